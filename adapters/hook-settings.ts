@@ -1,4 +1,4 @@
-import { HOOK_TIMEOUT_SECONDS, type HookSettings } from '../src/trace/connector.js';
+import { HOOK_TIMEOUT_SECONDS, type HookSettings } from '../src/model/connector.js';
 import { COMMON_EVENTS } from './hook.js';
 
 /** Claude Code's settings.json and Codex's hooks.json have one shape. */

@@ -1,6 +1,6 @@
 // The hook format of Claude Code and Codex, which skillmine's own extensions for other agents speak too.
-import type { HookDialect, HookEvent } from '../src/trace/hook.js';
-import { asString } from '../src/trace/json.js';
+import type { HookDialect, HookEvent } from '../src/model/hook.js';
+import { asString } from '../src/model/json.js';
 
 export const COMMON_EVENTS = new Map<string, HookEvent['kind']>([
   ['SessionStart', 'start'],

@@ -1,7 +1,7 @@
 // Message blocks and tool calls, in the forms that several agents share.
-import { digest } from '../src/trace/digest.js';
-import type { ToolCalled, TraceEvent } from '../src/trace/event.js';
-import { asList, asObject, asString, type Json } from '../src/trace/json.js';
+import { digest } from '../src/model/digest.js';
+import type { ToolCalled, TraceEvent } from '../src/model/event.js';
+import { asList, asObject, asString, type Json } from '../src/model/json.js';
 
 const EDIT_TOOL = /edit|write|patch|replace|create_file|^delete$/i;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.{1,500})/gm;

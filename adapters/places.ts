@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host } from '../src/trace/host.js';
+import type { Host } from '../src/model/host.js';
 
 /** The skills folder that most agents read besides their own. Claude Code does not. */
 export function sharedSkills(host: Host, project: string | null): string {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fillerLessons, lessons, lessonWith } from '../test/recall/labelled.mjs';
+import { fillerLessons, lessons, lessonWith } from '../test/hooks/labelled.mjs';
 
 const [rounds = '40', config = '{}'] = process.argv.slice(2);
 const MAX_RATIO = 2;

@@ -8,7 +8,14 @@ import { build } from 'esbuild';
 const root = fileURLToPath(new URL('..', import.meta.url));
 // Beside the built command, from where the shipped files and the packages are found.
 const outfile = join(root, 'dist', 'bench-patterns.mjs');
-const modules = ['patterns/update', 'store/store', 'store/findings', 'store/sessions', 'config/load', 'config/paths'];
+const modules = [
+  'recur/sequences/update',
+  'store/open',
+  'store/findings',
+  'store/sessions',
+  'config/load',
+  'config/paths',
+];
 const contents = modules.map((name) => `export * from './src/${name}.ts';`).join('');
 await build({
   stdin: { contents, resolveDir: root },

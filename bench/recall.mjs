@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fillerLessons, lessons, measure, promptsOf } from '../test/recall/labelled.mjs';
+import { fillerLessons, lessons, measure, promptsOf } from '../test/hooks/labelled.mjs';
 
 const [set = 'held-out', filler = '0'] = process.argv.slice(2);
 const home = mkdtempSync(join(tmpdir(), 'skillmine-bench-'));

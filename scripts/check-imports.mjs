@@ -4,22 +4,29 @@ import { posix } from 'node:path';
 
 /** A folder may import only from the rows above its own. */
 const LAYERS = [
-  ['trace'],
-  ['redact'],
-  ['segment'],
+  ['model'],
+  ['text', 'system'],
+  ['shell', 'project', 'redact'],
+  ['segment', 'forget'],
   ['tail'],
   ['config'],
+  ['risk', 'forms'],
   ['store'],
-  ['score'],
-  ['patterns'],
+  ['backends', 'score'],
+  ['recur', 'inventory'],
   ['mine'],
   ['review'],
   ['track'],
-  ['recall', 'connect', 'capture', 'discover'],
+  ['propose'],
+  ['hooks', 'connect', 'capture', 'share'],
+  ['pass'],
   ['daemon'],
+  ['doctor'],
   ['web'],
   ['cli', 'index'],
 ];
+/** All that an adapter may import. */
+const FOR_ADAPTERS = ['model', 'text', 'shell', 'project'];
 const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3)'/g;
 
 const partOf = (path) => (path.startsWith('src/') ? path.split(/[/.]/)[1] : path.split('/')[0]);
@@ -29,7 +36,7 @@ function isAllowed(from, to) {
   if (to === from || to === 'state') return true;
   if (to === 'better-sqlite3') return from === 'store' || from === 'adapters';
   if (to === 'adapters') return from === 'cli' || from === 'index';
-  return from === 'adapters' ? to === 'trace' : layerOf(to) >= 0 && layerOf(to) < layerOf(from);
+  return from === 'adapters' ? FOR_ADAPTERS.includes(to) : layerOf(to) >= 0 && layerOf(to) < layerOf(from);
 }
 
 const files = ['src', 'adapters']

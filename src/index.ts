@@ -1,23 +1,25 @@
 // The library API. All that is exported here is kept working in later releases.
+
 import { homedir } from 'node:os';
 import { agents } from '../adapters/index.js';
 import type { Config } from '../state/generated/config.js';
 import type { Edits } from '../state/generated/edits.js';
 import { loadConfig } from './config/load.js';
 import { pathsFor } from './config/paths.js';
-import { type Preview, previewPass } from './daemon/dry-run.js';
-import { type PassSummary, runPass } from './daemon/pass.js';
-import { readStatus, type Status } from './daemon/status.js';
+import type { Env } from './model/host.js';
+import type { Workspace } from './model/workspace.js';
+import { type Preview, previewPass } from './pass/dry-run.js';
+import { type PassSummary, runPass } from './pass/pass.js';
+import { readStatus, type Status } from './pass/status.js';
 import { editCandidate } from './review/edits.js';
-import { type Installed, type InstallOptions, installCandidate } from './review/install.js';
+import { installCandidate } from './review/install.js';
+import type { Installed, InstallOptions } from './review/install-types.js';
 import { type CandidateView, listQueue, showCandidate } from './review/queue.js';
 import { type Rejected, rejectCandidate } from './review/reject.js';
-import { withStore } from './store/store.js';
-import type { Env } from './trace/host.js';
-import type { Workspace } from './trace/workspace.js';
+import { withStore } from './store/open.js';
 
+export { SkillmineError, UsageError } from './model/errors.js';
 export { RiskError } from './review/risk-error.js';
-export { SkillmineError, UsageError } from './trace/errors.js';
 export type {
   CandidateView as Candidate,
   Config,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/trace/agent.js';
+import type { InstallPlaces } from '../../src/model/agent.js';
 import { firstPresent } from '../places.js';
 import { claudeHome } from './home.js';
 

@@ -1,10 +1,10 @@
 // Words typed while the agent works never become a user record. They are enqueued, then either dequeued (and
 // a user record follows) or removed (and given to the running turn). Newer clients also write an attachment.
-import type { DecodeContext } from '../../src/trace/adapter.js';
-import { digest } from '../../src/trace/digest.js';
-import type { TraceEvent } from '../../src/trace/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/trace/json.js';
-import { ends } from '../../src/trace/text.js';
+import type { DecodeContext } from '../../src/model/adapter.js';
+import { digest } from '../../src/model/digest.js';
+import type { TraceEvent } from '../../src/model/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import { ends } from '../../src/text/cut.js';
 import { isMarkedAsClient, typedText } from './prompt.js';
 
 const MAX_QUEUED = 32;

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/trace/agent.js';
+import type { InstallPlaces } from '../../src/model/agent.js';
 
 export const install: InstallPlaces = {
   home: (host) => join(host.home, '.cline'),

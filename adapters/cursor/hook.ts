@@ -1,5 +1,5 @@
-import type { HookDialect, HookEvent } from '../../src/trace/hook.js';
-import { asList, asString } from '../../src/trace/json.js';
+import type { HookDialect, HookEvent } from '../../src/model/hook.js';
+import { asList, asString } from '../../src/model/json.js';
 
 export const CURSOR_EVENTS = new Map<string, HookEvent['kind']>([
   ['sessionStart', 'start'],

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/trace/agent.js';
-import type { Host } from '../../src/trace/host.js';
+import type { InstallPlaces } from '../../src/model/agent.js';
+import type { Host } from '../../src/model/host.js';
 import { firstPresent, sharedSkills } from '../places.js';
 
 export const install: InstallPlaces = {

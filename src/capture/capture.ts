@@ -1,19 +1,23 @@
 // A draft that an agent wrote on request becomes a candidate, verified against the session that it came from.
+
 import type { Candidate } from '../../state/generated/candidate.js';
+import type { Grave } from '../forget/grave.js';
+import { isFrom } from '../forget/grave.js';
+import { candidateWithout } from '../forget/remains.js';
+import { lackOfGrounds } from '../model/eligibility.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { isExcluded } from '../project/identify.js';
 import { createRedactor } from '../redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
-import { candidateWithout } from '../review/forget-records.js';
 import { toCandidate } from '../score/admit.js';
 import { ungroundedCommands } from '../score/grounding.js';
 import { bandOf, measureOutcome } from '../segment/outcome.js';
 import { getCandidate } from '../store/candidates.js';
-import { type Store, withStore } from '../store/store.js';
-import { type Grave, isFrom, listGraves } from '../store/tombstones.js';
-import { lackOfGrounds } from '../trace/eligibility.js';
-import { SkillmineError } from '../trace/errors.js';
-import { isExcluded } from '../trace/project.js';
-import { excerpt } from '../trace/text.js';
-import type { Workspace } from '../trace/workspace.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
+import { listGraves } from '../store/tombstones.js';
+import { excerpt } from '../text/cut.js';
 import { type CapturedDraft, checkDraft } from './draft.js';
 import { excludedError, type SessionChoice, withSession } from './locate.js';
 import { placeCapture } from './place.js';

@@ -1,9 +1,9 @@
 import { captureSchema, validateCapture } from '../../state/generated/capture.js';
 import type { Draft } from '../../state/generated/draft.js';
 import type { MemoryFields } from '../../state/generated/lesson.js';
+import { UsageError } from '../model/errors.js';
+import { isObject } from '../model/json.js';
 import type { Redact } from '../redact/redact.js';
-import { UsageError } from '../trace/errors.js';
-import { isObject } from '../trace/json.js';
 
 /** For a draft that does not rate itself: somebody thought it worth asking for. */
 const USUAL_RATING = 0.8;

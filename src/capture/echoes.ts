@@ -1,5 +1,5 @@
 // A draft, and whatever skillmine prints, come back in the transcript. Neither may vouch for a draft.
-import { squeeze } from '../trace/text.js';
+import { squeeze } from '../text/cut.js';
 
 /** Also as `npx skillmine@1`, `skillmine.cmd`, a quoted path, or the built script run by node. */
 const OWN_COMMAND =

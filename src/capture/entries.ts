@@ -1,10 +1,11 @@
 // A session as a numbered list of what was said, run and printed. It is streamed, and never held whole.
+
+import type { Adapter } from '../model/adapter.js';
+import type { TraceEvent } from '../model/event.js';
+import type { Place, Role } from '../model/moment.js';
 import type { Tally } from '../segment/outcome.js';
 import { beginMemory, createDecoder, type ReadContext } from '../tail/decoder.js';
 import { withoutOwnText } from '../tail/own-text.js';
-import type { Adapter } from '../trace/adapter.js';
-import type { TraceEvent } from '../trace/event.js';
-import type { Place, Role } from '../trace/moment.js';
 import { isOwnCommand, withoutShownEntries } from './echoes.js';
 import type { OpenSession } from './records.js';
 

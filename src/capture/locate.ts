@@ -1,14 +1,14 @@
 // Finds the session that a command speaks of, without the index: it may be minutes behind, or absent.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
+import { messageOf, SkillmineError } from '../model/errors.js';
+import type { Host } from '../model/host.js';
+import type { Workspace } from '../model/workspace.js';
+import { findRepository, isExcluded } from '../project/identify.js';
 import type { TranscriptFile } from '../tail/cursor.js';
 import type { ReadContext } from '../tail/decoder.js';
 import { chooseSources, listTranscripts } from '../tail/discover.js';
 import { createReadContext } from '../tail/reader.js';
-import { messageOf, SkillmineError } from '../trace/errors.js';
-import type { Host } from '../trace/host.js';
-import { findRepository, isExcluded } from '../trace/project.js';
-import type { Workspace } from '../trace/workspace.js';
 import { type Entry, readEntries } from './entries.js';
 import { type OpenSession, visitSessions } from './records.js';
 

@@ -1,14 +1,14 @@
 // Saves a captured candidate. It was asked for, so it needs no score, no recurrence and no free place in the queue.
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { digest } from '../model/digest.js';
+import { lackOfGrounds } from '../model/eligibility.js';
 import { mergeEvidence } from '../score/evidence.js';
 import { mergeRepeat } from '../score/merge.js';
 import { findRelatives, recordConflicts } from '../score/repeats.js';
 import { scoreInStore } from '../score/score.js';
 import { getCandidate, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
-import { lackOfGrounds } from '../trace/eligibility.js';
 
 interface Placed {
   id: string;

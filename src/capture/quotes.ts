@@ -1,12 +1,12 @@
 // Finds a draft's quotes in a whole session, with the verifier that mined drafts go through.
 import type { Evidence } from '../../state/generated/candidate.js';
+import { digest } from '../model/digest.js';
+import type { Moment, MomentLine, Role } from '../model/moment.js';
 import type { Redact } from '../redact/redact.js';
 import { createVerifier, mergeEvidence } from '../score/evidence.js';
 import { isAcknowledgement } from '../segment/feedback.js';
 import type { Tally } from '../segment/outcome.js';
-import { digest } from '../trace/digest.js';
-import type { Moment, MomentLine, Role } from '../trace/moment.js';
-import { ends, excerpt, squeeze } from '../trace/text.js';
+import { ends, excerpt, squeeze } from '../text/cut.js';
 import { holdsDraft, onlyPrints } from './echoes.js';
 import type { Entry } from './entries.js';
 

@@ -3,12 +3,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Adapter, MutableFile, StoredSession } from '../model/adapter.js';
+import type { Workspace } from '../model/workspace.js';
 import type { TranscriptFile } from '../tail/cursor.js';
 import { readMutable } from '../tail/mutable.js';
 import { createReadContext } from '../tail/reader.js';
 import { readRecords } from '../tail/whole-file.js';
-import type { Adapter, MutableFile, StoredSession } from '../trace/adapter.js';
-import type { Workspace } from '../trace/workspace.js';
 
 export interface OpenSession extends StoredSession {
   file: TranscriptFile;

@@ -1,9 +1,10 @@
 // The bounded, redacted view of a session that an agent reads before it writes a draft.
+
+import { SkillmineError } from '../model/errors.js';
+import type { Place, Role } from '../model/moment.js';
+import type { Workspace } from '../model/workspace.js';
 import type { Redact } from '../redact/redact.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Place, Role } from '../trace/moment.js';
-import { ends, excerpt } from '../trace/text.js';
-import type { Workspace } from '../trace/workspace.js';
+import { ends, excerpt } from '../text/cut.js';
 import { entryMark } from './echoes.js';
 import type { Entry } from './entries.js';
 import { excludedError, type SessionChoice, withSession } from './locate.js';

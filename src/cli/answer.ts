@@ -1,11 +1,13 @@
 // What the commands on candidates and lessons share: their flags, and the way they answer.
+
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { decodeText } from '../config/jsonc.js';
+import { messageOf, UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { RiskError } from '../review/risk-error.js';
-import { type Store, withStore } from '../store/store.js';
-import { messageOf, UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
 import { describeFinding } from './candidate-text.js';
 import { print, printJson, wantsJson, warn } from './output.js';
 import { openWorkspace } from './workspace.js';

@@ -3,7 +3,7 @@ import type { MemoryFields } from '../../state/generated/lesson.js';
 import type { Finding } from '../review/outputs.js';
 import { describeProposal } from '../review/proposal-diff.js';
 import type { CandidateView } from '../review/queue.js';
-import { excerpt, plural } from '../trace/text.js';
+import { excerpt, plural } from '../text/cut.js';
 
 const TITLE_CHARS = 80;
 const MEMORY_LABELS: Record<keyof MemoryFields, string> = {

@@ -9,9 +9,9 @@ import {
   type Setting,
   writeConfigChange,
 } from '../config/write.js';
+import { SkillmineError, UsageError } from '../model/errors.js';
 import { createRedactor } from '../redact/redact.js';
-import { withStore } from '../store/store.js';
-import { SkillmineError, UsageError } from '../trace/errors.js';
+import { withStore } from '../store/open.js';
 import { type Flags, JSON_FLAG } from './answer.js';
 import { confirm } from './confirm.js';
 import { isInteractive, print, printJson, wantsJson, warn } from './output.js';

@@ -1,5 +1,5 @@
 import { connectAgents } from '../connect/connect.js';
-import { SkillmineError } from '../trace/errors.js';
+import { SkillmineError } from '../model/errors.js';
 import { createProgram, runProgram } from './program.js';
 import { AGENTS_ARGUMENT, printWirings, thisProgram } from './wiring.js';
 import { openWorkspace } from './workspace.js';

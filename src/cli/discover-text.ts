@@ -1,9 +1,9 @@
 // Community skills as a person reads them in a terminal.
 import type { Candidate } from '../../state/generated/candidate.js';
-import type { Added } from '../discover/add.js';
-import type { Match } from '../discover/match.js';
-import type { InstalledSkill } from '../discover/standing.js';
-import { plural } from '../trace/text.js';
+import type { Added } from '../share/discover/add.js';
+import type { Match } from '../share/discover/match.js';
+import type { InstalledSkill } from '../share/discover/standing.js';
+import { plural } from '../text/cut.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
 
 const SHORT_COMMIT = 12;

@@ -1,4 +1,4 @@
-import { diagnose } from '../daemon/doctor/doctor.js';
+import { diagnose } from '../doctor/doctor.js';
 import { print, printJson } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { serviceSpec } from './service.js';

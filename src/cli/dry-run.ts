@@ -1,7 +1,7 @@
-import { previewPass } from '../daemon/dry-run.js';
-import { plural } from '../trace/text.js';
+import { previewPass } from '../pass/dry-run.js';
+import { plural } from '../text/cut.js';
 import { print, printJson, showProgress } from './output.js';
-import type { RootOptions } from './root.js';
+import type { RootOptions } from './root-options.js';
 import { abortOnSignals } from './signals.js';
 import { nothingFound } from './wording.js';
 import { openWorkspace } from './workspace.js';

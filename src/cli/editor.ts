@@ -1,14 +1,16 @@
 // A candidate as a Markdown file in the user's editor.
+
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { decodeText } from '../config/jsonc.js';
-import { type TextFields, textFieldsOf } from '../review/edits.js';
-import { splitFrontMatter } from '../review/front-matter.js';
-import { SkillmineError, UsageError } from '../trace/errors.js';
-import type { Json } from '../trace/json.js';
-import type { Workspace } from '../trace/workspace.js';
+import type { TextFields } from '../model/candidate.js';
+import { textFieldsOf } from '../model/candidate.js';
+import { SkillmineError, UsageError } from '../model/errors.js';
+import type { Json } from '../model/json.js';
+import type { Workspace } from '../model/workspace.js';
+import { splitFrontMatter } from '../text/front-matter.js';
 import { inert } from './output.js';
 
 export function toDocument(candidate: TextFields): string {

@@ -1,5 +1,5 @@
-import { type Exported, exportCatalog } from '../review/catalog/export.js';
-import { plural } from '../trace/text.js';
+import { type Exported, exportCatalog } from '../share/catalog/export.js';
+import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { createProgram, runProgram } from './program.js';
 

@@ -1,8 +1,8 @@
 import { expandHome } from '../config/paths.js';
-import { type Forgotten, forget, type Material, previewForget } from '../review/forget.js';
-import { withStore } from '../store/store.js';
-import { SkillmineError, UsageError } from '../trace/errors.js';
-import { plural } from '../trace/text.js';
+import { SkillmineError, UsageError } from '../model/errors.js';
+import { type Forgotten, forget, type Material, previewForget } from '../store/forget.js';
+import { withStore } from '../store/open.js';
+import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { confirm } from './confirm.js';
 import { isInteractive } from './output.js';

@@ -1,6 +1,6 @@
 import { fstatSync, readSync } from 'node:fs';
-import { codeOf } from '../trace/errors.js';
-import { isObject, type Json, parseJson } from '../trace/json.js';
+import { codeOf } from '../model/errors.js';
+import { isObject, type Json, parseJson } from '../model/json.js';
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;

@@ -4,9 +4,9 @@ import { cursorDialect } from '../../adapters/cursor/hook.js';
 import { commonDialect } from '../../adapters/hook.js';
 import { loadConfig } from '../config/load.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
-import { answerHook } from '../recall/answer.js';
-import { messageOf } from '../trace/errors.js';
-import { HOME_FLAG, type HookAnswer, type HookDialect, type HookEvent } from '../trace/hook.js';
+import { answerHook } from '../hooks/answer.js';
+import { messageOf } from '../model/errors.js';
+import { HOME_FLAG, type HookAnswer, type HookDialect, type HookEvent } from '../model/hook.js';
 import { readHookInput } from './hook-input.js';
 
 const MAX_SESSION_CHARS = 256;

@@ -1,5 +1,5 @@
-import { type Imported, importExtractor } from '../review/import/import.js';
-import { plural } from '../trace/text.js';
+import { type Imported, importExtractor } from '../share/import/import.js';
+import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { createProgram, runProgram } from './program.js';
 

@@ -1,7 +1,8 @@
 // Lessons and installs as a person reads them in a terminal.
-import type { Installed, InstallPreview } from '../review/install.js';
+
+import { projectName } from '../project/identify.js';
+import type { Installed, InstallPreview } from '../review/install-types.js';
 import type { LessonView } from '../review/lessons.js';
-import { projectName } from '../trace/project.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
 
 export function describePreview(preview: InstallPreview): string {

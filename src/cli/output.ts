@@ -1,5 +1,5 @@
 // Results go to stdout, all else to stderr. Mined text never reaches a terminal as anything but text.
-import { codeOf, SkillmineError, UsageError } from '../trace/errors.js';
+import { codeOf, SkillmineError, UsageError } from '../model/errors.js';
 
 // Control characters other than tab and line feed, and the marks that reorder text.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point

@@ -1,11 +1,11 @@
-import { forgetRefusals } from '../daemon/consent.js';
-import { type PassSummary, runPass } from '../daemon/pass.js';
-import { offeredRoutes, planRoutes } from '../mine/routes.js';
-import { plural } from '../trace/text.js';
-import type { Workspace } from '../trace/workspace.js';
+import { forgetRefusals } from '../backends/consent.js';
+import { offeredRoutes, planRoutes } from '../backends/routes.js';
+import type { Workspace } from '../model/workspace.js';
+import { type PassSummary, runPass } from '../pass/pass.js';
+import { plural } from '../text/cut.js';
 import { consentPrompt } from './consent.js';
 import { print, printJson, showProgress, warn } from './output.js';
-import type { RootOptions } from './root.js';
+import type { RootOptions } from './root-options.js';
 import { abortOnSignals } from './signals.js';
 import { describeSpend, nothingFound } from './wording.js';
 import { openWorkspace } from './workspace.js';

@@ -1,8 +1,8 @@
-// A thread that reads whole files for daemon/read-pool.ts. It is here because it needs the adapters.
+// A thread that reads whole files for pass/read/pool.ts. It is here because it needs the adapters.
 import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { agents } from '../../adapters/index.js';
-import type { ReadJob, ReadReply } from '../daemon/read-pool.js';
+import type { ReadJob, ReadReply } from '../pass/read/pool.js';
 import { createReadContext, readTranscript } from '../tail/reader.js';
 
 // Each thread optimises the same code anew, on cores that are busy reading. Optimising only the hottest

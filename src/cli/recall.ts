@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { findFitting, recall } from '../recall/recall.js';
+import { findFitting, recall } from '../hooks/recall.js';
+import { identifyProject, isExcluded } from '../project/identify.js';
+import { withStore } from '../store/open.js';
 import { withShelf } from '../store/shelf.js';
-import { withStore } from '../store/store.js';
-import { identifyProject, isExcluded } from '../trace/project.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';

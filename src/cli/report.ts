@@ -1,5 +1,5 @@
 import { resolveLesson } from '../review/lessons.js';
-import { plural } from '../trace/text.js';
+import { plural } from '../text/cut.js';
 import { type Effect, reportEffects } from '../track/report.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { alignColumns } from './candidate-text.js';

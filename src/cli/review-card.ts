@@ -1,8 +1,9 @@
 // One candidate on the screen. What decides comes last, so that it stays in view when the card is long.
+
 import { styleText } from 'node:util';
-import type { InstallPreview } from '../review/install.js';
+import type { InstallPreview } from '../review/install-types.js';
 import type { CandidateView } from '../review/queue.js';
-import { excerpt, plural } from '../trace/text.js';
+import { excerpt, plural } from '../text/cut.js';
 import { describeDoubts, describeFinding, describeMemory, describeSource, titleCell } from './candidate-text.js';
 import { describeText } from './lesson-text.js';
 import { inert } from './output.js';

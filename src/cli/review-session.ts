@@ -1,13 +1,16 @@
 // `skillmine review` on a terminal. The store is not held open while a person thinks.
+
 import type { Form, Scope } from '../../state/generated/lesson.js';
+import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { editCandidate } from '../review/edits.js';
-import { type InstallPreview, installCandidate, previewInstall } from '../review/install.js';
+import { installCandidate, previewInstall } from '../review/install.js';
+import type { InstallPreview } from '../review/install-types.js';
 import { type CandidateView, listQueue, showCandidate } from '../review/queue.js';
 import { rejectCandidate } from '../review/reject.js';
 import { undoDecision } from '../review/undo.js';
-import { type Store, withStore } from '../store/store.js';
-import { codeOf, messageOf, SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
 import { describeCandidate, tabulate } from './candidate-text.js';
 import { askLine, readKey } from './confirm.js';
 import { editsBetween, openEditor, toDocument } from './editor.js';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { diffRevisions, type Revision } from '../review/revisions.js';
-import { type Store, withStore } from '../store/store.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
 import { answer, type Flags, JSON_FLAG, parseRevision } from './answer.js';
 import { alignColumns, titleCell } from './candidate-text.js';
 import { print, printJson } from './output.js';

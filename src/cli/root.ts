@@ -1,20 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { Option } from 'commander';
 import { shippedPath } from '../config/package-root.js';
-import { UsageError } from '../trace/errors.js';
+import { UsageError } from '../model/errors.js';
 import { COMMANDS } from './commands.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
-
-export interface RootOptions {
-  full?: boolean;
-  remine?: boolean;
-  allowModel?: boolean;
-  dryRun?: boolean;
-  selfTest?: boolean;
-  status?: boolean;
-  loop?: true | number;
-  json?: boolean;
-}
+import type { RootOptions } from './root-options.js';
 
 export async function run(args: string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8'));

@@ -1,6 +1,6 @@
-import { runSelfTest } from '../daemon/self-test.js';
-import { lackOfSupport } from '../trace/eligibility.js';
-import { plural } from '../trace/text.js';
+import { lackOfSupport } from '../model/eligibility.js';
+import { runSelfTest } from '../pass/self-test.js';
+import { plural } from '../text/cut.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import { abortOnSignals } from './signals.js';
 import { describeSpend } from './wording.js';

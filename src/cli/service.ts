@@ -1,7 +1,9 @@
 import { Argument } from 'commander';
+import { obtainConsent } from '../backends/consent.js';
+import { openLane } from '../backends/lane.js';
+import { planRoutes } from '../backends/routes.js';
 import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
-import { obtainConsent } from '../daemon/consent.js';
 import {
   installService,
   renderService,
@@ -11,8 +13,6 @@ import {
   serviceStatus,
   uninstallService,
 } from '../daemon/service/service.js';
-import { openLane } from '../mine/lane.js';
-import { planRoutes } from '../mine/routes.js';
 import { consentPrompt } from './consent.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';

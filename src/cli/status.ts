@@ -1,5 +1,5 @@
-import { readStatus, type Status } from '../daemon/status.js';
-import { plural } from '../trace/text.js';
+import { readStatus, type Status } from '../pass/status.js';
+import { plural } from '../text/cut.js';
 import { print, printJson } from './output.js';
 import { describeSpend } from './wording.js';
 import { openWorkspaceOrFault } from './workspace.js';

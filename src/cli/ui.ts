@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../trace/errors.js';
-import { asObject, parseJson } from '../trace/json.js';
+import { messageOf } from '../model/errors.js';
+import { asObject, parseJson } from '../model/json.js';
 import { answerCall } from '../web/api.js';
 import { openBrowser } from '../web/browser.js';
 import { servePage } from '../web/server.js';

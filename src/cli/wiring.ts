@@ -4,7 +4,7 @@ import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
 import type { Program } from '../connect/command.js';
 import type { Wiring } from '../connect/connect.js';
-import type { Workspace } from '../trace/workspace.js';
+import type { Workspace } from '../model/workspace.js';
 import { print, printJson, warn } from './output.js';
 import { processHost } from './workspace.js';
 

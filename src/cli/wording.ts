@@ -1,6 +1,6 @@
 // Sentences that several commands share.
 import type { Spend } from '../store/ledger.js';
-import { plural } from '../trace/text.js';
+import { plural } from '../text/cut.js';
 
 export function nothingFound(roots: string[]): string {
   return [

@@ -2,7 +2,7 @@
 // touches anew, and drops or moves the comments on them.
 
 import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
-import { isObject } from '../trace/json.js';
+import { isObject } from '../model/json.js';
 import { commaAfter, nodeAt } from './jsonc.js';
 
 /** With `undefined`, the key is removed. The parent of `path` must be an object, and is made if it is absent. */

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { configSchema, type validateConfig } from '../../state/generated/config.js';
-import { head } from '../trace/text.js';
+import { head } from '../text/cut.js';
 
 const SHOWN_VALUE_CHARS = 80;
 /** skill-extractor's, which people bring along with their config. */

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import type { Host } from '../trace/host.js';
-import type { Paths } from '../trace/workspace.js';
+import type { Host } from '../model/host.js';
+import type { Paths } from '../model/workspace.js';
 
 export function pathsFor(host: Host): Paths {
   return pathsUnder(resolve(expandHome(host.env.SKILLMINE_HOME || '~/.skillmine', host)));

@@ -2,9 +2,9 @@
 import { realpathSync } from 'node:fs';
 import which from 'which';
 import { pathsFor } from '../config/paths.js';
-import { SkillmineError } from '../trace/errors.js';
-import { HOME_FLAG } from '../trace/hook.js';
-import type { Workspace } from '../trace/workspace.js';
+import { SkillmineError } from '../model/errors.js';
+import { HOME_FLAG } from '../model/hook.js';
+import type { Workspace } from '../model/workspace.js';
 
 export interface Program {
   /** The Node that SQLite's module was built for. */

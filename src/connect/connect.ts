@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Connection, OwnFile, SettingsNote } from '../../state/generated/connection.js';
+import type { Agent } from '../model/agent.js';
+import type { Connector } from '../model/connector.js';
+import { codeOf, messageOf, SkillmineError, UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { applyChange, type Change, ConflictError, checkChange, hashOf, readInside } from '../store/changes.js';
 import { dropConnection, readConnection, saveConnection } from '../store/connections.js';
-import type { Agent } from '../trace/agent.js';
-import type { Connector } from '../trace/connector.js';
-import { codeOf, messageOf, SkillmineError, UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { commandLine, hookArgv, type Program } from './command.js';
 import { planListing, planUnlisting } from './listing.js';
 import { listOwnFiles, type WantedFile } from './own-files.js';

@@ -2,11 +2,11 @@
 
 import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import type { SettingsNote } from '../../state/generated/connection.js';
+import { appendItem, blankInside, removeItem, replaceNode } from '../config/json-text.js';
 import { nodeAt } from '../config/jsonc.js';
-import type { HookSettings } from '../trace/connector.js';
-import { SkillmineError } from '../trace/errors.js';
-import { HOME_FLAG } from '../trace/hook.js';
-import { appendItem, blankInside, removeItem, replaceNode } from './json-text.js';
+import type { HookSettings } from '../model/connector.js';
+import { SkillmineError } from '../model/errors.js';
+import { HOME_FLAG } from '../model/hook.js';
 
 /** Writes into `note` what `removeHooks` will need to know. */
 export function addHooks(original: string, settings: HookSettings, command: string, note: SettingsNote): string {

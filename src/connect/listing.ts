@@ -2,8 +2,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { isSeq, parseDocument } from 'yaml';
 import type { SettingsNote } from '../../state/generated/connection.js';
+import type { Json } from '../model/json.js';
 import type { Change } from '../store/changes.js';
-import type { Json } from '../trace/json.js';
 import { planEdit } from './settings-file.js';
 
 const MARK = '# added by skillmine connect';

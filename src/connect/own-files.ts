@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { shippedPath } from '../config/package-root.js';
-import type { Connector } from '../trace/connector.js';
-import type { Workspace } from '../trace/workspace.js';
+import type { Connector } from '../model/connector.js';
+import type { Workspace } from '../model/workspace.js';
 import { hookArgv, type Program, spellCommand } from './command.js';
 
 export interface WantedFile {

@@ -4,10 +4,10 @@ import { dirname } from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import type { SettingsNote } from '../../state/generated/connection.js';
 import { decodeText, parseSettings } from '../config/jsonc.js';
+import type { HookSettings } from '../model/connector.js';
+import { messageOf, SkillmineError } from '../model/errors.js';
+import { HOME_FLAG } from '../model/hook.js';
 import { type Change, hashOf, readInside } from '../store/changes.js';
-import type { HookSettings } from '../trace/connector.js';
-import { messageOf, SkillmineError } from '../trace/errors.js';
-import { HOME_FLAG } from '../trace/hook.js';
 import { addHooks, removeHooks } from './hook-entries.js';
 
 const BOM = '\ufeff';

@@ -1,5 +1,5 @@
-import type { Env, Host } from '../trace/host.js';
-import { runTool } from './run-tool.js';
+import type { Env, Host } from '../model/host.js';
+import { runTool } from '../system/run.js';
 
 const TIMEOUT_MS = 10_000;
 const MAX_CHARS = 300;

@@ -2,11 +2,11 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, rmdirSync, rmSync } f
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shippedPath } from '../config/package-root.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Host } from '../model/host.js';
+import type { Paths } from '../model/workspace.js';
 import { isLocked } from '../store/lock.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Host } from '../trace/host.js';
-import type { Paths } from '../trace/workspace.js';
-import { runTool } from './run-tool.js';
+import { runTool } from '../system/run.js';
 
 /** A service that was just stopped may take this long to end. */
 const STOP_WAIT_MS = 5000;

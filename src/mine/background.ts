@@ -1,16 +1,16 @@
 // What a prompt says besides its moments. The routing rule and the exclusions cover this text too.
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { allowsOrigin, type Route } from '../backends/routes.js';
+import type { Moment } from '../model/moment.js';
+import { isExcluded } from '../project/identify.js';
 import type { Redact } from '../redact/redact.js';
 import { getCandidate, nearestCandidates } from '../store/candidates.js';
 import { recentVerdicts } from '../store/decisions.js';
 import { nearestInstalled } from '../store/installed.js';
 import type { Store } from '../store/store.js';
-import type { Moment } from '../trace/moment.js';
-import { isExcluded } from '../trace/project.js';
-import { termsOf } from '../trace/terms.js';
-import { excerpt } from '../trace/text.js';
-import { allowsOrigin, type Route } from './routes.js';
+import { excerpt } from '../text/cut.js';
+import { termsOf } from '../text/terms.js';
 
 /** The share of a prompt that is kept for this text, once there are candidates. */
 export const BACKGROUND_SHARE = 0.05;

@@ -1,12 +1,12 @@
 // Sends one batch, and when it fails, works out whether the backend or the prompt is at fault.
 
 import type { Config } from '../../state/generated/config.js';
-import { withContext } from '../patterns/admission.js';
+import { ask, type CallerContext } from '../backends/ask.js';
+import type { Backend } from '../backends/backend.js';
+import { OWN_PROMPT_MARK } from '../model/moment.js';
 import { type Admitted, admitDrafts } from '../score/admit.js';
 import { recordCall } from '../store/ledger.js';
-import { OWN_PROMPT_MARK } from '../trace/moment.js';
-import type { Backend } from './backends/backend.js';
-import { ask, type CallerContext } from './caller.js';
+import { withContext } from './admission.js';
 import { markDoubts } from './doubt.js';
 import type { Batch } from './pack.js';
 import { faultInDrafts, parseDrafts, REPLY_SCHEMA } from './reply.js';

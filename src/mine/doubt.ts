@@ -2,10 +2,10 @@
 // repeats its instructions, and fills every slot that it is given.
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { isLocalModel } from '../backends/http/local.js';
 import { conceptsOf } from '../score/concepts.js';
 import { seenText } from '../score/grounding.js';
-import { squeeze } from '../trace/text.js';
-import { isLocalModel } from './backends/http/local.js';
+import { squeeze } from '../text/cut.js';
 import { BUILT_IN_INSTRUCTIONS } from './instructions.js';
 
 const MAX_DRAFTS_BELIEVED = 3;

@@ -1,10 +1,11 @@
 // How moments are set out in a prompt.
+
+import { type MomentLine, OWN_PROMPT_MARK } from '../model/moment.js';
+import { renderLines } from '../model/render.js';
+import { projectName } from '../project/identify.js';
 import type { Redact } from '../redact/redact.js';
 import type { BacklogMoment } from '../store/backlog.js';
-import { type MomentLine, OWN_PROMPT_MARK } from '../trace/moment.js';
-import { projectName } from '../trace/project.js';
-import { renderLines } from '../trace/render.js';
-import { ends, excerpt } from '../trace/text.js';
+import { ends, excerpt } from '../text/cut.js';
 
 const PROJECT_NAME_CHARS = 32;
 /** Room for a session's heading, less the project's name. */

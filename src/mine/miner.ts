@@ -1,14 +1,14 @@
 // Spends a pass's budget on the backlog, best first.
+
+import type { CallerContext } from '../backends/ask.js';
+import type { Lane } from '../backends/lane.js';
+import { DAY_MS, MINUTE_MS } from '../model/time.js';
+import type { Workspace } from '../model/workspace.js';
 import { getMeta, setMeta } from '../store/meta.js';
-import type { Workspace } from '../trace/workspace.js';
 import { type BatchResult, mineBatch } from './batch.js';
-import type { CallerContext } from './caller.js';
-import type { Lane } from './lane.js';
 import { type Batch, isScripted } from './pack.js';
 import { Planner } from './planner.js';
 
-const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 60 * MINUTE_MS;
 /** After this many failures in a row, a backend has to prove again that it works. */
 const TRUST_LASTS = 3;
 

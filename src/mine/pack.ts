@@ -1,12 +1,12 @@
 // Chooses the moments of the next prompt: the best that fit.
 
-import { topicOf } from '../patterns/tags.js';
+import { STRICT_REMINDER } from '../backends/ask.js';
+import { UsageError } from '../model/errors.js';
+import { groupBy } from '../model/group.js';
+import { topicOf } from '../recur/context/tags.js';
 import { type BacklogMoment, waitingForModel } from '../store/backlog.js';
 import { countCandidates } from '../store/candidates.js';
-import { UsageError } from '../trace/errors.js';
-import { groupBy } from '../trace/group.js';
 import { BACKGROUND_SHARE, type BackgroundContext, backgroundFor } from './background.js';
-import { STRICT_REMINDER } from './caller.js';
 import { cutToFit, headingSize, layOut, momentSize, prepare, sessionKey } from './layout.js';
 
 /** The share of each prompt that is kept for recoveries and procedures, however much was said. */

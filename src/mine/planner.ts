@@ -1,11 +1,11 @@
 import type { Config } from '../../state/generated/config.js';
-import type { Workspace } from '../trace/workspace.js';
-import type { CallerContext } from './caller.js';
+import type { CallerContext } from '../backends/ask.js';
+import type { Route } from '../backends/routes.js';
+import { MINUTE_MS } from '../model/time.js';
+import type { Workspace } from '../model/workspace.js';
 import { miningInstructions } from './instructions.js';
 import { type Batch, packBatch } from './pack.js';
-import type { Route } from './routes.js';
 
-const MINUTE_MS = 60_000;
 /** The least that holds the brief instructions and a moment. A budget too small for it stops the pass. */
 const MIN_PROMPT_CHARS = 2000;
 

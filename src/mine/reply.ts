@@ -1,7 +1,7 @@
 // Reads a model's reply, which may stand in a code fence or in prose, be cut short, or be an error notice.
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
+import { isObject, type Json, parseJson, valueEnd } from '../model/json.js';
 import type { Redact } from '../redact/redact.js';
-import { isObject, type Json, parseJson, valueEnd } from '../trace/json.js';
 
 const MAX_DRAFTS = 50;
 /** Each failed try scans to the end of the reply, so their number is bounded. */

@@ -1,14 +1,14 @@
 // The one approval that no person gives. It is opt-in, and for memories only, which write no file of an agent's.
 import type { Candidate } from '../../state/generated/candidate.js';
+import { lackOfSupport } from '../model/eligibility.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { isExcluded } from '../project/identify.js';
 import { seenText, ungroundedCommands } from '../score/grounding.js';
 import { listCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { lackOfSupport } from '../trace/eligibility.js';
-import { SkillmineError } from '../trace/errors.js';
-import { isExcluded } from '../trace/project.js';
-import type { Workspace } from '../trace/workspace.js';
 import { decide } from './decide.js';
 import { lessonFor } from './install.js';
 import { suggestInstall } from './suggest.js';

@@ -1,8 +1,9 @@
 // What an outside skill brings with it into a lesson.
+
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { SkillFile } from '../../state/generated/lesson.js';
-import { digest } from '../trace/digest.js';
-import type { TextFields } from './edits.js';
+import type { TextFields } from '../model/candidate.js';
+import { digest } from '../model/digest.js';
 
 export function stampText({
   name,

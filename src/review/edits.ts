@@ -2,19 +2,16 @@ import type { Candidate } from '../../state/generated/candidate.js';
 import { type Edits, editsSchema, validateEdits } from '../../state/generated/edits.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
+import type { TextFields } from '../model/candidate.js';
+import { textFieldsOf } from '../model/candidate.js';
+import { UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { lessonName } from '../score/name.js';
 import { scoreInStore } from '../score/score.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { editableField } from './proposal-diff.js';
 import { resolveCandidate } from './queue.js';
-
-export type TextFields = Pick<
-  Candidate,
-  'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'response_guard'
->;
 
 /** Changes a candidate's text, which mining then leaves alone. An installed lesson follows at the next install. */
 export function editCandidate(store: Store, { host }: Workspace, reference: string, input: unknown): Candidate {
@@ -76,10 +73,6 @@ export function editedLesson(lesson: Lesson, edits: Edits): Lesson {
 export function withLessonText(lesson: Lesson, text: TextFields): Lesson {
   if (isSameText(lesson, text)) return lesson;
   return { ...lesson, ...textFieldsOf(text), files: lesson.files?.filter(({ path }) => path !== 'SKILL.md') };
-}
-
-export function textFieldsOf(source: TextFields): TextFields {
-  return applyEdits(source, {});
 }
 
 /** The same object if the text is the same. */

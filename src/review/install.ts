@@ -1,61 +1,22 @@
 import { join, resolve } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
-import type { Form, Lesson, Scope } from '../../state/generated/lesson.js';
+import type { Lesson } from '../../state/generated/lesson.js';
+import { defaultTargets } from '../inventory/places.js';
+import { textFieldsOf } from '../model/candidate.js';
+import { digest } from '../model/digest.js';
+import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { findRepository, identifyProject } from '../project/identify.js';
 import { ConflictError } from '../store/changes.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
-import { isSystemError, SkillmineError, UsageError } from '../trace/errors.js';
-import { findRepository, identifyProject } from '../trace/project.js';
-import type { Workspace } from '../trace/workspace.js';
 import { fetchedFiles } from './community.js';
-import { type DecideOptions, decide, planRemovals, type Removal } from './decide.js';
-import { checkEdits, editedLesson, textFieldsOf, withLessonText, withText } from './edits.js';
-import { type Finding, findRisks, type Output, outputsOf, textOf } from './outputs.js';
-import { defaultTargets } from './places.js';
+import { decide, planRemovals, type Removal } from './decide.js';
+import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
+import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
+import { findRisks, type Output, outputsOf, textOf } from './outputs.js';
 import { applyProposal, isProposal, previewProposal } from './proposal.js';
 import { resolveCandidate } from './queue.js';
-
-export interface InstallChoice {
-  /** See edits.schema.json. */
-  edits?: unknown;
-  /** By default skill, global and `install_targets`; for a lesson that is installed already, what it has. */
-  form?: Form | undefined;
-  scope?: Scope | undefined;
-  agents?: string[] | undefined;
-  /** A folder that stands in for the project that the lesson came from. */
-  project?: string | undefined;
-}
-
-export interface InstallOptions extends InstallChoice, DecideOptions {
-  /** The `digest` of the preview that the person saw. If anything differs by now, nothing is installed. */
-  previewed?: string | undefined;
-}
-
-export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
-  agents: string[];
-  /** The SKILL.md, the rule's entry or the memory. Findings count their lines in it. */
-  text: string;
-  outputs: Output[];
-  /** What is installed now, and would go. */
-  removed: Removal[];
-  findings: Finding[];
-  risk: string[];
-  /** Why installing would fail, if it would. */
-  problem: string | null;
-  digest: string;
-}
-
-export interface Installed extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
-  ok: true;
-  action: 'install';
-  /** The first SKILL.md or rule file; for a memory, the journal. */
-  path: string;
-  paths: string[];
-  /** The title, if it was a proposal. */
-  applied?: string;
-  risk: string[];
-}
 
 /** Exactly what `installCandidate` would write. It changes nothing. */
 export function previewInstall(

@@ -1,11 +1,11 @@
 // Looking after approved lessons. Each change is a decision, and can be undone.
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { getCandidate } from '../store/candidates.js';
 import { findLessons } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { type DecideOptions, decide } from './decide.js';
 import { checkEdits, editedLesson, withText } from './edits.js';
 import { stateOfTarget } from './file-plan.js';

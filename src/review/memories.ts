@@ -1,7 +1,7 @@
 import type { Lesson } from '../../state/generated/lesson.js';
+import { SkillmineError } from '../model/errors.js';
 import { findLessons, listLessons } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { SkillmineError } from '../trace/errors.js';
 
 const MIN_ID_CHARS = 4;
 

@@ -1,13 +1,13 @@
 // What a lesson comes to on disk, and what the risk lint says of exactly that.
 import { dirname, join } from 'node:path';
 import type { Lesson, SkillFile, Target } from '../../state/generated/lesson.js';
+import { type LessonText, renderMemory, renderRule, renderSkill } from '../forms/render.js';
+import { rulePlaces, skillFolders } from '../inventory/places.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { lintFrontMatter } from '../risk/front-matter.js';
+import { lintRisk, type RiskFinding } from '../risk/lint.js';
 import { bytesOf } from '../store/changes.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
-import { lintFrontMatter } from './front-matter-risk.js';
-import { rulePlaces, skillFolders } from './places.js';
-import { type LessonText, renderMemory, renderRule, renderSkill } from './render.js';
-import { lintRisk, type RiskFinding } from './risk/lint.js';
 
 const SKILL_FILE = 'SKILL.md';
 

@@ -3,14 +3,14 @@ import { dirname } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import { defaultTargets } from '../inventory/places.js';
+import type { Workspace } from '../model/workspace.js';
 import { mergeEvidence } from '../score/evidence.js';
 import { getCandidate } from '../store/candidates.js';
 import { bytesOf, type Change, StaleError } from '../store/changes.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import type { Workspace } from '../trace/workspace.js';
 import { withLessonText, withText } from './edits.js';
-import { defaultTargets } from './places.js';
 import { readOwnSkill, whyStale } from './proposal-target.js';
 
 export type Proposed = Candidate & { proposal: Proposal };

@@ -3,11 +3,11 @@
 import { dirname } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalTarget } from '../../state/generated/proposal.js';
+import { digest } from '../model/digest.js';
+import { codeOf } from '../model/errors.js';
 import { ConflictError, hashOf, readInside } from '../store/changes.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
-import { codeOf } from '../trace/errors.js';
 import { stateOfTarget } from './file-plan.js';
 
 export function targetOf(lesson: Lesson): ProposalTarget {

@@ -1,15 +1,16 @@
 // What previewing and installing come to for a proposal.
+
 import { join } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
+import { digest } from '../model/digest.js';
+import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
 import { lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
-import { isSystemError, SkillmineError, UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { decide, newRisks, planRemovals, type Removal } from './decide.js';
 import { applyEdits, checkEdits, withText } from './edits.js';
-import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install.js';
+import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
 import { type Finding, type Output, outputsOf } from './outputs.js';
 import { describeProposal } from './proposal-diff.js';
 import { type ProposalPlan, type Proposed, planProposal } from './proposal-plan.js';

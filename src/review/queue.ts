@@ -1,12 +1,12 @@
 // Reading the queue. Every review surface shows what these return.
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { holdReason } from '../model/eligibility.js';
+import { SkillmineError } from '../model/errors.js';
 import { findCandidates, listCandidates, matchingCandidates } from '../store/candidates.js';
 import { getKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';
-import { holdReason } from '../trace/eligibility.js';
-import { SkillmineError } from '../trace/errors.js';
-import { termsOf } from '../trace/terms.js';
+import { termsOf } from '../text/terms.js';
 import { labelRisks } from './risk-labels.js';
 import { suggestInstall } from './suggest.js';
 

@@ -1,6 +1,6 @@
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { decide } from './decide.js';
 import { resolveCandidate } from './queue.js';
 

@@ -1,18 +1,20 @@
 // The history of a candidate's or a lesson's text.
+
 import { createTwoFilesPatch } from 'diff';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { renderSkill } from '../forms/render.js';
+import { textFieldsOf } from '../model/candidate.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { candidateJournal, saveCandidates } from '../store/candidates.js';
 import { readHistory } from '../store/history.js';
 import { lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import type { DecideOptions } from './decide.js';
-import { textFieldsOf, withText } from './edits.js';
+import { withText } from './edits.js';
 import { resolveLesson, reviseLesson } from './lessons.js';
 import { resolveCandidate } from './queue.js';
-import { renderSkill } from './render.js';
 
 export interface Revision<T> {
   /** From 1. */

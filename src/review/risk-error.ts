@@ -1,4 +1,4 @@
-import { SkillmineError } from '../trace/errors.js';
+import { SkillmineError } from '../model/errors.js';
 import type { Finding } from './outputs.js';
 
 /** The risk lint found something that nobody has acknowledged: exit status 3. Nothing was written. */

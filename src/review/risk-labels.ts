@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import type { Candidate } from '../../state/generated/candidate.js';
 import { shippedPath } from '../config/package-root.js';
+import { digest } from '../model/digest.js';
 import { listCandidates } from '../store/candidates.js';
 import { getRiskLabels, saveRiskLabels } from '../store/risk-labels.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
 
 /** The labels of each of these. With none given it labels the queue, so that the next listing need not. */
 export async function labelRisks(

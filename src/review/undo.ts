@@ -1,13 +1,13 @@
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { findCandidates, getCandidate } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
 import { readHistory } from '../store/history.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { SkillmineError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 import { decide } from './decide.js';
 import { withText } from './edits.js';
 import { resolveLesson } from './lessons.js';

@@ -2,12 +2,12 @@
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Draft } from '../../state/generated/draft.js';
+import { digest } from '../model/digest.js';
+import { lackOfGrounds } from '../model/eligibility.js';
+import type { Moment } from '../model/moment.js';
 import { takeRevisedCandidates } from '../store/backlog.js';
 import { getCandidate, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { digest } from '../trace/digest.js';
-import { lackOfGrounds } from '../trace/eligibility.js';
-import type { Moment } from '../trace/moment.js';
 import { createVerifier, type Verified } from './evidence.js';
 import { mergeRepeat, spansProjects } from './merge.js';
 import { lessonName } from './name.js';

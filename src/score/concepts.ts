@@ -1,5 +1,5 @@
 // The words by which lessons are compared. Coarser than `termsOf`, since a paraphrase changes endings and verbs.
-import { termsOf } from '../trace/terms.js';
+import { termsOf } from '../text/terms.js';
 
 /** Inflection and derivation change the end of a word. */
 const STEM_CHARS = 6;

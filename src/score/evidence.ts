@@ -1,8 +1,8 @@
 // Code, not the model, decides where a quote is from.
 import type { Evidence } from '../../state/generated/candidate.js';
-import type { Moment, MomentLine, Role } from '../trace/moment.js';
-import { renderLines } from '../trace/render.js';
-import { ends, head, squeeze } from '../trace/text.js';
+import type { Moment, MomentLine, Role } from '../model/moment.js';
+import { renderLines } from '../model/render.js';
+import { ends, head, squeeze } from '../text/cut.js';
 
 const MAX_QUOTES = 12;
 const QUOTE_CHARS = 600;

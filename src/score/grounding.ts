@@ -1,6 +1,6 @@
 // Finds commands that a lesson tells the agent to run and that nobody was seen to run or mention.
 import type { Evidence } from '../../state/generated/candidate.js';
-import { head } from '../trace/text.js';
+import { head } from '../text/cut.js';
 
 const MAX_LISTED = 10;
 const COMMAND_CHARS = 200;

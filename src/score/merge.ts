@@ -1,10 +1,10 @@
 // Adds a repeat to the candidate that it repeats.
 
 import type { Candidate, Evidence } from '../../state/generated/candidate.js';
+import { lackOfGrounds } from '../model/eligibility.js';
+import { projectName } from '../project/identify.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { lackOfGrounds } from '../trace/eligibility.js';
-import { projectName } from '../trace/project.js';
 import { mergeEvidence } from './evidence.js';
 import { extendBody } from './extend.js';
 import { scoreInStore } from './score.js';

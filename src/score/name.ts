@@ -1,4 +1,4 @@
-import { digest } from '../trace/digest.js';
+import { digest } from '../model/digest.js';
 
 const MAX_NAME_CHARS = 64;
 

@@ -2,6 +2,7 @@
 
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { isMined, lackOfGrounds } from '../model/eligibility.js';
 import {
   candidatesCiting,
   candidatesWithKey,
@@ -10,8 +11,7 @@ import {
   saveCandidates,
 } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { isMined, lackOfGrounds } from '../trace/eligibility.js';
-import { termsOf } from '../trace/terms.js';
+import { termsOf } from '../text/terms.js';
 import { areOfTwoProjects } from './merge.js';
 import { type Relation, relate, similarity } from './similarity.js';
 

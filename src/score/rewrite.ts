@@ -2,10 +2,10 @@
 import type { Candidate, Evidence } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Draft } from '../../state/generated/draft.js';
+import { lackOfGrounds } from '../model/eligibility.js';
+import type { Moment, MomentLine, Role } from '../model/moment.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { lackOfGrounds } from '../trace/eligibility.js';
-import type { Moment, MomentLine, Role } from '../trace/moment.js';
 import { type Admission, toCandidate } from './admit.js';
 import { createVerifier, mergeEvidence } from './evidence.js';
 import { foldInto, spansProjects } from './merge.js';

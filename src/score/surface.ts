@@ -1,8 +1,8 @@
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import { isMined } from '../model/eligibility.js';
 import { countCandidates, eligibleCandidates, saveCandidates, syncPendingFile } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
-import { isMined } from '../trace/eligibility.js';
 
 /** Says why a candidate has no verdict. */
 export type WhyNotJudged = (candidate: Candidate) => string;

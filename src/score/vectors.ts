@@ -1,4 +1,4 @@
-import { head } from '../trace/text.js';
+import { head } from '../text/cut.js';
 import type { LessonText } from './profile.js';
 
 /** Small embedding models take 512 tokens, and their servers refuse more. A CJK character can be a token. */

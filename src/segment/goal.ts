@@ -1,5 +1,5 @@
 // Whether a later command is another try at what an earlier one failed to do.
-import { type Command, isInlineScript, readCommands } from '../trace/command.js';
+import { type Command, isInlineScript, readCommands } from '../shell/command.js';
 import type { OpenCall } from './state.js';
 
 /** With one of these, a command passes without doing the job. */

@@ -1,5 +1,5 @@
-import type { Outcome } from '../trace/moment.js';
-import { plural } from '../trace/text.js';
+import type { Outcome } from '../model/moment.js';
+import { plural } from '../text/cut.js';
 
 /** What happened in a task, as far as it bears on the outcome. */
 export interface Tally {

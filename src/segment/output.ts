@@ -1,5 +1,5 @@
 // Reads a command's output for signs of failure.
-import { excerpt } from '../trace/text.js';
+import { excerpt } from '../text/cut.js';
 
 const ERROR_CHARS = 240;
 /** Test runners and compilers sum up at the end. */

@@ -1,7 +1,7 @@
 // The digest of a substantial task.
 import type { Config } from '../../state/generated/config.js';
-import type { MomentLine, Outcome, Step } from '../trace/moment.js';
-import { ends, head } from '../trace/text.js';
+import type { MomentLine, Outcome, Step } from '../model/moment.js';
+import { ends, head } from '../text/cut.js';
 import type { OpenTask } from './state.js';
 
 const REQUEST_CHARS = 300;

@@ -1,7 +1,8 @@
 // A command failed, something was changed, and it passed.
-import { type Command, isInlineScript, readCommands } from '../trace/command.js';
-import type { MomentLine, Step } from '../trace/moment.js';
-import { excerpt } from '../trace/text.js';
+
+import type { MomentLine, Step } from '../model/moment.js';
+import { type Command, isInlineScript, readCommands } from '../shell/command.js';
+import { excerpt } from '../text/cut.js';
 import { commandsOf, operandsOf, selectorsOf } from './goal.js';
 import { namesError } from './output.js';
 import { stepLine } from './procedure.js';

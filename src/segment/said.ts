@@ -1,6 +1,6 @@
-import type { UserSaid } from '../trace/event.js';
-import type { MomentLine } from '../trace/moment.js';
-import { ends, excerpt, head, tail } from '../trace/text.js';
+import type { UserSaid } from '../model/event.js';
+import type { MomentLine } from '../model/moment.js';
+import { ends, excerpt, head, tail } from '../text/cut.js';
 import { type Feedback, hasStandingCue } from './feedback.js';
 import type { SegmentState } from './state.js';
 

@@ -1,7 +1,6 @@
 import type { Config } from '../../state/generated/config.js';
-import type { Redact } from '../redact/redact.js';
-import type { Session } from '../trace/adapter.js';
-import { digest } from '../trace/digest.js';
+import type { Session } from '../model/adapter.js';
+import { digest } from '../model/digest.js';
 import {
   type Briefed,
   type ToolCalled,
@@ -9,9 +8,10 @@ import {
   type TraceEvent,
   UNIQUE_ID_LENGTH,
   type UserSaid,
-} from '../trace/event.js';
-import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../trace/moment.js';
-import { ends, excerpt, tail } from '../trace/text.js';
+} from '../model/event.js';
+import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../model/moment.js';
+import type { Redact } from '../redact/redact.js';
+import { ends, excerpt, tail } from '../text/cut.js';
 import { type Feedback, isAcknowledgement, readFeedback } from './feedback.js';
 import { measureOutcome } from './outcome.js';
 import { isSubstantial, procedure } from './procedure.js';

@@ -1,5 +1,5 @@
 // The segmenter's memory. It is stored with the cursor, so it is JSON, bounded in size and redacted.
-import type { Moment, MomentLine, Place, Step } from '../trace/moment.js';
+import type { Moment, MomentLine, Place, Step } from '../model/moment.js';
 import { emptyTally, type Tally } from './outcome.js';
 
 export interface SegmentState {

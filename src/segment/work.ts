@@ -1,9 +1,10 @@
 // Follows the tool calls of one task.
+
+import { LOOKING_OUTPUT_CHARS, type ToolCalled, type ToolReturned } from '../model/event.js';
+import type { MomentLine, Step } from '../model/moment.js';
 import type { Redact } from '../redact/redact.js';
-import { LOOKING_OUTPUT_CHARS, type ToolCalled, type ToolReturned } from '../trace/event.js';
-import type { MomentLine, Step } from '../trace/moment.js';
-import { abridge, isCheck, isPlainlyRoutine, isRoutine, parseCommands } from '../trace/shell.js';
-import { excerpt, head } from '../trace/text.js';
+import { abridge, isCheck, isPlainlyRoutine, isRoutine, parseCommands } from '../shell/parse.js';
+import { excerpt, head } from '../text/cut.js';
 import { designsIn } from './designs.js';
 import { hasSameGoal } from './goal.js';
 import { errorLine, hidesFailure, showsFailure } from './output.js';

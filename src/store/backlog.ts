@@ -1,5 +1,5 @@
 // The moments that wait to be mined.
-import type { Moment, Outcome } from '../trace/moment.js';
+import type { Moment, Outcome } from '../model/moment.js';
 import type { Store } from './store.js';
 
 /** A moment with its task's outcome and what the ledger says of it. */

@@ -1,8 +1,8 @@
 // Writes to files outside the state folder. Each is bound to what the file held when it was planned.
 import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { digestBytes } from '../trace/digest.js';
-import { codeOf, SkillmineError } from '../trace/errors.js';
+import { digestBytes } from '../model/digest.js';
+import { codeOf, SkillmineError } from '../model/errors.js';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const NO_HARD_LINKS = /^(?:EPERM|ENOTSUP|ENOSYS|EISDIR)$/;

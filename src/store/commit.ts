@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { isSystemError, messageOf, SkillmineError } from '../trace/errors.js';
+import { isSystemError, messageOf, SkillmineError } from '../model/errors.js';
 import { candidateJournal, getCandidate } from './candidates.js';
 import { applyChange, type Change, ConflictError, checkChange, StaleError, tidyAround } from './changes.js';
 import { NewerFormatError } from './database.js';

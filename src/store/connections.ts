@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Connection, validateConnection } from '../../state/generated/connection.js';
-import { asObject, parseJson } from '../trace/json.js';
-import type { Paths } from '../trace/workspace.js';
+import { asObject, parseJson } from '../model/json.js';
+import type { Paths } from '../model/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
 

@@ -3,12 +3,13 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { shippedPath } from '../config/package-root.js';
-import { codeOf, messageOf, SkillmineError } from '../trace/errors.js';
+import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
+import { MINUTE_MS } from '../model/time.js';
 
 export type Database = Sqlite.Database;
 
 const CHECKPOINT_PAGES = 16_384;
-const BUSY_TIMEOUT_MS = 60_000;
+const BUSY_TIMEOUT_MS = MINUTE_MS;
 
 export class NewerFormatError extends SkillmineError {
   constructor(what: string) {

@@ -1,12 +1,14 @@
 // The only code that rewrites a journal or takes rows out of the index for good.
+
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '../trace/json.js';
+import type { Grave } from '../forget/grave.js';
+import { holds } from '../forget/needle.js';
+import { parseJson } from '../model/json.js';
 import { replaceDurably } from './files.js';
 import { follow, type Journal } from './journal.js';
-import { holds } from './needle.js';
 import type { Store } from './store.js';
-import { defineTests, forgottenIn, type Grave, NO_WORDS } from './tombstones.js';
+import { defineTests, forgottenIn, NO_WORDS } from './tombstones.js';
 
 /** What cannot be searched with any certainty: torn lines, corrupt indexes, and what a crash or an editor left. */
 const LEFTOVER = /\.torn$|\.corrupt-|\.new$|^edit-/;

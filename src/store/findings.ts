@@ -1,6 +1,6 @@
 // Writes what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
-import { LOCAL_ORIGIN } from '../trace/adapter.js';
-import type { Moment, Place, Task } from '../trace/moment.js';
+import { LOCAL_ORIGIN } from '../model/adapter.js';
+import type { Moment, Place, Task } from '../model/moment.js';
 import type { Store } from './store.js';
 
 const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time';

@@ -15,9 +15,9 @@ import {
 import { dirname, join } from 'node:path';
 import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
-import { codeOf } from '../trace/errors.js';
-import { asObject, parseJson } from '../trace/json.js';
-import type { Paths } from '../trace/workspace.js';
+import { codeOf } from '../model/errors.js';
+import { asObject, parseJson } from '../model/json.js';
+import type { Paths } from '../model/workspace.js';
 
 const MAX_SESSIONS = 500;
 const SESSIONS_DROPPED = 50;

@@ -1,6 +1,6 @@
 // lessons.jsonl: every revision of every approved lesson.
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
-import { termsOf } from '../trace/terms.js';
+import { termsOf } from '../text/terms.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 import { syncSummaries } from './summaries.js';

@@ -1,4 +1,4 @@
-import type { Task } from '../trace/moment.js';
+import type { Task } from '../model/moment.js';
 import type { Store } from './store.js';
 
 export interface PastTask

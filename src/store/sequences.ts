@@ -1,6 +1,6 @@
 // The sequences that recur, and the sessions that are cited for each.
-import { digest } from '../trace/digest.js';
-import type { Moment } from '../trace/moment.js';
+import { digest } from '../model/digest.js';
+import type { Moment } from '../model/moment.js';
 import { saveMoment } from './findings.js';
 import { getTask } from './sessions.js';
 import type { Store } from './store.js';

@@ -1,5 +1,5 @@
 // Each session's commands, as the search for sequences keeps them.
-import type { Place, Step } from '../trace/moment.js';
+import type { Place, Step } from '../model/moment.js';
 import type { Store } from './store.js';
 
 /** Holds the `min_occurrences` of the last search, while its results stand. A trigger removes it too. */

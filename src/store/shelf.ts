@@ -3,8 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { codeOf } from '../trace/errors.js';
-import type { Paths } from '../trace/workspace.js';
+import { codeOf } from '../model/errors.js';
+import type { Paths } from '../model/workspace.js';
 import { connect, type Database } from './database.js';
 import { searchLessons } from './lesson-search.js';
 

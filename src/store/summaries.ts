@@ -3,10 +3,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { digest } from '../trace/digest.js';
-import { isSystemError } from '../trace/errors.js';
-import { excerpt } from '../trace/text.js';
-import type { Paths } from '../trace/workspace.js';
+import { digest } from '../model/digest.js';
+import { isSystemError } from '../model/errors.js';
+import type { Paths } from '../model/workspace.js';
+import { excerpt } from '../text/cut.js';
 import { replaceDurably } from './files.js';
 import type { Store } from './store.js';
 

@@ -1,18 +1,11 @@
 // forgotten.jsonl. Transcripts outlive a `forget`, so triggers turn away what a later read finds again.
+
 import { type Tombstone, validateTombstone } from '../../state/generated/tombstone.js';
+import type { Grave } from '../forget/grave.js';
+import { isFrom } from '../forget/grave.js';
+import { holds, isNeedle } from '../forget/needle.js';
 import type { Journal } from './journal.js';
-import { holds, isNeedle } from './needle.js';
 import type { Store } from './store.js';
-
-export type Grave = Omit<Tombstone, 'ids'>;
-
-/** Where a row or a quote is from. */
-interface Whence {
-  session: string;
-  /** The project's id and path, and the transcript's. */
-  places: string[];
-  time: string | null;
-}
 
 /** The SQL tests behind the triggers, for a row with this prefix. */
 export const forgottenIn = (row: string): Record<'place' | 'moment' | 'task' | 'memory', string> => ({
@@ -39,14 +32,6 @@ export function listGraves(store: Store): Grave[] {
     .sql<{ record: string }>('SELECT record FROM tombstones')
     .all()
     .map((row) => JSON.parse(row.record));
-}
-
-export function isFrom({ session, places, time }: Whence, grave: Grave): boolean {
-  if (grave.kind === 'session') return isNeedle(session, grave);
-  const isLater = grave.kind === 'project' && time !== null && time > grave.until;
-  // The transcript's path stands in only where there is no project.
-  const [id, path, file] = places;
-  return !isLater && holds(grave.kind === 'text' ? places : [id, path ? `${path}/` : file], grave);
 }
 
 /** Runs before every write. The triggers are this connection's own, and cost nothing until something is forgotten. */

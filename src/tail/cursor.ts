@@ -1,6 +1,6 @@
+import type { Session } from '../model/adapter.js';
+import { digestBytes } from '../model/digest.js';
 import type { SegmentState } from '../segment/state.js';
-import type { Session } from '../trace/adapter.js';
-import { digestBytes } from '../trace/digest.js';
 import { isCompressed, readRange } from './bytes.js';
 
 const FINGERPRINT_BYTES = 512;

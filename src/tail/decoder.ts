@@ -1,12 +1,12 @@
 // Takes one session's records through its adapter and the segmenter, however the records were stored.
 import { basename } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
+import type { Adapter, DecodeContext } from '../model/adapter.js';
+import type { Json } from '../model/json.js';
+import type { Place } from '../model/moment.js';
 import type { Redact } from '../redact/redact.js';
 import { Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
-import type { Adapter, DecodeContext } from '../trace/adapter.js';
-import type { Json } from '../trace/json.js';
-import type { Place } from '../trace/moment.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
 import type { Folder, FolderLookup } from './folders.js';
 import { withoutOwnText } from './own-text.js';

@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
-import type { Adapter } from '../trace/adapter.js';
-import type { Agent } from '../trace/agent.js';
-import { codeOf, messageOf, UsageError } from '../trace/errors.js';
-import type { Host } from '../trace/host.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Agent } from '../model/agent.js';
+import { codeOf, messageOf, UsageError } from '../model/errors.js';
+import type { Host } from '../model/host.js';
 import type { TranscriptFile } from './cursor.js';
 
 const ANYWHERE = ['**'];

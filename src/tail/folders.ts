@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
-import type { Project } from '../trace/moment.js';
-import { identifyProject, isExcluded } from '../trace/project.js';
+import type { Project } from '../model/moment.js';
+import { identifyProject, isExcluded } from '../project/identify.js';
 
 export interface Folder {
   project: Project;

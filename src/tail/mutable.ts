@@ -2,8 +2,9 @@
 // saved by id, what was found before is brought up to date and not doubled.
 
 import { rmSync } from 'node:fs';
-import type { Adapter, MutableFile, StoredSession } from '../trace/adapter.js';
-import { parseJson } from '../trace/json.js';
+import type { Adapter, MutableFile, StoredSession } from '../model/adapter.js';
+import { parseJson } from '../model/json.js';
+import { MINUTE_MS } from '../model/time.js';
 import { readRange } from './bytes.js';
 import { beginCursor, type SessionCursor, stampOf, type TranscriptFile } from './cursor.js';
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
@@ -14,7 +15,7 @@ import { readRecords } from './whole-file.js';
 /** A document is one record, and is held whole as a line is. */
 const MAX_DOCUMENT_BYTES = MAX_LINE_BYTES;
 /** A document that breaks off is taken to be in the middle of a rewrite for this long. */
-const REWRITE_MS = 60_000;
+const REWRITE_MS = MINUTE_MS;
 
 interface Setting {
   known: Map<string, SessionCursor>;

@@ -1,4 +1,4 @@
-import type { TraceEvent } from '../trace/event.js';
+import type { TraceEvent } from '../model/event.js';
 
 const OPENING = '<skillmine-context>';
 const CLOSING = '</skillmine-context>';

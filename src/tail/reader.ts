@@ -1,7 +1,7 @@
 import type { Config } from '../../state/generated/config.js';
+import type { Adapter } from '../model/adapter.js';
 import { createRedactor } from '../redact/redact.js';
 import type { Findings } from '../segment/segmenter.js';
-import type { Adapter } from '../trace/adapter.js';
 import { expandChunks, isCompressed, readChunks } from './bytes.js';
 import { type Cursor, fingerprintAt, type SessionCursor, type TranscriptFile } from './cursor.js';
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';

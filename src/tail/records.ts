@@ -1,4 +1,4 @@
-import { isObject, type Json, parseJson, valueEnd } from '../trace/json.js';
+import { isObject, type Json, parseJson, valueEnd } from '../model/json.js';
 
 /** Salvage gives up once it has scanned this many times the line's length, which keeps it linear. */
 const SALVAGE_EFFORT = 16;

@@ -1,4 +1,4 @@
-import type { PlacedRecord } from '../trace/adapter.js';
+import type { PlacedRecord } from '../model/adapter.js';
 import { expandChunks, isCompressed, readChunks } from './bytes.js';
 import { LineSplitter } from './lines.js';
 import { type ParsedLine, parseLine } from './records.js';

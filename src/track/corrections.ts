@@ -1,12 +1,12 @@
 // Where the user said what a lesson says: the quotes of its candidate, and the same words in any other moment.
 import type { Evidence } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { digest } from '../model/digest.js';
 import { hasStandingCue, readFeedback } from '../segment/feedback.js';
 import { getSaid, type Sighting, saidSince } from '../store/activity.js';
 import { getCandidate } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { getNote } from '../store/tracking.js';
-import { digest } from '../trace/digest.js';
 import { createMatcher, type Phrase, phrasesOf } from './phrases.js';
 
 interface Correction extends Sighting {

@@ -1,6 +1,9 @@
 // Copies what the report counts from the index to its journal.
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Observation } from '../../state/generated/observation.js';
+import { digest } from '../model/digest.js';
+import { groupBy } from '../model/group.js';
+import { sessionKey } from '../model/session-key.js';
 import {
   type InjectionRow,
   listSessions,
@@ -12,10 +15,7 @@ import {
 import { listObservations, saveObservations } from '../store/observations.js';
 import type { Store } from '../store/store.js';
 import { setNote } from '../store/tracking.js';
-import { digest } from '../trace/digest.js';
-import { groupBy } from '../trace/group.js';
 import { findCorrections } from './corrections.js';
-import { sessionKey } from './session-key.js';
 
 /** A hook runs a moment before or after its prompt is written to the transcript. */
 const HOOK_SKEW_MS = 10_000;

@@ -1,7 +1,7 @@
 // Recognises a correction with no model: the user says again, in nearly the same words, what a lesson quotes.
 import type { Lesson } from '../../state/generated/lesson.js';
-import { groupBy } from '../trace/group.js';
-import { termsOf } from '../trace/terms.js';
+import { groupBy } from '../model/group.js';
+import { termsOf } from '../text/terms.js';
 
 const NOT = 'not';
 const NEGATION = /\b(?:do ?n['’]?t|do not|never|no longer|stop|avoid|instead of|rather than)\b|n['’]t\b/g;

@@ -1,13 +1,13 @@
 // Gathers, for each active lesson, all that is on record about it.
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Observation } from '../../state/generated/observation.js';
+import { groupBy } from '../model/group.js';
+import type { Workspace } from '../model/workspace.js';
+import { isExcluded } from '../project/identify.js';
 import { type InjectionRow, listInjections } from '../store/activity.js';
 import { readJournal } from '../store/history.js';
 import { lessonJournal, listLessons } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { groupBy } from '../trace/group.js';
-import { isExcluded } from '../trace/project.js';
-import type { Workspace } from '../trace/workspace.js';
 import { observe } from './observe.js';
 import { Sessions } from './sessions.js';
 

@@ -1,8 +1,8 @@
 // What happened after each install. These are counts, and no claim about a cause.
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Outcomes } from '../../state/generated/observation.js';
+import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
-import type { Workspace } from '../trace/workspace.js';
 import { gatherRecords, type TrackRecord } from './records.js';
 import { noOutcomes } from './sessions.js';
 import { type Period, timelineOf } from './timeline.js';

@@ -1,7 +1,7 @@
 // The denominators. Each count is a binary search, so that many lessons over many sessions stay cheap.
 import type { Observation, Outcomes } from '../../state/generated/observation.js';
-import { groupBy } from '../trace/group.js';
-import { sessionKey } from './session-key.js';
+import { groupBy } from '../model/group.js';
+import { sessionKey } from '../model/session-key.js';
 
 const OUTCOMES = ['success', 'meh', 'failure'] as const;
 

@@ -1,5 +1,6 @@
+import { DAY_MS } from '../model/time.js';
 import type { TrackRecord } from './records.js';
-import { countSessions, DAY_MS } from './verdict.js';
+import { countSessions } from './verdict.js';
 
 const MAX_PERIODS = 12;
 

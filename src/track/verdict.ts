@@ -1,9 +1,9 @@
 import type { Observation } from '../../state/generated/observation.js';
-import { plural } from '../trace/text.js';
+import { sessionKey } from '../model/session-key.js';
+import { DAY_MS } from '../model/time.js';
+import { plural } from '../text/cut.js';
 import type { TrackRecord } from './records.js';
-import { sessionKey } from './session-key.js';
 
-export const DAY_MS = 86_400_000;
 /** With fewer sessions than this, silence says nothing. */
 const MIN_SESSIONS = 5;
 /** A correction stops deciding the verdict when both of these have passed without another. */

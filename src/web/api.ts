@@ -1,10 +1,12 @@
 // Every call that the page can make, whether it comes over HTTP or from an editor's panel.
+
 import { type PageRequest, validatePageRequest } from '../../state/generated/request.js';
+import { codeOf, messageOf, SkillmineError, UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import type { Finding } from '../review/outputs.js';
 import { RiskError } from '../review/risk-error.js';
-import { type Store, withStore } from '../store/store.js';
-import { codeOf, messageOf, SkillmineError, UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';
 import * as deciding from './deciding.js';
 import * as reading from './reading.js';

@@ -1,8 +1,8 @@
-import { readStatus, type Status } from '../daemon/status.js';
-import { allowsOrigin } from '../mine/routes.js';
+import { allowsOrigin } from '../backends/routes.js';
+import type { Workspace } from '../model/workspace.js';
+import { readStatus, type Status } from '../pass/status.js';
 import { backlogStays, callsSince, verdictsSince } from '../store/dashboard.js';
 import type { Store } from '../store/store.js';
-import type { Workspace } from '../trace/workspace.js';
 
 export interface Day {
   /** Its first millisecond. Days are the user's calendar days, as in budgets. */

@@ -1,17 +1,19 @@
 // The calls that decide. Whatever puts text in force must name the preview that the person saw.
+
 import type { PageRequest } from '../../state/generated/request.js';
+import { defaultTargets, listInstallAgents } from '../inventory/places.js';
+import { UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { checkEdits, editCandidate, editedLesson } from '../review/edits.js';
-import { type InstallPreview, installCandidate, previewInstall, previewLesson } from '../review/install.js';
+import { installCandidate, previewInstall, previewLesson } from '../review/install.js';
+import type { InstallPreview } from '../review/install-types.js';
 import { editLesson, moveLesson, resolveLesson } from '../review/lessons.js';
-import { defaultTargets, listInstallAgents } from '../review/places.js';
 import { resolveCandidate } from '../review/queue.js';
 import { rejectCandidate } from '../review/reject.js';
 import { undoDecision } from '../review/undo.js';
 import { ConflictError } from '../store/changes.js';
 import { standingDecisions } from '../store/decisions.js';
 import type { Store } from '../store/store.js';
-import { UsageError } from '../trace/errors.js';
-import type { Workspace } from '../trace/workspace.js';
 
 export interface Done {
   id: string;

@@ -1,6 +1,6 @@
+import type { Workspace } from '../model/workspace.js';
 import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import type { Workspace } from '../trace/workspace.js';
 import { type Effect, reportEffects } from '../track/report.js';
 import { readVersion } from './version.js';
 

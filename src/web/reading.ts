@@ -1,10 +1,13 @@
 // The calls that change nothing.
+
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
-import { type TextFields, textFieldsOf } from '../review/edits.js';
+import { listInstallAgents } from '../inventory/places.js';
+import type { TextFields } from '../model/candidate.js';
+import { textFieldsOf } from '../model/candidate.js';
+import type { Workspace } from '../model/workspace.js';
 import { type LessonView, resolveLesson, viewOfLesson } from '../review/lessons.js';
-import { listInstallAgents } from '../review/places.js';
 import { type CandidateView, searchCandidates, showCandidate } from '../review/queue.js';
 import { candidateRevisions, diffRevisions, lessonRevisions, type Revision } from '../review/revisions.js';
 import { labelRisks } from '../review/risk-labels.js';
@@ -12,7 +15,6 @@ import { type CandidateCounts, countCandidates, getCandidate, listCandidates } f
 import { standingDecisions } from '../store/decisions.js';
 import { getLesson, listLessons } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import type { Workspace } from '../trace/workspace.js';
 import type { Effect } from '../track/report.js';
 import { readEffects } from './effects.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { forget } from '../../src/review/forget.js';
 import { installCandidate } from '../../src/review/install.js';
 import { rejectCandidate } from '../../src/review/reject.js';
+import { forget } from '../../src/store/forget.js';
 import { createAgentAtWork, gotchaDraft, resetDraft } from '../support/capture.js';
 import { codexSession } from '../support/records.js';
 

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkDraft } from '../../src/capture/draft.js';
 import { HARMLESS_KEYS } from '../../src/config/write.js';
-import { lintRisk } from '../../src/review/risk/lint.js';
+import { lintRisk } from '../../src/risk/lint.js';
 import { resetDraft } from '../support/capture.js';
 import { CLI, createMachine } from '../support/machine.js';
 import { createSandbox, realCliDirs } from '../support/real-cli.js';

@@ -1,4 +1,4 @@
-// The installed extensions, in stand-ins for their hosts. test/recall/real-loop.test.ts runs the real Pi and OpenCode.
+// The installed extensions, in stand-ins for their hosts. test/hooks/real-loop.test.ts runs the real Pi and OpenCode.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

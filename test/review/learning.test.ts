@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { holdKnownSkills } from '../../src/inventory/known-skills.js';
 import { backgroundFor } from '../../src/mine/background.js';
 import { installCandidate } from '../../src/review/install.js';
-import { holdKnownSkills } from '../../src/review/known-skills.js';
 import { rejectCandidate } from '../../src/review/reject.js';
 import { undoDecision } from '../../src/review/undo.js';
 import { scoreInStore } from '../../src/score/score.js';

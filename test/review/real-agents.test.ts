@@ -7,7 +7,7 @@ import { loadConfig } from '../../src/config/load.js';
 import { pathsFor } from '../../src/config/paths.js';
 import { installCandidate } from '../../src/review/install.js';
 import { saveCandidates } from '../../src/store/candidates.js';
-import { withStore } from '../../src/store/store.js';
+import { withStore } from '../../src/store/open.js';
 import { createSandbox, realCliDirs } from '../support/real-cli.js';
 import { candidateFor, createReviewer } from '../support/review.js';
 import { writeFile } from '../support/scratch.js';

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { withStore } from '../../src/store/store.js';
-import { lessonWith } from '../recall/labelled.mjs';
+import { withStore } from '../../src/store/open.js';
+import { lessonWith } from '../hooks/labelled.mjs';
 import { createMachine } from './machine.js';
 import { jsonl } from './records.js';
 

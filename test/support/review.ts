@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { saveCandidates } from '../../src/store/candidates.js';
-import { withStore } from '../../src/store/store.js';
+import { withStore } from '../../src/store/open.js';
 import { createMachine } from './machine.js';
 import { scratchDir, writeFile } from './scratch.js';
 

@@ -1,5 +1,6 @@
 // Random histories of what agents and people do to transcript files, checked against a simple model:
 // every turn that was whole on disk during some pass is in the backlog exactly once.
+
 import {
   appendFileSync,
   copyFileSync,
@@ -12,8 +13,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSources } from '../../src/daemon/read.js';
-import { withStore } from '../../src/store/store.js';
+import { readSources } from '../../src/pass/read/read.js';
+import { withStore } from '../../src/store/open.js';
 import { createRandom, createWriter } from '../support/histories.js';
 import { createMachine } from '../support/machine.js';
 

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runPass } from '../../src/daemon/pass.js';
+import { runPass } from '../../src/pass/pass.js';
 import { createRandom, createWriter } from '../support/histories.js';
 import { createMachine } from '../support/machine.js';
 import { claudeSession, jsonl } from '../support/records.js';

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
-import { isObject, parseJson } from '../../src/trace/json.js';
+import { isObject, parseJson } from '../../src/model/json.js';
 import type { Answer } from '../../src/web/api.js';
 
 /** An open panel calls more often than this. Otherwise no process lingers, or outlives an upgrade. */

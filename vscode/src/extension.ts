@@ -1,5 +1,5 @@
 import { commands, type ExtensionContext, StatusBarAlignment, type WebviewPanel, window, workspace } from 'vscode';
-import { plural } from '../../src/trace/text.js';
+import { plural } from '../../src/text/cut.js';
 import type { Results } from '../../src/web/api.js';
 import { Bridge } from './bridge.js';
 import { openPanel } from './panel.js';

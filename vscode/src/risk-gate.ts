@@ -1,5 +1,5 @@
+import { asObject } from '../../src/model/json.js';
 import type { Finding } from '../../src/review/outputs.js';
-import { asObject } from '../../src/trace/json.js';
 import type { Send } from './bridge.js';
 
 /**

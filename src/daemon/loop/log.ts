@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../trace/errors.js';
-import { excerpt } from '../../trace/text.js';
-import type { Workspace } from '../../trace/workspace.js';
+import { messageOf } from '../../model/errors.js';
+import type { Workspace } from '../../model/workspace.js';
+import { excerpt } from '../../text/cut.js';
 
 const MAX_LOG_BYTES = 1 << 20;
 const MAX_LINE_CHARS = 2000;

@@ -1,15 +1,16 @@
 import { statSync } from 'node:fs';
-import { backendConfigFault } from '../../mine/routes.js';
+import { backendConfigFault } from '../../backends/routes.js';
+import { messageOf, UsageError } from '../../model/errors.js';
+import { MINUTE_MS } from '../../model/time.js';
+import type { Workspace } from '../../model/workspace.js';
+import type { PassSummary } from '../../pass/pass.js';
 import { acquireLock } from '../../store/lock.js';
 import { setMeta } from '../../store/meta.js';
 import { nudgePath } from '../../store/nudge.js';
-import { withStore } from '../../store/store.js';
+import { withStore } from '../../store/open.js';
 import { chooseSources } from '../../tail/discover.js';
-import { messageOf, UsageError } from '../../trace/errors.js';
-import { plural } from '../../trace/text.js';
-import type { Workspace } from '../../trace/workspace.js';
+import { plural } from '../../text/cut.js';
 import { notify } from '../notify.js';
-import type { PassSummary } from '../pass.js';
 import type { Log } from './log.js';
 import { type PassKind, runPassProcess } from './pass-process.js';
 import { type Schedule, startSchedule } from './schedule.js';
@@ -19,7 +20,7 @@ import { Watcher } from './watcher.js';
 const TICK_MS = 2000;
 /** After a read, the next waits this many times as long as it took, which bounds the cost of a busy agent. */
 const REST_FACTOR = 15;
-const MAX_REST_MS = 60_000;
+const MAX_REST_MS = MINUTE_MS;
 
 interface LoopOptions {
   /** Loads the config afresh. Throws if it is faulty. */

@@ -2,8 +2,8 @@
 // does not end the loop, and after an upgrade it runs the new code whole.
 import { fork } from 'node:child_process';
 import { shippedPath } from '../../config/package-root.js';
-import type { Env } from '../../trace/host.js';
-import type { PassSummary } from '../pass.js';
+import type { Env } from '../../model/host.js';
+import type { PassSummary } from '../../pass/pass.js';
 
 /** How long a pass has to end cleanly once the loop is told to stop. */
 const GRACE_MS = 3000;

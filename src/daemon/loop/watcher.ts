@@ -3,11 +3,11 @@
 import { existsSync, type Stats } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
+import { messageOf } from '../../model/errors.js';
+import { DAY_MS } from '../../model/time.js';
 import type { Source } from '../../tail/discover.js';
-import { messageOf } from '../../trace/errors.js';
 import type { Log } from './log.js';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** Deep enough for Codex's year, month and day. */
 const DEPTH = 3;
 /** Watches and descriptors are scarce, and shared with the user's editor. */

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path';
-import { UsageError } from '../../trace/errors.js';
-import type { Env } from '../../trace/host.js';
+import { UsageError } from '../../model/errors.js';
+import type { Env } from '../../model/host.js';
 import type { Launch, ServiceKind, ServiceSpec } from './supervisor.js';
 
 // A definition is no place for a secret, so only variables known to hold none are carried over.

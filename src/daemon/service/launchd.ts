@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SkillmineError } from '../../trace/errors.js';
-import { runTool, type ToolResult } from '../run-tool.js';
+import { SkillmineError } from '../../model/errors.js';
+import { runTool, type ToolResult } from '../../system/run.js';
 import { escapeXml, fillTemplate, runOrThrow, type ServiceSpec, type Supervisor, unescapeXml } from './supervisor.js';
 
 const LABEL = 'local.skillmine';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../trace/errors.js';
-import { runTool, type ToolResult } from '../run-tool.js';
+import { UsageError } from '../../model/errors.js';
+import { runTool, type ToolResult } from '../../system/run.js';
 import {
   escapeXml,
   fillTemplate,

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { SkillmineError } from '../../trace/errors.js';
+import { SkillmineError } from '../../model/errors.js';
 import { describeLaunch, listWithheld } from './launch.js';
 import { launchd } from './launchd.js';
 import { schtasks } from './schtasks.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { shippedPath } from '../../config/package-root.js';
-import { SkillmineError } from '../../trace/errors.js';
-import type { Host } from '../../trace/host.js';
-import { runTool } from '../run-tool.js';
+import { SkillmineError } from '../../model/errors.js';
+import type { Host } from '../../model/host.js';
+import { runTool } from '../../system/run.js';
 
 /** In every definition that skillmine writes. Later versions know their own by it, so it must never change. */
 export const MARKER = 'Written by skillmine.';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { runTool } from '../run-tool.js';
+import { runTool } from '../../system/run.js';
 import { fillTemplate, type Launch, runOrThrow, type ServiceSpec, type Supervisor } from './supervisor.js';
 
 const UNIT = 'skillmine.service';

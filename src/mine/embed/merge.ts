@@ -1,6 +1,10 @@
 // Merges the repeats that words alone did not show. It runs on saved candidates, so its failure loses nothing.
 import type { Candidate } from '../../../state/generated/candidate.js';
 import type { Config } from '../../../state/generated/config.js';
+import type { CallerContext } from '../../backends/ask.js';
+import type { Embedder } from '../../backends/http/embedder.js';
+import { digest } from '../../model/digest.js';
+import { lackOfGrounds } from '../../model/eligibility.js';
 import { foldInto } from '../../score/merge.js';
 import { isLesson, isTemplate, recordConflicts, survivorOf } from '../../score/repeats.js';
 import { relate } from '../../score/similarity.js';
@@ -8,11 +12,7 @@ import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../../score/vectors.
 import { getCandidate, listCandidates } from '../../store/candidates.js';
 import { readVector, saveVector } from '../../store/embeddings.js';
 import type { Store } from '../../store/store.js';
-import { digest } from '../../trace/digest.js';
-import { lackOfGrounds } from '../../trace/eligibility.js';
-import type { Embedder } from '../backends/http/embedder.js';
 import { maySend } from '../background.js';
-import type { CallerContext } from '../caller.js';
 import { requestVectors } from './request.js';
 
 const TEXTS_PER_REQUEST = 64;

@@ -2,12 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Config } from '../../../state/generated/config.js';
 import type { Usage } from '../../../state/generated/usage.js';
+import type { CallerContext } from '../../backends/ask.js';
+import { type Cost, estimateTokens } from '../../backends/budget.js';
+import type { Embedder } from '../../backends/http/embedder.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
 import { recordCall } from '../../store/ledger.js';
-import { excerpt } from '../../trace/text.js';
-import type { Embedder } from '../backends/http/embedder.js';
-import { type Cost, estimateTokens } from '../budget.js';
-import type { CallerContext } from '../caller.js';
+import { excerpt } from '../../text/cut.js';
 
 const MESSAGE_CHARS = 300;
 

@@ -1,8 +1,8 @@
 // Chooses the past tasks that a lesson is replayed against.
 import type { Candidate } from '../../../state/generated/candidate.js';
+import { isExcluded } from '../../project/identify.js';
 import { conceptsOf } from '../../score/concepts.js';
 import { latestTasks, type PastTask } from '../../store/past-tasks.js';
-import { isExcluded } from '../../trace/project.js';
 import type { JudgeContext } from './prompt.js';
 
 /** Bounds the work, whatever the size of the history. */

@@ -1,12 +1,12 @@
 // Spends what mining left of a pass's budget on the candidates that are about to surface.
 import type { Candidate } from '../../../state/generated/candidate.js';
 import type { Config } from '../../../state/generated/config.js';
+import type { Asked, CallerContext } from '../../backends/ask.js';
+import type { Lane } from '../../backends/lane.js';
 import { aboutToSurface, awaitsJudge } from '../../score/surface.js';
 import { getCandidate } from '../../store/candidates.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import { maySend } from '../background.js';
-import type { Asked, CallerContext } from '../caller.js';
-import type { Lane } from '../lane.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
 import { rewriteBatch } from './rewrite.js';

@@ -2,15 +2,15 @@
 
 import type { Candidate, Evidence } from '../../../state/generated/candidate.js';
 import type { Config } from '../../../state/generated/config.js';
+import type { CallerContext } from '../../backends/ask.js';
+import type { Lane } from '../../backends/lane.js';
+import { asObject, isObject, type Json } from '../../model/json.js';
+import { OWN_PROMPT_MARK } from '../../model/moment.js';
 import type { Redact } from '../../redact/redact.js';
 import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
-import { asObject, isObject, type Json } from '../../trace/json.js';
-import { OWN_PROMPT_MARK } from '../../trace/moment.js';
-import { termsOf } from '../../trace/terms.js';
-import { ends, excerpt } from '../../trace/text.js';
-import type { CallerContext } from '../caller.js';
-import type { Lane } from '../lane.js';
+import { ends, excerpt } from '../../text/cut.js';
+import { termsOf } from '../../text/terms.js';
 import { closedObject, jsonValuesIn } from '../reply.js';
 
 const MAX_EXCERPTS = 3;

@@ -1,10 +1,10 @@
 // One call that estimates what several lessons would have changed in past tasks. Nothing is run again.
 import type { Candidate, Replay } from '../../../state/generated/candidate.js';
+import { type Asked, ask } from '../../backends/ask.js';
 import type { Redact } from '../../redact/redact.js';
 import { saveCandidates } from '../../store/candidates.js';
 import type { PastTask } from '../../store/past-tasks.js';
-import { ends, excerpt } from '../../trace/text.js';
-import { type Asked, ask } from '../caller.js';
+import { ends, excerpt } from '../../text/cut.js';
 import { createCaseFinder } from './cases.js';
 import {
   describeLesson,

@@ -2,9 +2,9 @@
 
 import type { Candidate } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
+import { type Asked, ask } from '../../backends/ask.js';
+import { asObject } from '../../model/json.js';
 import { admitRewrite } from '../../score/rewrite.js';
-import { asObject } from '../../trace/json.js';
-import { type Asked, ask } from '../caller.js';
 import { markDoubts } from '../doubt.js';
 import { jsonValuesIn, parseDrafts, REPLY_SCHEMA } from '../reply.js';
 import {

@@ -1,13 +1,13 @@
 // One call that asks for a second opinion on several candidates.
 import type { Candidate } from '../../../state/generated/candidate.js';
+import { type Asked, ask } from '../../backends/ask.js';
+import { asString } from '../../model/json.js';
 import { foldInto } from '../../score/merge.js';
 import { neighboursOf, survivorOf } from '../../score/repeats.js';
 import { relate, similarity } from '../../score/similarity.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
-import { asString } from '../../trace/json.js';
-import { excerpt } from '../../trace/text.js';
+import { excerpt } from '../../text/cut.js';
 import { maySend } from '../background.js';
-import { type Asked, ask } from '../caller.js';
 import {
   describeEvidence,
   describeLesson,

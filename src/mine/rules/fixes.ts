@@ -1,9 +1,9 @@
 // Writes up a failure that a changed command fixed.
 import type { Draft } from '../../../state/generated/draft.js';
-import { type Command, readCommands } from '../../trace/command.js';
-import type { Moment } from '../../trace/moment.js';
-import { termsOf } from '../../trace/terms.js';
-import { head } from '../../trace/text.js';
+import type { Moment } from '../../model/moment.js';
+import { type Command, readCommands } from '../../shell/command.js';
+import { head } from '../../text/cut.js';
+import { termsOf } from '../../text/terms.js';
 import { CONFIDENCE, isWhole, jobOf } from './wording.js';
 
 const ERROR_CHARS = 160;

@@ -1,15 +1,15 @@
 // The backend that needs no model. What it has seen stays open to a model later.
 import type { Config } from '../../../state/generated/config.js';
 import type { Draft } from '../../../state/generated/draft.js';
-import { withContext } from '../../patterns/admission.js';
+import type { CallerContext } from '../../backends/ask.js';
+import { allowsOrigin, type Route } from '../../backends/routes.js';
 import { admitDrafts } from '../../score/admit.js';
 import type { BacklogMoment } from '../../store/backlog.js';
 import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
-import type { CallerContext } from '../caller.js';
+import { withContext } from '../admission.js';
 import { prepare } from '../layout.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
-import { allowsOrigin, type Route } from '../routes.js';
 import { fixedFailure } from './fixes.js';
 import { recurringSequence } from './sequences.js';
 import { standingInstructions } from './standing.js';

@@ -1,8 +1,8 @@
 // Writes up a sequence of commands that recurs.
 import type { Draft } from '../../../state/generated/draft.js';
-import { type Command, readCommands, ships } from '../../trace/command.js';
-import type { Moment } from '../../trace/moment.js';
-import { head } from '../../trace/text.js';
+import type { Moment } from '../../model/moment.js';
+import { type Command, readCommands, ships } from '../../shell/command.js';
+import { head } from '../../text/cut.js';
 import { CONFIDENCE, isWhole, jobOf } from './wording.js';
 
 const TITLE_CHARS = 120;

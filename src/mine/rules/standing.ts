@@ -1,7 +1,7 @@
 // Explicit standing instructions. With no model to judge, only what the user plainly stated as a rule is taken.
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Moment } from '../../trace/moment.js';
-import { head } from '../../trace/text.js';
+import type { Moment } from '../../model/moment.js';
+import { head } from '../../text/cut.js';
 
 /** In a longer message, "never do X" is usually a term of that one task. */
 const MAX_MESSAGE_CHARS = 400;

@@ -1,5 +1,5 @@
 import type { Edits } from '../../../state/generated/edits.js';
-import type { InstallPreview } from '../../review/install.js';
+import type { InstallPreview } from '../../review/install-types.js';
 import { editableField } from '../../review/proposal-diff.js';
 import type { CandidateDetail } from '../reading.js';
 import { type Choices, createChoices } from './choices.js';

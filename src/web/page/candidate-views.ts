@@ -1,6 +1,6 @@
 // The queue, and the search over every candidate.
 import type { Candidate } from '../../../state/generated/candidate.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import type { CandidateRow } from '../reading.js';
 import { CandidatePane } from './candidate-pane.js';
 import { type Child, h } from './dom.js';

@@ -1,7 +1,8 @@
 // Form, scope and agents, starting from what suits the candidate.
+
 import type { Form, Scope } from '../../../state/generated/lesson.js';
-import type { InstallPreview } from '../../review/install.js';
-import { head } from '../../trace/text.js';
+import type { InstallPreview } from '../../review/install-types.js';
+import { head } from '../../text/cut.js';
 import type { CandidateDetail, Overview } from '../reading.js';
 import { fill, h } from './dom.js';
 import { folderName } from './format.js';

@@ -1,4 +1,4 @@
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import type { Dashboard, Day } from '../dashboard.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h, redrawing } from './dom.js';

@@ -1,7 +1,7 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { MemoryFields } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
-import type { TextFields } from '../../review/edits.js';
+import type { TextFields } from '../../model/candidate.js';
 import { editableField } from '../../review/proposal-diff.js';
 import { h } from './dom.js';
 import { section } from './widgets.js';

@@ -1,5 +1,5 @@
 // What happened after an install: counts with their denominators, and no claim about a cause.
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import type { Effect } from '../../track/report.js';
 import type { Verdict } from '../../track/verdict.js';
 import { renderChart, renderLegend, type Series } from './chart.js';

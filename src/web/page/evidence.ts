@@ -1,6 +1,6 @@
 // The very words that a candidate came from.
 import type { Candidate, Evidence } from '../../../state/generated/candidate.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
 import { folderName, formatAgo, joinFacts, shortenPath } from './format.js';

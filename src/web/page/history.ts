@@ -1,4 +1,4 @@
-import type { TextFields } from '../../review/edits.js';
+import type { TextFields } from '../../model/candidate.js';
 import { showDialog } from './dialogs.js';
 import { h } from './dom.js';
 import { formatAgo } from './format.js';

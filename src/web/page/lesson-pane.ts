@@ -1,5 +1,5 @@
 import type { Edits } from '../../../state/generated/edits.js';
-import type { InstallPreview } from '../../review/install.js';
+import type { InstallPreview } from '../../review/install-types.js';
 import type { Results } from '../api.js';
 import { renderSource } from './community.js';
 import { approvePreview, showDialog } from './dialogs.js';

@@ -1,5 +1,5 @@
 // What a reviewer should know before reading on.
-import type { TextFields } from '../../review/edits.js';
+import type { TextFields } from '../../model/candidate.js';
 import type { CandidateDetail } from '../reading.js';
 import { type Child, h } from './dom.js';
 import type { Page } from './page.js';

@@ -1,8 +1,9 @@
 // The exact text, and every path that it goes to.
+
 import type { Removal } from '../../review/decide.js';
-import type { InstallPreview } from '../../review/install.js';
+import type { InstallPreview } from '../../review/install-types.js';
 import type { Finding, Output } from '../../review/outputs.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';

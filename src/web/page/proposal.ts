@@ -1,7 +1,7 @@
 // A change to what is installed, item by item.
 import type { Proposal } from '../../../state/generated/proposal.js';
 import { diffProposal } from '../../review/proposal-diff.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
 import { renderDiff } from './text.js';

@@ -1,6 +1,6 @@
 // Why a candidate scored as it did, and what a second model made of it.
 import type { Candidate } from '../../../state/generated/candidate.js';
-import { plural } from '../../trace/text.js';
+import { plural } from '../../text/cut.js';
 import { type Child, h, withVariables } from './dom.js';
 import { capitalize } from './format.js';
 import { chip, section } from './widgets.js';

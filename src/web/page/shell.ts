@@ -1,5 +1,5 @@
 // The frame: tabs, live updates and undo.
-import { messageOf } from '../../trace/errors.js';
+import { messageOf } from '../../model/errors.js';
 import type { Done } from '../deciding.js';
 import { createQueue, createScratch } from './candidate-views.js';
 import { createDashboard } from './dashboard.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../trace/errors.js';
+import { messageOf } from '../../model/errors.js';
 import { type Child, fill, h } from './dom.js';
 import { CallError } from './transport.js';
 

@@ -1,7 +1,8 @@
 // What a candidate's pane and a lesson's share: the layout, the editor and the live preview.
+
 import type { Edits } from '../../../state/generated/edits.js';
-import type { InstallPreview } from '../../review/install.js';
-import { messageOf } from '../../trace/errors.js';
+import { messageOf } from '../../model/errors.js';
+import type { InstallPreview } from '../../review/install-types.js';
 import { type Child, fill, h, redrawing } from './dom.js';
 import { type Editable, renderEditor } from './editor.js';
 import { showHistory } from './history.js';

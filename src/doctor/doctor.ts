@@ -1,0 +1,35 @@
+import { type ServiceSpec, serviceStatus } from '../daemon/service/service.js';
+import { messageOf } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { type Check, fault, ok } from './check.js';
+import { checkBackends, checkService } from './mining.js';
+import { checkSources } from './sources.js';
+import { checkModes, checkSqlite, checkStore } from './state.js';
+
+/** Makes no model call. With a `configFault`, nothing that depends on the config is checked. */
+export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFault: string | null): Promise<Check[]> {
+  const sqlite = checkSqlite();
+  const usable = sqlite.status === 'ok';
+  const groups: [string, boolean, () => Check[] | Promise<Check[]>][] = [
+    ['sources', usable && !configFault, () => checkSources(workspace)],
+    ['service', true, async () => checkService(await serviceStatus(spec))],
+    ['backend', !configFault, async () => checkBackends(workspace, (await serviceStatus(spec)).launch?.env)],
+    ['file modes', spec.platform !== 'win32', () => checkModes(workspace.paths)],
+    ['database', usable, () => checkStore(workspace, configFault)],
+  ];
+
+  const checks = [
+    configFault
+      ? fault('config', configFault, 'Mend that key. Nothing is read or mined until then.')
+      : ok('config', workspace.paths.config),
+    sqlite,
+  ];
+  for (const [name, applies, run] of groups) {
+    try {
+      if (applies) checks.push(...(await run()));
+    } catch (error) {
+      checks.push(fault(name, messageOf(error), 'Mend what it names, then run "skillmine doctor" again.'));
+    }
+  }
+  return checks;
+}

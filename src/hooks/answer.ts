@@ -1,0 +1,93 @@
+// What each hook event comes to.
+import type { Injection } from '../../state/generated/injection.js';
+import type { HookAnswer, HookEvent } from '../model/hook.js';
+import type { Workspace } from '../model/workspace.js';
+import { identifyProject, isExcluded } from '../project/identify.js';
+import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
+import { nudgeReader } from '../store/nudge.js';
+import type { Shelf } from '../store/shelf.js';
+import { plural } from '../text/cut.js';
+import { withoutContext, wrapContext } from './context.js';
+import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
+
+type Setting = Omit<Workspace, 'agents'>;
+
+export async function answerHook(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer> {
+  if (isExcluded(event.cwd, setting.config)) return {};
+  if (event.kind === 'start') return mentionPending(setting);
+  if (event.kind === 'stop') nudgeReader(setting.paths);
+  return (await (event.kind === 'prompt' ? answerPrompt : answerReply)(setting, agent, event)) ?? {};
+}
+
+/** Only their number: nothing unapproved reaches the model. */
+function mentionPending({ paths }: Setting): HookAnswer {
+  const count = countPending(paths);
+  if (count === 0) return {};
+  const notice = `skillmine has ${plural(count, 'pending candidate')} to review: run "skillmine review".`;
+  return { notice, context: wrapContext(`${notice} That is for the user to do. Do not decide on any yourself.`) };
+}
+
+async function answerPrompt(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {
+  const { paths, config } = setting;
+  const prompt = withoutContext(event.text ?? '');
+  if (!prompt.trim()) return undefined;
+  const { findFitting, recall } = await import('./recall.js');
+  const tokens = config.recall_tokens;
+  const fitting = await readShelf(setting, event, (shelf) => (tokens > 0 ? findFitting(shelf, prompt) : []));
+  const called = skillsCalledIn(prompt);
+  if (!fitting || (fitting.length + called.length === 0 && !hasSession(paths, agent, event.session))) return undefined;
+  const recalled = withSession(paths, agent, event.session, (session) => {
+    const skills = (): string[] => [...session.skills, ...skillsLoadedIn(event.transcript)];
+    const { lessons, context } = recall(fitting, prompt, { tokens, given: session.given, skills });
+    const ids = lessons.map(({ lesson }) => lesson.id);
+    const names = lessons.filter(({ lesson }) => lesson.form === 'skill').map(({ lesson }) => lesson.name);
+    session.given.push(...ids);
+    session.skills = [...new Set([...session.skills, ...names, ...called])];
+    session.streak = 0;
+    session.breaches = [];
+    return { ids, context };
+  });
+  log(setting, agent, event, 'recall', recalled?.ids);
+  return recalled && { context: recalled.context };
+}
+
+async function answerReply(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {
+  const { paths, config } = setting;
+  if (config.response_guard === 'off') return undefined;
+  const [{ findBreaches }, { enforceGuards }] = await Promise.all([import('./breaches.js'), import('./guard.js')]);
+  const verdict = await readShelf(setting, event, (shelf) => {
+    const guards = shelf.guards();
+    if (guards.length === 0) return undefined;
+    return withSession(paths, agent, event.session, (session) => {
+      const breaches = event.text === null ? session.breaches : findBreaches(guards, event.text);
+      session.breaches = event.kind === 'reply' ? breaches : [];
+      // With no session to count in, only a turn's first stop is known to be within the bound.
+      if (event.kind === 'reply' || (!event.session && !event.isFirstStop)) return undefined;
+      if (event.isFirstStop) session.streak = 0;
+      const broken = breaches.flatMap((breach) => {
+        const lesson = shelf.get(breach.id);
+        return lesson ? { ...breach, lesson } : [];
+      });
+      return enforceGuards(config.response_guard, broken, session);
+    });
+  });
+  log(setting, agent, event, 'guard', verdict?.blocked);
+  return verdict;
+}
+
+/** SQLite is loaded only for the events that need it. */
+async function readShelf<T>({ paths }: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
+  const { withShelf } = await import('../store/shelf.js');
+  return withShelf(paths, identifyProject(cwd).id, work);
+}
+
+function log(
+  { paths, host }: Setting,
+  agent: string,
+  { session }: HookEvent,
+  event: Injection['event'],
+  lessons: string[] = [],
+): void {
+  if (lessons.length > 0)
+    logInjection(paths, { v: 1, time: new Date(host.now()).toISOString(), agent, session, event, lessons });
+}

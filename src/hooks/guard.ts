@@ -1,0 +1,77 @@
+// What is done about a reply that breaks a guard.
+import type { Config } from '../../state/generated/config.js';
+import type { Lesson } from '../../state/generated/lesson.js';
+import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
+import { renderMemory } from '../forms/render.js';
+import type { HookAnswer } from '../model/hook.js';
+import { excerpt, head } from '../text/cut.js';
+import { wrapContext } from './context.js';
+
+/** In every mode, so that no rule can trap an agent, not even one that cannot be met. */
+const MAX_BLOCKS_IN_A_TURN = 2;
+const MAX_PASSES = 8;
+const MAX_LESSONS_NAMED = 5;
+const MAX_LESSON_CHARS = 600;
+const MAX_LIST_CHARS = 200;
+
+interface Broken extends Breach {
+  lesson: Lesson;
+}
+
+/** Counts the breaches in `session`. `blocked` has the ids of the lessons that the agent is sent back for. */
+export function enforceGuards(
+  mode: Config['response_guard'],
+  broken: Broken[],
+  session: HookSession,
+): HookAnswer & { blocked: string[] } {
+  if (broken.length === 0) return { blocked: [] };
+  if (mode === 'warn-only' || session.streak >= MAX_BLOCKS_IN_A_TURN) {
+    const named = broken.slice(0, MAX_LESSONS_NAMED).map(({ lesson, terms }) => `${lesson.name} (${quote(terms)})`);
+    return { notice: `skillmine: this reply goes against ${named.join(', ')}.`, blocked: [] };
+  }
+  const due = broken.filter(({ id }) => takeTurn(mode, countOf(session, id))).slice(0, MAX_LESSONS_NAMED);
+  if (due.length === 0) return { blocked: [] };
+  session.streak += 1;
+  const opening = 'Your last reply breaks a rule that the user approved. Write it again so that it keeps the rule.';
+  return { block: wrapContext([opening, ...due.map(explain)].join('\n\n')), blocked: due.map(({ id }) => id) };
+}
+
+/** Whether this breach is blocked. Adaptive lets 1, 2, 4 and then 8 pass after each block. */
+function takeTurn(mode: Config['response_guard'], count: GuardCount): boolean {
+  const hasWaited = mode === 'adaptive' && count.passes >= Math.min(2 ** (count.blocks - 1), MAX_PASSES);
+  const blocks = mode === 'strict' || count.blocks === 0 || hasWaited;
+  count.blocks += Number(blocks);
+  count.passes = blocks ? 0 : count.passes + 1;
+  return blocks;
+}
+
+function countOf(session: HookSession, id: string): GuardCount {
+  const count = session.guards.find((each) => each.id === id) ?? { id, blocks: 0, passes: 0 };
+  if (!session.guards.includes(count)) session.guards.push(count);
+  return count;
+}
+
+function explain({ lesson, terms }: Broken): string {
+  const {
+    mode,
+    gap_markers: gaps = [],
+    evidence_markers: evidence = [],
+    strict_terms: strict = [],
+  } = lesson.response_guard ?? {};
+  const excusable = terms.filter((term) => !strict.includes(term));
+  const hasExcuse = mode === 'evidence_based_terms' && gaps.length > 0 && evidence.length > 0 && excusable.length > 0;
+  return [
+    // Only the files of such a skill were shown for approval.
+    lesson.files?.length ? `### ${lesson.name}` : head(renderMemory(lesson).trim(), MAX_LESSON_CHARS),
+    `Leave out: ${quote(terms)}.`,
+    ...(hasExcuse
+      ? [
+          `${quote(excusable)} may stay in a sentence that names both the gap (${quote(gaps)}) and the evidence (${quote(evidence)}).`,
+        ]
+      : []),
+  ].join('\n');
+}
+
+function quote(terms: string[]): string {
+  return excerpt(terms.map((term) => `"${term}"`).join(', '), MAX_LIST_CHARS);
+}

@@ -1,0 +1,95 @@
+// Chooses the lessons for one prompt, and lays them out within the budget.
+import type { Lesson } from '../../state/generated/lesson.js';
+import { renderMemory } from '../forms/render.js';
+import type { Shelf } from '../store/shelf.js';
+import { ends } from '../text/cut.js';
+import { defuse, withoutContext, wrapContext } from './context.js';
+import { MIN_FIT, measureFit } from './fit.js';
+import { queryOf, searchTerms } from './query.js';
+import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
+
+const MAX_PROMPT_CHARS = 1200;
+const MAX_SEARCH_TERMS = 32;
+/** Beside a lesson that fits well, one that fits far less is noise. */
+const MIN_SHARE_OF_BEST = 0.5;
+const MAX_SKILLS = 6;
+const MEMORY_SHARE = 0.6;
+/** On the safe side for code and for CJK. */
+const BYTES_PER_TOKEN = 3;
+/** Past 10,000, Claude Code and Codex show the model only a part of a hook's text. */
+const MAX_BYTES = 9900;
+const HEADING = 'The user approved these lessons from earlier sessions. Follow those that apply to this request.';
+
+interface Fitting {
+  lesson: Lesson;
+  fit: number;
+}
+
+interface Recalled {
+  lessons: Fitting[];
+  /** Empty if there are no lessons. */
+  context: string;
+  tokens: number;
+}
+
+interface RecallSetting {
+  tokens: number;
+  /** The ids of lessons that the session has had. */
+  given: string[];
+  /** The skills that the session has used. Asked for only if a memory is limited by skills. */
+  skills(): string[];
+}
+
+/** Best first. */
+export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
+  const query = queryOf(ends(withoutContext(prompt), MAX_PROMPT_CHARS));
+  if (query.terms.length === 0) return [];
+  const isConfirmed = ({ lesson }: Fitting): number => Number(lesson.memory?.confidence === 'confirmed');
+  return shelf
+    .near(searchTerms(query, MAX_SEARCH_TERMS))
+    .map((lesson) => ({ lesson, fit: measureFit(query, lesson) }))
+    .filter(({ fit }) => fit >= MIN_FIT)
+    .sort((a, b) => b.fit - a.fit || isConfirmed(b) - isConfirmed(a));
+}
+
+export function recall(fitting: Fitting[], prompt: string, setting: RecallSetting): Recalled {
+  const fittingSkills = fitting.filter(({ lesson }) => lesson.form === 'skill').map(({ lesson }) => lesson.name);
+  let inUse: string[] | undefined;
+  const skillsInUse = (): string[] => (inUse ??= [...fittingSkills, ...skillsCalledIn(prompt), ...setting.skills()]);
+  const allowed = fitting.filter(({ lesson }) => isAllowedWith(lesson, prompt, skillsInUse));
+  const least = (allowed[0]?.fit ?? 0) * MIN_SHARE_OF_BEST;
+  const wanted = allowed.filter(({ lesson, fit }) => fit >= least && !setting.given.includes(lesson.id));
+  const memories = wanted.filter(({ lesson }) => lesson.form === 'memory');
+  const skills = wanted.filter(({ lesson }) => lesson.form === 'skill').slice(0, MAX_SKILLS);
+
+  const room = Math.min(setting.tokens * BYTES_PER_TOKEN, MAX_BYTES) - Buffer.byteLength(wrapContext(HEADING));
+  const entries = new Map<Fitting, string>();
+  let used = 0;
+  const fill = (items: Fitting[], limit: number, render: (lesson: Lesson) => string): void => {
+    for (const item of items.filter((each) => !entries.has(each))) {
+      const entry = `\n\n${defuse(render(item.lesson)).trim()}`;
+      if (used + Buffer.byteLength(entry) > limit) continue;
+      used += Buffer.byteLength(entry);
+      entries.set(item, entry);
+    }
+  };
+  // What one kind leaves of its share goes to the other. No lesson is cut: half a procedure misleads.
+  fill(memories, room * MEMORY_SHARE, renderMemory);
+  fill(skills, room, renderSkill);
+  fill(memories, room, renderMemory);
+  fill([...skills, ...memories], room, renderPointer);
+
+  const lessons = wanted.filter((item) => entries.has(item));
+  const context = lessons.length > 0 ? wrapContext(HEADING + lessons.map((item) => entries.get(item)).join('')) : '';
+  return { lessons, context, tokens: Math.ceil(Buffer.byteLength(context) / BYTES_PER_TOKEN) };
+}
+
+/** A skill with files of its own must be read where they are. */
+function renderSkill(lesson: Lesson): string {
+  return lesson.files?.length ? renderPointer(lesson) : `${renderMemory(lesson)}\n(Skill: ${lesson.name})`;
+}
+
+function renderPointer({ id, name, targets }: Lesson): string {
+  const file = targets.find(({ path }) => path.endsWith('SKILL.md'))?.path;
+  return `### ${name}\n\nThis may apply too. ${file ? `Read ${file}` : `Run \`skillmine lessons show ${id}\``} first.`;
+}

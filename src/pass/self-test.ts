@@ -1,0 +1,44 @@
+import type { Candidate } from '../../state/generated/candidate.js';
+import type { Config } from '../../state/generated/config.js';
+import { planRoutes } from '../backends/routes.js';
+import { shippedPath } from '../config/package-root.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { listCandidates } from '../store/candidates.js';
+import { withStore } from '../store/open.js';
+import { type PassOptions, type PassSummary, runPass } from './pass.js';
+import { rehearse } from './rehearsal.js';
+
+/** One prompt holds the sample. The rest is for a retry or a fallback model. */
+const MAX_CALLS = 3;
+
+interface SelfTest {
+  backend: Config['mining_backend'];
+  summary: PassSummary;
+  candidates: Candidate[];
+}
+
+/** Runs a whole pass over the bundled sample. The user's transcripts and state are not touched. */
+export function runSelfTest(
+  workspace: Workspace,
+  options: Pick<PassOptions, 'onProgress' | 'signal'>,
+): Promise<SelfTest> {
+  const calls = Math.min(MAX_CALLS, workspace.config.max_calls_per_run, workspace.config.max_calls_per_day);
+  // The sample is nobody's private text, so under `auto` it may go to whichever CLI is installed.
+  const backend = (calls > 0 && planRoutes(workspace)[0]?.backend) || 'rules';
+  const config: Config = {
+    ...workspace.config,
+    sources: ['jsonl_dir'],
+    jsonl_dirs: [shippedPath('sample')],
+    scope: 'all',
+    exclude_projects: [],
+    settle_minutes: 0,
+    mining_backend: backend,
+    max_calls_per_run: Math.max(1, calls),
+  };
+  return rehearse({ ...workspace, config }, async (trial) => {
+    const summary = await runPass(trial, options);
+    if (!summary) throw new SkillmineError('The self-test cannot run inside one of skillmine’s own model calls.');
+    return { backend, summary, candidates: await withStore(trial, (store) => listCandidates(store)) };
+  });
+}

@@ -1,0 +1,72 @@
+import { backendConfigFault, missingPrograms, planRoutes, type Route } from '../backends/routes.js';
+import type { Workspace } from '../model/workspace.js';
+import { type CandidateCounts, countCandidates } from '../store/candidates.js';
+import { countSource } from '../store/cursors.js';
+import { type Spend, spendSince, startOfDay } from '../store/ledger.js';
+import { isLocked } from '../store/lock.js';
+import { getMeta } from '../store/meta.js';
+import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
+import { chooseSources } from '../tail/discover.js';
+import { type BacklogCounts, countBacklog, routesWithWork } from './backlog.js';
+import { driftProblems, journalProblems, outageProblems, setAsideProblems, unreadableProblems } from './problems.js';
+
+export interface Status extends CandidateCounts, BacklogCounts {
+  sources: { name: string; files: number; tasks: number; skipped_lines: number }[];
+  /** Where text goes. What no route takes is mined by the local rules. */
+  routes: Route[];
+  spend: { today: Spend; total: Spend };
+  daemon: { running: boolean; pid: number | null; last_pass: string | null; next_pass: string | null };
+  /** Sentences: cause and remedy. */
+  problems: string[];
+}
+
+/** With a `configFault`, the workspace's config stands in for one that could not be read, and nothing is routed. */
+export function readStatus(workspace: Workspace, configFault: string | null = null): Promise<Status> {
+  return withStore(workspace, (store) => {
+    const { config, host, agents, paths } = workspace;
+    const routes = configFault ? [] : planRoutes(workspace);
+    const backlog = countBacklog(store, routes);
+    const daemon = isLocked(paths, 'daemon')
+      ? (getMeta(store, 'daemon') ?? { pid: null, next_pass: null, problems: [] })
+      : null;
+    const lastPass = getMeta(store, 'last_pass');
+    const sources = chooseSources(agents, host, config).map(({ adapter: { name } }) => ({
+      name,
+      ...countSource(store, name),
+    }));
+    const problems = [
+      configFault ?? backendConfigFault(config),
+      ...(configFault ? [] : missingPrograms(workspace)),
+      ...outageProblems(store, routesWithWork(store, routes), host.now()),
+      ...(daemon?.problems ?? []),
+      ...(lastPass?.problems ?? []),
+      ...driftProblems(sources, config),
+      ...storeProblems(store, backlog.set_aside),
+    ];
+    return {
+      ...countCandidates(store),
+      ...backlog,
+      sources: sources.map(({ records: _, ...source }) => source),
+      routes,
+      spend: { today: spendSince(store, startOfDay(host.now())), total: spendSince(store, '') },
+      daemon: {
+        running: daemon !== null,
+        pid: daemon?.pid ?? null,
+        last_pass: lastPass?.time ?? null,
+        next_pass: daemon?.next_pass ?? null,
+      },
+      problems: [...new Set(problems.filter((problem) => problem !== null))],
+    };
+  });
+}
+
+function storeProblems(store: Store, setAside: number): string[] {
+  const rebuilt = `The index was corrupt, and was set aside as ${store.rebuiltFrom}. Run "skillmine" to read the transcripts again.`;
+  return [
+    ...(store.rebuiltFrom ? [rebuilt] : []),
+    ...journalProblems(store),
+    ...unreadableProblems(store),
+    ...setAsideProblems(store, setAside),
+  ];
+}

@@ -1,0 +1,87 @@
+// A change that the measurements suggest, and the candidate that carries it into the queue.
+import type { Candidate, Evidence } from '../../state/generated/candidate.js';
+import type { Lesson } from '../../state/generated/lesson.js';
+import type { Proposal } from '../../state/generated/proposal.js';
+import { digest } from '../model/digest.js';
+import { editableField } from '../review/proposal-diff.js';
+import type { Proposed } from '../review/proposal-plan.js';
+import { lessonName } from '../score/name.js';
+import { getCandidate } from '../store/candidates.js';
+import type { Store } from '../store/store.js';
+import { PROPOSAL_KEY } from '../store/tracking.js';
+
+const MAX_QUOTES = 3;
+/** Only a place in the queue: what the user keeps correcting comes before tidying. */
+const RANK: Record<Proposal['kind'], number> = {
+  patch: 0.8,
+  make_rule: 0.75,
+  patch_skill: 0.7,
+  describe: 0.65,
+  merge: 0.6,
+  archive: 0.55,
+};
+
+export interface Offer {
+  title: string;
+  proposal: Proposal;
+  /** The lesson whose record led to it. */
+  lesson: Lesson;
+  /** That of its target, if it is not the lesson's. */
+  scope?: Lesson['scope'];
+  /** Where its words are from, if not from the lesson. `forget` goes by this. */
+  evidence?: Evidence[];
+}
+
+/** The same for every proposal of one kind on the same things. */
+export function keyOf({ proposal, lesson }: Offer): string {
+  const subjects = new Set([lesson.id, ...placesOf(proposal)]);
+  return `${PROPOSAL_KEY}${proposal.kind}:${digest(...[...subjects].sort())}`;
+}
+
+/** The lessons and files that it would change. */
+export function placesOf({ targets }: Proposal): string[] {
+  return targets.map(({ lesson, path = '' }) => lesson ?? path);
+}
+
+export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
+  const { title, proposal, lesson } = offer;
+  const key = keyOf(offer);
+  const evidence = offer.evidence ?? getCandidate(store, lesson.id)?.evidence.slice(0, MAX_QUOTES) ?? [];
+  const field = editableField(proposal);
+  const rank = RANK[proposal.kind];
+  return {
+    v: 1,
+    id: digest(key, ...proposal.targets.map(({ hash }) => hash), ...proposal.basis).slice(0, 12),
+    key,
+    created: new Date(now).toISOString(),
+    name: lessonName(`${proposal.kind.replace('_', '-')}-${proposal.targets[0]?.name}`, title),
+    category: lesson.category,
+    title,
+    description: proposal.reason,
+    trigger: '',
+    body: proposal.reason,
+    ...(field && { [field]: proposal.items[0]?.added }),
+    tags: [],
+    scope: offer.scope ?? lesson.scope,
+    trace_outcome: 'meh',
+    outcome_reason: '',
+    score: { confidence: rank, utility: rank, outcome_quality: 0.5, composite: rank },
+    signals: {},
+    source: sourceFrom(lesson, evidence[0]),
+    status: 'pending',
+    surfaced: true,
+    proposal,
+    occurrences: new Set(evidence.map((entry) => entry.session_id)).size,
+    evidence,
+  };
+}
+
+function sourceFrom(lesson: Lesson, first: Evidence | undefined): Candidate['source'] {
+  return {
+    project: first?.project ?? lesson.project_path,
+    project_id: first?.project_id ?? lesson.project_id,
+    session_id: first?.session_id ?? '',
+    segment: '',
+    backend: 'upkeep',
+  };
+}

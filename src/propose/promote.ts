@@ -1,0 +1,85 @@
+// A confirmed memory that keeps being recalled belongs in the skill that it is about.
+import { isUtf8 } from 'node:buffer';
+import { realpathSync } from 'node:fs';
+import { basename, join, resolve, sep } from 'node:path';
+import type { Lesson } from '../../state/generated/lesson.js';
+import type { Proposal, ProposalTarget } from '../../state/generated/proposal.js';
+import { expandHome } from '../config/paths.js';
+import { renderMemory } from '../forms/render.js';
+import type { Workspace } from '../model/workspace.js';
+import { projectName } from '../project/identify.js';
+import { ifAccessible, readOwnSkill, targetOf } from '../review/proposal-target.js';
+import { hashOf } from '../store/changes.js';
+import { activeLessonsNamed } from '../store/lessons.js';
+import type { Store } from '../store/store.js';
+import { squeeze } from '../text/cut.js';
+import type { TrackRecord } from '../track/records.js';
+import { countSessions } from '../track/verdict.js';
+import type { Offer } from './offer.js';
+
+const MIN_HITS = 3;
+/** One folder's name. A plugin's skill, "plugin:name", is not the user's to change. */
+const FOLDER_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u;
+
+interface Skill {
+  target: ProposalTarget;
+  scope: Lesson['scope'];
+  text: string;
+}
+
+export function offerSkillPatches(store: Store, workspace: Workspace, { lesson, recalls }: TrackRecord): Offer[] {
+  const hits = countSessions(recalls);
+  if (lesson.form !== 'memory' || lesson.memory?.confidence !== 'confirmed' || hits < MIN_HITS) return [];
+  return [...new Set(lesson.memory.skills)].flatMap((name): Offer[] => {
+    const skill = findSkill(store, workspace, lesson, name);
+    if (!skill) return [];
+    const project = projectName({ id: lesson.project_id, path: lesson.project_path });
+    const isNarrower = lesson.scope === 'project' && skill.scope === 'global';
+    const added = renderMemory(
+      isNarrower ? { ...lesson, title: `${lesson.title} (only in ${project})` } : lesson,
+    ).trim();
+    if (squeeze(skill.text).includes(squeeze(added))) return [];
+    const proposal: Proposal = {
+      kind: 'patch_skill',
+      reason: `The confirmed memory ${lesson.name} is about this skill, and was recalled in ${hits} sessions.`,
+      targets: [skill.target],
+      items: [{ target: 0, field: 'body', removed: '', added }],
+      basis: [targetOf(lesson).hash],
+    };
+    return [{ title: `Add the memory ${lesson.name} to the skill ${name}`, proposal, lesson, scope: skill.scope }];
+  });
+}
+
+/** The project's own skill comes before a global one. */
+function findSkill(store: Store, workspace: Workspace, memory: Lesson, name: string): Skill | null {
+  if (!FOLDER_NAME.test(name)) return null;
+  const installed = activeLessonsNamed(store, name).filter(({ form }) => form === 'skill');
+  for (const scope of memory.project_path ? (['project', 'global'] as const) : (['global'] as const)) {
+    const lesson = installed.find(
+      (each) => each.scope === scope && (scope === 'global' || each.project_id === memory.project_id),
+    );
+    if (lesson) return { target: targetOf(lesson), scope, text: lesson.body };
+    const project = scope === 'project' ? memory.project_path : null;
+    for (const folder of foldersOf(workspace, project)) {
+      const path = ifAccessible(() => followLinks(join(folder, name, 'SKILL.md'), project));
+      const bytes = path && readOwnSkill(path);
+      if (bytes && isUtf8(bytes))
+        return { target: { name, hash: hashOf(bytes) as string, path }, scope, text: String(bytes) };
+    }
+  }
+  return null;
+}
+
+function foldersOf({ agents, host, config, paths }: Workspace, project: string | null): string[] {
+  const listed = project || config.install_targets === 'auto' ? [] : config.install_targets;
+  return [
+    ...agents.flatMap((agent) => agent.install?.skills(host, project) ?? []),
+    ...listed.filter((target) => /[/\\]/.test(target)).map((folder) => resolve(paths.home, expandHome(folder, host))),
+  ];
+}
+
+/** People link skills to their dotfiles. A cloned repository may link one to anything. */
+function followLinks(path: string, project: string | null): string | null {
+  const real = realpathSync(path);
+  return basename(real) === 'SKILL.md' && (!project || real.startsWith(realpathSync(project) + sep)) ? real : null;
+}

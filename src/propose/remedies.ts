@@ -1,0 +1,125 @@
+// What to offer for a lesson that is never loaded, or still corrected.
+import type { Evidence } from '../../state/generated/candidate.js';
+import type { Lesson } from '../../state/generated/lesson.js';
+import type { Observation } from '../../state/generated/observation.js';
+import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import { digest } from '../model/digest.js';
+import { sessionKey } from '../model/session-key.js';
+import type { Workspace } from '../model/workspace.js';
+import { targetOf } from '../review/proposal-target.js';
+import { suitsRule } from '../review/suggest.js';
+import { getSaid } from '../store/activity.js';
+import { getCandidate } from '../store/candidates.js';
+import type { Store } from '../store/store.js';
+import { ends, excerpt } from '../text/cut.js';
+import { termsOf } from '../text/terms.js';
+import { sourceOf } from '../track/corrections.js';
+import type { TrackRecord } from '../track/records.js';
+import { correctionsSince, judgeRecord } from '../track/verdict.js';
+import type { Offer } from './offer.js';
+
+const MAX_DESCRIPTION_CHARS = 1024;
+const MAX_KEYWORDS = 6;
+const QUOTE_CHARS = 240;
+const CODE_SPAN = /(?<!`)`([^`\n<]{2,40})[^`\n]*`(?!`)/g;
+
+type Remedy = Pick<Offer, 'title' | 'evidence'> & { kind: Proposal['kind']; item: Omit<ProposalItem, 'target'> };
+
+export function offerRemedy(store: Store, workspace: Workspace, record: TrackRecord): Offer[] {
+  const { lesson, revised, loads, recalls } = record;
+  const { verdict, reason } = judgeRecord(record, workspace.host.now());
+  const isCorrected = verdict === 'still corrected';
+  if (!isCorrected && verdict !== 'never loaded') return [];
+  const corrections = correctionsSince(record, revised).filter(({ agent }) => reaches(workspace, lesson, agent));
+  if (isCorrected && corrections.length === 0) return [];
+
+  // More words do not help a lesson that the agent did not read.
+  const read = new Set([...loads, ...recalls].map(sessionKey));
+  const wasUnread = lesson.form !== 'rule' && !corrections.some((each) => read.has(sessionKey(each)));
+  const toBeRead = wasUnread ? (makeRule(lesson) ?? sharpen(lesson)) : null;
+  const remedy = toBeRead ?? (isCorrected ? patch(store, lesson, corrections) : null);
+  if (!remedy) return [];
+  const { kind, item, ...rest } = remedy;
+  const proposal: Proposal = {
+    kind,
+    reason: isCorrected && wasUnread ? `${reason} The lesson was not loaded there.` : reason,
+    targets: [targetOf(lesson)],
+    items: [{ target: 0, ...item }],
+    basis: [digest(revised), ...new Set(corrections.map((each) => digest(sessionKey(each))))],
+  };
+  return [{ ...rest, lesson, proposal }];
+}
+
+/** No change to a lesson helps an agent that it was not installed for. A folder may be read by any. */
+function reaches({ agents }: Workspace, { form, agents: targets = [] }: Lesson, name: string): boolean {
+  const isKnown = (target: string): boolean => agents.some((agent) => agent.name === target && agent.install);
+  return form === 'memory' || targets.includes(name) || !isKnown(name) || !targets.every(isKnown);
+}
+
+function makeRule(lesson: Lesson): Remedy | null {
+  const { name, form, files = [], memory = {} } = lesson;
+  // A rule knows none of a memory's limits.
+  const isLimited =
+    memory.confidence === 'draft' ||
+    memory.confidence === 'deprecated' ||
+    [memory.skills, memory.compatible_skills, memory.excluded_skills].some((list) => list?.length);
+  if (!suitsRule(lesson) || isLimited || files.length > 0) return null;
+  const title = `Make ${name} a rule, which is always in context`;
+  return { kind: 'make_rule', title, item: { field: 'form', removed: form, added: 'rule' } };
+}
+
+/** An agent chooses a skill by its description alone, and sees the trigger and the commands only afterwards. */
+function sharpen({ name, form, description, trigger, body, tags, files }: Lesson): Remedy | null {
+  if (form !== 'skill' || files?.some(({ path }) => path === 'SKILL.md')) return null;
+  const known = new Set(termsOf(description));
+  const isNews = (text: string): boolean => {
+    const terms = termsOf(text).filter((term) => !known.has(term));
+    for (const term of terms) known.add(term);
+    return terms.length > 0;
+  };
+  const situation = excerpt(trigger, QUOTE_CHARS).replace(/^(?:use )?when(?:ever)?:? |\.$/gi, '');
+  const opening = isNews(situation) ? `Use when: ${situation}.` : '';
+  const spans = [...body.matchAll(CODE_SPAN)].map(([, code = '']) => code.trim());
+  const keywords = [...spans, ...tags].filter(isNews).slice(0, MAX_KEYWORDS);
+  const closing = keywords.length > 0 ? `Applies to work with ${keywords.join(', ')}.` : '';
+  const added = [opening, description.trim(), closing].filter(Boolean).join(' ');
+  if ((!opening && !closing) || added.length > MAX_DESCRIPTION_CHARS) return null;
+  const title = `Say in the description of ${name} when it applies`;
+  return { kind: 'describe', title, item: { field: 'description', removed: description, added } };
+}
+
+/** Adds the latest case that the lesson lacks, in the user's own words. */
+function patch(store: Store, { id, name, body }: Lesson, corrections: Observation[]): Remedy | null {
+  const quotes = getCandidate(store, id)?.evidence ?? [];
+  for (const { source = '' } of corrections.toReversed()) {
+    const said = getSaid(store, source);
+    const entry = quotes.find((each) => sourceOf(each) === source && each.voice !== 'agent') ?? quoteOf(said);
+    if (!entry) continue;
+    const words = `"${excerpt(entry.quote, QUOTE_CHARS, ends)}"`;
+    const command = said?.command?.includes('`') ? null : said?.command;
+    const added = command
+      ? `- After \`${command}\`, the user had to say again: ${words}`
+      : `- The user had to say again: ${words}`;
+    if (body.includes(added)) continue;
+    const title = `Add to ${name} a case that was corrected again`;
+    return { kind: 'patch', title, item: { field: 'body', removed: '', added }, evidence: [entry] };
+  }
+  return null;
+}
+
+function quoteOf(said: ReturnType<typeof getSaid>): Evidence | null {
+  if (!said?.words) return null;
+  const {
+    id: moment,
+    words: quote,
+    agent,
+    project_path: project,
+    project_id,
+    session,
+    file,
+    offset,
+    time,
+    origin,
+  } = said;
+  return { quote, agent, project, session_id: session, file, offset, time, moment, project_id, origin, voice: 'user' };
+}

@@ -1,0 +1,34 @@
+// Every pass comes here, so this file loads nothing that an idle one does not need.
+
+import { statSync } from 'node:fs';
+import { codeOf } from '../model/errors.js';
+import { DAY_MS } from '../model/time.js';
+import type { Workspace } from '../model/workspace.js';
+import type { Store } from '../store/store.js';
+import { getNote, hasLessons, setNote, stampOfStore } from '../store/tracking.js';
+
+const AT_LEAST_EVERY_MS = DAY_MS;
+
+/** Records what was observed and updates the proposals, if anything has changed. Returns how many it queued. */
+export async function runUpkeep(store: Store, workspace: Workspace, hasNews: boolean): Promise<number> {
+  if (!hasLessons(store)) return 0;
+  const now = workspace.host.now();
+  const stampOf = (watched: string[]): string =>
+    JSON.stringify([stampOfStore(store), workspace.config.max_pending, watched.map(stampOfFile)]);
+  const last = getNote(store, 'upkeep');
+  if (!hasNews && last && Math.abs(now - last.time) < AT_LEAST_EVERY_MS && last.stamp === stampOf(last.watched))
+    return 0;
+
+  const { made, watched } = (await import('./propose.js')).updateProposals(store, workspace);
+  store.write(() => setNote(store, 'upkeep', { stamp: stampOf(watched), time: now, watched }));
+  return made;
+}
+
+function stampOfFile(path: string): string {
+  try {
+    const { size, ctimeMs } = statSync(path);
+    return `${size}:${ctimeMs}`;
+  } catch (error) {
+    return codeOf(error);
+  }
+}

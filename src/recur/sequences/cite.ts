@@ -1,0 +1,26 @@
+import type { Moment } from '../../model/moment.js';
+import { createVerifier } from '../../score/evidence.js';
+import { scoreInStore } from '../../score/score.js';
+import { getCandidate, saveCandidates } from '../../store/candidates.js';
+import { candidatesOfSequence, sightingsOf } from '../../store/sequences.js';
+import type { Store } from '../../store/store.js';
+
+/** A sequence is mined once. Sessions that run it afterwards still count for its undecided lessons. */
+export function citeNewSessions(store: Store, moment: Moment, now: number): void {
+  for (const id of candidatesOfSequence(store, moment.id)) {
+    const candidate = getCandidate(store, id);
+    if (candidate?.status !== 'scratch' && candidate?.status !== 'pending') continue;
+    const { evidence: known } = candidate;
+    const quotes = new Set(known.filter((entry) => entry.moment?.startsWith(moment.id)).map((entry) => entry.quote));
+    const uncited = sightingsOf(store, moment).filter(
+      ({ agent, session }) => !known.some((entry) => entry.agent === agent && entry.session_id === session),
+    );
+    const added = createVerifier(uncited)([...quotes]).evidence;
+    if (added.length === 0) continue;
+    const evidence = [...known, ...added];
+    const scope = new Set(evidence.map((entry) => entry.project_id)).size > 1 ? 'global' : candidate.scope;
+    saveCandidates(store, [
+      scoreInStore(store, { ...candidate, evidence, scope, updated: new Date(now).toISOString() }),
+    ]);
+  }
+}

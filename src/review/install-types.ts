@@ -1,0 +1,44 @@
+import type { Form, Lesson, Scope } from '../../state/generated/lesson.js';
+import type { DecideOptions, Removal } from './decide.js';
+import type { Finding, Output } from './outputs.js';
+
+export interface InstallChoice {
+  /** See edits.schema.json. */
+  edits?: unknown;
+  /** By default skill, global and `install_targets`; for a lesson that is installed already, what it has. */
+  form?: Form | undefined;
+  scope?: Scope | undefined;
+  agents?: string[] | undefined;
+  /** A folder that stands in for the project that the lesson came from. */
+  project?: string | undefined;
+}
+
+export interface InstallOptions extends InstallChoice, DecideOptions {
+  /** The `digest` of the preview that the person saw. If anything differs by now, nothing is installed. */
+  previewed?: string | undefined;
+}
+
+export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
+  agents: string[];
+  /** The SKILL.md, the rule's entry or the memory. Findings count their lines in it. */
+  text: string;
+  outputs: Output[];
+  /** What is installed now, and would go. */
+  removed: Removal[];
+  findings: Finding[];
+  risk: string[];
+  /** Why installing would fail, if it would. */
+  problem: string | null;
+  digest: string;
+}
+
+export interface Installed extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
+  ok: true;
+  action: 'install';
+  /** The first SKILL.md or rule file; for a memory, the journal. */
+  path: string;
+  paths: string[];
+  /** The title, if it was a proposal. */
+  applied?: string;
+  risk: string[];
+}

@@ -1,0 +1,101 @@
+// Runs git on a stranger's repository. Nothing is checked out, so no hook, filter or submodule can come into play.
+
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { codeOf, SkillmineError } from '../../model/errors.js';
+import type { Host } from '../../model/host.js';
+import { MINUTE_MS } from '../../model/time.js';
+import { excerpt } from '../../text/cut.js';
+import { withoutCredentials } from './address.js';
+
+const TIMEOUT_MS = MINUTE_MS;
+const MAX_DOWNLOAD_BYTES = 256 << 20;
+const MAX_OUTPUT_BYTES = 48 << 20;
+const WATCH_EVERY_MS = 100;
+const REASON_CHARS = 300;
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  'core.fsmonitor=false',
+  'credential.interactive=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  // What arrives stays in one pack, whose size can be watched.
+  'fetch.unpackLimit=1',
+];
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+  // The transports that run no command of the URL's choosing.
+  GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
+};
+/** Set when skillmine runs in a git hook, and they would point at another repository. */
+const OTHER_REPOSITORY =
+  /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
+
+export interface Limits {
+  timeoutMs?: number | undefined;
+  maxDownloadBytes?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+type Git = (args: string[], input?: string) => Promise<Buffer>;
+
+/** `folder` is the bare repository. The time limit covers all the calls together. */
+export function createGit(host: Host, folder: string, limits: Limits): Git {
+  const { timeoutMs = TIMEOUT_MS, maxDownloadBytes = MAX_DOWNLOAD_BYTES, signal } = limits;
+  const deadline = performance.now() + timeoutMs;
+  const inherited = Object.entries(host.env).filter(([name]) => !OTHER_REPOSITORY.test(name));
+  const env = { ...Object.fromEntries(inherited), ...NO_PROMPTS, GIT_DIR: folder };
+  const reasonToStop = (): string | null => {
+    if (signal?.aborted) return 'it was interrupted';
+    if (performance.now() > deadline) return `git took more than ${timeoutMs / 1000} s`;
+    return downloaded(folder) > maxDownloadBytes ? `it is over ${maxDownloadBytes >> 20} MiB` : null;
+  };
+
+  return async (args, input = '') => {
+    const child = execa('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: folder,
+      env,
+      extendEnv: false,
+      input,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      reject: false,
+      // In a session of its own, ssh finds no terminal to ask on, and git's helpers can be ended with it.
+      detached: process.platform !== 'win32',
+    });
+    let stopped: string | null = null;
+    const watch = setInterval(() => {
+      stopped ??= reasonToStop();
+      if (stopped && child.pid) endGroup(child.pid);
+    }, WATCH_EVERY_MS);
+    const result = await child.finally(() => clearInterval(watch));
+    stopped ??= reasonToStop();
+    if (stopped) throw new SkillmineError(stopped);
+    if (!result.failed) return Buffer.from(result.stdout);
+    if (result.code === 'ENOENT') throw new SkillmineError('git is not installed, or not on the PATH');
+    if (result.isMaxBuffer) throw new SkillmineError('it holds too many files');
+    const said = Buffer.from(result.stderr ?? []).toString() || `git failed (${result.code ?? result.exitCode})`;
+    throw new SkillmineError(excerpt(withoutCredentials(said), REASON_CHARS).replace(/\.$/, ''));
+  };
+}
+
+function downloaded(folder: string): number {
+  const packs = join(folder, 'objects', 'pack');
+  const names = existsSync(packs) ? readdirSync(packs) : [];
+  return names.reduce((sum, name) => sum + (statSync(join(packs, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+}
+
+function endGroup(pid: number): void {
+  try {
+    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+  } catch (error) {
+    // It has ended already. macOS says EPERM of a group that holds only zombies.
+    if (!/^(?:ESRCH|EPERM)$/.test(codeOf(error))) throw error;
+  }
+}

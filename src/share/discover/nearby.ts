@@ -1,0 +1,84 @@
+// What the user has already, or has waiting, that fits a search.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ifReadable } from '../../model/errors.js';
+import { asString } from '../../model/json.js';
+import type { Workspace } from '../../model/workspace.js';
+import { findRepository, identifyProject } from '../../project/identify.js';
+import { listCandidates } from '../../store/candidates.js';
+import { listLessons } from '../../store/lessons.js';
+import type { Store } from '../../store/store.js';
+import { plural } from '../../text/cut.js';
+import { splitFrontMatter } from '../../text/front-matter.js';
+import { type Match, relevanceOf } from './match.js';
+import { MAX_SKILL_FILE_BYTES, SKILL_FILE } from './repository.js';
+import { listInstalledSkills } from './standing.js';
+
+const TIER_OF = { graduated: 'local', proven: 'proven', unproven: 'outside' } as const;
+
+interface OwnSkill {
+  name: string;
+  description: string;
+  folder: string;
+}
+
+interface Nearby {
+  matches: Match[];
+  /** The outside skills that are installed or queued, whether they fit or not. */
+  fetched: { url: string; key: string; match: Match }[];
+}
+
+export function searchNearby(store: Store, workspace: Workspace, queries: string[], cwd: string): Nearby {
+  const rate = (text: {
+    name: string;
+    description: string;
+    title?: string;
+    tags?: string[];
+  }): Omit<Match, 'tier' | 'note'> => {
+    const { name, description, title, tags = [] } = text;
+    return { name, description, relevance: relevanceOf(queries, name, [title, description, ...tags].join('\n')) };
+  };
+  const standings = new Map(listInstalledSkills(store, workspace).map((skill) => [skill.id, skill]));
+  const lessons = [identifyProject(cwd).id, ''].flatMap((project) => listLessons(store, { status: 'active', project }));
+  const installed = lessons.map((lesson): Match => {
+    const { id, form } = lesson;
+    const outside = standings.get(id);
+    if (!outside) return { tier: 'local', id, note: `installed as a ${form}`, ...rate(lesson) };
+    const note = `installed, ${outside.standing}: ${outside.successes} of ${plural(outside.uses, 'task')} went well`;
+    return { tier: TIER_OF[outside.standing], id, note, ...rate(lesson) };
+  });
+  const pending = listCandidates(store, 'pending').filter(({ proposal }) => !proposal);
+  const waiting = pending.map((candidate): Match => {
+    const { id, community } = candidate;
+    const note = community ? 'waiting for review' : 'mined from your sessions, waiting for review';
+    return { tier: community ? 'outside' : 'hinted', id, note, ...rate(candidate) };
+  });
+  const own = skillsOnDisk(workspace, cwd)
+    .filter(({ name }) => !lessons.some((lesson) => lesson.name === name))
+    .map((skill): Match => ({ tier: 'local', note: `in ${skill.folder}`, ...rate(skill) }));
+
+  const all = [...installed, ...waiting, ...own];
+  const fetched = [...listCandidates(store, 'installed'), ...pending].flatMap(({ id, key, community }) => {
+    const match = community && all.find((each) => each.id === id);
+    return community && match ? [{ url: community.url, key, match }] : [];
+  });
+  return { matches: all.filter(({ relevance }) => relevance > 0), fetched };
+}
+
+function skillsOnDisk({ agents, host }: Workspace, cwd: string): OwnSkill[] {
+  const folders = [null, findRepository(cwd)?.root ?? cwd].flatMap((project) =>
+    agents.flatMap((agent) => agent.install?.skills(host, project) ?? []),
+  );
+  // What cannot be read, no agent can load.
+  const skills = [...new Set(folders)].flatMap((folder) =>
+    (ifReadable(() => readdirSync(folder)) ?? []).flatMap((name) => ifReadable(() => readSkill(folder, name)) ?? []),
+  );
+  return [...new Map(skills.reverse().map((skill) => [skill.name, skill])).values()];
+}
+
+function readSkill(folder: string, name: string): OwnSkill | undefined {
+  const path = join(folder, name, SKILL_FILE);
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MAX_SKILL_FILE_BYTES) return undefined;
+  return { name, folder, description: asString(splitFrontMatter(readFileSync(path, 'utf8')).fields.description) };
+}

@@ -1,0 +1,70 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { applyEdits, modify } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import { configSchema } from '../../../state/generated/config.js';
+import { decodeText, parseSettings } from '../../config/jsonc.js';
+import { resolveConfig } from '../../config/load.js';
+import { messageOf, UsageError } from '../../model/errors.js';
+import { asList, type Json } from '../../model/json.js';
+import type { Workspace } from '../../model/workspace.js';
+
+/** What skill-extractor ships with, and so nobody's choice. Carried over, they would keep the other agents out. */
+const ITS_DEFAULTS: Json = {
+  sources: ['claude_code'],
+  mining_backend: 'claude_cli',
+  model: 'sonnet',
+  model_fallbacks: ['haiku'],
+};
+const RENAMED: Record<string, string> = { max_segments_per_run: 'max_calls_per_run' };
+
+/** Adds its settings to the user's config, whose own values and comments stay. Returns the keys that were set. */
+export function importConfig({ host, paths }: Workspace, file: string, dropped: string[]): string[] {
+  let text = existsSync(paths.config) ? decodeText(readFileSync(paths.config)) : '{}\n';
+  const own = parseSettings(Buffer.from(text));
+  const defaults: Json = { ...resolveConfig({}, host, paths) };
+  const set: string[] = [];
+  for (const [theirKey, theirs] of Object.entries(readTheirs(file))) {
+    const key = RENAMED[theirKey] ?? theirKey;
+    const mine = own[key] ?? own[theirKey];
+    const isList = key === 'exclude_projects' && Array.isArray(theirs);
+    const value = isList ? [...new Set([...asList(mine), ...theirs])] : theirs;
+    if (isSame(value, mine ?? defaults[key])) continue;
+    const reason =
+      (!Object.hasOwn(configSchema.properties, key) && 'skillmine has no use for it') ||
+      (isSame(value, ITS_DEFAULTS[key]) && "it is skill-extractor's default, and skillmine has its own") ||
+      (mine !== undefined && !isList && 'your config already sets it') ||
+      faultOf(() => resolveConfig({ ...own, [key]: value }, host, paths), key);
+    if (reason) dropped.push(`config key ${theirKey}: ${reason}`);
+    else {
+      text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+      set.push(key);
+    }
+  }
+  if (set.length === 0) return set;
+  mkdirSync(paths.home, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(paths.config, text, { mode: 0o600 });
+  return set;
+}
+
+function readTheirs(file: string): Json {
+  try {
+    return parseSettings(readFileSync(file));
+  } catch (error) {
+    throw new UsageError(`${file}: ${messageOf(error)} Nothing was imported.`, { cause: error });
+  }
+}
+
+/** To go on without an exclusion would import what it keeps out. */
+function faultOf(check: () => unknown, key: string): string | null {
+  try {
+    check();
+    return null;
+  } catch (error) {
+    if (key !== 'scope' && key !== 'exclude_projects') return messageOf(error);
+    throw new UsageError(`skill-extractor's config: ${messageOf(error)} Nothing was imported.`, { cause: error });
+  }
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}

@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { codeOf, SkillmineError } from '../model/errors.js';
+import type { Paths, Workspace } from '../model/workspace.js';
+import { candidateJournal } from './candidates.js';
+import { hasOpenCommit, recoverCommit } from './commit.js';
+import { isCorruption, openDatabase, setAside } from './database.js';
+import { decisionJournal } from './decisions.js';
+import { injectionJournal } from './injections.js';
+import type { Journal } from './journal.js';
+import { follow, isIndexed } from './journal.js';
+import { usageJournal } from './ledger.js';
+import { lessonJournal } from './lessons.js';
+import { observationJournal } from './observations.js';
+import { Store } from './store.js';
+import { guardForgotten, tombstoneJournal } from './tombstones.js';
+
+export const INDEX_FILE = 'index.db';
+
+/** In the order in which they are indexed. */
+export const JOURNALS: readonly Journal<unknown>[] = [
+  tombstoneJournal,
+  injectionJournal,
+  usageJournal,
+  candidateJournal,
+  decisionJournal,
+  lessonJournal,
+  observationJournal,
+];
+
+/**
+ * Opens the store for the length of `work`. A corrupt index is set aside and rebuilt from the journals.
+ * If that shows only during `work`, it runs again, unless `repeatable` is false.
+ */
+export async function withStore<T>(
+  { paths, host }: Pick<Workspace, 'paths' | 'host'>,
+  work: (store: Store) => T | Promise<T>,
+  { repeatable = true }: { repeatable?: boolean } = {},
+): Promise<T> {
+  const path = join(paths.state, INDEX_FILE);
+  let started = false;
+  const attempt = async (rebuiltFrom: string | null): Promise<T> => {
+    const store = new Store(openDatabase(path), paths, rebuiltFrom, catchUp);
+    try {
+      if (isBehind(store)) store.write(() => undefined);
+      started = true;
+      return await work(store);
+    } finally {
+      store.db.close();
+    }
+  };
+  try {
+    return await attempt(null).catch((error: unknown) => {
+      if (!isCorruption(error)) throw error;
+      const kept = setAside(path, host.now());
+      if (repeatable || !started) return attempt(kept);
+      throw new SkillmineError(`${path} was corrupt and is now ${kept}. The next run rebuilds it from the journals.`);
+    });
+  } catch (error) {
+    throw explainDiskFault(error, paths);
+  }
+}
+
+export function explainDiskFault(error: unknown, paths: Paths): unknown {
+  if (!/^(?:ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR)/.test(codeOf(error))) return error;
+  const cause = `Cannot write to ${paths.state}: the disk is full or failing (${codeOf(error)}).`;
+  return new SkillmineError(`${cause} What was saved is intact. Free some space, and run skillmine again.`, {
+    cause: error,
+  });
+}
+
+/** A journal has changed, or a decision was cut short. Otherwise a reader needs no lock. */
+function isBehind(store: Store): boolean {
+  return hasOpenCommit(store) || !JOURNALS.every((journal) => isIndexed(store, journal.name));
+}
+
+function catchUp(store: Store): void {
+  for (const journal of JOURNALS) follow(store, journal);
+  recoverCommit(store);
+  guardForgotten(store);
+}
