@@ -11,7 +11,15 @@ import { generate } from './generate.mjs';
 const COMMON = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
 
 /** Bundled, since finding a package's files costs more than running them. The others are loaded only when needed. */
-const ON_EVERY_START = ['better-sqlite3', 'commander', 'fastest-levenshtein', 'fzstd', 'jsonc-parser', 'which'];
+const ON_EVERY_START = [
+  'better-sqlite3',
+  'commander',
+  'fastest-levenshtein',
+  'fzstd',
+  'jsonc-parser',
+  'p-limit',
+  'which',
+];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await generate();

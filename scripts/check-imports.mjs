@@ -6,7 +6,8 @@ import { posix } from 'node:path';
 const LAYERS = [
   ['model'],
   ['text', 'system'],
-  ['shell', 'project', 'redact'],
+  ['shell', 'redact'],
+  ['project'],
   ['segment', 'forget'],
   ['tail'],
   ['config'],
@@ -27,7 +28,9 @@ const LAYERS = [
 ];
 /** All that an adapter may import. */
 const FOR_ADAPTERS = ['model', 'text', 'shell', 'project'];
-const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3)'/g;
+const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3|execa|which|node:child_process)'/g;
+
+const TYPE_OF_PACKAGE = /import type .* from '[^.].*|typeof import\('[^.].*/g;
 
 const partOf = (path) => (path.startsWith('src/') ? path.split(/[/.]/)[1] : path.split('/')[0]);
 const layerOf = (part) => LAYERS.findIndex((layer) => layer.includes(part));
@@ -35,6 +38,7 @@ const layerOf = (part) => LAYERS.findIndex((layer) => layer.includes(part));
 function isAllowed(from, to) {
   if (to === from || to === 'state') return true;
   if (to === 'better-sqlite3') return from === 'store' || from === 'adapters';
+  if (/^(?:execa|which|node:child_process)$/.test(to)) return from === 'system';
   if (to === 'adapters') return from === 'cli' || from === 'index';
   return from === 'adapters' ? FOR_ADAPTERS.includes(to) : layerOf(to) >= 0 && layerOf(to) < layerOf(from);
 }
@@ -46,7 +50,7 @@ const files = ['src', 'adapters']
   .filter((path) => path.endsWith('.ts'));
 for (const file of files) {
   const source = readFileSync(file, 'utf8');
-  const faults = [...source.matchAll(IMPORT)]
+  const faults = [...source.replace(TYPE_OF_PACKAGE, '').matchAll(IMPORT)]
     .map(([, target]) => (target.startsWith('.') ? posix.join(posix.dirname(file), target) : target))
     .filter((target) => !isAllowed(partOf(file), partOf(target)))
     .map((target) => `imports ${target}`);

@@ -8,10 +8,10 @@ import { findClaudeRates, listModels, priceTokens } from './models.js';
 import {
   createChildEnv,
   explainRun,
-  findProgram,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
   type Program,
+  requireProgram,
 } from './process/program.js';
 import { type ChildResult, runChild } from './process/run-child.js';
 
@@ -39,7 +39,7 @@ const QUIET_ENV = {
 };
 
 export function createClaudeBackend({ config, env }: BackendOptions): Backend {
-  const locate = (): string => findProgram('claude', env, 'Install Claude Code, or choose another mining_backend.');
+  const locate = (): string => requireProgram('claude', env, 'Install Claude Code, or choose another mining_backend.');
   let hasSafeMode = true;
 
   function start(request: ModelRequest, isSafeMode: boolean): Promise<ChildResult> {

@@ -8,10 +8,10 @@ import { listModels, priceTokens, UNKNOWN_RATES } from './models.js';
 import {
   createChildEnv,
   explainRun,
-  findProgram,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
   type Program,
+  requireProgram,
 } from './process/program.js';
 import { type ChildResult, runChild } from './process/run-child.js';
 
@@ -21,7 +21,7 @@ const REFUSED_SETUP = /^error:? (unexpected argument|loading config|unknown (fea
 
 export function createCodexBackend({ config, env }: BackendOptions): Backend {
   const childEnv = createChildEnv(env);
-  const locate = (): string => findProgram('codex', env, 'Install Codex, or choose another mining_backend.');
+  const locate = (): string => requireProgram('codex', env, 'Install Codex, or choose another mining_backend.');
   let probe: Promise<CodexFlags> | undefined;
 
   /** A probe that failed or was cut short is not kept. */

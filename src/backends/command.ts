@@ -5,7 +5,7 @@ import { readClaudeResult } from './claude-result.js';
 import { explainNotice, findFault } from './failure.js';
 import { listAt, textAt, valueAt } from './json.js';
 import { listModels } from './models.js';
-import { createChildEnv, explainRun, findProgram, hasPlainAnswer, type Program } from './process/program.js';
+import { createChildEnv, explainRun, hasPlainAnswer, type Program, requireProgram } from './process/program.js';
 import { runChild } from './process/run-child.js';
 
 const COMMAND: Program = { label: 'mining_command', loginRemedy: 'Check the login or key that the command uses.' };
@@ -14,7 +14,7 @@ const COMMAND: Program = { label: 'mining_command', loginRemedy: 'Check the logi
 export function createCommandBackend({ config, env }: BackendOptions): Backend {
   const [name, ...args] = config.mining_command ?? [];
   const locate = (): string => {
-    if (name) return findProgram(name, env, 'mining_command is a list: the program, then each argument.');
+    if (name) return requireProgram(name, env, 'mining_command is a list: the program, then each argument.');
     throw new SkillmineError('The command backend has no command. Set mining_command in config.json.');
   };
 

@@ -1,9 +1,10 @@
 // Decides where text may go. It is light, since --status asks too.
+
 import { existsSync } from 'node:fs';
-import which from 'which';
 import type { Config } from '../../state/generated/config.js';
 import type { Workspace } from '../model/workspace.js';
 import { readConsent } from '../store/consent.js';
+import { findProgram } from '../system/which.js';
 import type { BackendName } from './backend.js';
 
 /** Moments that no route takes are mined by the local rules. */
@@ -29,7 +30,7 @@ export function offeredRoutes(workspace: Workspace): Route[] {
   const { mining_backend: backend } = workspace.config;
   if (backend === 'rules') return [];
   if (backend !== 'auto') return [{ backend, origins: null }];
-  return AGENT_CLIS.filter((cli) => isOnPath(cli.program, workspace)).map((cli) => ({
+  return AGENT_CLIS.filter((cli) => findProgram(workspace.host.env, cli.program)).map((cli) => ({
     backend: cli.backend,
     origins: [cli.origin],
   }));
@@ -69,13 +70,9 @@ export function missingPrograms(workspace: Workspace): string[] {
   return AGENT_CLIS.filter(
     ({ backend }) => chosen === backend || (chosen === 'auto' && (answers[backend] ?? 'declined') !== 'declined'),
   )
-    .filter(({ program }) => !isOnPath(program, workspace))
+    .filter(({ program }) => !findProgram(workspace.host.env, program))
     .map(
       ({ program }) =>
         `The ${program} CLI was not found on PATH (${workspace.host.env.PATH ?? ''}). Install it or add its folder to PATH, and if skillmine runs as a service, run "skillmine service install" again.`,
     );
-}
-
-function isOnPath(program: string, { host }: Workspace): boolean {
-  return Boolean(host.env.PATH) && which.sync(program, { path: host.env.PATH, nothrow: true }) !== null;
 }

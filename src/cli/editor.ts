@@ -1,6 +1,5 @@
 // A candidate as a Markdown file in the user's editor.
 
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
@@ -37,7 +36,7 @@ export function editsBetween(before: string, after: string): Json {
   );
 }
 
-export function openEditor({ host, paths }: Workspace, text: string): string {
+export async function openEditor({ host, paths }: Workspace, text: string): Promise<string> {
   const isWindows = process.platform === 'win32';
   const editor = host.env.VISUAL || host.env.EDITOR || (isWindows ? 'notepad' : 'vi');
   const folder = mkdtempSync(join(paths.state, 'edit-'));
@@ -46,12 +45,12 @@ export function openEditor({ host, paths }: Workspace, text: string): string {
     writeFileSync(file, text, { mode: 0o600 });
     // As in git, the setting is a shell command, such as "code --wait".
     const command = `${editor} ${isWindows ? '"%SKILLMINE_FILE%"' : '"$SKILLMINE_FILE"'}`;
-    const { status } = spawnSync(command, {
+    const { startProcess } = await import('../system/run.js');
+    const { failed } = await startProcess({ ...host.env, SKILLMINE_FILE: file }, command, [], {
       shell: true,
       stdio: 'inherit',
-      env: { ...host.env, SKILLMINE_FILE: file },
     });
-    if (status !== 0)
+    if (failed)
       throw new SkillmineError(`The editor "${editor}" failed, so nothing was changed. Set EDITOR to another.`);
     return decodeText(readFileSync(file));
   } finally {

@@ -1,5 +1,5 @@
-import { fstatSync, readSync } from 'node:fs';
-import { codeOf } from '../model/errors.js';
+import { constants, fstatSync, openSync, readSync } from 'node:fs';
+import { codeOf, ifReadable } from '../model/errors.js';
 import { isObject, type Json, parseJson } from '../model/json.js';
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
@@ -8,7 +8,7 @@ const PATIENCE_MS = 1500;
 
 /** The object on stdin, as soon as it is whole. Null if there is none, it is too large, or it does not come in time. */
 export function readHookInput(): Json | null {
-  if (!fstatSync(0).isFile()) stopBlocking();
+  const stdin = openWithoutBlocking();
   const deadline = Date.now() + PATIENCE_MS;
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const chunks: Buffer[] = [];
@@ -18,7 +18,7 @@ export function readHookInput(): Json | null {
     return isObject(value) ? value : null;
   };
   while (Date.now() < deadline) {
-    const length = readAvailable(chunk);
+    const length = readAvailable(stdin, chunk);
     if (length === 0) break;
     size += length ?? 0;
     // Past the limit it is still read, so that the agent's write does not fail.
@@ -31,9 +31,9 @@ export function readHookInput(): Json | null {
 }
 
 /** Null, after a short wait, if nothing has come yet. */
-function readAvailable(chunk: Buffer): number | null {
+function readAvailable(stdin: number, chunk: Buffer): number | null {
   try {
-    return readSync(0, chunk);
+    return readSync(stdin, chunk);
   } catch (error) {
     if (codeOf(error) === 'EOF') return 0;
     if (codeOf(error) !== 'EAGAIN') throw error;
@@ -43,15 +43,15 @@ function readAvailable(chunk: Buffer): number | null {
 }
 
 /**
- * A read that blocks cannot be given up. Creating `process.stdin` ends the blocking, but loads Node's streams and
- * network code, which takes a quarter of a hook's time. The handle beneath it does the same at no cost.
+ * A read that blocks cannot be given up. Creating `process.stdin` ends the blocking, but loads Node's streams, which
+ * takes 4 ms. On Linux, a pipe can be opened a second time instead.
  */
-function stopBlocking(): void {
-  type Legacy = { binding(name: string): { Pipe: new (type: number) => { open(fd: number): number } } };
-  try {
-    if (new ((process as unknown as Legacy).binding('pipe_wrap').Pipe)(0).open(0) !== 0) process.stdin.pause();
-  } catch {
-    // `process.binding` is deprecated, and may be gone.
-    process.stdin.pause();
-  }
+function openWithoutBlocking(): number {
+  const stats = fstatSync(0);
+  const reopens = stats.isFIFO() && process.platform === 'linux';
+  const pipe = reopens
+    ? ifReadable(() => openSync('/dev/stdin', constants.O_RDONLY | constants.O_NONBLOCK))
+    : undefined;
+  if (pipe === undefined && !stats.isFile()) process.stdin.pause();
+  return pipe ?? 0;
 }

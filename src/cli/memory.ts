@@ -111,7 +111,7 @@ async function editByHand(reference: string): Promise<unknown> {
   const lesson = await withStore(workspace, (store) => resolveMemory(store, reference));
   const fields = inert(stringify({ memory: { confidence: 'observed', ...lesson.memory } }, { lineWidth: 0 }));
   const before = toDocument(lesson).replace('\n---\n', () => `\n${fields}---\n`);
-  return editsBetween(before, openEditor(workspace, before));
+  return editsBetween(before, await openEditor(workspace, before));
 }
 
 function projectOf({ project = '.' }: MemoryFlags): string {

@@ -122,7 +122,7 @@ class Reviewing {
 
   private async edit({ candidate }: Card): Promise<Step> {
     const before = toDocument(candidate);
-    this.draft = openEditor(this.workspace, this.draft ?? before);
+    this.draft = await openEditor(this.workspace, this.draft ?? before);
     const after = this.draft;
     if (
       !(await attempt(() =>

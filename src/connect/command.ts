@@ -1,10 +1,11 @@
 // How an agent calls skillmine. Paths are absolute, since an agent's PATH is often not the terminal's.
+
 import { realpathSync } from 'node:fs';
-import which from 'which';
 import { pathsFor } from '../config/paths.js';
 import { SkillmineError } from '../model/errors.js';
 import { HOME_FLAG } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
+import { findProgram } from '../system/which.js';
 
 export interface Program {
   /** The Node that SQLite's module was built for. */
@@ -27,7 +28,7 @@ export function spellCommand(
   { node, script, platform }: Program,
 ): { line: string; isOnPath: boolean } {
   const isUsualHome = paths.home === pathsFor({ ...host, env: {} }).home;
-  const found = host.env.PATH ? which.sync('skillmine', { path: host.env.PATH, nothrow: true }) : null;
+  const found = findProgram(host.env, 'skillmine');
   const variable = isUsualHome ? '' : `SKILLMINE_HOME=${commandLine([paths.home], platform)} `;
   const isOnPath = isUsualHome && found !== null && realpathSync(found) === realpathSync(script);
   return { line: variable + commandLine([node, script], platform), isOnPath };

@@ -2,7 +2,7 @@
 
 import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import type { SettingsNote } from '../../state/generated/connection.js';
-import { appendItem, blankInside, removeItem, replaceNode } from '../config/json-text.js';
+import { appendItem, blankInside, removeItem, replaceNode } from '../config/edit-jsonc.js';
 import { nodeAt } from '../config/jsonc.js';
 import type { HookSettings } from '../model/connector.js';
 import { SkillmineError } from '../model/errors.js';

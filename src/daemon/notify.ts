@@ -20,7 +20,7 @@ const POWERSHELL = [
 /** Shows a desktop notice if there is a desktop. Never rejects. The text may be a model's, so it is never script source. */
 export async function notify(host: Host, platform: NodeJS.Platform, title: string, text: string): Promise<void> {
   const [tool, args, env] = chooseTool(platform, toLine(title), toLine(text));
-  await Promise.allSettled([runTool({ ...host.env, ...env }, tool, args, TIMEOUT_MS)]);
+  await Promise.allSettled([runTool({ ...host.env, ...env }, tool, args, { timeout: TIMEOUT_MS })]);
 }
 
 function chooseTool(platform: NodeJS.Platform, title: string, text: string): [string, string[], Env?] {

@@ -30,7 +30,10 @@ export function admitRewrite(
   const rewritten = scoreInStore(store, {
     ...known,
     ...fresh,
-    ...{ id, created, surfaced, evidence },
+    id,
+    created,
+    surfaced,
+    evidence,
     updated: fresh.created,
     source: { ...source, backend },
     scope: spansProjects(evidence) ? 'global' : fresh.scope,
@@ -53,12 +56,18 @@ function toMoment(entry: Evidence): Moment {
     return role && text ? [[role.toLowerCase() as Role, text]] : [];
   });
   return {
-    ...{ agent, file, offset, time },
+    agent,
+    file,
+    offset,
+    time,
     id: entry.moment ?? '',
     origin: entry.origin ?? '',
     session: entry.session_id,
     project: { id: entry.project_id ?? '', path: entry.project },
     lines: [...lines, [voice, quote]],
-    ...{ task: '', kind: 'said', priority: 0, extent: 0 },
+    task: '',
+    kind: 'said',
+    priority: 0,
+    extent: 0,
   };
 }

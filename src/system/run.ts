@@ -1,9 +1,10 @@
-import { execa } from 'execa';
-import which from 'which';
+// The one way to start a process. It sees the environment that it is given and no other, and no shell unless asked.
+
+import { execa, type Options, type ResultPromise } from 'execa';
+import { codeOf } from '../model/errors.js';
 import type { Env } from '../model/host.js';
 import { MINUTE_MS } from '../model/time.js';
-
-const TIMEOUT_MS = MINUTE_MS;
+import { findProgram } from './which.js';
 
 export interface ToolResult {
   ok: boolean;
@@ -12,20 +13,51 @@ export interface ToolResult {
   reason: string;
 }
 
-/** Runs one of the system's own tools from the PATH of `env`, without a shell. A failure is a value. */
-export async function runTool(env: Env, name: string, args: string[], timeout = TIMEOUT_MS): Promise<ToolResult> {
-  const path = env.PATH ?? env.Path;
-  // Given no path, `which` would search that of this process.
-  const program = path && (await which(name, { path, nothrow: true }));
+interface ToolOptions {
+  cwd?: string;
+  timeout?: number;
+  maxBuffer?: number;
+}
+
+/** A failure is in the result, and is never thrown. */
+export function startProcess<Given extends Options>(
+  env: Env,
+  program: string,
+  args: string[],
+  options: Given,
+): ResultPromise<Given> {
+  return execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given) as ResultPromise<Given>;
+}
+
+/** Runs a short-lived tool from the PATH of `env`, and waits for its output. */
+export async function runTool(env: Env, name: string, args: string[], options: ToolOptions = {}): Promise<ToolResult> {
+  const program = findProgram(env, name);
   if (!program) return { ok: false, stdout: '', reason: `${name} is not on PATH` };
-  const result = await execa(program, args, {
-    env,
-    extendEnv: false,
+  const running = startProcess(env, program, args, {
     stdin: 'ignore',
-    reject: false,
-    timeout,
+    timeout: MINUTE_MS,
     killSignal: 'SIGKILL',
+    ...options,
   });
-  const stdout = result.stdout ?? '';
-  return { ok: !result.failed, stdout, reason: result.stderr?.trim() || stdout.trim() || (result.shortMessage ?? '') };
+  // A child of its own may keep the pipes open after it is killed.
+  running.once('exit', (_, killedBy) => killedBy && [running.stdout, running.stderr].map((pipe) => pipe.destroy()));
+  const { failed, stdout = '', stderr = '', shortMessage = '' } = await running;
+  return { ok: !failed, stdout, reason: stderr.trim() || stdout.trim() || shortMessage };
+}
+
+/** Ends a process that was started `detached`, with all that it has started. */
+export function killGroup(pid: number): void {
+  try {
+    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+  } catch (error) {
+    // It has ended already. macOS says EPERM of a group that holds only zombies.
+    if (!['ESRCH', 'EPERM'].includes(codeOf(error))) throw error;
+  }
+}
+
+/** Git hooks set variables that would point git at another repository. */
+export function gitEnv(env: Env): Env {
+  const points =
+    /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !points.test(name)));
 }

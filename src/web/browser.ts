@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Env } from '../model/host.js';
+import { startProcess } from '../system/run.js';
 
 const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   darwin: ['open'],
@@ -10,7 +10,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
 /** Rejects if there is nothing to open it with. The browser outlives this process. */
 export async function openBrowser(url: string, platform: NodeJS.Platform, env: Env): Promise<void> {
   const [program, ...args] = OPENERS[platform] ?? ['xdg-open'];
-  const child = spawn(program, [...args, url], { env, stdio: 'ignore', detached: true });
+  const child = startProcess(env, program, [...args, url], { stdio: 'ignore', detached: true });
   child.unref();
   await once(child, 'spawn');
 }

@@ -101,8 +101,16 @@ export function listLessonRows(store: Store, workspace: Workspace): LessonRow[] 
   const effects = readEffects(store, workspace);
   return listLessons(store).map(
     ({ id, name, title, description, form, scope, status, pinned, project_id, project_path }) => ({
-      ...{ id, name, title, description, form, scope },
-      ...{ status, pinned, project_id, project_path },
+      id,
+      name,
+      title,
+      description,
+      form,
+      scope,
+      status,
+      pinned,
+      project_id,
+      project_path,
       verdict: effects.get(id)?.verdict,
     }),
   );

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import which from 'which';
 import { SkillmineError } from '../../model/errors.js';
 import type { Env } from '../../model/host.js';
+import { findProgram } from '../../system/which.js';
 import type { Failure } from '../backend.js';
 import { describeInterruption, explainNotice } from '../failure.js';
 import { type ChildResult, MAX_OUTPUT_BYTES } from './run-child.js';
@@ -21,12 +20,10 @@ export interface Program {
 }
 
 /** The absolute path of a program on the PATH of `env`. */
-export function findProgram(name: string, env: Env, remedy: string): string {
-  const path = env.PATH ?? env.Path ?? '';
-  // Given an empty path, `which` would search that of this process.
-  const found = path || /[\\/]/.test(name) ? which.sync(name, { path, nothrow: true }) : null;
-  if (found) return resolve(found);
-  const where = /[\\/]/.test(name) ? 'or is not executable' : `on PATH (${path})`;
+export function requireProgram(name: string, env: Env, remedy: string): string {
+  const found = findProgram(env, name);
+  if (found) return found;
+  const where = /[\\/]/.test(name) ? 'or is not executable' : `on PATH (${env.PATH ?? env.Path ?? ''})`;
   throw new SkillmineError(
     `${name} was not found ${where}. ${remedy} If it runs in your terminal, run \`skillmine service install\` there to give the service that PATH.`,
   );

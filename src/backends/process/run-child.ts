@@ -1,10 +1,11 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, messageOf, SkillmineError } from '../../model/errors.js';
+import type { ResultPromise } from 'execa';
+import { messageOf, SkillmineError } from '../../model/errors.js';
 import type { Env } from '../../model/host.js';
+import { killGroup, startProcess } from '../../system/run.js';
 import { WATCHDOG_SOURCE, type WatchdogReport } from './watchdog.js';
 
 export const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
@@ -14,6 +15,8 @@ const LINGER_MS = 2000;
 /** How long to wait for output that is still in the pipes, which an escaped process may hold open for ever. */
 const DRAIN_MS = 1000;
 const WATCHDOG_PATIENCE_MS = 5000;
+
+type Watchdog = ResultPromise<{ ipc: true; buffer: false }>;
 
 export interface ChildJob {
   /** An absolute path. */
@@ -58,19 +61,20 @@ export async function runChild(job: ChildJob): Promise<ChildResult> {
   }
 }
 
-function startWatchdog(job: ChildJob, folder: string | undefined): ChildProcessWithoutNullStreams {
+function startWatchdog(job: ChildJob, folder: string | undefined): Watchdog {
   const spawnPath = createRequire(import.meta.url).resolve('cross-spawn');
   const args = Array.isArray(job.args) ? job.args : job.args(folder ?? '');
-  return spawn(process.execPath, ['-e', WATCHDOG_SOURCE, '--', spawnPath, folder ?? '', job.program, ...args], {
-    cwd: folder,
-    env: folder ? { ...job.env, PWD: folder } : job.env,
-    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
-    detached: true,
-    windowsHide: true,
-  }) as ChildProcessWithoutNullStreams;
+  const env = folder ? { ...job.env, PWD: folder } : job.env;
+  const options = { cwd: folder, ipc: true, buffer: false, detached: true } as const;
+  return startProcess(
+    env,
+    process.execPath,
+    ['-e', WATCHDOG_SOURCE, '--', spawnPath, folder ?? '', job.program, ...args],
+    options,
+  );
 }
 
-async function supervise(watchdog: ChildProcessWithoutNullStreams, job: ChildJob): Promise<ChildResult> {
+async function supervise(watchdog: Watchdog, job: ChildJob): Promise<ChildResult> {
   await new Promise((resolve, reject) => watchdog.once('spawn', resolve).on('error', reject));
   const exited = new Promise((resolve) => watchdog.once('exit', resolve));
   const drained = Promise.all(
@@ -115,22 +119,12 @@ async function supervise(watchdog: ChildProcessWithoutNullStreams, job: ChildJob
   job.signal?.removeEventListener('abort', abort);
   if (watchdog.connected) watchdog.disconnect();
   await waitAtMost(exited, WATCHDOG_PATIENCE_MS);
-  killGroup(watchdog);
+  // In case the watchdog itself was killed, or hangs.
+  if (watchdog.pid) killGroup(watchdog.pid);
   await waitAtMost(drained, DRAIN_MS);
   for (const stream of [watchdog.stdin, watchdog.stdout, watchdog.stderr]) stream.destroy();
   if (report && 'error' in report) throw new Error(report.error);
   return { end, exitCode: report?.exitCode ?? null, stdout: readStdout(), stderr: readTail(output.stderr) };
-}
-
-/** In case the watchdog itself was killed, or hangs. */
-function killGroup(watchdog: ChildProcessWithoutNullStreams): void {
-  try {
-    if (process.platform === 'win32' || !watchdog.pid) watchdog.kill('SIGKILL');
-    else process.kill(-watchdog.pid, 'SIGKILL');
-  } catch (error) {
-    // macOS says EPERM of a group that holds only zombies.
-    if (!['ESRCH', 'EPERM'].includes(codeOf(error))) throw error;
-  }
 }
 
 /** Drops a line that lost its start: half a secret would slip past redaction. */

@@ -1,9 +1,10 @@
 // Each pass of the loop is a process of its own. Its memory goes back to the system when it ends, a crash in it
 // does not end the loop, and after an upgrade it runs the new code whole.
-import { fork } from 'node:child_process';
+
 import { shippedPath } from '../../config/package-root.js';
 import type { Env } from '../../model/host.js';
 import type { PassSummary } from '../../pass/pass.js';
+import { startProcess } from '../../system/run.js';
 
 /** How long a pass has to end cleanly once the loop is told to stop. */
 const GRACE_MS = 3000;
@@ -30,10 +31,12 @@ export function runPassProcess(
 ): Promise<PassEnd> {
   return new Promise((resolve) => {
     const args = [kind, ...(confirm ? ['ask'] : [])];
-    const child = fork(shippedPath('dist', 'loop-pass.js'), args, {
-      env,
-      execArgv: [],
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    const child = startProcess(env, process.execPath, [shippedPath('dist', 'loop-pass.js'), ...args], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+      ipc: true,
+      buffer: false,
+      // The loop tells the pass to stop, and gives it time to.
+      cleanup: false,
     });
     const tell = (message: string | boolean): void => void (child.connected && child.send(message, () => undefined));
     let end: PassEnd | undefined;

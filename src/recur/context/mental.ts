@@ -1,8 +1,8 @@
 // The domains of projects that keep a model with the `mental` CLI.
+
 import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
-import which from 'which';
+import { isAbsolute, join } from 'node:path';
 import type { Env } from '../../model/host.js';
 import { asObject, asString, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -10,6 +10,7 @@ import { findRepository, isExcluded } from '../../project/identify.js';
 import { createRedactor } from '../../redact/redact.js';
 import { saveDomains } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
+import { findProgram } from '../../system/which.js';
 
 const MODEL_FOLDER = '.mental';
 /** For all projects of a pass together. */
@@ -25,8 +26,7 @@ export async function refreshDomains(
   folders: string[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const path = host.env.PATH ?? host.env.Path;
-  const program = path && folders.length > 0 && which.sync('mental', { path, nothrow: true });
+  const program = folders.length > 0 && findProgram(host.env, 'mental');
   if (!program) return;
   const redact = createRedactor(config);
   const deadline = performance.now() + TIME_LIMIT_MS;
@@ -36,7 +36,7 @@ export async function refreshDomains(
       .find(existsSync);
     const timeout = Math.floor(deadline - performance.now());
     if (timeout <= 0 || signal?.aborted) return;
-    const names = model && (await showDomains(resolve(program), model, host.env, timeout));
+    const names = model && (await showDomains(program, model, host.env, timeout));
     if (names)
       store.write(() =>
         saveDomains(
@@ -49,22 +49,17 @@ export async function refreshDomains(
 }
 
 async function showDomains(program: string, model: string, env: Env, timeout: number): Promise<string[] | null> {
-  const { execa } = await import('execa');
+  const { runTool } = await import('../../system/run.js');
   // It gets a folder with nothing but the model, since a runtime such as Bun obeys config files where it starts.
   const cwd = mkdtempSync(join(env.TMPDIR ?? tmpdir(), 'skillmine-'));
   try {
     symlinkSync(model, join(cwd, MODEL_FOLDER), 'junction');
-    const options = { cwd, env, timeout, extendEnv: false, reject: false, maxBuffer: MAX_OUTPUT_BYTES };
-    const running = execa(program, ['show', '--json'], {
-      ...options,
-      stdin: 'ignore',
-      stderr: 'ignore',
-      killSignal: 'SIGKILL',
+    const { ok, stdout } = await runTool(env, program, ['show', '--json'], {
+      cwd,
+      timeout,
+      maxBuffer: MAX_OUTPUT_BYTES,
     });
-    // A child of its own may keep the pipe open after it is killed.
-    running.once('exit', (_, killedBy) => killedBy && running.stdout.destroy());
-    const { failed, stdout } = await running;
-    if (failed) return null;
+    if (!ok) return null;
     const { domains } = asObject(parseJson(stdout));
     // The CLI keys its domains by name. Tools that wrap it give a list.
     const names = Array.isArray(domains)

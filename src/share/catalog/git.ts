@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { SkillmineError } from '../../model/errors.js';
 import type { Host } from '../../model/host.js';
-import { MINUTE_MS } from '../../model/time.js';
 import { findRepository } from '../../project/identify.js';
+import type { ToolResult } from '../../system/run.js';
+import { gitEnv, runTool } from '../../system/run.js';
 
-const TIMEOUT_MS = MINUTE_MS;
 const STAND_IN = ['-c', 'user.name=skillmine', '-c', 'user.email=skillmine@localhost'];
 
 /** Commits these paths and nothing else that may be staged. Null if they have not changed. */
@@ -16,13 +15,11 @@ export async function commitPaths(
   paths: string[],
   message: string,
 ): Promise<string | null> {
-  // Set when skillmine runs in a git hook, and they would point at another repository.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = host.env;
-  const options = { cwd: folder, env, extendEnv: false, stdin: 'ignore', reject: false, timeout: TIMEOUT_MS } as const;
+  const run = (...args: string[]): Promise<ToolResult> =>
+    runTool(gitEnv(host.env), 'git', ['--literal-pathspecs', ...args], { cwd: folder });
   const git = async (...args: string[]): Promise<string> => {
-    const result = await execa('git', ['--literal-pathspecs', ...args], options);
-    if (!result.failed) return result.stdout;
-    const reason = result.stderr || result.stdout || result.shortMessage;
+    const { ok, stdout, reason } = await run(...args);
+    if (ok) return stdout;
     throw new SkillmineError(`The catalog is written, but git could not commit it: ${reason}`);
   };
 
@@ -36,7 +33,7 @@ export async function commitPaths(
     .filter(Boolean);
   if (staged.length === 0) return null;
   // Without an address of the user's choosing, git would make one from this machine's names.
-  const isNamed = !(await execa('git', ['config', 'user.email'], options)).failed;
+  const isNamed = (await run('config', 'user.email')).ok;
   await git(...(isNamed ? [] : STAND_IN), 'commit', '--quiet', '--message', message, '--', ...staged);
   return git('rev-parse', 'HEAD');
 }

@@ -3,10 +3,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
-import { codeOf, SkillmineError } from '../../model/errors.js';
+import { SkillmineError } from '../../model/errors.js';
 import type { Host } from '../../model/host.js';
 import { MINUTE_MS } from '../../model/time.js';
+import { gitEnv, killGroup, startProcess } from '../../system/run.js';
 import { excerpt } from '../../text/cut.js';
 import { withoutCredentials } from './address.js';
 
@@ -32,9 +32,6 @@ const NO_PROMPTS = {
   // The transports that run no command of the URL's choosing.
   GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
 };
-/** Set when skillmine runs in a git hook, and they would point at another repository. */
-const OTHER_REPOSITORY =
-  /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
 
 export interface Limits {
   timeoutMs?: number | undefined;
@@ -48,8 +45,7 @@ type Git = (args: string[], input?: string) => Promise<Buffer>;
 export function createGit(host: Host, folder: string, limits: Limits): Git {
   const { timeoutMs = TIMEOUT_MS, maxDownloadBytes = MAX_DOWNLOAD_BYTES, signal } = limits;
   const deadline = performance.now() + timeoutMs;
-  const inherited = Object.entries(host.env).filter(([name]) => !OTHER_REPOSITORY.test(name));
-  const env = { ...Object.fromEntries(inherited), ...NO_PROMPTS, GIT_DIR: folder };
+  const env = { ...gitEnv(host.env), ...NO_PROMPTS, GIT_DIR: folder };
   const reasonToStop = (): string | null => {
     if (signal?.aborted) return 'it was interrupted';
     if (performance.now() > deadline) return `git took more than ${timeoutMs / 1000} s`;
@@ -57,22 +53,21 @@ export function createGit(host: Host, folder: string, limits: Limits): Git {
   };
 
   return async (args, input = '') => {
-    const child = execa('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    const child = startProcess(env, 'git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: folder,
-      env,
-      extendEnv: false,
+
       input,
       encoding: 'buffer',
       stripFinalNewline: false,
       maxBuffer: MAX_OUTPUT_BYTES,
-      reject: false,
+
       // In a session of its own, ssh finds no terminal to ask on, and git's helpers can be ended with it.
       detached: process.platform !== 'win32',
     });
     let stopped: string | null = null;
     const watch = setInterval(() => {
       stopped ??= reasonToStop();
-      if (stopped && child.pid) endGroup(child.pid);
+      if (stopped && child.pid) killGroup(child.pid);
     }, WATCH_EVERY_MS);
     const result = await child.finally(() => clearInterval(watch));
     stopped ??= reasonToStop();
@@ -89,13 +84,4 @@ function downloaded(folder: string): number {
   const packs = join(folder, 'objects', 'pack');
   const names = existsSync(packs) ? readdirSync(packs) : [];
   return names.reduce((sum, name) => sum + (statSync(join(packs, name), { throwIfNoEntry: false })?.size ?? 0), 0);
-}
-
-function endGroup(pid: number): void {
-  try {
-    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
-  } catch (error) {
-    // It has ended already. macOS says EPERM of a group that holds only zombies.
-    if (!/^(?:ESRCH|EPERM)$/.test(codeOf(error))) throw error;
-  }
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { applyEdits, modify } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { configSchema } from '../../../state/generated/config.js';
+import { setInJsonc } from '../../config/edit-jsonc.js';
 import { decodeText, parseSettings } from '../../config/jsonc.js';
 import { resolveConfig } from '../../config/load.js';
 import { messageOf, UsageError } from '../../model/errors.js';
@@ -36,7 +36,7 @@ export function importConfig({ host, paths }: Workspace, file: string, dropped: 
       faultOf(() => resolveConfig({ ...own, [key]: value }, host, paths), key);
     if (reason) dropped.push(`config key ${theirKey}: ${reason}`);
     else {
-      text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+      text = setInJsonc(text, [key], value);
       set.push(key);
     }
   }
