@@ -1,5 +1,6 @@
 // Lessons and installs as a person reads them in a terminal.
 
+import { FORMS } from '../forms/table.js';
 import { projectName } from '../project/identify.js';
 import type { Installed, InstallPreview } from '../review/install-types.js';
 import type { LessonView } from '../review/lessons.js';
@@ -20,7 +21,7 @@ export function describeText({ form, scope, text, outputs, removed, findings }: 
   const gutter = (line: number): string =>
     `${findings.some((each) => each.line === line && !each.file) ? '!' : ' '}${String(line).padStart(3)} │`;
   return [
-    `As a ${scope} ${form}${form === 'memory' ? ', kept by skillmine for recall' : ''}:`,
+    `As a ${scope} ${form}${FORMS[form].place ? '' : ', kept by skillmine for recall'}:`,
     ...outputs.map(({ kind, path }) => `  ${path}${kind === 'entry' ? ' (in its marked block)' : ''}`),
     ...removed.map(({ kind, path }) => `  ${path} (${kind === 'entry' ? 'its entry is removed' : 'removed'})`),
     ...lines.map((line, index) => `${gutter(index + 1)} ${line}`.trimEnd()),

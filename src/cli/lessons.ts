@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { FORM_NAMES } from '../forms/table.js';
 import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../review/lessons.js';
 import { lessonRevisions, revertLesson } from '../review/revisions.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
@@ -32,7 +33,7 @@ export async function run(args: string[]): Promise<void> {
     .command('list', { isDefault: true })
     .description('active and archived lessons, newest first')
     .addOption(new Option('--status <status>').choices(['active', 'archived', 'deleted']))
-    .addOption(new Option('--form <form>').choices(['skill', 'rule', 'memory']))
+    .addOption(new Option('--form <form>').choices(FORM_NAMES))
     .option(...JSON_FLAG)
     .action((flags: Flags & LessonFilter) =>
       answer(flags, (store) => listLessons(store, flags).map(viewOfLesson), tabulateLessons),

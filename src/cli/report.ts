@@ -1,3 +1,4 @@
+import { FORMS } from '../forms/table.js';
 import { resolveLesson } from '../review/lessons.js';
 import { plural } from '../text/cut.js';
 import { type Effect, reportEffects } from '../track/report.js';
@@ -34,7 +35,7 @@ function tabulateEffects(effects: Effect[]): string {
   const rows = effects.map((effect) => [
     effect.name,
     effect.form,
-    effect.form === 'rule' ? 'always' : String(effect.loaded),
+    FORMS[effect.form].load === 'session' ? 'always' : String(effect.loaded),
     `${effect.corrections_before} of ${effect.sessions_before}`,
     `${effect.corrections_since} of ${effect.sessions_since}`,
     String(effect.sessions_unmined),
@@ -60,7 +61,7 @@ function describeEffect(effect: Effect): string {
   return [
     `${name}: ${verdict}. ${reason}`,
     `A ${scope} ${form}, installed on ${installed.slice(0, 10)}.`,
-    form === 'rule'
+    FORMS[form].load === 'session'
       ? `A rule is always in context, so each session counts as a load: ${loaded}.`
       : `Loaded ${plural(effect.skill_loads, 'time')}, and injected ${plural(effect.injections, 'time')}.`,
     `Of those ${plural(success + meh + failure, 'task')}: ${success} went well, ${failure} badly, ${meh} neither.`,

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Form, Scope } from '../../state/generated/lesson.js';
+import { FORM_NAMES } from '../forms/table.js';
 import { editCandidate } from '../review/edits.js';
 import { installCandidate, previewInstall } from '../review/install.js';
 import type { InstallOptions } from '../review/install-types.js';
@@ -105,7 +106,7 @@ export function addDeciding(program: Command): void {
 function addChoices(command: Command): Command {
   return command
     .option(...EDITS_FLAG)
-    .addOption(new Option('--as <form>', 'skill unless given').choices(['skill', 'rule', 'memory']))
+    .addOption(new Option('--as <form>', 'skill unless given').choices(FORM_NAMES))
     .addOption(new Option('--scope <scope>', 'global unless given').choices(['global', 'project']))
     .option('--agent <name>', 'an agent or a folder, in place of install_targets; may be repeated', addTarget)
     .option('--project <folder>', 'a project other than the one that the lesson came from')

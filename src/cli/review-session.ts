@@ -1,6 +1,7 @@
 // `skillmine review` on a terminal. The store is not held open while a person thinks.
 
 import type { Form, Scope } from '../../state/generated/lesson.js';
+import { FORM_NAMES } from '../forms/table.js';
 import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { editCandidate } from '../review/edits.js';
@@ -16,8 +17,6 @@ import { askLine, readKey } from './confirm.js';
 import { editsBetween, openEditor, toDocument } from './editor.js';
 import { describeInstalled } from './lesson-text.js';
 import { say, showCard, showKeys } from './review-card.js';
-
-const NEXT_FORM: Record<Form, Form> = { skill: 'rule', rule: 'memory', memory: 'skill' };
 
 type Outcome = 'installed' | 'rejected' | 'skipped';
 /** `again` draws the card anew, and `wait` only asks for another key. */
@@ -93,7 +92,8 @@ class Reviewing {
       say(`\n${describeCandidate(card.candidate)}\n`);
       return 'wait';
     }
-    if (key === 'f') this.choice = { form: NEXT_FORM[form], scope };
+    if (key === 'f')
+      this.choice = { form: FORM_NAMES[(FORM_NAMES.indexOf(form) + 1) % FORM_NAMES.length] as Form, scope };
     else if (key === 'w') this.choice = { form, scope: scope === 'global' ? 'project' : 'global' };
     else return 'quit';
     return 'again';

@@ -1,5 +1,7 @@
 // What each hook event comes to.
+
 import type { Injection } from '../../state/generated/injection.js';
+import { FORMS } from '../forms/table.js';
 import type { HookAnswer, HookEvent } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
 import { identifyProject, isExcluded } from '../project/identify.js';
@@ -40,7 +42,7 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
     const skills = (): string[] => [...session.skills, ...skillsLoadedIn(event.transcript)];
     const { lessons, context } = recall(fitting, prompt, { tokens, given: session.given, skills });
     const ids = lessons.map(({ lesson }) => lesson.id);
-    const names = lessons.filter(({ lesson }) => lesson.form === 'skill').map(({ lesson }) => lesson.name);
+    const names = lessons.filter(({ lesson }) => FORMS[lesson.form].load === 'named').map(({ lesson }) => lesson.name);
     session.given.push(...ids);
     session.skills = [...new Set([...session.skills, ...names, ...called])];
     session.streak = 0;

@@ -1,8 +1,9 @@
 // What is done about a reply that breaks a guard.
+
 import type { Config } from '../../state/generated/config.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
-import { renderMemory } from '../forms/render.js';
+import { renderMemory } from '../forms/memory.js';
 import type { HookAnswer } from '../model/hook.js';
 import { excerpt, head } from '../text/cut.js';
 import { wrapContext } from './context.js';

@@ -1,6 +1,8 @@
 // Chooses the lessons for one prompt, and lays them out within the budget.
+
 import type { Lesson } from '../../state/generated/lesson.js';
-import { renderMemory } from '../forms/render.js';
+import { renderPointer } from '../forms/render.js';
+import { FORMS } from '../forms/table.js';
 import type { Shelf } from '../store/shelf.js';
 import { ends } from '../text/cut.js';
 import { defuse, withoutContext, wrapContext } from './context.js';
@@ -53,14 +55,18 @@ export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
 }
 
 export function recall(fitting: Fitting[], prompt: string, setting: RecallSetting): Recalled {
-  const fittingSkills = fitting.filter(({ lesson }) => lesson.form === 'skill').map(({ lesson }) => lesson.name);
+  const fittingSkills = fitting
+    .filter(({ lesson }) => FORMS[lesson.form].load === 'named')
+    .map(({ lesson }) => lesson.name);
   let inUse: string[] | undefined;
   const skillsInUse = (): string[] => (inUse ??= [...fittingSkills, ...skillsCalledIn(prompt), ...setting.skills()]);
   const allowed = fitting.filter(({ lesson }) => isAllowedWith(lesson, prompt, skillsInUse));
   const least = (allowed[0]?.fit ?? 0) * MIN_SHARE_OF_BEST;
   const wanted = allowed.filter(({ lesson, fit }) => fit >= least && !setting.given.includes(lesson.id));
-  const memories = wanted.filter(({ lesson }) => lesson.form === 'memory');
-  const skills = wanted.filter(({ lesson }) => lesson.form === 'skill').slice(0, MAX_SKILLS);
+  // The agent can load a lesson with a name by itself, so the others have first call on the room.
+  const memories = wanted.filter(({ lesson }) => FORMS[lesson.form].load !== 'named');
+  const skills = wanted.filter((item) => !memories.includes(item)).slice(0, MAX_SKILLS);
+  const whole = (lesson: Lesson): string => (FORMS[lesson.form].recall ?? renderPointer)(lesson);
 
   const room = Math.min(setting.tokens * BYTES_PER_TOKEN, MAX_BYTES) - Buffer.byteLength(wrapContext(HEADING));
   const entries = new Map<Fitting, string>();
@@ -74,22 +80,12 @@ export function recall(fitting: Fitting[], prompt: string, setting: RecallSettin
     }
   };
   // What one kind leaves of its share goes to the other. No lesson is cut: half a procedure misleads.
-  fill(memories, room * MEMORY_SHARE, renderMemory);
-  fill(skills, room, renderSkill);
-  fill(memories, room, renderMemory);
+  fill(memories, room * MEMORY_SHARE, whole);
+  fill(skills, room, whole);
+  fill(memories, room, whole);
   fill([...skills, ...memories], room, renderPointer);
 
   const lessons = wanted.filter((item) => entries.has(item));
   const context = lessons.length > 0 ? wrapContext(HEADING + lessons.map((item) => entries.get(item)).join('')) : '';
   return { lessons, context, tokens: Math.ceil(Buffer.byteLength(context) / BYTES_PER_TOKEN) };
-}
-
-/** A skill with files of its own must be read where they are. */
-function renderSkill(lesson: Lesson): string {
-  return lesson.files?.length ? renderPointer(lesson) : `${renderMemory(lesson)}\n(Skill: ${lesson.name})`;
-}
-
-function renderPointer({ id, name, targets }: Lesson): string {
-  const file = targets.find(({ path }) => path.endsWith('SKILL.md'))?.path;
-  return `### ${name}\n\nThis may apply too. ${file ? `Read ${file}` : `Run \`skillmine lessons show ${id}\``} first.`;
 }

@@ -5,14 +5,14 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { expandHome } from '../config/paths.js';
 import { FOLDER } from '../config/targets.js';
+import type { Placed, Places } from '../forms/form.js';
+import { FORMS } from '../forms/table.js';
 import type { InstallPlaces, RulePlace } from '../model/agent.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
 
 const RULE_FILE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
-
-type Placed<T> = T & { agents: string[] };
 
 /** The agents that can be installed for, and whether each seems to be in use here. */
 export function listInstallAgents({ agents, host }: Workspace): { name: string; title: string; found: boolean }[] {
@@ -25,7 +25,7 @@ export function listInstallAgents({ agents, host }: Workspace): { name: string; 
 export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesson, 'form' | 'scope'>): string[] {
   const { install_targets: listed } = workspace.config;
   // A bare folder takes global skills only.
-  const takesFolders = form === 'skill' && scope === 'global';
+  const takesFolders = FORMS[form].isFolder && scope === 'global';
   const usable = listed === 'auto' ? [] : listed.filter((target) => takesFolders || !FOLDER.test(target));
   if (usable.length > 0 || listed.length === 0) return usable;
   const all = listInstallAgents(workspace);
@@ -33,8 +33,12 @@ export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesso
   return (found.length > 0 ? found : all.slice(0, 1)).map((agent) => agent.name);
 }
 
+export function placesFor(workspace: Workspace, lesson: Lesson): Places {
+  return { skillFolders: () => skillFolders(workspace, lesson), rulePlaces: () => rulePlaces(workspace, lesson) };
+}
+
 /** No agent gets a skill twice: one that reads a folder that is already chosen adds none. */
-export function skillFolders(workspace: Workspace, lesson: Lesson): Placed<{ folder: string }>[] {
+function skillFolders(workspace: Workspace, lesson: Lesson): Placed<{ folder: string }>[] {
   const { host, paths } = workspace;
   const project = projectOf(lesson);
   const chosen: Placed<{ folder: string }>[] = [];
@@ -51,7 +55,7 @@ export function skillFolders(workspace: Workspace, lesson: Lesson): Placed<{ fol
   return chosen;
 }
 
-export function rulePlaces(workspace: Workspace, lesson: Lesson): Placed<RulePlace>[] {
+function rulePlaces(workspace: Workspace, lesson: Lesson): Placed<RulePlace>[] {
   const project = projectOf(lesson);
   const chosen = new Map<string, Placed<RulePlace>>();
   for (const target of (lesson.agents ?? []).filter((each) => !FOLDER.test(each))) {

@@ -1,4 +1,5 @@
 import type { Proposal } from '../../state/generated/proposal.js';
+import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
 import { DAY_MS } from '../model/time.js';
 import { targetOf } from '../review/proposal-target.js';
@@ -20,7 +21,12 @@ const MIN_IDLE_SESSIONS = 10;
 /** A rule and a guard are at work in every session and leave no trace when they hold, so neither can look unused. */
 export function offerArchive(store: Store, record: TrackRecord, overlap: number, now: number): Offer[] {
   const { lesson, revised, sessions, loads, recalls, corrections } = record;
-  if (lesson.pinned || lesson.form === 'rule' || lesson.response_guard || now - revised < GRACE_DAYS * DAY_MS)
+  if (
+    lesson.pinned ||
+    FORMS[lesson.form].load === 'session' ||
+    lesson.response_guard ||
+    now - revised < GRACE_DAYS * DAY_MS
+  )
     return [];
   const uses = [...loads, ...recalls].map(({ time }) => Date.parse(time));
   // A correction shows that it is still wanted.

@@ -1,5 +1,6 @@
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import { FORMS } from '../forms/table.js';
 import { targetOf } from '../review/proposal-target.js';
 import { relate } from '../score/similarity.js';
 import { squeeze } from '../text/cut.js';
@@ -38,7 +39,7 @@ function canAbsorb(kept: Lesson, absorbed: Lesson): boolean {
     absorbed[field] === undefined || JSON.stringify(absorbed[field]) === JSON.stringify(kept[field]);
   return (
     !absorbed.pinned &&
-    (kept.form === absorbed.form || kept.form === 'rule') &&
+    (kept.form === absorbed.form || FORMS[kept.form].load === 'session') &&
     (absorbed.agents ?? []).every((agent) => kept.agents?.includes(agent)) &&
     (['response_guard', 'memory', 'files'] as const).every(isCovered)
   );

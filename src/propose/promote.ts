@@ -1,11 +1,12 @@
 // A confirmed memory that keeps being recalled belongs in the skill that it is about.
+
 import { isUtf8 } from 'node:buffer';
 import { realpathSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalTarget } from '../../state/generated/proposal.js';
 import { expandHome } from '../config/paths.js';
-import { renderMemory } from '../forms/render.js';
+import { renderMemory } from '../forms/memory.js';
 import type { Workspace } from '../model/workspace.js';
 import { projectName } from '../project/identify.js';
 import { ifAccessible, readOwnSkill, targetOf } from '../review/proposal-target.js';

@@ -1,8 +1,10 @@
 // What to offer for a lesson that is never loaded, or still corrected.
+
 import type { Evidence } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Observation } from '../../state/generated/observation.js';
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
 import { sessionKey } from '../model/session-key.js';
 import type { Workspace } from '../model/workspace.js';
@@ -35,7 +37,7 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
 
   // More words do not help a lesson that the agent did not read.
   const read = new Set([...loads, ...recalls].map(sessionKey));
-  const wasUnread = lesson.form !== 'rule' && !corrections.some((each) => read.has(sessionKey(each)));
+  const wasUnread = FORMS[lesson.form].load !== 'session' && !corrections.some((each) => read.has(sessionKey(each)));
   const toBeRead = wasUnread ? (makeRule(lesson) ?? sharpen(lesson)) : null;
   const remedy = toBeRead ?? (isCorrected ? patch(store, lesson, corrections) : null);
   if (!remedy) return [];
@@ -53,7 +55,7 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
 /** No change to a lesson helps an agent that it was not installed for. A folder may be read by any. */
 function reaches({ agents }: Workspace, { form, agents: targets = [] }: Lesson, name: string): boolean {
   const isKnown = (target: string): boolean => agents.some((agent) => agent.name === target && agent.install);
-  return form === 'memory' || targets.includes(name) || !isKnown(name) || !targets.every(isKnown);
+  return !FORMS[form].place || targets.includes(name) || !isKnown(name) || !targets.every(isKnown);
 }
 
 function makeRule(lesson: Lesson): Remedy | null {

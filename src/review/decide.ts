@@ -1,17 +1,19 @@
 // The one way by which a decision reaches the disk, so that no surface can get around the risk gate.
+
 import { randomUUID } from 'node:crypto';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import { FORMS } from '../forms/table.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { getCandidate } from '../store/candidates.js';
-import { type Change, ConflictError, checkChange } from '../store/changes.js';
+import { bytesOf, type Change, ConflictError, checkChange } from '../store/changes.js';
 import { commit } from '../store/commit.js';
 import { activeLessonsNamed, getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { FilePlan } from './file-plan.js';
-import { type Finding, findRisks, lintFile, outputsOf, textOf } from './outputs.js';
+import { type Finding, findRisks, lintExposed, outputsOf } from './outputs.js';
 import { RiskError } from './risk-error.js';
 
 const MAX_COMMENT_CHARS = 4000;
@@ -106,21 +108,20 @@ function planLessons(store: Store, workspace: Workspace, wanted: Lesson[]): { le
 
 function mainPath({ form, name, targets }: Lesson): string | undefined {
   const isMain = (path: string): boolean =>
-    form !== 'skill' || path.replaceAll('\\', '/').endsWith(`/${name}/SKILL.md`);
+    !FORMS[form].isFolder || path.replaceAll('\\', '/').endsWith(`/${name}/SKILL.md`);
   return targets.find(({ path }) => isMain(path))?.path;
 }
 
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */
 export function newRisks(store: Store, { action, lessons = [], changes = [] }: Verdict): Finding[] {
-  const shown = (lesson: Lesson): string => JSON.stringify([textOf(lesson), lesson.description, lesson.files]);
+  const shown = (lesson: Lesson): string =>
+    JSON.stringify([FORMS[lesson.form].render(lesson), lesson.description, lesson.files]);
   const ofLessons = lessons.flatMap((lesson) => {
     const previous = getLesson(store, lesson.id);
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);
     return lesson.status === 'active' && !inForce ? findRisks(lesson) : [];
   });
-  const ofFiles = changes.flatMap(({ path, content, encoding }) =>
-    content === null ? [] : lintFile({ path, content, encoding }),
-  );
+  const ofFiles = changes.flatMap((change) => lintExposed({ file: change.path, text: String(bytesOf(change) ?? '') }));
   return [...ofLessons, ...ofFiles];
 }
 

@@ -1,9 +1,11 @@
 // From what lessons have on disk to what they should have, without touching what is someone else's.
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import type { Output } from '../forms/form.js';
+import { FORMS } from '../forms/table.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../store/changes.js';
-import type { Output } from './outputs.js';
 import { readEntry, removeEntry, writeEntry } from './rule-block.js';
 
 interface PlannedFile {
@@ -92,7 +94,7 @@ function hashOfTarget({ kind, path }: Pick<Target, 'kind' | 'path'>, name: strin
 /** A skill's folder is someone else's if it holds anything, with or without a SKILL.md. */
 function isFolderTaken({ root }: Output, { form, name }: Lesson, owned: Target[]): boolean {
   const folder = join(root, name);
-  if (form !== 'skill' || owned.some(({ path }) => path === join(folder, 'SKILL.md'))) return false;
+  if (!FORMS[form].isFolder || owned.some(({ path }) => path === join(folder, 'SKILL.md'))) return false;
   return existsSync(folder) && readdirSync(folder).length > 0;
 }
 

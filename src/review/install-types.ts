@@ -1,6 +1,7 @@
 import type { Form, Lesson, Scope } from '../../state/generated/lesson.js';
+import type { Output } from '../forms/form.js';
 import type { DecideOptions, Removal } from './decide.js';
-import type { Finding, Output } from './outputs.js';
+import type { Finding } from './outputs.js';
 
 export interface InstallChoice {
   /** See edits.schema.json. */

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import type { Output } from '../forms/form.js';
+import { FORM_NAMES, FORMS } from '../forms/table.js';
 import { defaultTargets } from '../inventory/places.js';
 import { textFieldsOf } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
@@ -14,7 +16,7 @@ import { fetchedFiles } from './community.js';
 import { decide, planRemovals, type Removal } from './decide.js';
 import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
-import { findRisks, type Output, outputsOf, textOf } from './outputs.js';
+import { findRisks, outputsOf } from './outputs.js';
 import { applyProposal, isProposal, previewProposal } from './proposal.js';
 import { resolveCandidate } from './queue.js';
 
@@ -44,7 +46,7 @@ export function previewLesson(store: Store, workspace: Workspace, lesson: Lesson
     if (!(error instanceof SkillmineError) && !isSystemError(error)) throw error;
     problem = error.message;
   }
-  const text = textOf(lesson);
+  const text = FORMS[form].render(lesson);
   const risk = [...new Set(findings.map((finding) => finding.label))];
   const seen = digest(JSON.stringify([form, scope, text, risk, outputs, removed]));
   return { id, name, form, scope, agents, text, outputs, removed, findings, risk, problem, digest: seen };
@@ -81,8 +83,8 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
   const previous = known?.status === 'deleted' ? undefined : known;
   const form = choice.form ?? previous?.form ?? 'skill';
   const scope = choice.scope ?? (choice.project ? 'project' : previous?.scope) ?? 'global';
-  if (!['skill', 'rule', 'memory'].includes(form) || !['global', 'project'].includes(scope))
-    throw new UsageError('The form must be skill, rule or memory, and the scope global or project.');
+  if (!FORM_NAMES.includes(form) || !['global', 'project'].includes(scope))
+    throw new UsageError(`The form must be one of ${FORM_NAMES.join(', ')}, and the scope global or project.`);
   const kept = previous?.form === form && previous.scope === scope ? previous.agents : undefined;
   const now = new Date(workspace.host.now()).toISOString();
   const lesson: Lesson = {
@@ -103,7 +105,7 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
     status: 'active',
     form,
     scope,
-    agents: form === 'memory' ? [] : (choice.agents ?? kept ?? defaultTargets(workspace, { form, scope })),
+    agents: FORMS[form].place ? (choice.agents ?? kept ?? defaultTargets(workspace, { form, scope })) : [],
   };
   return editedLesson(lesson, checkEdits(choice.edits === undefined ? {} : choice.edits));
 }

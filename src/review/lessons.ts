@@ -1,6 +1,8 @@
 // Looking after approved lessons. Each change is a decision, and can be undone.
+
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import { FORMS } from '../forms/table.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { getCandidate } from '../store/candidates.js';
@@ -9,7 +11,6 @@ import type { Store } from '../store/store.js';
 import { type DecideOptions, decide } from './decide.js';
 import { checkEdits, editedLesson, withText } from './edits.js';
 import { stateOfTarget } from './file-plan.js';
-import { textOf } from './outputs.js';
 
 const STATUS_AFTER = { archive: 'archived', restore: 'active', delete: 'deleted' } as const;
 
@@ -31,7 +32,7 @@ export function resolveLesson(store: Store, reference: string): Lesson {
 /** With its text, and whether its files are still as they were written. */
 export function viewOfLesson(lesson: Lesson): LessonView {
   const targets = lesson.targets.map((target) => ({ ...target, state: stateOfTarget(target, lesson.name) }));
-  return { ...lesson, text: textOf(lesson), targets };
+  return { ...lesson, text: FORMS[lesson.form].render(lesson), targets };
 }
 
 export function editLesson(

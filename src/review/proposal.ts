@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import type { Candidate } from '../../state/generated/candidate.js';
+import type { Output } from '../forms/form.js';
 import { digest } from '../model/digest.js';
 import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
@@ -11,7 +12,7 @@ import type { Store } from '../store/store.js';
 import { decide, newRisks, planRemovals, type Removal } from './decide.js';
 import { applyEdits, checkEdits, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
-import { type Finding, type Output, outputsOf } from './outputs.js';
+import { type Finding, outputsOf } from './outputs.js';
 import { describeProposal } from './proposal-diff.js';
 import { type ProposalPlan, type Proposed, planProposal } from './proposal-plan.js';
 import { suggestInstall } from './suggest.js';

@@ -3,7 +3,7 @@
 import { createTwoFilesPatch } from 'diff';
 import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { renderSkill } from '../forms/render.js';
+import { renderSkill } from '../forms/skill.js';
 import { textFieldsOf } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';

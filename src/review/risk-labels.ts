@@ -1,7 +1,9 @@
 // The labels that lists show. They are cached, since the lint is slow to start. An install always lints afresh.
+
 import { readFileSync } from 'node:fs';
 import type { Candidate } from '../../state/generated/candidate.js';
 import { shippedPath } from '../config/package-root.js';
+import { exposedOfSkill } from '../forms/skill.js';
 import { digest } from '../model/digest.js';
 import { listCandidates } from '../store/candidates.js';
 import { getRiskLabels, saveRiskLabels } from '../store/risk-labels.js';
@@ -20,8 +22,15 @@ export async function labelRisks(
   });
   const missing = entries.filter((entry) => !entry.labels);
   if (missing.length > 0) {
-    const { lintSkill } = await import('./outputs.js');
-    for (const entry of missing) entry.labels = [...new Set(lintSkill(entry.candidate).map(({ label }) => label))];
+    const { lintExposed } = await import('./outputs.js');
+    for (const entry of missing)
+      entry.labels = [
+        ...new Set(
+          exposedOfSkill(entry.candidate)
+            .flatMap(lintExposed)
+            .map(({ label }) => label),
+        ),
+      ];
     store.write(() => {
       for (const { candidate, stamp, labels = [] } of missing) saveRiskLabels(store, candidate.id, stamp, labels);
     });

@@ -1,8 +1,10 @@
 // The approved lessons as a hook reads them. It takes no lock, and creates and migrates nothing.
+
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { FORMS } from '../forms/table.js';
 import { codeOf } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
 import { connect, type Database } from './database.js';
@@ -55,7 +57,7 @@ function shelfOf(db: Database | null, unindexed: Lesson[], project: string): She
   const fresh = [...latest.values()].filter((lesson) => applies(lesson, project));
   return {
     near: (terms) => [
-      ...fresh.filter(({ form }) => form !== 'rule'),
+      ...fresh.filter(({ form }) => FORMS[form].recall),
       ...(db ? searchLessons(db, terms, project) : []).filter(({ id }) => !latest.has(id)),
     ],
     guards: () => [

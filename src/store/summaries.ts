@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
 import { isSystemError } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
@@ -89,6 +90,6 @@ function sectionOf({ category, memory }: Lesson): (typeof SECTIONS)[number] {
 /** A skill is loaded when it is needed, so its description will do. A rule or a memory is its body. */
 function itemOf({ id, name, title, description, body, form, memory }: Lesson): string {
   const line = (text: string): string => excerpt(text.replace(/\s+/g, ' '), LINE_CHARS);
-  const gist = form === 'skill' ? description : `${body}${memory?.fix ? ` Fix: ${memory.fix}` : ''}`;
+  const gist = FORMS[form].load === 'named' ? description : `${body}${memory?.fix ? ` Fix: ${memory.fix}` : ''}`;
   return `- **${line(title || name)}** (${form} ${id}): ${line(gist)}`;
 }

@@ -1,6 +1,8 @@
 // Copies what the report counts from the index to its journal.
+
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Observation } from '../../state/generated/observation.js';
+import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
 import { groupBy } from '../model/group.js';
 import { sessionKey } from '../model/session-key.js';
@@ -80,7 +82,7 @@ function bareSkillName(name: string): string {
 }
 
 function findLoads(store: Store, lessons: Lesson[]): [Lesson, TaskRow][] {
-  const skills = lessons.filter(({ form }) => form === 'skill');
+  const skills = lessons.filter(({ form }) => FORMS[form].load === 'named');
   const named = groupBy(skills, ({ name }) => name);
   return listSkillLoads(store).flatMap((task): [Lesson, TaskRow][] => {
     const namesakes = named.get(bareSkillName(task.skill)) ?? [];

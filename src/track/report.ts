@@ -1,6 +1,8 @@
 // What happened after each install. These are counts, and no claim about a cause.
+
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Outcomes } from '../../state/generated/observation.js';
+import { FORMS } from '../forms/table.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
 import { gatherRecords, type TrackRecord } from './records.js';
@@ -43,9 +45,9 @@ function effectOf(record: TrackRecord, now: number): Effect {
   const { id, name, title, form, scope, pinned } = lesson;
   const before = countSessions(record.corrections.filter(({ time }) => Date.parse(time) < installed));
   const since = countSessions(correctionsSince(record, installed));
-  const outcomes = form === 'rule' ? sessions.outcomesSince(formed) : noOutcomes();
+  const outcomes = FORMS[form].load === 'session' ? sessions.outcomesSince(formed) : noOutcomes();
   for (const { outcome = 'meh', time } of record.tasks)
-    if (form !== 'rule' || Date.parse(time) < formed) outcomes[outcome] += 1;
+    if (FORMS[form].load !== 'session' || Date.parse(time) < formed) outcomes[outcome] += 1;
   return {
     id,
     name,
@@ -55,7 +57,7 @@ function effectOf(record: TrackRecord, now: number): Effect {
     pinned,
     installed: lesson.installed,
     revised: new Date(record.revised).toISOString(),
-    loaded: loads.length + recalls.length + (form === 'rule' ? sessions.between(formed) : 0),
+    loaded: loads.length + recalls.length + (FORMS[form].load === 'session' ? sessions.between(formed) : 0),
     skill_loads: loads.length,
     injections: recalls.length,
     guard_blocks: record.blocks.length,

@@ -1,3 +1,4 @@
+import { FORMS } from '../forms/table.js';
 import { DAY_MS } from '../model/time.js';
 import type { TrackRecord } from './records.js';
 import { countSessions } from './verdict.js';
@@ -31,7 +32,8 @@ export function timelineOf(record: TrackRecord, now: number): Period[] {
     const end = start + length;
     const isIn = ({ time }: { time: string }): boolean => Date.parse(time) >= start && Date.parse(time) < end;
     const corrected = countSessions(corrections.filter(isIn));
-    const asRule = lesson.form === 'rule' && end > formed ? sessions.between(Math.max(start, formed), end) : 0;
+    const asRule =
+      FORMS[lesson.form].load === 'session' && end > formed ? sessions.between(Math.max(start, formed), end) : 0;
     periods.push({
       start: new Date(start).toISOString(),
       days,

@@ -1,4 +1,5 @@
 import type { Observation } from '../../state/generated/observation.js';
+import { FORMS } from '../forms/table.js';
 import { sessionKey } from '../model/session-key.js';
 import { DAY_MS } from '../model/time.js';
 import { plural } from '../text/cut.js';
@@ -26,7 +27,7 @@ export function judgeRecord(record: TrackRecord, now: number): { verdict: Verdic
   if (corrected > 0 && !hasLapsed)
     return { verdict: 'still corrected', reason: `The same correction came up in ${corrected} of ${ofSessions}.` };
   if (seen < MIN_SESSIONS) return { verdict: 'too early', reason: `${ofSessions}; a verdict needs ${MIN_SESSIONS}.` };
-  if (lesson.form !== 'rule' && record.loads.length + record.recalls.length === 0)
+  if (FORMS[lesson.form].load !== 'session' && record.loads.length + record.recalls.length === 0)
     return { verdict: 'never loaded', reason: `It was not loaded or injected in any of ${ofSessions}.` };
   const mined = minedSince(revised);
   if (mined < MIN_SESSIONS)

@@ -1,8 +1,10 @@
 // The calls that change nothing.
 
 import type { Candidate } from '../../state/generated/candidate.js';
-import type { Lesson } from '../../state/generated/lesson.js';
+import type { Form, Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
+import type { FormSpec } from '../forms/form.js';
+import { FORMS } from '../forms/table.js';
 import { listInstallAgents } from '../inventory/places.js';
 import type { TextFields } from '../model/candidate.js';
 import { textFieldsOf } from '../model/candidate.js';
@@ -25,6 +27,7 @@ export interface Overview extends CandidateCounts {
   /** So that paths can be shown from `~`. */
   home: string;
   agents: ReturnType<typeof listInstallAgents>;
+  forms: Record<Form, Pick<FormSpec, 'label' | 'plural' | 'key' | 'meaning' | 'load'> & { hasFiles: boolean }>;
 }
 
 export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'status' | 'occurrences'> {
@@ -60,7 +63,13 @@ interface PastRevision {
 }
 
 export function readOverview(store: Store, workspace: Workspace): Overview {
-  return { ...countCandidates(store), home: workspace.host.home, agents: listInstallAgents(workspace) };
+  const forms = Object.fromEntries(
+    Object.entries(FORMS).map(([form, { label, plural, key, meaning, load, place }]) => [
+      form,
+      { label, plural, key, meaning, load, hasFiles: place !== null },
+    ]),
+  ) as Overview['forms'];
+  return { ...countCandidates(store), forms, home: workspace.host.home, agents: listInstallAgents(workspace) };
 }
 
 /** Best first, or with a query, nearest first. The queue is never cut short. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { renderRule, renderSkill } from '../../src/forms/render.js';
+import { renderSkill } from '../../src/forms/skill.js';
 import { editCandidate } from '../../src/review/edits.js';
 import { installCandidate, previewInstall } from '../../src/review/install.js';
 import { editLesson, moveLesson } from '../../src/review/lessons.js';

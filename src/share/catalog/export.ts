@@ -1,12 +1,13 @@
 // A catalog that a team shares through git. Several people may export into one.
+
 import { mkdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { type Catalog, type CatalogEntry, validateCatalog } from '../../../state/generated/catalog.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
+import { skillFilesOf } from '../../forms/skill.js';
 import { asObject, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
 import { isExcluded } from '../../project/identify.js';
-import { skillFilesOf } from '../../review/outputs.js';
 import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
 import { NewerFormatError } from '../../store/database.js';
 import { getLesson, listLessons } from '../../store/lessons.js';

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { Candidate } from '../../../state/generated/candidate.js';
 import type { SkillFile } from '../../../state/generated/lesson.js';
+import { SKILL_FILE } from '../../forms/skill.js';
 import { digest } from '../../model/digest.js';
 import { SkillmineError, UsageError } from '../../model/errors.js';
 import { asObject, asString } from '../../model/json.js';
@@ -18,7 +19,7 @@ import { withStore } from '../../store/open.js';
 import { excerpt, head } from '../../text/cut.js';
 import { resolveSource } from './address.js';
 import type { Limits } from './git.js';
-import { type ListedSkill, listSkills, SKILL_FILE, withSnapshot } from './repository.js';
+import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
 import { readSkillFiles } from './skill-files.js';
 import { UNPROVEN } from './standing.js';
 

@@ -1,6 +1,8 @@
 // What the user has already, or has waiting, that fits a search.
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { SKILL_FILE } from '../../forms/skill.js';
 import { ifReadable } from '../../model/errors.js';
 import { asString } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -11,7 +13,7 @@ import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { splitFrontMatter } from '../../text/front-matter.js';
 import { type Match, relevanceOf } from './match.js';
-import { MAX_SKILL_FILE_BYTES, SKILL_FILE } from './repository.js';
+import { MAX_SKILL_FILE_BYTES } from './repository.js';
 import { listInstalledSkills } from './standing.js';
 
 const TIER_OF = { graduated: 'local', proven: 'proven', unproven: 'outside' } as const;

@@ -1,7 +1,9 @@
 // One commit of a repository, read from git's objects in a folder that is removed afterwards.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
+import { SKILL_FILE } from '../../forms/skill.js';
 import { SkillmineError } from '../../model/errors.js';
 import type { Host } from '../../model/host.js';
 import { asString } from '../../model/json.js';
@@ -10,7 +12,6 @@ import { type FrontMatter, splitFrontMatter } from '../../text/front-matter.js';
 import type { Address } from './address.js';
 import { createGit, type Limits } from './git.js';
 
-export const SKILL_FILE = 'SKILL.md';
 export const MAX_SKILL_FILE_BYTES = 100_000;
 const MAX_SKILLS = 5000;
 const SKILLS_PER_READ = 400;

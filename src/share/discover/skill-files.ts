@@ -1,16 +1,11 @@
 // Takes one skill's files out of a repository, or refuses the skill as a whole.
+
 import { isUtf8 } from 'node:buffer';
 import type { SkillFile } from '../../../state/generated/lesson.js';
+import { SKILL_FILE } from '../../forms/skill.js';
 import { SkillmineError } from '../../model/errors.js';
 import { excerpt } from '../../text/cut.js';
-import {
-  isPlainFile,
-  type ListedSkill,
-  MAX_SKILL_FILE_BYTES,
-  SKILL_FILE,
-  type Snapshot,
-  type TreeEntry,
-} from './repository.js';
+import { isPlainFile, type ListedSkill, MAX_SKILL_FILE_BYTES, type Snapshot, type TreeEntry } from './repository.js';
 
 /** Every revision of a skill is kept whole in the journals. */
 const MAX_BYTES = 1 << 20;

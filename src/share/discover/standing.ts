@@ -1,5 +1,7 @@
 // An outside skill earns its standing from the tasks that it was used in here. Its fame counts for nothing.
+
 import type { Outcomes } from '../../../state/generated/observation.js';
+import { FORMS } from '../../forms/table.js';
 import type { Workspace } from '../../model/workspace.js';
 import { listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
@@ -43,7 +45,7 @@ export function listInstalledSkills(store: Store, workspace: Workspace): Install
   return reportEffects(store, workspace).flatMap(({ id, name, form, outcomes }) => {
     const origin = origins.get(id);
     // A rule is in every task's context, so no task is a use of it.
-    const used = form === 'rule' ? { success: 0, meh: 0, failure: 0 } : outcomes;
+    const used = FORMS[form].load === 'session' ? { success: 0, meh: 0, failure: 0 } : outcomes;
     return origin ? [{ id, name, url: origin.url, commit: origin.commit, ...standingOf(used) }] : [];
   });
 }

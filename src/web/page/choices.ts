@@ -10,11 +10,6 @@ import { agentTitle } from './preview.js';
 import { section, segmented } from './widgets.js';
 
 const PROJECT_CHARS = 24;
-const MEANINGS: Record<Form, string> = {
-  skill: 'Loaded when a task calls for it',
-  rule: 'Read in every session',
-  memory: 'Recalled when a prompt fits',
-};
 
 export interface Choices {
   element: HTMLElement;
@@ -44,11 +39,11 @@ export function createChoices(
     boxes.set(name, box);
     agents.append(h('label', '', box, agentTitle(overview, name)));
   };
-  const forms: [Form, string, string][] = [
-    ['skill', 'Skill', 's'],
-    ['rule', 'Rule', 'l'],
-    ['memory', 'Memory', 'm'],
-  ];
+  const forms = Object.entries(overview.forms).map(([form, { label, key }]): [Form, string, string] => [
+    form as Form,
+    label,
+    key,
+  ]);
   const scopes: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
   if (source.project) scopes.push(['project', `Only ${head(folderName(source.project), PROJECT_CHARS)}`, 'p']);
   const controls = [
@@ -60,8 +55,8 @@ export function createChoices(
     chosen,
     element: section('Install as', meaning, h('div', 'choices', controls)),
     follow({ form, agents: targets }) {
-      fill(meaning, MEANINGS[form], form === suggested.form && ' · suggested');
-      agents.hidden = form === 'memory';
+      fill(meaning, overview.forms[form].meaning, form === suggested.form && ' · suggested');
+      agents.hidden = !overview.forms[form].hasFiles;
       const found = overview.agents.filter((agent) => agent.found).map((agent) => agent.name);
       for (const name of [...found, ...targets]) if (!boxes.has(name)) addBox(name);
       if (!chosen.agents) for (const [name, box] of boxes) box.checked = targets.includes(name);

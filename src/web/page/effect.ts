@@ -1,7 +1,9 @@
 // What happened after an install: counts with their denominators, and no claim about a cause.
+
 import { plural } from '../../text/cut.js';
 import type { Effect } from '../../track/report.js';
 import type { Verdict } from '../../track/verdict.js';
+import type { Overview } from '../reading.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h } from './dom.js';
 import { formatCount, joinFacts } from './format.js';
@@ -13,12 +15,18 @@ export function renderVerdict(verdict: Verdict): HTMLElement {
   return chip(verdict, TONES[verdict]);
 }
 
-export function renderEffect(effect: Effect): Child {
+export function renderEffect(effect: Effect, { forms }: Overview): Child {
   const verdict = h('div', 'opinions', renderVerdict(effect.verdict), h('p', '', effect.reason));
   return section(
     'Effect',
     'Counts, not proof of a cause',
-    h('div', 'stack close effect', verdict, renderTimeline(effect), renderCounts(effect)),
+    h(
+      'div',
+      'stack close effect',
+      verdict,
+      renderTimeline(effect),
+      renderCounts(effect, forms[effect.form].load === 'session'),
+    ),
   );
 }
 
@@ -42,8 +50,8 @@ function renderTimeline({ timeline }: Effect): Child {
   return h('div', 'card', h('div', 'section-head muted', label, renderLegend(series)), chart);
 }
 
-function renderCounts(effect: Effect): Child {
-  const { form, skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
+function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
+  const { skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
   const { success, meh, failure } = effect.outcomes;
   const tasks = success + meh + failure;
   const since = plural(effect.sessions_since, 'session');
@@ -53,10 +61,9 @@ function renderCounts(effect: Effect): Child {
       `in ${effect.corrections_since} of ${since}`,
       unmined > 0 && `${unmined} not mined yet`,
     ),
-    'Reached the agent':
-      form === 'rule'
-        ? `always in context, ${plural(effect.loaded, 'session')}`
-        : `${plural(loads, 'load')} and ${plural(injections, 'injection')} in ${since}`,
+    'Reached the agent': isAlwaysLoaded
+      ? `always in context, ${plural(effect.loaded, 'session')}`
+      : `${plural(loads, 'load')} and ${plural(injections, 'injection')} in ${since}`,
     'Those tasks': tasks > 0 && `${success} of ${tasks} went well, ${failure} badly, ${meh} neither`,
     'Its guard': blocks > 0 && `blocked a reply ${plural(blocks, 'time')}`,
   };

@@ -60,7 +60,7 @@ export class LessonPane extends Workbench<Lesson> {
   protected renderAbout(lesson: Lesson): Child {
     const { origin } = lesson;
     return [
-      lesson.effect && renderEffect(lesson.effect),
+      lesson.effect && renderEffect(lesson.effect, this.page.overview),
       origin && (origin.community ? renderSource(origin.community, false) : renderEvidence(origin, this.page.overview)),
       renderGuard(lesson),
     ];

@@ -28,9 +28,7 @@ export function createLessons(page: Page, selected?: string): View {
         'Show',
         [
           ['all', 'All'],
-          ['skill', 'Skills'],
-          ['rule', 'Rules'],
-          ['memory', 'Memories'],
+          ...Object.entries(page.overview.forms).map(([form, { plural }]): [string, string] => [form, plural]),
         ],
         'all',
         (form) => change({ form }),

@@ -1,8 +1,9 @@
 // The exact text, and every path that it goes to.
 
+import type { Output } from '../../forms/form.js';
 import type { Removal } from '../../review/decide.js';
 import type { InstallPreview } from '../../review/install-types.js';
-import type { Finding, Output } from '../../review/outputs.js';
+import type { Finding } from '../../review/outputs.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
@@ -12,9 +13,12 @@ import { icon } from './widgets.js';
 
 const MAX_NAMED_RISKS = 4;
 
-export function renderPreview({ form, text, outputs, removed, findings }: InstallPreview, { home }: Overview): Child {
+export function renderPreview(
+  { form, text, outputs, removed, findings }: InstallPreview,
+  { home, forms }: Overview,
+): Child {
   const [own, elsewhere] = [findings.filter(({ file }) => !file), findings.filter(({ file }) => file)];
-  const unfiled = form === 'memory' ? 'No file. It stays in skillmine’s store.' : 'No file is written.';
+  const unfiled = forms[form].hasFiles ? 'No file is written.' : 'No file. It stays in skillmine’s store.';
   const places = outputs.length > 0 ? outputs.map((output) => renderPlace(output, home)) : h('li', 'muted', unfiled);
   const others = new Map(outputs.filter(({ content }) => content !== text).map((output) => [output.content, output]));
   return [

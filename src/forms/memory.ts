@@ -1,0 +1,22 @@
+import type { FormSpec } from './form.js';
+import type { LessonText } from './render.js';
+import { paragraphs } from './render.js';
+
+export const memory: FormSpec = {
+  label: 'Memory',
+  plural: 'Memories',
+  key: 'm',
+  meaning: 'Recalled when a prompt fits',
+  render: renderMemory,
+  // A memory is found by its description, and shown with it in lists.
+  exposed: (lesson) => [{ text: renderMemory(lesson) }, { file: 'description', text: lesson.description }],
+  place: null,
+  isFolder: false,
+  recall: renderMemory,
+  load: null,
+};
+
+/** As recall shows it to an agent. */
+export function renderMemory(lesson: LessonText): string {
+  return `${paragraphs(lesson, '###').join('\n\n')}\n`;
+}
