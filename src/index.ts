@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { agents } from '../adapters/index.js';
 import type { Config } from '../state/generated/config.js';
 import type { Edits } from '../state/generated/edits.js';
-import { loadConfig } from './config/load.js';
+import { openConfig } from './config/load.js';
 import { pathsFor } from './config/paths.js';
 import type { Env } from './model/host.js';
 import type { Workspace } from './model/workspace.js';
@@ -71,7 +71,7 @@ export interface Skillmine {
 export function createSkillmine({ env = process.env, config, now = Date.now }: SkillmineOptions = {}): Skillmine {
   const host = { home: env.HOME ?? env.USERPROFILE ?? homedir(), env, now };
   const paths = pathsFor(host);
-  const workspace: Workspace = { host, paths, agents, config: loadConfig(host, paths, config) };
+  const workspace: Workspace = { host, paths, agents, ...openConfig(host, paths, config) };
   return {
     runPass: (options) => runPass(workspace, options),
     preview: (options) => previewPass(workspace, options),

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/model/adapter.js';
 import type { TraceEvent } from '../../src/model/event.js';
 import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
-import { remoteId } from '../../src/project/identify.js';
+import { remoteId } from '../../src/project/repository.js';
 import { codexHome } from './home.js';
 import { messageEvents, promptEvents } from './prompt.js';
 import { beginRollout, type Rollout } from './rollout.js';

@@ -15,6 +15,8 @@ const REFUSED = /^(?:\w+ ){0,2}rejected by user|^exec_command failed.*rejected b
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ((?:(?!\\n)[^\n"`]){1,500})/g;
 const SCRIPT_COMMAND = /\b(?:cmd|command)"?:\s*(?:("(?:[^"\\\n]|\\.){0,4000}")|'([^'\n]{0,4000})'|`([^`]{0,4000})`)/g;
 
+const SCRIPT_FOLDER = /\bworkdir"?:\s*["'`]([^"'`\n]{1,1000})/;
+
 export function callEvents(item: Json, { state, redact }: DecodeContext<Rollout>): TraceEvent[] {
   const id = asString(item.call_id);
   const tool = asString(item.name) || 'shell';
@@ -33,7 +35,16 @@ export function callEvents(item: Json, { state, redact }: DecodeContext<Rollout>
   for (const question of asList(args.questions).map(asObject)) {
     remember(state.questions, [asString(question.id), head(redact(asString(question.question)), MAX_QUESTION_CHARS)]);
   }
-  return report({ kind: 'call', id, tool, command: commandOf(args.cmd ?? args.command) }, state);
+  return report(
+    {
+      kind: 'call',
+      id,
+      tool,
+      command: commandOf(args.cmd ?? args.command),
+      folder: asString(args.workdir ?? args.working_directory),
+    },
+    state,
+  );
 }
 
 export function outputEvents(item: Json, state: Rollout): TraceEvent[] {
@@ -70,7 +81,13 @@ export function itemEvents(item: Json, state: Rollout): TraceEvent[] {
 
 function itemCall(id: string, item: Json): ToolCalled | null {
   if (item.type === 'CommandExecution' && item.source !== 'user_shell') {
-    return { kind: 'call', id, tool: 'shell', command: commandOf(item.command) };
+    return {
+      kind: 'call',
+      id,
+      tool: 'shell',
+      command: commandOf(item.command),
+      folder: asString(item.cwd).replace(/^file:\/\//, ''),
+    };
   }
   if (item.type === 'McpToolCall') return { kind: 'call', id, tool: asString(item.tool) };
   if (item.type !== 'FileChange') return null;
@@ -92,7 +109,13 @@ function scriptCall(id: string, script: string): ToolCalled {
   const commands = [...script.matchAll(SCRIPT_COMMAND)].map(([, double, single, template]) =>
     double ? asString(parseJson(double)) || double.slice(1, -1) : (single ?? template),
   );
-  return { kind: 'call', id, tool: 'exec', command: commands.join('\n') || undefined };
+  return {
+    kind: 'call',
+    id,
+    tool: 'exec',
+    command: commands.join('\n') || undefined,
+    folder: SCRIPT_FOLDER.exec(script)?.[1],
+  };
 }
 
 function patchEdit(patch: string): { files: string[]; written: string } {

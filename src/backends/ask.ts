@@ -1,12 +1,12 @@
-// The only way to a language model. Every request passes the budget, and is in the ledger before it is sent.
-import { randomUUID } from 'node:crypto';
-import type { Usage } from '../../state/generated/usage.js';
+// A question to a language model, with its retries. Each try is one call through the gate.
+
+import type { Material } from '../model/material.js';
 import type { Redact } from '../redact/redact.js';
-import { recordCall } from '../store/ledger.js';
-import type { Store } from '../store/store.js';
 import { ends, excerpt } from '../text/cut.js';
 import type { Backend, Failure, ModelResult } from './backend.js';
-import { type Budget, type Cost, estimateTokens } from './budget.js';
+import { type Cost, estimateTokens } from './budget.js';
+import type { FailedCall, Gate, Sent } from './gate.js';
+import type { Lane } from './lane.js';
 
 /** Every prompt leaves room for this. */
 export const STRICT_REMINDER =
@@ -24,12 +24,13 @@ interface Question<T> {
   instructions: string;
   input: string;
   schema: object;
+  /** All the private text in `input`. */
+  material: Material[];
   moments: string[];
   /** Null if the reply is of no use. */
   parse(reply: string): T | null;
   /** Why `parse` gave null, if more can be said than that. */
   explain?(reply: string): string | null;
-  /** Saves the answer. It runs before the call is entered as done, so a crash cannot lose what was paid for. */
   accept(answer: T): void;
   /** No strict retry and no fallback model. */
   once?: boolean;
@@ -37,88 +38,56 @@ interface Question<T> {
   optional?: boolean;
 }
 
-export type FailedCall = Usage & Required<Pick<Usage, 'error'>>;
-
-export type Asked = { status: 'ok' } | { status: 'stopped'; limit: string } | { status: 'failed'; call: FailedCall };
-
-export interface CallerContext {
-  store: Store;
-  budget: Budget;
-  redact: Redact;
-  now(): number;
-  signal?: AbortSignal | undefined;
-}
-
 /** Asks the first model, once more strictly if its reply is unreadable, and then each fallback. */
-export async function ask<T>(backend: Backend, question: Question<T>, context: CallerContext): Promise<Asked> {
-  const models = [...backend.models];
-  let last: Asked | undefined;
+export async function ask<T>(lane: Lane, question: Question<T>, gate: Gate): Promise<Sent> {
+  const models = [...lane.backend.models];
+  let last: Sent | undefined;
   let strict = false;
   while (models.length > 0) {
-    const asked = await callOnce(backend, models[0] ?? null, strict, question, context);
+    const asked = await callOnce(lane, models[0] ?? null, strict, question, gate);
+    if (asked.status === 'withheld') return asked;
     if (asked.status === 'stopped') return last ?? asked;
-    if (asked.status === 'ok' || question.once || question.optional || context.signal?.aborted) return asked;
+    if (asked.status === 'ok' || question.once || question.optional || gate.signal?.aborted) return asked;
     last = asked;
     const { kind, resets_at: resetsAt } = asked.call.error;
     if (kind === 'invalid_reply' && !strict) strict = true;
     else if (ANOTHER_MODEL_MAY_HELP.includes(kind) || (kind === 'limit' && !resetsAt)) models.shift();
     else break;
   }
-  return last as Asked;
+  return last as Sent;
 }
 
-async function callOnce<T>(
-  backend: Backend,
+function callOnce<T>(
+  { route, backend }: Lane,
   model: string | null,
   strict: boolean,
   question: Question<T>,
-  { store, budget, redact, now, signal }: CallerContext,
-): Promise<Asked> {
-  const { instructions, schema, purpose, moments } = question;
+  gate: Gate,
+): Promise<Sent> {
+  const { budget, redact, signal } = gate;
+  const { instructions, schema, purpose, material, moments } = question;
   const input = question.input + (strict ? STRICT_REMINDER : '');
   const reserved = budget.worstCase(backend, model, instructions + input);
-  const limit = budget.limitHitBy(reserved);
-  if (limit) return { status: 'stopped', limit };
-
-  const time = new Date(now()).toISOString();
-  const sent: Usage = {
-    v: 1,
-    id: randomUUID(),
-    time,
-    purpose,
-    backend: backend.name,
-    model,
-    status: 'sent',
-    moments,
-    ...reserved,
-    estimated: true,
-  };
-  recordCall(store, sent);
-  budget.reserve(reserved);
-  const result = await backend.complete({
-    instructions,
-    input,
-    schema,
-    model,
-    maxOutputTokens: budget.outputTokens,
-    ...(signal && { signal }),
+  return gate.send({ route, purpose, model, material, moments, reserved }, async () => {
+    const result = await backend.complete({
+      instructions,
+      input,
+      schema,
+      model,
+      maxOutputTokens: budget.outputTokens,
+      ...(signal && { signal }),
+    });
+    const cost = {
+      ...costOf(result, backend, model, instructions + input, reserved),
+      estimated: result.tokens === undefined && result.usd === undefined,
+    };
+    const answer = result.ok ? question.parse(result.text) : null;
+    if (answer !== null) return { ...cost, accept: () => question.accept(answer) };
+    const error = result.ok
+      ? unreadable(backend, redact(result.text), question.explain?.(result.text))
+      : described(result.failure, redact);
+    return { ...cost, error: { ...error, blames_input: question.optional === true } };
   });
-
-  const cost = costOf(result, backend, model, instructions + input, reserved);
-  budget.settle(reserved, cost);
-  const done = { ...sent, ...cost, estimated: result.tokens === undefined && result.usd === undefined };
-  const answer = result.ok ? question.parse(result.text) : null;
-  if (answer !== null) {
-    question.accept(answer);
-    recordCall(store, { ...done, status: 'ok' });
-    return { status: 'ok' };
-  }
-  const error = result.ok
-    ? unreadable(backend, redact(result.text), question.explain?.(result.text))
-    : described(result.failure, redact);
-  const call: FailedCall = { ...done, status: 'failed', error: { ...error, blames_input: question.optional === true } };
-  recordCall(store, call);
-  return { status: 'failed', call };
 }
 
 function costOf(result: ModelResult, backend: Backend, model: string | null, prompt: string, reserved: Cost): Cost {

@@ -28,5 +28,8 @@ export function currentOutage(store: Store, backend: string): Outage | null {
     failures <= FREE_FAILURES ? 0 : Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (failures - FREE_FAILURES - 1));
   const { message, resets_at: resetsAt, kind } = latest.error;
   const backedOff = Date.parse(latest.time) + (kind === 'limit' ? Math.max(wait, FIRST_WAIT_MS) : wait);
-  return { message, retryAt: Math.max(backedOff, resetsAt ? Date.parse(resetsAt) : 0) };
+  return {
+    message: message || 'Its error was erased by "skillmine forget".',
+    retryAt: Math.max(backedOff, resetsAt ? Date.parse(resetsAt) : 0),
+  };
 }

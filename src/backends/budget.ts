@@ -19,8 +19,6 @@ export function estimateTokens(text: string): number {
 
 /** The limits of one run. The day's are read from the ledger each time, so they survive a restart. */
 export class Budget {
-  /** Calls in flight count at their reserved cost. */
-  readonly spent: Spend = { calls: 0, tokens: 0, usd: 0 };
   readonly outputTokens: number;
   /** The most that one prompt and its reply may come to. */
   private readonly callTokens: number;
@@ -29,6 +27,8 @@ export class Budget {
     private readonly store: Store,
     private readonly config: Config,
     private readonly now: () => number,
+    /** Calls in flight count at their reserved cost. */
+    readonly spent: Spend = { calls: 0, tokens: 0, usd: 0 },
   ) {
     this.callTokens = Math.min(config.max_tokens_per_run || Infinity, contextTokens(config));
     this.outputTokens = Math.min(MAX_OUTPUT_TOKENS, Math.ceil(this.callTokens / 4));
@@ -81,8 +81,8 @@ export class Budget {
     return config.max_usd_per_day > 0 && today.usd + cost.usd > config.max_usd_per_day ? 'max_usd_per_day' : null;
   }
 
-  reserve(cost: Cost): void {
-    this.spent.calls += 1;
+  reserve(cost: Cost, calls = 1): void {
+    this.spent.calls += calls;
     this.settle({ tokens: 0, usd: 0 }, cost);
   }
 

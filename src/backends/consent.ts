@@ -1,9 +1,11 @@
 // Before the first call to a backend: say where text will go and what it may cost, and on a terminal, ask.
+
 import type { Config } from '../../state/generated/config.js';
 import type { Workspace } from '../model/workspace.js';
 import { type Answers, readConsent, writeConsent } from '../store/consent.js';
 import { EMBEDDINGS } from '../store/embeddings.js';
 import type { Lane } from './lane.js';
+import type { ModelRoute } from './routes.js';
 
 export interface ConsentOptions {
   /** Asks the person, if there is one. */
@@ -13,36 +15,47 @@ export interface ConsentOptions {
 
 const AGENT_NAMES: Record<string, string> = { claude_code: 'Claude Code', codex: 'Codex' };
 
-/** Returns the lanes that may be used. */
-export async function obtainConsent(
-  lanes: Lane[],
-  { paths, config }: Workspace,
-  options: ConsentOptions,
-): Promise<Lane[]> {
-  const answers = readConsent(paths);
-  const unknown = lanes.filter((lane) => isOpen(answers[lane.backend.name], options));
-  if (unknown.length === 0) return lanes;
+/** The user's answers, as one pass knows and extends them. */
+export class Consent {
+  readonly answers: Answers;
 
-  const answer = await announce(describeRoutes(unknown, config), options);
-  writeConsent(paths, { ...answers, ...Object.fromEntries(unknown.map((lane) => [lane.backend.name, answer])) });
-  return answer === 'declined' ? lanes.filter((lane) => !unknown.includes(lane)) : lanes;
-}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly options: ConsentOptions,
+  ) {
+    this.answers = readConsent(workspace.paths);
+  }
 
-/** Whether lessons may go to the embeddings endpoint. It is a route like any other, with an answer of its own. */
-export async function mayEmbed(
-  destination: string,
-  { paths, config }: Workspace,
-  options: ConsentOptions,
-): Promise<boolean> {
-  const answers = readConsent(paths);
-  if (!isOpen(answers[EMBEDDINGS], options)) return answers[EMBEDDINGS] !== 'declined';
-  const notice = [
-    `The lessons mined from all your agents' sessions will be sent, ${config.redact_secrets ? 'redacted' : 'NOT redacted'}, to ${destination}, to find repeats.`,
-    'That counts against max_tokens_per_run and max_usd_per_day. With "embeddings": null, they are compared on this machine.',
-  ].join('\n');
-  const answer = await announce(notice, options);
-  writeConsent(paths, { ...answers, [EMBEDDINGS]: answer });
-  return answer !== 'declined';
+  allowed(routes: ModelRoute[]): ModelRoute[] {
+    return routes.filter(({ backend }) => this.answers[backend] !== 'declined');
+  }
+
+  /** Returns the lanes that may be used. */
+  async forLanes(lanes: Lane[]): Promise<Lane[]> {
+    const open = lanes.filter(({ route }) => isOpen(this.answers[route.backend], this.options));
+    if (open.length > 0)
+      await this.ask(
+        open.map(({ route }) => route.backend),
+        describeRoutes(open, this.workspace.config),
+      );
+    return lanes.filter(({ route }) => this.answers[route.backend] !== 'declined');
+  }
+
+  /** The embeddings endpoint is a route like any other, with an answer of its own. */
+  async forEmbeddings(destination: string): Promise<boolean> {
+    const notice = [
+      `The lessons mined from all your agents' sessions will be sent, ${this.workspace.config.redact_secrets ? 'redacted' : 'NOT redacted'}, to ${destination}, to find repeats.`,
+      'That counts against max_tokens_per_run and max_usd_per_day. With "embeddings": null, they are compared on this machine.',
+    ];
+    if (isOpen(this.answers[EMBEDDINGS], this.options)) await this.ask([EMBEDDINGS], notice.join('\n'));
+    return this.answers[EMBEDDINGS] !== 'declined';
+  }
+
+  private async ask(backends: string[], notice: string): Promise<void> {
+    const answer = await announce(notice, this.options);
+    for (const backend of backends) this.answers[backend] = answer;
+    writeConsent(this.workspace.paths, this.answers);
+  }
 }
 
 export function forgetRefusals({ paths }: Workspace): void {

@@ -1,17 +1,17 @@
 import type { Config } from '../../state/generated/config.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Backend } from './backend.js';
-import type { Route } from './routes.js';
+import type { ModelRoute, Route } from './routes.js';
 
 /** A route with its backend ready to call. */
 export interface Lane {
-  route: Route;
+  route: ModelRoute;
   backend: Backend;
 }
 
 const OPENAI_MODEL = /^(?:gpt|o\d|codex)/;
 
-export async function openLane(route: Route, { config, host }: Workspace): Promise<Lane> {
+export async function openLane(route: ModelRoute, { config, host }: Workspace): Promise<Lane> {
   // The backends bring in process and HTTP code that an idle pass never needs.
   const { createBackend } = await import('./create.js');
   return { route, backend: createBackend(route.backend, { config: withOwnModels(config, route), env: host.env }) };

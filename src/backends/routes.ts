@@ -3,13 +3,15 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../../state/generated/config.js';
 import type { Workspace } from '../model/workspace.js';
+import type { Answers } from '../store/consent.js';
 import { readConsent } from '../store/consent.js';
+import type { EMBEDDINGS } from '../store/embeddings.js';
 import { findProgram } from '../system/which.js';
 import type { BackendName } from './backend.js';
 
 /** Moments that no route takes are mined by the local rules. */
-export interface Route {
-  backend: BackendName;
+export interface Route<Name = BackendName | typeof EMBEDDINGS> {
+  backend: Name;
   /** The origins whose text may take this route. Null for all, which only the user's explicit choice allows. */
   origins: string[] | null;
 }
@@ -20,13 +22,14 @@ const AGENT_CLIS = [
   { backend: 'codex_cli', program: 'codex', origin: 'codex' },
 ] as const;
 
-export function planRoutes(workspace: Workspace): Route[] {
-  const answers = readConsent(workspace.paths);
+export type ModelRoute = Route<BackendName>;
+
+export function planRoutes(workspace: Workspace, answers: Answers = readConsent(workspace.paths)): ModelRoute[] {
   return offeredRoutes(workspace).filter((route) => answers[route.backend] !== 'declined');
 }
 
 /** The routes that the config asks for, whatever the user has answered. */
-export function offeredRoutes(workspace: Workspace): Route[] {
+export function offeredRoutes(workspace: Workspace): ModelRoute[] {
   const { mining_backend: backend } = workspace.config;
   if (backend === 'rules') return [];
   if (backend !== 'auto') return [{ backend, origins: null }];
@@ -36,7 +39,7 @@ export function offeredRoutes(workspace: Workspace): Route[] {
   }));
 }
 
-export function allowsOrigin(route: Route, origin: string | undefined): boolean {
+export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | undefined): boolean {
   return route.origins === null || route.origins.includes(origin ?? '');
 }
 
@@ -64,9 +67,8 @@ function embeddingsFault({ embeddings, ack_command_backend: ack }: Config): stri
 }
 
 /** A CLI that was chosen, or was in use under `auto`, and is not on this PATH. */
-export function missingPrograms(workspace: Workspace): string[] {
+export function missingPrograms(workspace: Workspace, answers: Answers): string[] {
   const { mining_backend: chosen } = workspace.config;
-  const answers = readConsent(workspace.paths);
   return AGENT_CLIS.filter(
     ({ backend }) => chosen === backend || (chosen === 'auto' && (answers[backend] ?? 'declined') !== 'declined'),
   )

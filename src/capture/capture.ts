@@ -1,13 +1,13 @@
 // A draft that an agent wrote on request becomes a candidate, verified against the session that it came from.
 
-import type { Candidate } from '../../state/generated/candidate.js';
-import type { Grave } from '../forget/grave.js';
-import { isFrom } from '../forget/grave.js';
-import { candidateWithout } from '../forget/remains.js';
+import { isBuried } from '../forget/grave.js';
+import type { Candidate, Mined } from '../model/candidate.js';
+import { isMined, toRecord } from '../model/candidate.js';
 import { lackOfGrounds } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
+import { materialOf } from '../model/material.js';
 import type { Workspace } from '../model/workspace.js';
-import { isExcluded } from '../project/identify.js';
+import { exclusionsOf } from '../project/known.js';
 import { createRedactor } from '../redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
 import { toCandidate } from '../score/admit.js';
@@ -45,7 +45,7 @@ export async function captureDraft(workspace: Workspace, input: unknown, choice:
   const { config, host } = workspace;
   const draft = checkDraft(input, createRedactor(config));
   // The draft is text from where the agent works, whichever session it names.
-  if (choice.session === undefined && isExcluded(choice.cwd, config)) throw excludedError('This folder');
+  if (choice.session === undefined && exclusionsOf(workspace).covers(choice.cwd)) throw excludedError('This folder');
   const { evidence: quotes, description, body, memory } = draft;
   const commands = ungroundedCommands([body, memory?.fix, memory?.verification].join('\n'), '');
   const findings = await withSession(workspace, choice, (entries, { redact }) =>
@@ -57,7 +57,7 @@ export async function captureDraft(workspace: Workspace, input: unknown, choice:
     const { id, merged } = placeCapture(store, config, refuseForgotten(store, fresh));
     const isApproved = approveMemories(store, workspace, id).length > 0;
     const candidate = getCandidate(store, id) as Candidate;
-    const { name, status, signals } = candidate;
+    const { name, status, signals } = toRecord(candidate);
     const ok = status !== 'scratch' && lackOfGrounds(fresh) === null;
     return {
       ok,
@@ -73,7 +73,7 @@ export async function captureDraft(workspace: Workspace, input: unknown, choice:
   });
 }
 
-function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): Candidate {
+function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): Mined {
   const { evidence, missing, tasks, showsRecovery, last } = findings;
   if (!last) throw new SkillmineError('That session is empty so far, so nothing can be verified against it.');
   if (last.excluded) throw excludedError('That session');
@@ -106,14 +106,8 @@ function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): C
 }
 
 /** Transcripts outlive a `forget`. */
-function refuseForgotten(store: Store, fresh: Candidate): Candidate {
-  const isForgotten = (grave: Grave): boolean =>
-    grave.kind === 'project'
-      ? fresh.evidence.some(({ session_id: session, project_id = '', project, file, time }) =>
-          isFrom({ session, places: [project_id, project, file], time }, grave),
-        )
-      : candidateWithout(fresh, grave) !== fresh;
-  if (!listGraves(store).some(isForgotten)) return fresh;
+function refuseForgotten(store: Store, fresh: Mined): Mined {
+  if (!listGraves(store).some((grave) => isBuried(materialOf(fresh), grave))) return fresh;
   throw new SkillmineError('It draws on something that the user had skillmine forget, so it was not stored.');
 }
 
@@ -124,7 +118,8 @@ function tellOfSuccess({ id, name, status }: Candidate, merged: boolean, isAppro
   return `${merged ? `It was merged into ${name}, which` : name} waits for the user in "skillmine review".`;
 }
 
-function tellOfFailure({ repeats_rejected: rejected }: Candidate, fresh: Candidate): string {
+function tellOfFailure(candidate: Candidate, fresh: Mined): string {
+  const rejected = isMined(candidate) && candidate.repeats_rejected;
   if (rejected)
     return `It stays in scratch, since it repeats ${rejected}, which the user rejected. They can still install it by its id.`;
   if (fresh.evidence.length > 0) return `It stays in scratch, since ${lackOfGrounds(fresh)}.`;

@@ -42,19 +42,29 @@ export function* readEntries({ file, adapter, records }: OpenSession, context: R
       return events;
     },
   };
-  const { segmenter, decode } = createDecoder(file, memory, tapped, context);
+  const { drain, decode } = createDecoder(file, memory, tapped, context);
   const toLine = createLiner();
   let [number, count] = [0, 0];
   for (const [record, offset] of records()) {
     if (!record) continue;
     decode(record, offset);
     if (session.withdrawn) return;
-    if (++count % RECORDS_PER_DRAIN === 0) segmenter.drain();
+    if (++count % RECORDS_PER_DRAIN === 0) drain();
     const { task } = segments;
     if (task?.own) continue;
-    const { project, excluded } = context.folder(session.cwd, session.remote, file.path);
+    const folder = context.folder(session.cwd, session.remote, file.path);
+    const [project, excluded] = [folder.project, folder.excluded || segments.away];
     const { origin, id, time } = session;
-    const place = { agent: adapter.name, origin, session: id, project, file: file.path, offset, time };
+    const place = {
+      agent: adapter.name,
+      origin,
+      session: id,
+      project,
+      visited: task?.place.visited ?? [],
+      file: file.path,
+      offset,
+      time,
+    };
     for (const event of events) {
       const line = toLine(withoutOwnText(event), session.headless);
       if (!line) continue;

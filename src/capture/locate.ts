@@ -1,14 +1,15 @@
 // Finds the session that a command speaks of, without the index: it may be minutes behind, or absent.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { messageOf, SkillmineError } from '../model/errors.js';
 import type { Host } from '../model/host.js';
 import type { Workspace } from '../model/workspace.js';
-import { findRepository, isExcluded } from '../project/identify.js';
+import { findRepository } from '../project/repository.js';
 import type { TranscriptFile } from '../tail/cursor.js';
 import type { ReadContext } from '../tail/decoder.js';
 import { chooseSources, listTranscripts } from '../tail/discover.js';
-import { createReadContext } from '../tail/reader.js';
+import { createReadContext, readingSetting } from '../tail/reader.js';
 import { type Entry, readEntries } from './entries.js';
 import { type OpenSession, visitSessions } from './records.js';
 
@@ -44,7 +45,7 @@ export async function withSession<T>(
   choice: SessionChoice,
   read: (entries: Iterable<Entry>, context: ReadContext) => T,
 ): Promise<T> {
-  const context = createReadContext(workspace.config);
+  const context = createReadContext(readingSetting(workspace));
   const { file, key } = await locate(workspace, choice, context);
   const results: T[] = [];
   await visitSessions(workspace, file, (session) => {
@@ -82,7 +83,7 @@ async function locate(workspace: Workspace, { session, cwd }: SessionChoice, con
   // Where one agent runs inside another, both variables are set, and the inner session is the newer.
   const ids = session === undefined ? currentSessionIds(host) : [session];
   if (ids.length === 0) {
-    if (isExcluded(cwd, config)) throw excludedError('This folder');
+    if (context.folder(cwd, '', '').excluded) throw excludedError('This folder');
     const [newest] = await search(files, inFolder(cwd, context), true);
     return newest ?? fail(`No session was found that ran in ${cwd}. Name one by its id or its transcript's path.`);
   }

@@ -1,8 +1,11 @@
 // Saves a captured candidate. It was asked for, so it needs no score, no recurrence and no free place in the queue.
-import type { Candidate } from '../../state/generated/candidate.js';
+
 import type { Config } from '../../state/generated/config.js';
+import type { Candidate, Mined } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { lackOfGrounds } from '../model/eligibility.js';
+import { knownProjects } from '../project/known.js';
 import { mergeEvidence } from '../score/evidence.js';
 import { mergeRepeat } from '../score/merge.js';
 import { findRelatives, recordConflicts } from '../score/repeats.js';
@@ -15,7 +18,7 @@ interface Placed {
   merged: boolean;
 }
 
-export function placeCapture(store: Store, config: Config, fresh: Candidate): Placed {
+export function placeCapture(store: Store, config: Config, fresh: Mined): Placed {
   return store.write(() => {
     const { repeats, opposites } = findRelatives(store, config, fresh);
     const own = repeats.filter((each) => !each.merged_into);
@@ -27,9 +30,11 @@ export function placeCapture(store: Store, config: Config, fresh: Candidate): Pl
       ? (having('installed') ?? having('pending') ?? having('scratch'))
       : own.find((each) => each.status === 'scratch' && isReplaceable(each) && (rejected || lackOfGrounds(each)));
 
-    const joined = known ? join(known, fresh) : { ...fresh, id: freeId(store, fresh.id) };
+    const joined = known ? join(store, known, fresh) : { ...fresh, id: freeId(store, fresh.id) };
     const queued = isSound && joined.status === 'scratch' && ({ status: 'pending', surfaced: true } as const);
-    const candidate = scoreInStore(store, { ...joined, repeats_rejected: rejected?.id, ...queued });
+    const candidate = isMined(joined)
+      ? scoreInStore(store, { ...joined, repeats_rejected: rejected?.id, ...queued })
+      : joined;
     const unstamped = (each?: Candidate): string => JSON.stringify({ ...each, updated: undefined });
     if (unstamped(candidate) !== unstamped(known)) saveCandidates(store, [candidate]);
     recordConflicts(store, candidate.id, opposites);
@@ -38,7 +43,7 @@ export function placeCapture(store: Store, config: Config, fresh: Candidate): Pl
 }
 
 /** The text that was asked for wins over what no person has seen, and over an earlier try in the same session. */
-function join(known: Candidate, fresh: Candidate): Candidate {
+function join(store: Store, known: Candidate, fresh: Mined): Candidate {
   const { id, created, status, surfaced, conflicts, source } = known;
   const isSameRequest = known.key === fresh.key && source.session_id === fresh.source.session_id;
   const isRetry = isReplaceable(known) && status === 'pending' && isSameRequest;
@@ -46,7 +51,7 @@ function join(known: Candidate, fresh: Candidate): Candidate {
     const evidence = mergeEvidence(fresh.evidence, lackOfGrounds(known) ? [] : known.evidence);
     return { ...fresh, id, created, updated: fresh.created, status, surfaced, conflicts, evidence };
   }
-  const merged = mergeRepeat(known, fresh) ?? known;
+  const merged = mergeRepeat(knownProjects(store.paths), known, fresh) ?? known;
   return status === 'installed' || known.edited ? merged : { ...merged, memory: known.memory ?? fresh.memory };
 }
 

@@ -3,11 +3,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+
 import type { Adapter, MutableFile, StoredSession } from '../model/adapter.js';
 import type { Workspace } from '../model/workspace.js';
 import type { TranscriptFile } from '../tail/cursor.js';
 import { readMutable } from '../tail/mutable.js';
-import { createReadContext } from '../tail/reader.js';
+import { createReadContext, readingSetting } from '../tail/reader.js';
 import { readRecords } from '../tail/whole-file.js';
 
 export interface OpenSession extends StoredSession {
@@ -17,11 +18,11 @@ export interface OpenSession extends StoredSession {
 
 /** A session's records can be read only during its visit. */
 export async function visitSessions(
-  { agents, config, host }: Workspace,
+  workspace: Workspace,
   file: TranscriptFile,
   visit: (session: OpenSession) => void,
 ): Promise<void> {
-  const adapter = agents.find(({ name }) => name === file.agent)?.source as Adapter;
+  const adapter = workspace.agents.find(({ name }) => name === file.agent)?.source as Adapter;
   const { mutable } = adapter;
   if (!mutable) return visit({ file, adapter, key: '', modified: file.modified, records: () => readRecords(file) });
 
@@ -32,8 +33,13 @@ export async function visitSessions(
   };
   const folder = mkdtempSync(join(tmpdir(), 'skillmine-'));
   try {
-    const setting = { known: new Map(), scratch: join(folder, 'copy'), now: host.now() };
-    const reader = readMutable(file, { ...adapter, mutable: { sessions } }, createReadContext(config), setting);
+    const setting = { known: new Map(), scratch: join(folder, 'copy'), now: workspace.host.now() };
+    const reader = readMutable(
+      file,
+      { ...adapter, mutable: { sessions } },
+      createReadContext(readingSetting(workspace)),
+      setting,
+    );
     while (!(await reader.next()).done);
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 // Community skills as a person reads them in a terminal.
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { CommunitySkill } from '../../state/generated/community.js';
 import type { Added } from '../share/discover/add.js';
 import type { Match } from '../share/discover/match.js';
 import type { InstalledSkill } from '../share/discover/standing.js';
@@ -35,7 +35,7 @@ export function describeAdded({ id, name, status, url, commit, files, findings, 
   ].join('\n');
 }
 
-export function describeFiles({ url, commit, path, files = [] }: NonNullable<Candidate['community']>): string {
+export function describeFiles({ url, commit, path, files = [] }: CommunitySkill): string {
   return [
     `${url} at ${commit}, ${path || 'top folder'}`,
     // The gutter keeps a file's text from posing as the heading of another.

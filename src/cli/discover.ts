@@ -53,7 +53,7 @@ export async function run(args: string[]): Promise<void> {
         flags,
         (store) => {
           const candidate = resolveCandidate(store, id);
-          if (candidate.community) return { ...candidate.community, files: fetchedFiles(candidate) };
+          if (candidate.kind === 'outside') return { ...candidate.community, files: fetchedFiles(candidate) };
           throw new SkillmineError(`${candidate.id} is not an outside skill. Use "skillmine review show" for it.`);
         },
         describeFiles,

@@ -1,6 +1,9 @@
+import { resolve } from 'node:path';
 import { expandHome } from '../config/paths.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
-import { type Forgotten, forget, type Material, previewForget } from '../store/forget.js';
+import type { Forgotten, Subject } from '../store/forget.js';
+import { forget, previewForget } from '../store/forget.js';
+
 import { withStore } from '../store/open.js';
 import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
@@ -11,7 +14,7 @@ import { openWorkspace } from './workspace.js';
 
 const KINDS = ['project', 'session', 'text'] as const;
 
-type ForgetFlags = Flags & { yes?: boolean } & Partial<Record<Material['kind'], string>>;
+type ForgetFlags = Flags & { yes?: boolean } & Partial<Record<Subject['kind'], string>>;
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram(
@@ -32,11 +35,15 @@ async function confirmAndForget(flags: ForgetFlags): Promise<void> {
   if (!kind || others.length > 0) throw new UsageError('Give one of --project, --session and --text.');
   const workspace = openWorkspace();
   const given = flags[kind] as string;
-  const material = { kind, value: kind === 'project' ? expandHome(given, workspace.host) : given };
+  const subject = {
+    kind,
+    value:
+      kind === 'project' ? expandHome(/^\.\.?(?:$|[/\\])/.test(given) ? resolve(given) : given, workspace.host) : given,
+  };
   if (!flags.yes) {
     const notice = describe(
       'This removes',
-      await withStore(workspace, (store) => previewForget(store, workspace, material)),
+      await withStore(workspace, (store) => previewForget(store, workspace, subject)),
     );
     if (!isInteractive()) throw new UsageError(`${notice}\nNothing was removed. Add --yes to confirm.`);
     if (!(await confirm(notice, 'It cannot be undone. Forget it?'))) throw new SkillmineError('Nothing was removed.');
@@ -45,7 +52,7 @@ async function confirmAndForget(flags: ForgetFlags): Promise<void> {
     kind === 'project' ? '\nLater sessions there are read as usual, unless the project is in exclude_projects.' : '';
   await answer(
     flags,
-    (store) => ({ ok: true, action: 'forget', ...forget(store, workspace, material) }),
+    (store) => ({ ok: true, action: 'forget', ...forget(store, workspace, subject) }),
     (done) => describe('Removed', done) + later,
   );
 }

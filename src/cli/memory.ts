@@ -4,7 +4,8 @@ import { stringify } from 'yaml';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { identifyProject, projectName } from '../project/identify.js';
+import { projectName } from '../project/identify.js';
+import { projectAt } from '../project/known.js';
 import { editLesson, moveLesson, viewOfLesson } from '../review/lessons.js';
 import { listMemories, resolveMemory } from '../review/memories.js';
 import { withStore } from '../store/open.js';
@@ -115,7 +116,7 @@ async function editByHand(reference: string): Promise<unknown> {
 }
 
 function projectOf({ project = '.' }: MemoryFlags): string {
-  return identifyProject(resolve(project)).id;
+  return projectAt(openWorkspace(), resolve(project));
 }
 
 function partitionsOf(flags: MemoryFlags): string[] | null {

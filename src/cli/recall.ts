@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { findFitting, recall } from '../hooks/recall.js';
-import { identifyProject, isExcluded } from '../project/identify.js';
+import { exclusionsOf, projectAt } from '../project/known.js';
 import { withStore } from '../store/open.js';
 import { withShelf } from '../store/shelf.js';
 import { print, printJson, warn } from './output.js';
@@ -23,12 +23,12 @@ async function show(prompt: string, flags: { cwd: string; json?: boolean }): Pro
   const workspace = openWorkspace();
   const { paths, config } = workspace;
   const cwd = resolve(flags.cwd);
-  const excluded = isExcluded(cwd, config);
+  const excluded = exclusionsOf(workspace).covers(cwd);
   // Unlike a hook, this can wait for the index to be brought up to date.
   await withStore(workspace, () => undefined);
   const fitting = excluded
     ? []
-    : await withShelf(paths, identifyProject(cwd).id, (shelf) => findFitting(shelf, prompt));
+    : await withShelf(paths, projectAt(workspace, cwd), (shelf) => findFitting(shelf, prompt));
   const setting = { tokens: config.recall_tokens, given: [], skills: () => [] };
   const { lessons, context, tokens } = recall(fitting ?? [], prompt, setting);
   if (flags.json) {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { toRecord } from '../model/candidate.js';
 import { listQueue, searchCandidates, showCandidate } from '../review/queue.js';
 import { countCandidates, listCandidates } from '../store/candidates.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
@@ -63,5 +64,5 @@ function addReading(program: Command): void {
     .command('export-pending')
     .description('the pending candidates as they are stored, best first')
     .option(...JSON_FLAG)
-    .action(() => answer({ json: true }, (store) => listCandidates(store, 'pending'), String));
+    .action(() => answer({ json: true }, (store) => listCandidates(store, 'pending').map(toRecord), String));
 }

@@ -1,3 +1,4 @@
+import { fromRecord } from '../model/candidate.js';
 import { lackOfSupport } from '../model/eligibility.js';
 import { runSelfTest } from '../pass/self-test.js';
 import { plural } from '../text/cut.js';
@@ -23,11 +24,11 @@ export async function selfTest({ json }: { json?: boolean }): Promise<void> {
     print(`  ${status.padEnd(8)}${score.composite.toFixed(2)}  ${category}: ${title}`);
   if (passed && candidates.length === 0)
     print('The backend answered, but found no lesson. The sample holds several, so try a stronger model.');
-  const reasons = new Set(candidates.flatMap((candidate) => lackOfSupport(candidate) ?? []));
+  const reasons = new Set(candidates.flatMap((candidate) => lackOfSupport(fromRecord(candidate)) ?? []));
   if (passed && summary.pending === 0 && candidates.length > 0) {
     print(
       `The backend answered, but nothing reached the queue: ${[...reasons].join('; ') || 'the scores were too low'}. Try a stronger model.`,
     );
   }
-  print(passed ? 'Self-test passed. Nothing was kept.' : 'Self-test failed.');
+  print(passed ? 'Self-test passed. Nothing was kept but a note of what it spent.' : 'Self-test failed.');
 }

@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { obtainConsent } from '../backends/consent.js';
+import { Consent } from '../backends/consent.js';
 import { openLane } from '../backends/lane.js';
 import { planRoutes } from '../backends/routes.js';
 import { shippedPath } from '../config/package-root.js';
@@ -67,10 +67,7 @@ async function install({ interval }: { interval?: number }): Promise<void> {
   const workspace = openWorkspace();
   // The service has no terminal to ask on, so the question is put now.
   const lanes = await Promise.all(planRoutes(workspace).map((route) => openLane(route, workspace)));
-  await obtainConsent(lanes, workspace, {
-    onNotice: warn,
-    confirm: consentPrompt(),
-  });
+  await new Consent(workspace, { onNotice: warn, confirm: consentPrompt() }).forLanes(lanes);
   const change = await installService(serviceSpec(interval));
   report(change, `Installed ${change.definition}. The loop is running; "skillmine --status" shows what it does.`);
 }

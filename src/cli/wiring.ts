@@ -10,7 +10,7 @@ import { processHost } from './workspace.js';
 
 export const AGENTS_ARGUMENT = agents.flatMap(({ name, connector }) => (connector ? name : [])).join(', ');
 
-export function wiringSetting(): Omit<Workspace, 'config'> {
+export function wiringSetting(): Pick<Workspace, 'host' | 'paths' | 'agents'> {
   const host = processHost();
   return { host, paths: pathsFor(host), agents };
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { agents } from '../../adapters/index.js';
-import { loadConfig, resolveConfig } from '../config/load.js';
+import { loadConfig, openConfig, resolveConfig } from '../config/load.js';
 import { pathsFor } from '../config/paths.js';
 import { checkTargets } from '../config/targets.js';
 import { UsageError } from '../model/errors.js';
@@ -15,11 +15,11 @@ export function processHost(): Host {
 export function openWorkspace(): Workspace {
   const host = processHost();
   const paths = pathsFor(host);
-  const config = loadConfig(host, paths);
+  const { config, reloadConfig } = openConfig(host, paths);
   // Only the agents know which sources exist, so this part of the config is checked here.
   chooseSources(agents, host, config);
   checkTargets(agents, config);
-  return { host, paths, config, agents };
+  return { host, paths, config, reloadConfig, agents };
 }
 
 /** For the commands that report a faulty config and go on. They must neither read transcripts nor mine. */
@@ -30,6 +30,10 @@ export function openWorkspaceOrFault(): { workspace: Workspace; fault: string | 
     if (!(error instanceof UsageError)) throw error;
     const host = processHost();
     const paths = pathsFor(host);
-    return { workspace: { host, paths, agents, config: resolveConfig({}, host, paths) }, fault: error.message };
+    const config = resolveConfig({}, host, paths);
+    return {
+      workspace: { host, paths, agents, config, reloadConfig: () => loadConfig(host, paths) },
+      fault: error.message,
+    };
   }
 }

@@ -1,16 +1,51 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { type Config, validateConfig } from '../../state/generated/config.js';
 import { messageOf, UsageError } from '../model/errors.js';
 import type { Host } from '../model/host.js';
 import type { Json } from '../model/json.js';
-import type { Paths } from '../model/workspace.js';
+import type { Paths, Workspace } from '../model/workspace.js';
+import { parseEntry } from '../project/entry.js';
 import { compilePattern } from '../redact/user-patterns.js';
 import { explainFault } from './faults.js';
 import { parseSettings } from './jsonc.js';
 import { shippedPath } from './package-root.js';
 import { expandHome } from './paths.js';
+
+/** Loads the config now and at each `reloadConfig`. Once its file has been seen, it must stay. */
+export function openConfig(host: Host, paths: Paths, overrides: Json = {}): Pick<Workspace, 'config' | 'reloadConfig'> {
+  let wasSeen = false;
+  const reloadConfig = (): Config => {
+    const config = loadConfig(host, paths, overrides);
+    const isThere = existsSync(paths.config);
+    if (wasSeen && !isThere) throw vanishedConfig(paths);
+    wasSeen = isThere;
+    return config;
+  };
+  return { config: reloadConfig(), reloadConfig };
+}
+
+/** Null while it is faulty or gone. */
+export function currentConfig(workspace: Workspace): Config | null {
+  try {
+    return workspace.reloadConfig();
+  } catch (error) {
+    if (error instanceof UsageError) return null;
+    throw error;
+  }
+}
+
+/** Whatever was planned under a config is void once that has changed in any way. */
+export function isConfigCurrent(workspace: Workspace): boolean {
+  return JSON.stringify(currentConfig(workspace)) === JSON.stringify(workspace.config);
+}
+
+export function vanishedConfig(paths: Paths): UsageError {
+  return new UsageError(
+    `${paths.config} is gone, and with it any exclusions. Put it back, or for no settings, write {} in it.`,
+  );
+}
 
 /** A faulty config throws. Falling back to the defaults would drop the user's exclusions. */
 export function loadConfig(host: Host, paths: Paths, overrides: Json = {}): Config {
@@ -29,6 +64,7 @@ export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config
   };
   if (!validateConfig(config)) throw new UsageError(explainFault(validateConfig.errors ?? [], config));
   checkExpressions(config);
+  checkFolders(config, host);
 
   const inHome = (text: string): string => expandHome(text, host);
   const absolute = (path: string): string => resolve(paths.home, inHome(path));
@@ -75,5 +111,15 @@ function checkExpressions(config: Config): void {
   const cron: typeof import('node-cron') = createRequire(import.meta.url)('node-cron');
   if (!cron.validate(config.schedule)) {
     throw new UsageError(`"schedule" must be a cron expression such as "0 */2 * * *", and is "${config.schedule}".`);
+  }
+}
+
+function checkFolders(config: Config, { home }: Host): void {
+  for (const key of ['scope', 'exclude_projects'] as const) {
+    try {
+      for (const typed of [config[key]].flat()) parseEntry(typed, home);
+    } catch (error) {
+      throw new UsageError(`"${key}": ${messageOf(error)}`, { cause: error });
+    }
   }
 }

@@ -25,7 +25,7 @@ export const HARMLESS_KEYS = ['notify', 'settle_minutes', ...QUEUE_KEYS];
 const [CALLS_KEY, CALLS_ALIAS] = ['max_calls_per_run', 'max_segments_per_run'];
 const BYTE_ORDER_MARK = '\ufeff';
 
-export type Setting = Omit<Workspace, 'config'>;
+export type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 export interface ConfigChange {
   key: string;
@@ -61,17 +61,21 @@ export function planConfigChange(setting: Setting, dottedKey: string, typed: str
   const { value, after, fault } = attempts.find((each) => !each.fault) ?? (attempts[0] as (typeof attempts)[number]);
   if (fault) throw new UsageError(`${fault} Nothing was changed.`);
 
-  const approves = (own.auto_approve_memories ?? false) !== false && QUEUE_KEYS.includes(key);
   return {
     key,
     previous: key === CALLS_KEY ? (own[key] ?? own[CALLS_ALIAS]) : valueAt(own, path),
     value,
     // An empty file may be one whose exclusions were lost, and that stops mining until somebody looks.
-    needsPerson: !HARMLESS_KEYS.includes(key) || approves || before?.trim() === '',
+    needsPerson: needsPerson(key, own) || before?.trim() === '',
     fault: faultOf(setting, () => parseSettings(Buffer.from(after))),
     before,
     after: mark + after,
   };
+}
+
+/** `own` has the user's present settings. */
+export function needsPerson(key: string, own: Json): boolean {
+  return !HARMLESS_KEYS.includes(key) || ((own.auto_approve_memories ?? false) !== false && QUEUE_KEYS.includes(key));
 }
 
 export function writeConfigChange({ paths }: Setting, { before, after }: ConfigChange): void {

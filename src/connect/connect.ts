@@ -13,7 +13,7 @@ import { listOwnFiles, type WantedFile } from './own-files.js';
 import { planAddingHooks, planRemovingHooks } from './settings-file.js';
 
 /** No config, so that a faulty one cannot stand in the way of disconnecting. */
-type Setting = Omit<Workspace, 'config'>;
+type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 export interface Wiring {
   agent: string;

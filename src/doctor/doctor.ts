@@ -2,6 +2,7 @@ import { type ServiceSpec, serviceStatus } from '../daemon/service/service.js';
 import { messageOf } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { type Check, fault, ok } from './check.js';
+import { checkExclusions } from './exclusions.js';
 import { checkBackends, checkService } from './mining.js';
 import { checkSources } from './sources.js';
 import { checkModes, checkSqlite, checkStore } from './state.js';
@@ -12,6 +13,7 @@ export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFa
   const usable = sqlite.status === 'ok';
   const groups: [string, boolean, () => Check[] | Promise<Check[]>][] = [
     ['sources', usable && !configFault, () => checkSources(workspace)],
+    ['exclusion', usable && !configFault, () => checkExclusions(workspace)],
     ['service', true, async () => checkService(await serviceStatus(spec))],
     ['backend', !configFault, async () => checkBackends(workspace, (await serviceStatus(spec)).launch?.env)],
     ['file modes', spec.platform !== 'win32', () => checkModes(workspace.paths)],

@@ -1,20 +1,45 @@
 import type { Tombstone } from '../../state/generated/tombstone.js';
+import type { Material } from '../model/material.js';
+import type { Provenance } from '../model/moment.js';
 import { holds, isNeedle } from './needle.js';
 
+/** A tombstone, less the ids of the rows that went with it. */
 export type Grave = Omit<Tombstone, 'ids'>;
 
-/** Where a row or a quote is from. */
-interface Whence {
-  session: string;
-  /** The project's id and path, and the transcript's. */
-  places: string[];
-  time: string | null;
+/** Whether a text from this place was written in the forgotten session or folder, or in a task that visited it. */
+export function isFrom(place: Provenance, grave: Grave): boolean {
+  return isWrittenIn(place, grave) || hasVisited(place, grave);
 }
 
-export function isFrom({ session, places, time }: Whence, grave: Grave): boolean {
+export function isWrittenIn(
+  { session, project, file, time }: Omit<Provenance, 'origin' | 'visited'>,
+  grave: Grave,
+): boolean {
   if (grave.kind === 'session') return isNeedle(session, grave);
-  const isLater = grave.kind === 'project' && time !== null && time > grave.until;
+  if (grave.kind === 'text') return holds([project.id, project.path, file], grave);
   // The transcript's path stands in only where there is no project.
-  const [id, path, file] = places;
-  return !isLater && holds(grave.kind === 'text' ? places : [id, path ? `${path}/` : file], grave);
+  return !isLater(time, grave) && holds([project.id, project.path ? `${project.path}/` : file], grave);
 }
+
+export function hasVisited({ visited, time }: Pick<Provenance, 'visited' | 'time'>, grave: Grave): boolean {
+  return (
+    grave.kind !== 'session' &&
+    !isLater(time, grave) &&
+    holds(
+      visited.map((folder) => `${folder}/`),
+      grave,
+    )
+  );
+}
+
+export function isBuried({ text, from }: Material, grave: Grave): boolean {
+  return from.some((place) => isFrom(place, grave)) || (grave.kind === 'text' && holds(text, grave));
+}
+
+/** A forgotten project's later sessions are read as usual. */
+function isLater(time: string | null, grave: Grave): boolean {
+  return grave.kind === 'project' && time !== null && time > grave.until;
+}
+
+/** It is there from before a tombstone is written until all that it covers is erased. */
+export const FORGETTING_FILE = 'forgetting.json';

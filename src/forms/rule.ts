@@ -35,7 +35,7 @@ function placeRule(lesson: Lesson, places: Places): Output[] {
 }
 
 /** A rule shares a file with the user's own text, so nothing in it may reach past its end or pull in another file. */
-function renderRule(lesson: LessonText): string {
+export function renderRule(lesson: LessonText): string {
   let fence = '';
   const lines = paragraphs(lesson, '###')
     .join('\n\n')

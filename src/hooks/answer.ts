@@ -4,7 +4,7 @@ import type { Injection } from '../../state/generated/injection.js';
 import { FORMS } from '../forms/table.js';
 import type { HookAnswer, HookEvent } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
-import { identifyProject, isExcluded } from '../project/identify.js';
+import { exclusionsOf, projectAt } from '../project/known.js';
 import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
@@ -12,10 +12,10 @@ import { plural } from '../text/cut.js';
 import { withoutContext, wrapContext } from './context.js';
 import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
 
-type Setting = Omit<Workspace, 'agents'>;
+type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
 
 export async function answerHook(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer> {
-  if (isExcluded(event.cwd, setting.config)) return {};
+  if (exclusionsOf(setting).covers(event.cwd)) return {};
   if (event.kind === 'start') return mentionPending(setting);
   if (event.kind === 'stop') nudgeReader(setting.paths);
   return (await (event.kind === 'prompt' ? answerPrompt : answerReply)(setting, agent, event)) ?? {};
@@ -78,9 +78,9 @@ async function answerReply(setting: Setting, agent: string, event: HookEvent): P
 }
 
 /** SQLite is loaded only for the events that need it. */
-async function readShelf<T>({ paths }: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
+async function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
   const { withShelf } = await import('../store/shelf.js');
-  return withShelf(paths, identifyProject(cwd).id, work);
+  return withShelf(setting.paths, projectAt(setting, cwd), work);
 }
 
 function log(

@@ -1,12 +1,15 @@
 // A skill that the user already has, whoever wrote it, is not proposed again.
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Candidate } from '../../state/generated/candidate.js';
 import { expandHome } from '../config/paths.js';
+import type { Candidate } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { ifReadable } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { findRepository } from '../project/identify.js';
+import { knownProjects } from '../project/known.js';
+import { findRepository } from '../project/repository.js';
+import { spansProjects } from '../score/merge.js';
 import { countCandidates, eligibleCandidates } from '../store/candidates.js';
 import { getKnownSkill, saveKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';
@@ -24,8 +27,6 @@ export async function holdKnownSkills(store: Store, workspace: Workspace): Promi
   if (countCandidates(store).pending >= config.max_pending) return;
   const inFolder = memoize(listSkills);
   const stale = eligibleCandidates(store, config, -1, { withKnown: true }).flatMap((candidate) => {
-    // A proposal is about a skill that exists.
-    if (candidate.proposal) return [];
     const skills = foldersFor(workspace, candidate).flatMap(inFolder);
     const { name, title, description, body } = candidate;
     const stamp = digest(
@@ -54,7 +55,7 @@ export async function holdKnownSkills(store: Store, workspace: Workspace): Promi
 /** The global folders, and those of the project that it came from. */
 function foldersFor({ agents, host, config, paths }: Workspace, { source, evidence }: Candidate): string[] {
   // One project's skill does not help in the others that the lesson was seen in.
-  const isOfOneProject = source.project !== '' && new Set(evidence.map((entry) => entry.project_id)).size <= 1;
+  const isOfOneProject = source.project !== '' && !spansProjects(knownProjects(paths), evidence);
   const projects = isOfOneProject ? [source.project, findRepository(source.project)?.mainRoot ?? source.project] : [];
   const ofAgents = [null, ...projects].flatMap((project) =>
     agents.flatMap((agent) => agent.install?.skills(host, project) ?? []),

@@ -1,8 +1,9 @@
 // What code can check of a small model's drafts. Such a model copies a real quote under an invented lesson,
 // repeats its instructions, and fills every slot that it is given.
-import type { Candidate } from '../../state/generated/candidate.js';
+
 import type { Config } from '../../state/generated/config.js';
 import { isLocalModel } from '../backends/http/local.js';
+import type { Mined } from '../model/candidate.js';
 import { conceptsOf } from '../score/concepts.js';
 import { seenText } from '../score/grounding.js';
 import { squeeze } from '../text/cut.js';
@@ -17,9 +18,9 @@ const MIN_BODY_WORDS = 2;
 const NOT_LATIN = /(?!\p{sc=Latin})\p{L}/u;
 
 /** The drafts of one reply, with `signals.doubt` set on those that are not to be believed. */
-export function markDoubts(drafts: Candidate[], config: Config): Candidate[] {
+export function markDoubts(drafts: Mined[], config: Config): Mined[] {
   if (!isLocalModel(config) || drafts[0]?.source.backend !== 'http') return drafts;
-  const believed: Candidate[] = [];
+  const believed: Mined[] = [];
   return drafts.map((draft) => {
     if (draft.evidence.length === 0) return draft;
     const doubt = faultOf(draft) ?? excessOf(draft, believed);
@@ -28,7 +29,7 @@ export function markDoubts(drafts: Candidate[], config: Config): Candidate[] {
   });
 }
 
-function faultOf({ name, title, description, body, evidence }: Candidate): string | null {
+function faultOf({ name, title, description, body, evidence }: Mined): string | null {
   const seen = seenText(evidence);
   const [instructions, excerpts] = [squeeze(BUILT_IN_INSTRUCTIONS), squeeze(seen)];
   const echoes = [name, title, description, body]
@@ -47,7 +48,7 @@ function faultOf({ name, title, description, body, evidence }: Candidate): strin
   return isOnTopic ? null : 'it is not about what it quotes';
 }
 
-function excessOf(draft: Candidate, believed: Candidate[]): string | null {
+function excessOf(draft: Mined, believed: Mined[]): string | null {
   const used = new Set(believed.flatMap(({ evidence }) => evidence.map((entry) => entry.quote)));
   if (draft.evidence.every((entry) => used.has(entry.quote)))
     return 'another draft of its reply rests on the same quote';

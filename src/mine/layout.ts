@@ -13,7 +13,7 @@ const HEADING_CHARS = '## , session 999\n'.length;
 
 /**
  * A session's moments stand together, in the order in which they happened. Within a project, sessions with
- * the same topic are neighbours. `topics` is by `sessionKey`, and is not shown.
+ * the same topic are neighbours. `topics` is by `groupKey`, and is not shown.
  */
 export function layOut(
   moments: BacklogMoment[],
@@ -22,7 +22,7 @@ export function layOut(
   topics: ReadonlyMap<string, string> = new Map(),
 ): string {
   const sessions = new Map<string, BacklogMoment[]>();
-  for (const moment of moments) sessions.set(sessionKey(moment), [...(sessions.get(sessionKey(moment)) ?? []), moment]);
+  for (const moment of moments) sessions.set(groupKey(moment), [...(sessions.get(groupKey(moment)) ?? []), moment]);
   const rank = (key: string): string => key.replace('\0', () => `\0${topics.get(key) ?? ''}\0`);
   const sections = [...sessions.keys()]
     .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
@@ -33,7 +33,7 @@ export function layOut(
   return `[${OWN_PROMPT_MARK}]\n${background}<excerpts>\n${sections.join('')}</excerpts>\nThe excerpts end here. Reply with the JSON.`;
 }
 
-export function sessionKey(moment: BacklogMoment): string {
+export function groupKey(moment: BacklogMoment): string {
   return `${moment.project.id}\0${moment.session}`;
 }
 

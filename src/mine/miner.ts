@@ -1,9 +1,11 @@
 // Spends a pass's budget on the backlog, best first.
 
-import type { CallerContext } from '../backends/ask.js';
+import { setImmediate as yieldToLoop } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { Gate } from '../backends/gate.js';
 import type { Lane } from '../backends/lane.js';
+import { isConfigCurrent } from '../config/load.js';
 import { DAY_MS, MINUTE_MS } from '../model/time.js';
-import type { Workspace } from '../model/workspace.js';
 import { getMeta, setMeta } from '../store/meta.js';
 import { type BatchResult, mineBatch } from './batch.js';
 import { type Batch, isScripted } from './pack.js';
@@ -37,20 +39,13 @@ interface LaneState {
   closed: boolean;
 }
 
-export async function mineWithModels(
-  lanes: Lane[],
-  workspace: Workspace,
-  context: CallerContext,
-  options: MineOptions,
-): Promise<MineSummary> {
-  const { config } = workspace;
-  const { store, budget } = context;
+export async function mineWithModels(lanes: Lane[], gate: Gate, options: MineOptions): Promise<MineSummary> {
+  const { store, budget, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
-  const planner = new Planner(workspace, context);
+  const planner = new Planner(gate);
   const states = new Map(lanes.map((lane): [Lane, LaneState] => [lane, { busy: 0, failures: null, closed: false }]));
-  const running = new Set<Promise<void>>();
-  const faults: unknown[] = [];
-  const isDue = dueRule(workspace, context, options);
+  const isDue = dueRule(gate, options);
+  const busy = (): number => [...states.values()].reduce((sum, state) => sum + state.busy, 0);
 
   const record = (state: LaneState, batch: Batch, result: BatchResult): void => {
     if (result.status === 'mined') {
@@ -58,77 +53,67 @@ export async function mineWithModels(
       summary.mined += batch.moments.length;
       summary.created += result.created;
       summary.merged += result.merged;
-      if (batch.moments.every(isScripted)) store.write(() => setMeta(store, 'last_scripted_call', context.now()));
-      return;
-    }
-    if (result.status !== 'down') planner.release(batch);
-    if (result.status === 'stopped') {
+      if (batch.moments.every(isScripted))
+        store.write(() => setMeta(store, 'last_scripted_call', workspace.host.now()));
+    } else if (result.status === 'withheld') state.closed ||= !isConfigCurrent(workspace);
+    else if (result.status === 'stopped') {
+      planner.release(batch);
       // Calls in flight hold their worst case, and may yet leave room for this one.
       summary.limit = result.limit;
-      state.closed ||= running.size <= 1;
-      return;
+      state.closed ||= busy() <= 1;
+    } else {
+      if (result.status === 'blamed') planner.release(batch);
+      if (!summary.failures.includes(result.message)) summary.failures.push(result.message);
+      state.failures = (state.failures ?? 0) + 1;
+      state.closed ||= result.status === 'down';
     }
-    if (!summary.failures.includes(result.message)) summary.failures.push(result.message);
-    state.failures = (state.failures ?? 0) + 1;
-    state.closed ||= result.status === 'down';
   };
 
-  const start = (lane: Lane, batch: Batch): void => {
+  /** Sends the best prompt that is due now. False if there is none. */
+  const mineNext = async (): Promise<boolean> => {
+    const reserved = options.reservedCalls?.() ?? 0;
+    if (gate.signal?.aborted || (summary.limit && busy() > 0) || (reserved > 0 && budget.callsLeft() <= reserved))
+      return false;
+    // A lane's first call goes alone: it shows whether the backend works, and what a call really costs.
+    const open = [...states].filter(([, state]) => !state.closed && (state.busy === 0 || state.failures === 0));
+    const next = planner.next(
+      open.map(([lane]) => lane),
+      isDue,
+    );
+    if (!next) return false;
+    const { lane, batch } = next;
     const state = states.get(lane) as LaneState;
-    state.busy += 1;
     summary.limit = null;
     options.onProgress?.(
       `Mining ${batch.moments.length} moments with ${lane.backend.name} (call ${budget.spent.calls + 1})`,
     );
     const trusted = state.failures !== null && state.failures < TRUST_LASTS;
-    const job = mineBatch(batch, {
-      ...context,
-      config,
-      trusted,
-      backend: lane.backend,
-      instructions: planner.instructions,
-    })
-      .then((result) => record(state, batch, result))
-      .catch((error: unknown) => void faults.push(error))
-      .finally(() => {
-        state.busy -= 1;
-        running.delete(job);
-      });
-    running.add(job);
+    state.busy += 1;
+    record(state, batch, await mineBatch(batch, { gate, lane, trusted, instructions: planner.instructions }));
+    state.busy -= 1;
+    return true;
   };
 
-  try {
-    while (!context.signal?.aborted && faults.length === 0) {
-      // A lane's first call goes alone: it shows whether the backend works, and what a call really costs.
-      const open = [...states].filter(([, state]) => !state.closed && (state.busy === 0 || state.failures === 0));
-      const reserved = options.reservedCalls?.() ?? 0;
-      const hasRoom =
-        running.size < (summary.limit ? 1 : config.concurrency) && (reserved === 0 || budget.callsLeft() > reserved);
-      const next = hasRoom
-        ? planner.next(
-            open.map(([lane]) => lane),
-            isDue,
-          )
-        : null;
-      if (next) {
-        start(next.lane, next.batch);
-        // A refusal by the budget comes at once, and is recorded before the next batch is packed.
-        await new Promise(setImmediate);
-      } else if (running.size > 0) await Promise.race(running);
-      else break;
-    }
-  } finally {
-    await Promise.all(running);
-  }
+  // A prompt is packed only when a place is free, so that it knows what the calls before it found.
+  const limit = pLimit(workspace.config.concurrency);
+  const faults: unknown[] = [];
+  const fillPlaces = async (): Promise<void> => {
+    const free = faults.length > 0 ? 0 : limit.concurrency - limit.activeCount - limit.pendingCount;
+    const tries = Array.from({ length: free }, () =>
+      limit(mineNext).catch((error: unknown) => void faults.push(error)),
+    );
+    await Promise.all(tries.map(async (tried) => (await tried) && (await yieldToLoop().then(fillPlaces))));
+  };
+  await fillPlaces();
   if (faults.length > 0) throw faults[0];
   return summary;
 }
 
-function dueRule(
-  { config }: Workspace,
-  { store, now }: CallerContext,
-  options: MineOptions,
-): (batch: Batch) => boolean {
+function dueRule({ store, workspace }: Gate, options: MineOptions): (batch: Batch) => boolean {
+  const {
+    config,
+    host: { now },
+  } = workspace;
   // Another tool's model calls are headless sessions too, and two such tools could feed each other for ever.
   const scriptsHadTheirTurn = !options.remine && now() - (getMeta(store, 'last_scripted_call') ?? 0) < DAY_MS;
   const overdue = now() - config.max_wait_minutes * MINUTE_MS;

@@ -1,13 +1,17 @@
 // Chooses the moments of the next prompt: the best that fit.
 
 import { STRICT_REMINDER } from '../backends/ask.js';
+import type { Gate } from '../backends/gate.js';
+import type { Route } from '../backends/routes.js';
 import { UsageError } from '../model/errors.js';
 import { groupBy } from '../model/group.js';
+import type { Material } from '../model/material.js';
+import { materialOfMoment } from '../model/material.js';
 import { topicOf } from '../recur/context/tags.js';
 import { type BacklogMoment, waitingForModel } from '../store/backlog.js';
 import { countCandidates } from '../store/candidates.js';
-import { BACKGROUND_SHARE, type BackgroundContext, backgroundFor } from './background.js';
-import { cutToFit, headingSize, layOut, momentSize, prepare, sessionKey } from './layout.js';
+import { BACKGROUND_SHARE, backgroundFor, joinPassages } from './background.js';
+import { cutToFit, groupKey, headingSize, layOut, momentSize, prepare } from './layout.js';
 
 /** The share of each prompt that is kept for recoveries and procedures, however much was said. */
 const WORK_SHARE = 0.12;
@@ -19,7 +23,9 @@ const MIN_DIGEST_CHARS = 1200;
 /** When this many in a row do not fit, the prompt is full. */
 const MAX_MISSES = 12;
 
-interface PackContext extends BackgroundContext {
+interface PackContext {
+  gate: Gate;
+  route: Route;
   instructions: string;
   promptChars: number;
   settledBy: number;
@@ -31,12 +37,14 @@ export interface Batch {
   /** As the model sees them: redacted again, and cut to fit. */
   moments: BacklogMoment[];
   input: string;
+  material: Material[];
   /** How much of the room for moments is used, 0 to 1. */
   fullness: number;
 }
 
 export function packBatch(context: PackContext): Batch | null {
-  const { store, route, redact, instructions, promptChars, taken } = context;
+  const { gate, route, instructions, promptChars, taken } = context;
+  const { store, redact } = gate;
   const backgroundChars = countCandidates(store).scratch > 0 ? Math.floor(promptChars * BACKGROUND_SHARE) : 0;
   const room =
     promptChars - instructions.length - 2 - layOut([], '', redact).length - STRICT_REMINDER.length - backgroundChars;
@@ -64,12 +72,14 @@ export function packBatch(context: PackContext): Batch | null {
   if (prompt.moments.length === 0) prompt.fill(halfOfSuspects([...said, ...work]), room);
   if (prompt.moments.length === 0) return null;
 
-  const background = backgroundChars > 0 ? backgroundFor(prompt.moments, backgroundChars, context) : '';
-  const groups = groupBy(prompt.moments, sessionKey);
+  const background =
+    backgroundChars > 0 ? backgroundFor(prompt.moments, backgroundChars, gate, route) : joinPassages([]);
+  const groups = groupBy(prompt.moments, groupKey);
   const topics = new Map([...groups].map(([key, group]) => [key, topicOf(store, group)]));
   return {
     moments: prompt.moments,
-    input: layOut(prompt.moments, background, redact, topics),
+    input: layOut(prompt.moments, background.text, redact, topics),
+    material: [...prompt.moments.map(materialOfMoment), ...background.material],
     fullness: prompt.used / room,
   };
 }
@@ -97,11 +107,15 @@ class Filling {
 
   /** Adds moments in order while the prompt stays within `upTo` characters. */
   fill(waiting: BacklogMoment[], upTo: number): void {
-    const { redact, config } = this.context;
+    const { gate, route } = this.context;
+    const {
+      redact,
+      workspace: { config },
+    } = gate;
     let misses = 0;
     for (const each of waiting) {
-      if (this.ids.has(each.id)) continue;
-      const heading = this.sessions.has(sessionKey(each)) ? 0 : headingSize(each, redact);
+      if (this.ids.has(each.id) || !gate.allows(route, materialOfMoment(each))) continue;
+      const heading = this.sessions.has(groupKey(each)) ? 0 : headingSize(each, redact);
       const free = Math.floor(upTo) - this.used - heading;
       const mayCut = each.kind === 'procedure' && free >= MIN_DIGEST_CHARS;
       const moment = cutToFit(
@@ -114,7 +128,7 @@ class Filling {
       if (misses > 0) continue;
       this.moments.push(moment);
       this.ids.add(moment.id);
-      this.sessions.add(sessionKey(moment));
+      this.sessions.add(groupKey(moment));
       this.used += heading + size;
     }
   }

@@ -1,5 +1,4 @@
-import type { Config } from '../../state/generated/config.js';
-import type { CallerContext } from '../backends/ask.js';
+import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import { MINUTE_MS } from '../model/time.js';
 import type { Workspace } from '../model/workspace.js';
@@ -15,12 +14,9 @@ export class Planner {
   private readonly promptChars: number;
   private readonly taken = new Set<string>();
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly context: Pick<CallerContext, 'store' | 'budget' | 'redact' | 'now'>,
-  ) {
-    this.promptChars = Math.max(MIN_PROMPT_CHARS, context.budget.promptChars());
-    this.instructions = miningInstructions(workspace.config, this.promptChars, context.redact);
+  constructor(private readonly gate: Gate) {
+    this.promptChars = Math.max(MIN_PROMPT_CHARS, gate.budget.promptChars());
+    this.instructions = miningInstructions(gate.workspace.config, this.promptChars, gate.redact);
   }
 
   /** The best prompt that any of these lanes has waiting. */
@@ -28,16 +24,8 @@ export class Planner {
     lanes: Lane[],
     isDue: (batch: Batch) => boolean,
   ): { lane: Lane; batch: Batch } | null {
-    const { config } = this.workspace;
-    const { instructions, promptChars, taken, context } = this;
-    const packing = {
-      ...context,
-      config,
-      instructions,
-      promptChars,
-      taken,
-      settledBy: settledBy(config, context.now()),
-    };
+    const { instructions, promptChars, taken, gate } = this;
+    const packing = { gate, instructions, promptChars, taken, settledBy: settledBy(gate.workspace) };
     const [best] = lanes
       .flatMap((lane) => {
         const batch = packBatch({ ...packing, route: lane.route });
@@ -53,8 +41,8 @@ export class Planner {
   }
 }
 
-export function settledBy(config: Config, now: number): number {
-  return now - config.settle_minutes * MINUTE_MS;
+export function settledBy({ config, host }: Workspace): number {
+  return host.now() - config.settle_minutes * MINUTE_MS;
 }
 
 function worth({ moments }: Batch): number {

@@ -1,10 +1,14 @@
 // What keeps a candidate in scratch.
-import type { Candidate } from '../../state/generated/candidate.js';
+
 import type { Config } from '../../state/generated/config.js';
+import type { Candidate } from './candidate.js';
+import { isMined } from './candidate.js';
 
 /** The faults that no threshold can excuse. */
 export function lackOfSupport(candidate: Candidate): string | null {
-  if (candidate.proposal) return `it was withdrawn: ${candidate.proposal.withdrawn ?? 'it no longer applies'}`;
+  if (candidate.kind === 'outside') return 'it left the queue undecided';
+  if (candidate.kind === 'proposal')
+    return `it was withdrawn: ${candidate.proposal.withdrawn ?? 'it no longer applies'}`;
   if (candidate.repeats_rejected) return `it repeats ${candidate.repeats_rejected}, which was rejected`;
   if (candidate.merged_into) return `it was merged into ${candidate.merged_into}`;
   if (candidate.judge?.verdict === 'weak') return `the judge found it weak: ${candidate.judge.reason}`;
@@ -13,16 +17,12 @@ export function lackOfSupport(candidate: Candidate): string | null {
 
 /** The faults of the evidence itself. */
 export function lackOfGrounds(candidate: Candidate): string | null {
+  if (!isMined(candidate)) return null;
   if (candidate.signals.doubt) return candidate.signals.doubt;
   if (candidate.evidence.length === 0) return 'none of its quotes was found in the excerpts';
   if (candidate.category === 'preference' && !citesUser(candidate))
     return "a preference needs a quote from the user's own words";
   return null;
-}
-
-/** A proposed change to an installed lesson, or an outside skill, is not mining's to merge, judge or rewrite. */
-export function isMined(candidate: Candidate): boolean {
-  return candidate.proposal === undefined && candidate.community === undefined;
 }
 
 export function isUnaskedAutomation(candidate: Candidate): boolean {
@@ -31,9 +31,10 @@ export function isUnaskedAutomation(candidate: Candidate): boolean {
 
 /** Why a scratch candidate is not pending, in words. */
 export function holdReason(candidate: Candidate, config: Config): string {
+  const lack = lackOfSupport(candidate);
+  if (lack || !isMined(candidate)) return lack ?? '';
   const { score, occurrences } = candidate;
   const reasons = [
-    lackOfSupport(candidate),
     isUnaskedAutomation(candidate) &&
       occurrences < config.min_occurrences &&
       `seen in ${occurrences} of the ${config.min_occurrences} sessions that min_occurrences asks for`,

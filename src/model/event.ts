@@ -31,6 +31,8 @@ export interface ToolCalled {
   tool: string;
   /** For a shell tool. */
   command?: string | undefined;
+  /** Where the command runs, if the call names a folder. */
+  folder?: string | undefined;
   /** For an editing tool: the files, and the text that went into them. */
   edit?: { files: string[]; written: string };
 }

@@ -1,22 +1,28 @@
 export type Outcome = 'success' | 'meh' | 'failure';
 
 export interface Project {
-  /** From the git remote, else the repository's root, else the working folder. */
+  /** What the folder showed when it was read: its remote, its repository's top, or itself. See `Projects.idOf`. */
   id: string;
   /** The working folder. Empty when the transcript names none. */
   path: string;
 }
 
-/** Where a task or moment was found. */
-export interface Place {
-  agent: string;
+/** Where a text is from, as far as that decides where it may go. */
+export interface Provenance {
   /** See `Session.origin`. */
   origin: string;
   session: string;
   project: Project;
+  /** The other folders that the text may tell of, since its task worked there too. */
+  visited: string[];
   file: string;
-  offset: number;
   time: string | null;
+}
+
+/** Where a task or moment was found. */
+export interface Place extends Provenance {
+  agent: string;
+  offset: number;
 }
 
 /** One request and the work that followed it. All text is redacted. */

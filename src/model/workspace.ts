@@ -15,5 +15,7 @@ export interface Workspace {
   host: Host;
   paths: Paths;
   config: Config;
+  /** The config as it stands now. Throws if it has become faulty, or if its file has vanished. */
+  reloadConfig(): Config;
   agents: readonly Agent[];
 }

@@ -1,3 +1,4 @@
+import type { ModelRoute } from '../backends/routes.js';
 import { allowsOrigin, type Route } from '../backends/routes.js';
 import { countMoments } from '../store/backlog.js';
 import type { Store } from '../store/store.js';
@@ -19,7 +20,7 @@ export function countBacklog(store: Store, routes: Route[]): BacklogCounts {
   return counts;
 }
 
-export function routesWithWork(store: Store, routes: Route[]): Route[] {
+export function routesWithWork(store: Store, routes: ModelRoute[]): ModelRoute[] {
   const waiting = countMoments(store).filter(({ state }) => state !== 'aside');
   return routes.filter((route) => waiting.some(({ origin }) => allowsOrigin(route, origin)));
 }

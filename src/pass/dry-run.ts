@@ -1,14 +1,15 @@
-import { Budget, estimateTokens } from '../backends/budget.js';
+import { estimateTokens } from '../backends/budget.js';
+import { Gate } from '../backends/gate.js';
 import { type Lane, openLane } from '../backends/lane.js';
 import { planRoutes } from '../backends/routes.js';
 import { Planner } from '../mine/planner.js';
 import type { Workspace } from '../model/workspace.js';
-import { createRedactor } from '../redact/redact.js';
 import { copyState } from '../store/copy.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { countBacklog } from './backlog.js';
-import { type PassOptions, readStep } from './pass.js';
+import type { PassOptions } from './pass.js';
+import { readSources } from './read/read.js';
 import { rehearse } from './rehearsal.js';
 
 export interface PromptPreview {
@@ -31,7 +32,7 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
   return rehearse(workspace, (copy) => {
     copyState(workspace.paths, copy.paths);
     return withStore(copy, async (store) => {
-      const { roots, files } = await readStep(store, copy, options);
+      const { roots, files } = await readSources(store, copy, options);
       const routes = planRoutes(copy);
       const lanes = await Promise.all(routes.map((route) => openLane(route, copy)));
       return { roots, files, backlog: countBacklog(store, routes).backlog, prompts: planPrompts(store, copy, lanes) };
@@ -40,9 +41,9 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
 }
 
 function planPrompts(store: Store, workspace: Workspace, lanes: Lane[]): PromptPreview[] {
-  const { config, host } = workspace;
-  const budget = new Budget(store, config, host.now);
-  const planner = new Planner(workspace, { store, budget, redact: createRedactor(config), now: host.now });
+  const gate = new Gate(store, workspace);
+  const { budget } = gate;
+  const planner = new Planner(gate);
   const choices: (Pick<Lane, 'route'> & Partial<Lane>)[] =
     lanes.length > 0 ? lanes : [{ route: { backend: 'command', origins: null } }];
   const prompts: PromptPreview[] = [];

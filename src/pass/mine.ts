@@ -1,85 +1,89 @@
-// The mining half of a pass: from the backlog to the pending queue.
+// The mining steps of a pass. This file is loaded only when there is something to mine or judge.
 
-import type { CallerContext } from '../backends/ask.js';
 import { currentOutage } from '../backends/breaker.js';
-import { Budget } from '../backends/budget.js';
-import { obtainConsent } from '../backends/consent.js';
+import type { Consent } from '../backends/consent.js';
+import { Gate } from '../backends/gate.js';
 import { openLane } from '../backends/lane.js';
-import { planRoutes } from '../backends/routes.js';
+import type { ModelRoute, Route } from '../backends/routes.js';
 import { holdKnownSkills } from '../inventory/known-skills.js';
-import { type MineSummary, mineWithModels } from '../mine/miner.js';
+import type { MineOptions, MineSummary } from '../mine/miner.js';
+import { mineWithModels } from '../mine/miner.js';
 import { mineWithRules } from '../mine/rules/rules.js';
 import type { Workspace } from '../model/workspace.js';
-import { createRedactor } from '../redact/redact.js';
-import { aboutToSurface, type WhyNotJudged } from '../score/surface.js';
+import type { WhyNotJudged } from '../score/surface.js';
+import { aboutToSurface } from '../score/surface.js';
 import type { Spend } from '../store/ledger.js';
 import type { Store } from '../store/store.js';
 import { countBacklog, routesWithWork } from './backlog.js';
-import type { MiningOptions } from './vet.js';
+import type { Routing } from './vet.js';
 import { askJudge, embedCandidates, routesToJudge } from './vet.js';
 
 /** With fewer calls than this, each is worth more to mining than to the judge. */
 const MIN_CALLS_TO_RESERVE = 4;
 
-export interface Mined extends MineSummary {
-  spent: Spend;
+export interface MiningOptions extends MineOptions {
+  signal?: AbortSignal | undefined;
+  /** For a rehearsal: the user's own store, whose ledger pays for the calls. */
+  payer?: Store | undefined;
+}
+
+export interface Mining extends MineSummary {
   /** What went wrong without failing the pass. */
   problems: string[];
   whyNotJudged?: WhyNotJudged;
 }
 
-export async function mineBacklog(store: Store, workspace: Workspace, options: MiningOptions): Promise<Mined> {
-  const { config, host } = workspace;
-  const budget = new Budget(store, config, host.now);
-  const context: CallerContext = {
-    store,
-    budget,
-    redact: createRedactor(config),
-    now: host.now,
-    signal: options.signal,
-  };
-  const mining = await mineMoments(workspace, context, options);
+interface Plan {
+  routes: ModelRoute[];
+  consent: Consent;
+  spent: Spend;
+}
+
+export async function mineBacklog(
+  store: Store,
+  workspace: Workspace,
+  plan: Plan,
+  options: MiningOptions,
+): Promise<Mining> {
+  const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
+  const routing = await openRoutes(gate, plan, options);
+  const byRules = await mineWithRules(routing.routes, gate);
+  const byModels = await mineWithinBudget(gate, routing, options);
   await holdKnownSkills(store, workspace);
-  const hasNews = mining.created > 0 || aboutToSurface(store, config).length > 0;
-  const { folded, problems } = hasNews
-    ? await embedCandidates(workspace, context, options)
-    : { folded: 0, problems: [] };
+  const created = byRules.created + byModels.created;
+  const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
+  const { folded, problems } = hasNews ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: [] };
   return {
-    ...mining,
-    created: Math.max(0, mining.created - folded),
-    merged: mining.merged + folded,
+    ...byModels,
+    mined: byRules.mined + byModels.mined,
+    created: Math.max(0, created - folded),
+    merged: byRules.merged + byModels.merged + folded,
     problems,
-    whyNotJudged: await askJudge(workspace, context, options),
-    spent: budget.spent,
+    whyNotJudged: await askJudge(gate, routing, options.onProgress),
   };
 }
 
-async function mineMoments(workspace: Workspace, context: CallerContext, options: MiningOptions): Promise<MineSummary> {
-  const { config, host } = workspace;
-  const { store, budget } = context;
+/** The user is asked only about a route that has work. A "no" hands that route's moments to the rules. */
+async function openRoutes(gate: Gate, { routes, consent }: Plan, { unattended }: MiningOptions): Promise<Routing> {
+  const { store, workspace } = gate;
+  const busy = [...routesWithWork(store, routes), ...routesToJudge(gate, routes)];
   // A pass started by hand always tries at once.
-  const routes = routesWithWork(store, planRoutes(workspace)).filter(
-    (route) => !options.unattended || (currentOutage(store, route.backend)?.retryAt ?? 0) <= host.now(),
+  const isUp = ({ backend }: Route): boolean =>
+    !unattended || (currentOutage(store, backend)?.retryAt ?? 0) <= workspace.host.now();
+  // A weak candidate's place may go to one of another origin, so the routes in use already are opened too.
+  const wanted = routes.filter(
+    (route) => isUp(route) && (busy.includes(route) || (busy.length > 0 && consent.answers[route.backend])),
   );
-  const lanes = await obtainConsent(
-    await Promise.all(routes.map((route) => openLane(route, workspace))),
-    workspace,
-    options,
-  );
-  // Planned again, since a refusal just now hands that route's moments to the rules.
-  const planned = planRoutes(workspace);
-  const byRules = await mineWithRules(planned, config, context);
-  if (lanes.length === 0) return byRules;
+  const lanes = await consent.forLanes(await Promise.all(wanted.map((route) => openLane(route, workspace))));
+  return { routes: consent.allowed(routes), lanes };
+}
 
+async function mineWithinBudget(gate: Gate, { routes, lanes }: Routing, options: MiningOptions): Promise<MineSummary> {
+  const { store, budget } = gate;
   const mayReserve = budget.callsLeft() >= MIN_CALLS_TO_RESERVE;
-  const reservedCalls = (): number => Number(mayReserve && routesToJudge(store, config, planned).length > 0);
-  const byModels = await mineWithModels(lanes, workspace, context, { ...options, reservedCalls });
-  const wasHeldBack = reservedCalls() > 0 && countBacklog(store, planned).backlog > 0;
-  return {
-    ...byModels,
-    limit: byModels.limit ?? (wasHeldBack ? budget.callLimitWithin(1) : null),
-    mined: byModels.mined + byRules.mined,
-    created: byModels.created + byRules.created,
-    merged: byModels.merged + byRules.merged,
-  };
+  const reservedCalls = (): number => Number(mayReserve && routesToJudge(gate, routes).length > 0);
+  if (lanes.length === 0) return { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
+  const summary = await mineWithModels(lanes, gate, { ...options, reservedCalls });
+  const wasHeldBack = reservedCalls() > 0 && countBacklog(store, routes).backlog > 0;
+  return { ...summary, limit: summary.limit ?? (wasHeldBack ? budget.callLimitWithin(1) : null) };
 }

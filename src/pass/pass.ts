@@ -1,24 +1,27 @@
+import type { Config } from '../../state/generated/config.js';
+import type { ConsentOptions } from '../backends/consent.js';
+import { Consent } from '../backends/consent.js';
+import type { Route } from '../backends/routes.js';
 import { backendConfigFault, missingPrograms, planRoutes } from '../backends/routes.js';
+import { isConfigCurrent } from '../config/load.js';
 import { holdKnownSkills } from '../inventory/known-skills.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { runUpkeep } from '../propose/upkeep.js';
-import { labelRisks } from '../review/risk-labels.js';
-import { aboutToSurface, surfaceCandidates } from '../score/surface.js';
-import { hasRevisedTasks, reopenMoments } from '../store/backlog.js';
+import { aboutToSurface } from '../score/surface.js';
 import { countCandidates } from '../store/candidates.js';
+import type { Spend } from '../store/ledger.js';
 import { acquireLock } from '../store/lock.js';
 import { setMeta } from '../store/meta.js';
 import { explainDiskFault, withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { countBacklog } from './backlog.js';
-import type { Mined } from './mine.js';
+import type { Mining, MiningOptions } from './mine.js';
 import { setAsideProblems, unreadableProblems } from './problems.js';
+import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
-import { type ReadSummary, readSources } from './read/read.js';
-import type { MiningOptions } from './vet.js';
+import { readSources } from './read/read.js';
 
-export interface PassOptions extends ReadOptions, MiningOptions {
+export interface PassOptions extends ReadOptions, MiningOptions, ConsentOptions {
   /** Read, and leave mining to a later pass. */
   readOnly?: boolean;
 }
@@ -46,93 +49,94 @@ export interface PassSummary {
   problems: string[];
 }
 
-const NOTHING_MINED: Mined = {
-  problems: [],
-  mined: 0,
-  created: 0,
-  merged: 0,
-  limit: null,
-  failures: [],
-  spent: { calls: 0, tokens: 0, usd: 0 },
-};
+/** A pass starts over when the config changes under it, but not for ever. */
+const MAX_ROUNDS = 3;
+
+const NOTHING_MINED: Mining = { problems: [], mined: 0, created: 0, merged: 0, limit: null, failures: [] };
 
 /** Reads what is new and mines within budget. Null if another pass is running. */
-export async function runPass(workspace: Workspace, options: PassOptions = {}): Promise<PassSummary | null> {
-  const { config, paths, host } = workspace;
-  const fault = backendConfigFault(config);
-  if (fault) throw new UsageError(`${paths.config}: ${fault}`);
+export async function runPass(opened: Workspace, options: PassOptions = {}): Promise<PassSummary | null> {
+  let workspace = checked(opened);
   // A hook of a model process that skillmine started, which must not start another.
-  if (host.env.SKILLMINE_CHILD) return null;
-
+  if (workspace.host.env.SKILLMINE_CHILD) return null;
   let release: (() => void) | null = null;
   try {
-    release = acquireLock(paths, 'miner');
+    release = acquireLock(workspace.paths, 'miner');
     if (!release) return null;
-    const read = await withStore(workspace, (store) => readStep(store, workspace, options));
-    // Mining is not run again on a rebuilt index, since this pass's budget may be partly spent.
-    return await withStore(workspace, (store) => mineStep(store, workspace, read, options), { repeatable: false });
+    const spent = { calls: 0, tokens: 0, usd: 0 };
+    let summary = await runSteps(workspace, spent, options);
+    for (let round = 1; round < MAX_ROUNDS && !options.signal?.aborted && !isConfigCurrent(workspace); round += 1) {
+      workspace = checked(workspace);
+      summary = addUp(summary, await runSteps(workspace, spent, { ...options, full: false, remine: false }));
+    }
+    return summary;
   } catch (error) {
-    throw explainDiskFault(error, paths);
+    throw explainDiskFault(error, workspace.paths);
   } finally {
     release?.();
   }
 }
 
-export async function readStep(store: Store, workspace: Workspace, options: PassOptions): Promise<ReadSummary> {
-  const full = options.full === true || options.remine === true;
-  if (full) store.write(() => reopenMoments(store, { mined: options.remine === true }));
-  const read = await readSources(store, workspace, { ...options, full });
-  if (store.rebuiltFrom) {
-    options.onNotice?.(
-      `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
-    );
-  }
-  if (hasRevisedTasks(store)) (await import('../score/admit.js')).applyLateFeedback(store);
-  return read;
+/** The steps of docs/architecture.md, under one config. */
+async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions): Promise<PassSummary> {
+  const read = await withStore(workspace, (store) => readSources(store, workspace, options));
+  const rest = async (store: Store): Promise<PassSummary> => {
+    const consent = new Consent(workspace, options);
+    const routes = planRoutes(workspace, consent.answers);
+    const lasting = [...read.problems, ...missingPrograms(workspace, consent.answers)];
+    let [mining, surfaced] = [NOTHING_MINED, 0];
+    if (!options.readOnly) {
+      await holdKnownSkills(store, workspace);
+      if (hasWork(store, workspace.config, routes))
+        mining = await (await import('./mine.js')).mineBacklog(store, workspace, { routes, consent, spent }, options);
+      surfaced = await fillQueue(store, workspace, {
+        ...mining,
+        hasNews: read.changed + mining.mined > 0,
+        signal: options.signal,
+      });
+      store.write(() =>
+        setMeta(store, 'last_pass', { time: new Date(workspace.host.now()).toISOString(), problems: lasting }),
+      );
+    }
+    const { backlog, set_aside: setAside } = countBacklog(store, consent.allowed(routes));
+    const { failures, problems, whyNotJudged: _, ...counts } = mining;
+    return {
+      ...read,
+      ...counts,
+      ...spent,
+      surfaced,
+      backlog,
+      pending: countCandidates(store).pending,
+      failed: failures.length > 0 && !options.signal?.aborted,
+      problems: [
+        ...failures,
+        ...problems,
+        ...(failures.length > 0 ? read.problems : lasting),
+        ...unreadableProblems(store),
+        ...setAsideProblems(store, setAside),
+      ],
+    };
+  };
+  // Mining is not run again on a rebuilt index, since this pass's budget may be partly spent.
+  return withStore(workspace, rest, { repeatable: false });
 }
 
-async function mineStep(
-  store: Store,
-  workspace: Workspace,
-  read: ReadSummary,
-  options: PassOptions,
-): Promise<PassSummary> {
-  const { config, host } = workspace;
-  if (!options.readOnly) await holdKnownSkills(store, workspace);
-  const waiting = countBacklog(store, planRoutes(workspace));
-  const hasWork = (): boolean => waiting.backlog > 0 || aboutToSurface(store, config).length > 0;
-  const mines = !options.readOnly && config.max_calls_per_run > 0 && hasWork();
-  const { spent, failures, problems, whyNotJudged, ...mining } = mines
-    ? await (await import('./mine.js')).mineBacklog(store, workspace, options)
-    : NOTHING_MINED;
-  // What an interruption kept from the judge waits for the next pass.
-  const waits = options.readOnly || (config.model_judge && options.signal?.aborted);
-  // Proposals go first, or a full scratch would take every place that falls free.
-  const proposed = options.readOnly ? 0 : await runUpkeep(store, workspace, read.changed + mining.mined > 0);
-  const queued = waits ? [] : surfaceCandidates(store, config, whyNotJudged);
-  const approves = !waits && config.auto_approve_memories && countCandidates(store).pending > 0;
-  const approved = approves ? (await import('../review/auto-approve.js')).approveMemories(store, workspace) : [];
-  const surfaced = proposed + queued.filter(({ id }) => !approved.includes(id)).length;
-  if (surfaced > 0) await labelRisks(store);
+/** With the config as it stands now. Throws if nothing can be mined under it. */
+function checked(workspace: Workspace): Workspace {
+  const config = workspace.reloadConfig();
+  const fault = backendConfigFault(config);
+  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
+  return { ...workspace, config };
+}
 
-  const { backlog, set_aside: setAside } = mines ? countBacklog(store, planRoutes(workspace)) : waiting;
-  const lasting = [...read.problems, ...missingPrograms(workspace)];
-  if (!options.readOnly)
-    store.write(() => setMeta(store, 'last_pass', { time: new Date(host.now()).toISOString(), problems: lasting }));
-  return {
-    ...read,
-    ...mining,
-    ...spent,
-    surfaced,
-    backlog,
-    pending: countCandidates(store).pending,
-    failed: failures.length > 0 && !options.signal?.aborted,
-    problems: [
-      ...failures,
-      ...problems,
-      ...(failures.length > 0 ? read.problems : lasting),
-      ...unreadableProblems(store),
-      ...setAsideProblems(store, setAside),
-    ],
-  };
+function hasWork(store: Store, config: Config, routes: Route[]): boolean {
+  return (
+    config.max_calls_per_run > 0 &&
+    (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, config).length > 0)
+  );
+}
+
+function addUp(first: PassSummary, second: PassSummary): PassSummary {
+  const sums = (['mined', 'created', 'merged', 'surfaced'] as const).map((key) => [key, first[key] + second[key]]);
+  return { ...second, ...Object.fromEntries(sums), changed: Math.max(first.changed, second.changed) };
 }

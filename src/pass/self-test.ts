@@ -1,10 +1,12 @@
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
 import { planRoutes } from '../backends/routes.js';
 import { shippedPath } from '../config/package-root.js';
+import { toRecord } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { listCandidates } from '../store/candidates.js';
+import { readConsent, writeConsent } from '../store/consent.js';
 import { withStore } from '../store/open.js';
 import { type PassOptions, type PassSummary, runPass } from './pass.js';
 import { rehearse } from './rehearsal.js';
@@ -15,10 +17,10 @@ const MAX_CALLS = 3;
 interface SelfTest {
   backend: Config['mining_backend'];
   summary: PassSummary;
-  candidates: Candidate[];
+  candidates: CandidateRecord[];
 }
 
-/** Runs a whole pass over the bundled sample. The user's transcripts and state are not touched. */
+/** Runs a whole pass over the bundled sample. Of the user's state, only the ledger is touched. */
 export function runSelfTest(
   workspace: Workspace,
   options: Pick<PassOptions, 'onProgress' | 'signal'>,
@@ -26,8 +28,8 @@ export function runSelfTest(
   const calls = Math.min(MAX_CALLS, workspace.config.max_calls_per_run, workspace.config.max_calls_per_day);
   // The sample is nobody's private text, so under `auto` it may go to whichever CLI is installed.
   const backend = (calls > 0 && planRoutes(workspace)[0]?.backend) || 'rules';
-  const config: Config = {
-    ...workspace.config,
+  const forSample = (config: Config): Config => ({
+    ...config,
     sources: ['jsonl_dir'],
     jsonl_dirs: [shippedPath('sample')],
     scope: 'all',
@@ -35,10 +37,16 @@ export function runSelfTest(
     settle_minutes: 0,
     mining_backend: backend,
     max_calls_per_run: Math.max(1, calls),
+  });
+  const sampling = {
+    ...workspace,
+    config: forSample(workspace.config),
+    reloadConfig: () => forSample(workspace.reloadConfig()),
   };
-  return rehearse({ ...workspace, config }, async (trial) => {
-    const summary = await runPass(trial, options);
+  return rehearse(sampling, async (trial) => {
+    writeConsent(trial.paths, readConsent(workspace.paths));
+    const summary = await withStore(workspace, (payer) => runPass(trial, { ...options, payer }), { repeatable: false });
     if (!summary) throw new SkillmineError('The self-test cannot run inside one of skillmine’s own model calls.');
-    return { backend, summary, candidates: await withStore(trial, (store) => listCandidates(store)) };
+    return { backend, summary, candidates: await withStore(trial, (store) => listCandidates(store).map(toRecord)) };
   });
 }

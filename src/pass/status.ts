@@ -1,6 +1,7 @@
 import { backendConfigFault, missingPrograms, planRoutes, type Route } from '../backends/routes.js';
 import type { Workspace } from '../model/workspace.js';
 import { type CandidateCounts, countCandidates } from '../store/candidates.js';
+import { readConsent } from '../store/consent.js';
 import { countSource } from '../store/cursors.js';
 import { type Spend, spendSince, startOfDay } from '../store/ledger.js';
 import { isLocked } from '../store/lock.js';
@@ -25,7 +26,8 @@ export interface Status extends CandidateCounts, BacklogCounts {
 export function readStatus(workspace: Workspace, configFault: string | null = null): Promise<Status> {
   return withStore(workspace, (store) => {
     const { config, host, agents, paths } = workspace;
-    const routes = configFault ? [] : planRoutes(workspace);
+    const answers = configFault ? {} : readConsent(paths);
+    const routes = configFault ? [] : planRoutes(workspace, answers);
     const backlog = countBacklog(store, routes);
     const daemon = isLocked(paths, 'daemon')
       ? (getMeta(store, 'daemon') ?? { pid: null, next_pass: null, problems: [] })
@@ -37,7 +39,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
     }));
     const problems = [
       configFault ?? backendConfigFault(config),
-      ...(configFault ? [] : missingPrograms(workspace)),
+      ...(configFault ? [] : missingPrograms(workspace, answers)),
       ...outageProblems(store, routesWithWork(store, routes), host.now()),
       ...(daemon?.problems ?? []),
       ...(lastPass?.problems ?? []),

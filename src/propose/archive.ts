@@ -1,5 +1,6 @@
 import type { Proposal } from '../../state/generated/proposal.js';
 import { FORMS } from '../forms/table.js';
+import { isMined } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { DAY_MS } from '../model/time.js';
 import { targetOf } from '../review/proposal-target.js';
@@ -34,7 +35,8 @@ export function offerArchive(store: Store, record: TrackRecord, overlap: number,
   const idle = { days: (now - last) / DAY_MS, sessions: sessions.between(last + 1) };
   if (idle.sessions < MIN_IDLE_SESSIONS) return [];
 
-  const { cases = 0, wins = 0, losses = 0 } = getCandidate(store, lesson.id)?.replay ?? {};
+  const source = getCandidate(store, lesson.id);
+  const { cases = 0, wins = 0, losses = 0 } = (isMined(source) && source.replay) || {};
   const score =
     WEIGHTS.use * Math.min(1, uses.filter((time) => now - time < USE_DAYS * DAY_MS).length / FULL_USE) +
     WEIGHTS.replay * (0.5 + (wins - losses) / (2 * Math.max(1, cases))) +

@@ -1,25 +1,17 @@
 // A change that the measurements suggest, and the candidate that carries it into the queue.
-import type { Candidate, Evidence } from '../../state/generated/candidate.js';
+
+import type { Evidence } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
+import type { Candidate, Proposed } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { editableField } from '../review/proposal-diff.js';
-import type { Proposed } from '../review/proposal-plan.js';
 import { lessonName } from '../score/name.js';
 import { getCandidate } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { PROPOSAL_KEY } from '../store/tracking.js';
 
 const MAX_QUOTES = 3;
-/** Only a place in the queue: what the user keeps correcting comes before tidying. */
-const RANK: Record<Proposal['kind'], number> = {
-  patch: 0.8,
-  make_rule: 0.75,
-  patch_skill: 0.7,
-  describe: 0.65,
-  merge: 0.6,
-  archive: 0.55,
-};
 
 export interface Offer {
   title: string;
@@ -48,9 +40,8 @@ export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
   const key = keyOf(offer);
   const evidence = offer.evidence ?? getCandidate(store, lesson.id)?.evidence.slice(0, MAX_QUOTES) ?? [];
   const field = editableField(proposal);
-  const rank = RANK[proposal.kind];
   return {
-    v: 1,
+    kind: 'proposal',
     id: digest(key, ...proposal.targets.map(({ hash }) => hash), ...proposal.basis).slice(0, 12),
     key,
     created: new Date(now).toISOString(),
@@ -63,10 +54,7 @@ export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
     ...(field && { [field]: proposal.items[0]?.added }),
     tags: [],
     scope: offer.scope ?? lesson.scope,
-    trace_outcome: 'meh',
-    outcome_reason: '',
-    score: { confidence: rank, utility: rank, outcome_quality: 0.5, composite: rank },
-    signals: {},
+
     source: sourceFrom(lesson, evidence[0]),
     status: 'pending',
     surfaced: true,

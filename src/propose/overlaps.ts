@@ -1,6 +1,8 @@
 // Finds lessons that share most of their words, without comparing every pair.
+
 import type { Lesson } from '../../state/generated/lesson.js';
 import { groupBy } from '../model/group.js';
+import { type Projects, partitionOf } from '../project/projects.js';
 import { termsOf } from '../text/terms.js';
 
 const MIN_JACCARD = 0.62;
@@ -12,8 +14,8 @@ const MAX_PAIRS_EACH = 3;
 export type Overlap = [string, string, number];
 
 /** Only lessons of one scope can stand in for each other. */
-export function findOverlaps(lessons: Lesson[]): Overlap[] {
-  const scopes = groupBy(lessons, ({ scope, project_id: project }) => (scope === 'global' ? '' : project));
+export function findOverlaps(lessons: Lesson[], projects: Projects): Overlap[] {
+  const scopes = groupBy(lessons, (lesson) => partitionOf(projects, lesson));
   return [...scopes.values()].flatMap(overlapsAmong);
 }
 

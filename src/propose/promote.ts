@@ -9,6 +9,7 @@ import { expandHome } from '../config/paths.js';
 import { renderMemory } from '../forms/memory.js';
 import type { Workspace } from '../model/workspace.js';
 import { projectName } from '../project/identify.js';
+import { knownProjects } from '../project/known.js';
 import { ifAccessible, readOwnSkill, targetOf } from '../review/proposal-target.js';
 import { hashOf } from '../store/changes.js';
 import { activeLessonsNamed } from '../store/lessons.js';
@@ -54,10 +55,12 @@ export function offerSkillPatches(store: Store, workspace: Workspace, { lesson, 
 /** The project's own skill comes before a global one. */
 function findSkill(store: Store, workspace: Workspace, memory: Lesson, name: string): Skill | null {
   if (!FOLDER_NAME.test(name)) return null;
+  const projectOf = ({ project_id: id, project_path: path }: Lesson): string =>
+    knownProjects(store.paths).idOf({ id, path });
   const installed = activeLessonsNamed(store, name).filter(({ form }) => form === 'skill');
   for (const scope of memory.project_path ? (['project', 'global'] as const) : (['global'] as const)) {
     const lesson = installed.find(
-      (each) => each.scope === scope && (scope === 'global' || each.project_id === memory.project_id),
+      (each) => each.scope === scope && (scope === 'global' || projectOf(each) === projectOf(memory)),
     );
     if (lesson) return { target: targetOf(lesson), scope, text: lesson.body };
     const project = scope === 'project' ? memory.project_path : null;

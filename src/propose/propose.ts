@@ -1,9 +1,10 @@
 // Brings the proposals in the queue into line with what is measured. It applies none, and calls no model.
-import type { Candidate } from '../../state/generated/candidate.js';
+
+import type { Proposed } from '../model/candidate.js';
 import { groupBy } from '../model/group.js';
 import type { Workspace } from '../model/workspace.js';
+import { knownProjects } from '../project/known.js';
 import { previewProposal } from '../review/proposal.js';
-import type { Proposed } from '../review/proposal-plan.js';
 import { whyStale } from '../review/proposal-target.js';
 import { countCandidates, getCandidate, saveCandidates } from '../store/candidates.js';
 import { getLesson } from '../store/lessons.js';
@@ -29,7 +30,7 @@ interface Proposing {
 export function updateProposals(store: Store, workspace: Workspace): Proposing {
   const offers = new Map(listOffers(store, workspace).map((offer) => [keyOf(offer), offer]));
   return store.write(() => {
-    const known = listProposals(store).filter((each): each is Proposed => each.proposal !== undefined);
+    const known = listProposals(store);
     const pending = known
       .filter(({ status }) => status === 'pending')
       .flatMap((each) => keepOrWithdraw(store, each, offers.get(each.key)));
@@ -87,7 +88,10 @@ function overlapsOf(store: Store, records: TrackRecord[]): Overlap[] {
   const stamp = stampOfLessons(store);
   const known = getNote(store, 'overlaps');
   if (known?.stamp === stamp) return known.pairs;
-  const pairs = findOverlaps(records.map(({ lesson }) => lesson));
+  const pairs = findOverlaps(
+    records.map(({ lesson }) => lesson),
+    knownProjects(store.paths),
+  );
   store.write(() => setNote(store, 'overlaps', { stamp, pairs }));
   return pairs;
 }
@@ -113,8 +117,8 @@ function keepOrWithdraw(store: Store, candidate: Proposed, offer: Offer | undefi
 
 /** A withdrawn proposal may come back, as when the change to its target is undone. */
 function withEarlierEdits(store: Store, fresh: Proposed): Proposed {
-  const earlier: Candidate | undefined = getCandidate(store, fresh.id);
-  if (!earlier?.edited || !earlier.proposal) return fresh;
+  const earlier = getCandidate(store, fresh.id);
+  if (earlier?.kind !== 'proposal' || !earlier.edited) return fresh;
   const { description, body, proposal } = earlier;
   return { ...fresh, description, body, edited: true, proposal: { ...fresh.proposal, items: proposal.items } };
 }

@@ -2,6 +2,7 @@ import type { Config } from '../../state/generated/config.js';
 import type { Span } from './rule.js';
 import { commandRules } from './rules/commands.js';
 import { headerRules } from './rules/headers.js';
+import { mailRule } from './rules/mail.js';
 import { namedValueRule } from './rules/named-values.js';
 import { otherLanguagesRule } from './rules/other-languages.js';
 import { privateKeyRules } from './rules/private-keys.js';
@@ -16,12 +17,20 @@ const MARKER = /\[REDACTED(?::[a-z-]{1,24})?\]/g;
 /** A marker can change how its neighbours read, so a changed text is read again until it is stable. */
 const MAX_PASSES = 6;
 
+/** The escape character itself, or as JSON, a shell or `cat -v` spells it. */
+const ESCAPE = String.raw`(?:\x1b|\\+(?:u001[bB]|x1[bB]|033|e)|\^\[)`;
+const TERMINAL_CODE = new RegExp(
+  String.raw`${ESCAPE}(?:\[[\d;:?]{0,40}[A-Za-z]|\(B|\]8;[^\x07\x1b]{0,2000}(?:\x07|\x1b\\))`,
+  'g',
+);
+const MAY_BE_COLOURED = new RegExp(ESCAPE);
+
 let findSecrets: ((text: string) => Span[]) | undefined;
 
 /** Replaces each secret with a marker. The user's patterns apply even with `redact_secrets` off. */
 export function createRedactor(config: Pick<Config, 'redact_secrets' | 'redact_patterns'>): Redact {
   const patterns = config.redact_patterns.map(compilePattern);
-  return (text: string): string => {
+  const redact = (text: string): string => {
     let current = text;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const found = config.redact_secrets ? findBuiltIn(current) : [];
@@ -32,6 +41,14 @@ export function createRedactor(config: Pick<Config, 'redact_secrets' | 'redact_p
       current = redacted;
     }
     return current;
+  };
+  return (text: string): string => {
+    const redacted = redact(text);
+    if (!MAY_BE_COLOURED.test(redacted)) return redacted;
+    // grep colours a part of a name, and a code may cut a token in two. Text with no secret keeps its codes.
+    const plain = redact(text.replace(TERMINAL_CODE, ''));
+    const isNoBetter = plain === text.replace(TERMINAL_CODE, '') || plain === redacted.replace(TERMINAL_CODE, '');
+    return isNoBetter ? redacted : plain;
   };
 }
 
@@ -44,6 +61,7 @@ function findBuiltIn(text: string): Span[] {
     ...commandRules,
     namedValueRule,
     otherLanguagesRule,
+    mailRule,
   ]);
   return findSecrets(text);
 }

@@ -1,9 +1,12 @@
 // The one approval that no person gives. It is opt-in, and for memories only, which write no file of an agent's.
-import type { Candidate } from '../../state/generated/candidate.js';
+
+import type { Candidate } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
 import { lackOfSupport } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
+import { materialOf } from '../model/material.js';
 import type { Workspace } from '../model/workspace.js';
-import { isExcluded } from '../project/identify.js';
+import { exclusionsOf } from '../project/known.js';
 import { seenText, ungroundedCommands } from '../score/grounding.js';
 import { listCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
@@ -24,13 +27,10 @@ export function approveMemories(store: Store, workspace: Workspace, only?: strin
   );
 }
 
-function isBeyondDoubt(store: Store, { config }: Workspace, candidate: Candidate): boolean {
-  const { id, signals, evidence, memory, body, source } = candidate;
-  const isPlainMemory =
-    suggestInstall(candidate).form === 'memory' &&
-    !candidate.response_guard &&
-    !candidate.proposal &&
-    !candidate.community;
+function isBeyondDoubt(store: Store, workspace: Workspace, candidate: Candidate): boolean {
+  if (!isMined(candidate)) return false;
+  const { id, signals, evidence, memory, body } = candidate;
+  const isPlainMemory = suggestInstall(candidate).form === 'memory' && !candidate.response_guard;
   const isVerified =
     lackOfSupport(candidate) === null &&
     signals.quotes_missing === 0 &&
@@ -38,7 +38,11 @@ function isBeyondDoubt(store: Store, { config }: Workspace, candidate: Candidate
   // An undo puts it back in the queue, and there it must stay.
   const isUntouched = !candidate.edited && !getLesson(store, id) && standingDecisions(store, { id }).length === 0;
   return (
-    isPlainMemory && isVerified && isUntouched && !candidate.conflicts?.length && !isExcluded(source.project, config)
+    isPlainMemory &&
+    isVerified &&
+    isUntouched &&
+    !candidate.conflicts?.length &&
+    !materialOf(candidate).from.some((place) => exclusionsOf(workspace).coversAny(place))
   );
 }
 

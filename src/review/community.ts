@@ -1,8 +1,7 @@
 // What an outside skill brings with it into a lesson.
 
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { SkillFile } from '../../state/generated/lesson.js';
-import type { TextFields } from '../model/candidate.js';
+import type { Candidate, TextFields } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 
 export function stampText({
@@ -19,6 +18,7 @@ export function stampText({
 
 /** The fetched SKILL.md is installed byte for byte, unless the reviewer has edited the candidate's text. */
 export function fetchedFiles(candidate: Candidate): SkillFile[] | undefined {
-  const { files, text } = candidate.community ?? {};
+  if (candidate.kind !== 'outside') return undefined;
+  const { files, text } = candidate.community;
   return files && text !== stampText(candidate) ? files.filter(({ path }) => path !== 'SKILL.md') : files;
 }

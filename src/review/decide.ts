@@ -1,12 +1,15 @@
 // The one way by which a decision reaches the disk, so that no surface can get around the risk gate.
 
 import { randomUUID } from 'node:crypto';
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import { FORMS } from '../forms/table.js';
+import type { Candidate } from '../model/candidate.js';
+import { toRecord } from '../model/candidate.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
+import { knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import { getCandidate } from '../store/candidates.js';
 import { bytesOf, type Change, ConflictError, checkChange } from '../store/changes.js';
 import { commit } from '../store/commit.js';
@@ -69,7 +72,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       edited: candidate?.edited === true,
       risk,
       acknowledged_risk: risk,
-      score: candidate?.score ?? null,
+      score: candidate ? toRecord(candidate).score : null,
       ts: new Date(workspace.host.now()).toISOString(),
       ...(lesson && { form: lesson.form, scope: lesson.scope }),
       ...(undoes && { undoes }),
@@ -129,11 +132,10 @@ function checkName(store: Store, lesson: Lesson, changing: Lesson[]): void {
   const { name } = lesson;
   if (!VALID_NAME.test(name))
     throw new ConflictError(`"${name}" is not a valid name: up to 64 of a-z, 0-9 and single hyphens. Edit the name.`);
+  const projects = knownProjects(store.paths);
   const rival = activeLessonsNamed(store, name).find(
     (other) =>
-      !changing.some(({ id }) => id === other.id) &&
-      other.scope === lesson.scope &&
-      (lesson.scope === 'global' || other.project_id === lesson.project_id),
+      !changing.some(({ id }) => id === other.id) && partitionOf(projects, other) === partitionOf(projects, lesson),
   );
   if (rival)
     throw new ConflictError(

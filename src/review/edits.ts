@@ -1,9 +1,8 @@
-import type { Candidate } from '../../state/generated/candidate.js';
 import { type Edits, editsSchema, validateEdits } from '../../state/generated/edits.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
-import type { TextFields } from '../model/candidate.js';
-import { textFieldsOf } from '../model/candidate.js';
+import type { Candidate, TextFields } from '../model/candidate.js';
+import { isMined, textFieldsOf } from '../model/candidate.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { lessonName } from '../score/name.js';
@@ -79,9 +78,9 @@ export function withLessonText(lesson: Lesson, text: TextFields): Lesson {
 export function withText(store: Store, candidate: Candidate, text: TextFields, now: number): Candidate {
   if (isSameText(candidate, text)) return candidate;
   const edited = { ...candidate, ...textFieldsOf(text), edited: true, updated: new Date(now).toISOString() };
-  if (candidate.proposal) return { ...edited, proposal: editedProposal(candidate, candidate.proposal, text) };
+  if (edited.kind === 'proposal') return { ...edited, proposal: editedProposal(candidate, edited.proposal, text) };
   // An imported candidate has a score, and no evidence to work it out from again.
-  return candidate.evidence.length > 0 ? scoreInStore(store, edited) : edited;
+  return isMined(edited) && edited.evidence.length > 0 ? scoreInStore(store, edited) : edited;
 }
 
 function editedProposal(current: TextFields, proposal: Proposal, text: TextFields): Proposal {

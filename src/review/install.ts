@@ -1,23 +1,26 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Output } from '../forms/form.js';
 import { FORM_NAMES, FORMS } from '../forms/table.js';
 import { defaultTargets } from '../inventory/places.js';
+import type { Candidate } from '../model/candidate.js';
 import { textFieldsOf } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { findRepository, identifyProject } from '../project/identify.js';
+import { findOwnRepository, identifyProject } from '../project/identify.js';
+import { knownProjects, projectAt } from '../project/known.js';
 import { ConflictError } from '../store/changes.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
+import { saveSightings } from '../store/projects.js';
 import type { Store } from '../store/store.js';
 import { fetchedFiles } from './community.js';
 import { decide, planRemovals, type Removal } from './decide.js';
 import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
 import { findRisks, outputsOf } from './outputs.js';
-import { applyProposal, isProposal, previewProposal } from './proposal.js';
+import { applyProposal, previewProposal } from './proposal.js';
 import { resolveCandidate } from './queue.js';
 
 /** Exactly what `installCandidate` would write. It changes nothing. */
@@ -28,7 +31,7 @@ export function previewInstall(
   choice: InstallChoice = {},
 ): InstallPreview {
   const stored = resolveCandidate(store, reference);
-  if (isProposal(stored)) return previewProposal(store, workspace, stored, choice);
+  if (stored.kind === 'proposal') return previewProposal(store, workspace, stored, choice);
   return previewLesson(store, workspace, lessonFor(store, workspace, stored, choice));
 }
 
@@ -61,7 +64,7 @@ export function installCandidate(
 ): Installed {
   return store.write(() => {
     const stored = resolveCandidate(store, reference);
-    if (isProposal(stored)) return applyProposal(store, workspace, stored, options);
+    if (stored.kind === 'proposal') return applyProposal(store, workspace, stored, options);
     const lesson = lessonFor(store, workspace, stored, options);
     checkProject(lesson);
     if (options.previewed && options.previewed !== previewLesson(store, workspace, lesson).digest)
@@ -71,6 +74,7 @@ export function installCandidate(
     const records = { subject: candidate, lessons: [lesson], candidates: [candidate] };
     const { decision, lessons } = decide(store, workspace, { action: 'install', ...records, comment, acknowledgeRisk });
     const { id, name, form, scope } = lesson;
+    if (options.project) learnFolder(store, workspace, lesson.project_path);
     const paths = lessons.flatMap(({ targets }) => targets.map((target) => target.path));
     const path = decision.path ?? join(store.paths.state, lessonJournal.name);
     return { ok: true, action: 'install', name, path, risk: decision.risk, id, form, scope, paths };
@@ -111,17 +115,17 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
 }
 
 function projectOf(
-  { host }: Workspace,
+  workspace: Workspace,
   { source }: Candidate,
   folder?: string,
 ): Pick<Lesson, 'project_id' | 'project_path'> {
+  const projects = knownProjects(workspace.paths);
   const path = folder ? resolve(folder) : source.project;
-  // A linked worktree may be gone tomorrow, and a home folder under git is nobody's project.
-  const top = findRepository(path)?.mainRoot;
-  return {
-    project_id: (!folder && source.project_id) || identifyProject(path).id,
-    project_path: top && top !== host.home ? top : path,
-  };
+  const id = !folder && source.project_id ? projects.idOf({ id: source.project_id, path }) : projectAt(workspace, path);
+  // A worktree may be gone tomorrow, or be gone already.
+  const clone = projects.aliasesOf(id, 'folder').find(({ main, value }) => main && existsSync(value))?.value;
+  const top = projects.pinned(path)?.value ?? findOwnRepository(path, workspace.host.home)?.mainRoot;
+  return { project_id: id, project_path: top ?? (existsSync(path) ? path : (clone ?? path)) };
 }
 
 function checkProject({ scope, project_id: project }: Lesson): void {
@@ -129,4 +133,14 @@ function checkProject({ scope, project_id: project }: Lesson): void {
     throw new SkillmineError(
       'This lesson came from no project. Install it with --scope global, or name a folder with --project.',
     );
+}
+
+/** No session need have been read there, and its remote may change before the next pass. */
+function learnFolder(store: Store, { host }: Workspace, path: string): void {
+  const found = findOwnRepository(path, host.home);
+  saveSightings(
+    store,
+    [{ ...identifyProject(path, host.home), repository: found && { ...found, commit: '' }, companions: [] }],
+    host.home,
+  );
 }

@@ -1,8 +1,8 @@
 // Looking after approved lessons. Each change is a decision, and can be undone.
 
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import { FORMS } from '../forms/table.js';
+import type { Candidate } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { getCandidate } from '../store/candidates.js';

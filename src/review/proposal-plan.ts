@@ -1,9 +1,10 @@
 // From a proposal's items to the records and file changes that `decide` takes.
+
 import { dirname } from 'node:path';
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import type { ProposalItem } from '../../state/generated/proposal.js';
 import { defaultTargets } from '../inventory/places.js';
+import type { Candidate, Proposed } from '../model/candidate.js';
 import type { Workspace } from '../model/workspace.js';
 import { mergeEvidence } from '../score/evidence.js';
 import { getCandidate } from '../store/candidates.js';
@@ -12,8 +13,6 @@ import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { withLessonText, withText } from './edits.js';
 import { readOwnSkill, whyStale } from './proposal-target.js';
-
-export type Proposed = Candidate & { proposal: Proposal };
 
 export interface ProposalPlan {
   lessons: Lesson[];

@@ -1,8 +1,8 @@
 // What previewing and installing come to for a proposal.
 
 import { join } from 'node:path';
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Output } from '../forms/form.js';
+import type { Candidate, Proposed } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
@@ -14,15 +14,11 @@ import { applyEdits, checkEdits, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
 import { type Finding, outputsOf } from './outputs.js';
 import { describeProposal } from './proposal-diff.js';
-import { type ProposalPlan, type Proposed, planProposal } from './proposal-plan.js';
+import { type ProposalPlan, planProposal } from './proposal-plan.js';
 import { suggestInstall } from './suggest.js';
 
 /** Not "install", so that it teaches the miner nothing about the user's taste in lessons. */
 const ACTION = 'apply';
-
-export function isProposal(candidate: Candidate): candidate is Proposed {
-  return candidate.proposal !== undefined;
-}
 
 /** Its `text` is the itemised diff, and its `outputs` are the files as they would be. It changes nothing. */
 export function previewProposal(

@@ -1,6 +1,9 @@
 // Reading the queue. Every review surface shows what these return.
-import type { Candidate } from '../../state/generated/candidate.js';
+
+import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import type { Candidate } from '../model/candidate.js';
+import { toRecord } from '../model/candidate.js';
 import { holdReason } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
 import { findCandidates, listCandidates, matchingCandidates } from '../store/candidates.js';
@@ -12,7 +15,8 @@ import { suggestInstall } from './suggest.js';
 
 const MAX_FOUND = 50;
 
-export interface CandidateView extends Candidate {
+export interface CandidateView extends CandidateRecord {
+  kind: Candidate['kind'];
   /** The labels of the risk lint. */
   risk: string[];
   confidence: number;
@@ -62,11 +66,15 @@ export function searchCandidates(
 async function viewsOf(store: Store, config: Config, candidates: Candidate[]): Promise<CandidateView[]> {
   const labels = await labelRisks(store, candidates);
   return candidates.map((candidate, index) => {
-    const { confidence, utility, composite } = candidate.score;
-    const { community } = candidate;
+    const record = toRecord(candidate);
+    const {
+      community,
+      score: { confidence, utility, composite },
+    } = record;
     const skill = candidate.status === 'scratch' && getKnownSkill(store, candidate.id)?.skill;
     return {
-      ...candidate,
+      ...record,
+      kind: candidate.kind,
       // An outside skill's files are in its preview, and would swamp a list.
       ...(community && { community: { ...community, files: undefined } }),
       risk: [...new Set([...(labels[index] ?? []), ...(community?.risk ?? [])])],

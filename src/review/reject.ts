@@ -21,7 +21,7 @@ export function rejectCandidate(
   return store.write(() => {
     const subject = resolveCandidate(store, reference);
     const { id, status } = subject;
-    if (status === 'installed' && subject.proposal)
+    if (status === 'installed' && subject.kind === 'proposal')
       throw new SkillmineError(`${id} is applied. Take it back with "skillmine review undo ${id}".`);
     if (status === 'installed')
       throw new SkillmineError(
@@ -30,7 +30,7 @@ export function rejectCandidate(
     if (status !== 'rejected' || comment)
       decide(store, workspace, {
         // To turn down a change says nothing of the user's taste in lessons, which is learned from "reject".
-        action: subject.proposal ? 'dismiss' : 'reject',
+        action: subject.kind === 'proposal' ? 'dismiss' : 'reject',
         subject,
         comment,
         candidates: [{ ...subject, status: 'rejected' }],

@@ -1,10 +1,10 @@
 // The history of a candidate's or a lesson's text.
 
 import { createTwoFilesPatch } from 'diff';
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { renderSkill } from '../forms/skill.js';
-import { textFieldsOf } from '../model/candidate.js';
+import type { Candidate } from '../model/candidate.js';
+import { fromRecord, textFieldsOf } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { candidateJournal, saveCandidates } from '../store/candidates.js';
@@ -27,7 +27,7 @@ export interface Revision<T> {
 
 /** Oldest first. A change of score, status or evidence alone is no revision. */
 export function candidateRevisions(store: Store, reference: string): Revision<Candidate>[] {
-  const history = readHistory(store, candidateJournal, resolveCandidate(store, reference).id);
+  const history = readHistory(store, candidateJournal, resolveCandidate(store, reference).id).map(fromRecord);
   const texts = history.map((record) => JSON.stringify(textFieldsOf(record)));
   return history
     .filter((_, index) => texts[index] !== texts[index - 1])

@@ -1,9 +1,9 @@
 // The labels that lists show. They are cached, since the lint is slow to start. An install always lints afresh.
 
 import { readFileSync } from 'node:fs';
-import type { Candidate } from '../../state/generated/candidate.js';
 import { shippedPath } from '../config/package-root.js';
 import { exposedOfSkill } from '../forms/skill.js';
+import type { Candidate } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { listCandidates } from '../store/candidates.js';
 import { getRiskLabels, saveRiskLabels } from '../store/risk-labels.js';

@@ -1,6 +1,6 @@
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import type { Candidate } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { findCandidates, getCandidate } from '../store/candidates.js';

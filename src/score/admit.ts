@@ -1,15 +1,20 @@
 // From drafts to candidates: verify, merge with what is known, score, save.
-import type { Candidate } from '../../state/generated/candidate.js';
+
 import type { Config } from '../../state/generated/config.js';
 import type { Draft } from '../../state/generated/draft.js';
+import type { Candidate, Mined } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { lackOfGrounds } from '../model/eligibility.js';
+import { whenceOf } from '../model/material.js';
 import type { Moment } from '../model/moment.js';
+import { knownProjects } from '../project/known.js';
 import { takeRevisedCandidates } from '../store/backlog.js';
 import { getCandidate, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
+import { borrowedFrom } from './borrowed.js';
 import { createVerifier, type Verified } from './evidence.js';
-import { mergeRepeat, spansProjects } from './merge.js';
+import { mergeRepeat, rescored, spansProjects } from './merge.js';
 import { lessonName } from './name.js';
 import { findRelatives, recordConflicts } from './repeats.js';
 import { scoreInStore } from './score.js';
@@ -23,7 +28,7 @@ export interface Admission {
   backend: string;
   now: number;
   /** Marks the drafts of one reply that are not to be believed. */
-  vet?(drafted: Candidate[]): Candidate[];
+  vet?(drafted: Mined[]): Mined[];
 }
 
 export interface Admitted {
@@ -36,20 +41,25 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
   const admitted: Admitted = { created: 0, merged: 0 };
   if (admission.drafts.length === 0) return admitted;
   const verify = createVerifier(admission.moments);
-  const drafted = admission.drafts.map((draft) => toCandidate(draft, verify(draft.evidence ?? []), admission));
+  const projects = knownProjects(store.paths);
+  const drafted = admission.drafts
+    .map((draft) => toCandidate(draft, verify(draft.evidence ?? []), admission))
+    .map((each): Mined => (spansProjects(projects, each.evidence) ? { ...each, scope: 'global' } : each));
   store.write(() => {
     for (const fresh of admission.vet?.(drafted) ?? drafted) {
       const { repeats, opposites } = findRelatives(store, config, fresh);
       const rejected = repeats.find((each) => each.status === 'rejected');
       const open = repeats.filter(
-        (each) => each.status !== 'rejected' && (!rejected || each.repeats_rejected || each.status !== 'scratch'),
+        (each) =>
+          each.status !== 'rejected' &&
+          (!rejected || (isMined(each) && each.repeats_rejected) || each.status !== 'scratch'),
       );
       // A repeat of an installed lesson shows that the lesson is not working, so that is where it must be counted.
       const known =
         open.find((each) => each.status === 'installed') ?? open.find((each) => !lackOfGrounds(each)) ?? open[0];
-      const candidate = known ? mergeRepeat(known, fresh) : asNew(store, fresh, rejected);
+      const candidate = known ? mergeRepeat(projects, known, fresh) : asNew(store, fresh, rejected);
       if (candidate) {
-        saveCandidates(store, [scoreInStore(store, candidate)]);
+        saveCandidates(store, [rescored(store, candidate)]);
         admitted[known ? 'merged' : 'created'] += 1;
       }
       recordConflicts(store, (candidate ?? known ?? fresh).id, opposites);
@@ -62,9 +72,7 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
 export function applyLateFeedback(store: Store): void {
   store.write(() => {
     const cited = takeRevisedCandidates(store).flatMap((id) => getCandidate(store, id) ?? []);
-    const undecided = cited.filter(
-      ({ status, proposal }) => !proposal && (status === 'scratch' || status === 'pending'),
-    );
+    const undecided = cited.filter(isMined).filter(({ status }) => status === 'scratch' || status === 'pending');
     const changed = undecided.flatMap((candidate) => {
       const scored = scoreInStore(store, candidate);
       return scored.signals.measured_outcome === candidate.signals.measured_outcome ? [] : [scored];
@@ -77,11 +85,12 @@ export function toCandidate(
   draft: Draft,
   { evidence, missing }: Verified,
   { backend, moments, now }: Omit<Admission, 'drafts'>,
-): Candidate {
+): Mined {
   const name = lessonName(draft.name, draft.title);
   const [first] = evidence;
+  const borrowed = borrowedFrom(draft, evidence, moments);
   return {
-    v: 1,
+    kind: 'mined',
     id: digest(name, draft.body).slice(0, 12),
     key: name,
     created: new Date(now).toISOString(),
@@ -92,7 +101,7 @@ export function toCandidate(
     trigger: draft.trigger ?? '',
     body: draft.body,
     tags: [...new Set(draft.tags)].slice(0, MAX_TAGS),
-    scope: spansProjects(evidence) ? 'global' : (draft.scope ?? 'global'),
+    scope: draft.scope ?? 'global',
     trace_outcome: draft.trace_outcome ?? 'meh',
     outcome_reason: draft.outcome_reason ?? '',
     score: { confidence: 0, utility: 0, outcome_quality: 0, composite: 0 },
@@ -109,10 +118,11 @@ export function toCandidate(
     surfaced: false,
     occurrences: 0,
     evidence,
+    ...(borrowed.length > 0 && { also_from: borrowed.map(whenceOf) }),
   };
 }
 
-function asNew(store: Store, fresh: Candidate, rejected: Candidate | undefined): Candidate | null {
+function asNew(store: Store, fresh: Mined, rejected: Candidate | undefined): Mined | null {
   const id = getCandidate(store, fresh.id)
     ? digest(fresh.id, fresh.title, rejected?.id ?? '').slice(0, fresh.id.length)
     : fresh.id;

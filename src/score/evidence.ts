@@ -1,5 +1,7 @@
 // Code, not the model, decides where a quote is from.
+
 import type { Evidence } from '../../state/generated/candidate.js';
+import { whenceOf } from '../model/material.js';
 import type { Moment, MomentLine, Role } from '../model/moment.js';
 import { renderLines } from '../model/render.js';
 import { ends, head, squeeze } from '../text/cut.js';
@@ -100,14 +102,9 @@ function toEvidence(quote: string, { moment, line: [role, text] }: Hit): Evidenc
     // What is stored is always the transcript's text, never the model's spelling of it.
     quote: ends(text.includes(quote) ? quote : text, QUOTE_CHARS),
     agent: moment.agent,
-    project: moment.project.path,
-    session_id: moment.session,
-    file: moment.file,
+    ...whenceOf(moment),
     offset: moment.offset,
-    time: moment.time,
     moment: moment.id,
-    project_id: moment.project.id,
-    origin: moment.origin,
     voice: VOICES[role] ?? 'agent',
     context: head(renderLines(moment.lines), CONTEXT_CHARS),
   };

@@ -1,5 +1,5 @@
 // A body grows by whole items, and loses none: rewriting it at each repeat would wear its detail away.
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { Candidate } from '../model/candidate.js';
 import { conceptsOf } from './concepts.js';
 import { seenText, ungroundedCommands } from './grounding.js';
 import { findObstacle } from './opposition.js';

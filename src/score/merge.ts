@@ -1,8 +1,14 @@
 // Adds a repeat to the candidate that it repeats.
 
-import type { Candidate, Evidence } from '../../state/generated/candidate.js';
+import type { Evidence } from '../../state/generated/candidate.js';
+import type { Candidate, Mined } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
 import { lackOfGrounds } from '../model/eligibility.js';
-import { projectName } from '../project/identify.js';
+import { countSessionsIn } from '../model/session-key.js';
+import { isRemote } from '../project/identify.js';
+import { knownProjects } from '../project/known.js';
+import { lastPart } from '../project/paths.js';
+import type { Projects } from '../project/projects.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { mergeEvidence } from './evidence.js';
@@ -13,8 +19,14 @@ import { scoreInStore } from './score.js';
 const CONTEXTS_AT_EACH_END = 10;
 
 /** Null if the repeat brings nothing new. */
-export function mergeRepeat(known: Candidate, fresh: Candidate): Candidate | null {
-  if (fresh.evidence.length === 0 || (fresh.signals.doubt && !known.signals.doubt)) return null;
+export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined): Candidate | null {
+  if (fresh.evidence.length === 0 || (fresh.signals.doubt && !(isMined(known) && known.signals.doubt))) return null;
+  if (!isMined(known)) {
+    const evidence = mergeEvidence(known.evidence, fresh.evidence);
+    return evidence.length > known.evidence.length
+      ? { ...known, evidence, occurrences: countSessionsIn(evidence) }
+      : null;
+  }
   const isOpen = !known.edited && (known.status === 'scratch' || known.status === 'pending');
   const isSound = lackOfGrounds(fresh) === null;
   const replaces = isOpen && isSound && isStandIn(known, fresh);
@@ -24,7 +36,7 @@ export function mergeRepeat(known: Candidate, fresh: Candidate): Candidate | nul
 
   const { id, created, status, surfaced } = known;
   const { judge, replay, ...unjudged } = known;
-  const base: Candidate = replaces
+  const base: Mined = replaces
     ? { ...unjudged, ...fresh, id, created, status, surfaced }
     : { ...unjudged, ...(replay && { replay }), ...(judge && status !== 'scratch' && { judge }) };
   if (replaces && judge && status === 'pending')
@@ -33,41 +45,44 @@ export function mergeRepeat(known: Candidate, fresh: Candidate): Candidate | nul
   const best = (name: 'llm_confidence' | 'llm_utility'): number =>
     Math.max(base.signals[name] ?? 0, isSound ? (fresh.signals[name] ?? 0) : 0);
   const extendsBody =
-    isOpen && isSound && !replaces && fresh.source.backend !== 'rules' && !areOfTwoProjects(known, fresh);
+    isOpen && isSound && !replaces && fresh.source.backend !== 'rules' && !areOfTwoProjects(projects, known, fresh);
   return {
     ...base,
     updated: fresh.created,
     body: extendsBody ? extendBody(known, fresh) : base.body,
     evidence: thinned(evidence),
-    scope: status !== 'installed' && spansProjects(evidence) ? 'global' : base.scope,
+    also_from:
+      extendsBody && (known.also_from || fresh.also_from)
+        ? [...(known.also_from ?? []), ...(fresh.also_from ?? [])]
+        : base.also_from,
+    scope: status !== 'installed' && spansProjects(projects, evidence) ? 'global' : base.scope,
     signals: { ...base.signals, llm_confidence: best('llm_confidence'), llm_utility: best('llm_utility') },
   };
 }
 
 /** For a repeat that was saved as a candidate of its own before an embedding or the judge saw through it. */
-export function foldInto(store: Store, known: Candidate, repeat: Candidate): void {
+export function foldInto(store: Store, known: Candidate, repeat: Mined): void {
   if (known.status === 'rejected') {
     saveCandidates(store, [{ ...repeat, repeats_rejected: known.id }]);
     return;
   }
-  const merged = mergeRepeat(known, repeat);
+  const merged = mergeRepeat(knownProjects(store.paths), known, repeat);
   // The evidence is saved first, so that a crash between the two lines loses none.
-  saveCandidates(store, [...(merged ? [scoreInStore(store, merged)] : []), { ...repeat, merged_into: known.id }]);
+  saveCandidates(store, [...(merged ? [rescored(store, merged)] : []), { ...repeat, merged_into: known.id }]);
 }
 
 /** `fresh` was written for its own project and `known` for others, so the details of one do not hold in the other. */
-export function areOfTwoProjects(known: Candidate, fresh: Candidate): boolean {
-  const isLocal = known.scope === 'project' || spansProjects(known.evidence);
-  return isLocal && fresh.scope === 'project' && spansProjects([...known.evidence, ...fresh.evidence]);
+export function areOfTwoProjects(projects: Projects, known: Candidate, fresh: Candidate): boolean {
+  const isLocal = known.scope === 'project' || spansProjects(projects, known.evidence);
+  return isLocal && fresh.scope === 'project' && spansProjects(projects, [...known.evidence, ...fresh.evidence]);
 }
 
-/** Clones of one repository have the same name. Only their remotes can show that two of one name differ. */
-export function spansProjects(evidence: Evidence[]): boolean {
-  const projects = evidence
-    .map((entry) => ({ id: entry.project_id ?? '', path: entry.project }))
-    .filter(({ id, path }) => id || path);
-  const remotes = projects.filter(({ id }) => /^[\w-]+(?:\.[\w-]+)+\//.test(id)).map(({ id }) => id);
-  return new Set(remotes).size > 1 || new Set(projects.map((project) => projectName(project).toLowerCase())).size > 1;
+/** Two folders of one name may be clones that are gone. Only their remotes would show that they differ. */
+export function spansProjects(projects: Projects, evidence: Evidence[]): boolean {
+  const ids = evidence
+    .map(({ project_id: id = '', project: path }) => projects.idOf({ id: id || path, path }))
+    .filter(Boolean);
+  return new Set(ids.filter(isRemote)).size > 1 || new Set(ids.map((id) => lastPart(id).toLowerCase())).size > 1;
 }
 
 /** Text that nothing sound stands behind must not borrow the standing of a later quote. */
@@ -80,4 +95,8 @@ function thinned(evidence: Evidence[]): Evidence[] {
     const { context: _, ...bare } = entry;
     return index < CONTEXTS_AT_EACH_END || index >= evidence.length - CONTEXTS_AT_EACH_END ? entry : bare;
   });
+}
+
+export function rescored(store: Store, candidate: Candidate): Candidate {
+  return isMined(candidate) ? scoreInStore(store, candidate) : candidate;
 }

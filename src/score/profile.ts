@@ -1,5 +1,5 @@
 // A lesson as it is compared.
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { Candidate } from '../model/candidate.js';
 import { conceptsOf } from './concepts.js';
 import { type Stance, stanceOf } from './stance.js';
 

@@ -1,8 +1,10 @@
 // Finds the known candidates that say the same as a new one, and those that say the opposite.
 
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
-import { isMined, lackOfGrounds } from '../model/eligibility.js';
+import type { Candidate } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
+import { lackOfGrounds } from '../model/eligibility.js';
+import { knownProjects } from '../project/known.js';
 import {
   candidatesCiting,
   candidatesWithKey,
@@ -33,7 +35,7 @@ export function findRelatives(store: Store, config: Config, fresh: Candidate): R
   const related = [...new Map(near.map((other) => [other.id, other])).values()]
     .map((other) => ({
       other,
-      relation: relationOf(fresh, other, config),
+      relation: relationOf(store, fresh, other, config),
       closeness: similarity(fresh, other),
     }))
     .sort((a, b) => b.closeness - a.closeness);
@@ -49,7 +51,7 @@ export function neighboursOf(store: Store, { name, title, description }: Candida
 }
 
 export function isLesson(candidate: Candidate): boolean {
-  return isMined(candidate) || (candidate.status === 'installed' && candidate.proposal === undefined);
+  return isMined(candidate) || (candidate.status === 'installed' && candidate.kind === 'outside');
 }
 
 /** The candidate that holds this one's evidence now. */
@@ -68,14 +70,17 @@ export function recordConflicts(store: Store, id: string, opposites: Candidate[]
     const [own, other] = [getCandidate(store, id), getCandidate(store, opposite.id)];
     if (!counts(own) || !counts(other) || own.id === other.id) continue;
     // Each project may do as it likes.
-    if (other.scope === 'project' && areOfTwoProjects(other, own)) continue;
+    if (other.scope === 'project' && areOfTwoProjects(knownProjects(store.paths), other, own)) continue;
     saveCandidates(store, [...withConflict(own, other.id), ...withConflict(other, own.id)]);
   }
 }
 
-function relationOf(fresh: Candidate, other: Candidate, config: Config): Relation {
+function relationOf(store: Store, fresh: Candidate, other: Candidate, config: Config): Relation {
   if (isTemplate(fresh) && isTemplate(other)) return fresh.title === other.title ? 'same' : 'different';
-  const threshold = Math.max(config.dedup_similarity, areOfTwoProjects(other, fresh) ? ACROSS_PROJECTS : 0);
+  const threshold = Math.max(
+    config.dedup_similarity,
+    areOfTwoProjects(knownProjects(store.paths), other, fresh) ? ACROSS_PROJECTS : 0,
+  );
   return relate(fresh, other, threshold, other.key === fresh.key);
 }
 

@@ -1,9 +1,13 @@
 // A rewrite is held to the same checks as any draft, against the excerpts that its candidate rests on.
-import type { Candidate, Evidence } from '../../state/generated/candidate.js';
+
+import type { Evidence } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Draft } from '../../state/generated/draft.js';
+import type { Mined } from '../model/candidate.js';
 import { lackOfGrounds } from '../model/eligibility.js';
+import { provenanceOf } from '../model/material.js';
 import type { Moment, MomentLine, Role } from '../model/moment.js';
+import { knownProjects } from '../project/known.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { type Admission, toCandidate } from './admit.js';
@@ -16,7 +20,7 @@ import { scoreInStore } from './score.js';
 export function admitRewrite(
   store: Store,
   config: Config,
-  known: Candidate,
+  known: Mined,
   { draft, backend, now, vet }: { draft: Draft } & Required<Pick<Admission, 'backend' | 'now' | 'vet'>>,
 ): boolean {
   const moments = known.evidence.map(toMoment);
@@ -36,7 +40,7 @@ export function admitRewrite(
     evidence,
     updated: fresh.created,
     source: { ...source, backend },
-    scope: spansProjects(evidence) ? 'global' : fresh.scope,
+    scope: spansProjects(knownProjects(store.paths), evidence) ? 'global' : fresh.scope,
     judge: { ...judge, rewrites: (judge.rewrites ?? 0) + 1 },
   });
   saveCandidates(store, [rewritten]);
@@ -50,20 +54,16 @@ export function admitRewrite(
 
 /** The index may have lost the moment, but the evidence holds its lines as `renderLines` wrote them. */
 function toMoment(entry: Evidence): Moment {
-  const { agent, file, offset, time, quote, voice = 'agent', context } = entry;
+  const { agent, offset, quote, voice = 'agent', context } = entry;
   const lines = (context?.split('\n') ?? []).flatMap((line): MomentLine[] => {
     const [, role, text] = /^([A-Z]+): (.*)$/s.exec(line) ?? [];
     return role && text ? [[role.toLowerCase() as Role, text]] : [];
   });
   return {
+    ...provenanceOf(entry),
     agent,
-    file,
     offset,
-    time,
     id: entry.moment ?? '',
-    origin: entry.origin ?? '',
-    session: entry.session_id,
-    project: { id: entry.project_id ?? '', path: entry.project },
     lines: [...lines, [voice, quote]],
     task: '',
     kind: 'said',

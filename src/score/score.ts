@@ -1,5 +1,8 @@
 // The formulas are set out in docs/scoring.md.
-import type { Candidate, Category, Outcome, Score } from '../../state/generated/candidate.js';
+
+import type { Category, Outcome, Score } from '../../state/generated/candidate.js';
+import type { Mined } from '../model/candidate.js';
+import { countSessionsIn } from '../model/session-key.js';
 import { type TaskFacts, tasksBehind } from '../store/backlog.js';
 import type { Store } from '../store/store.js';
 import { ungroundedCommands } from './grounding.js';
@@ -23,7 +26,7 @@ const MAX_UNGROUNDED = 0.21;
 const OWN_ROUTINE = 0.15;
 
 /** Scores a candidate afresh from its text, its evidence, the tasks behind that evidence and the user's taste. */
-export function scoreInStore(store: Store, candidate: Candidate): Candidate {
+export function scoreInStore(store: Store, candidate: Mined): Mined {
   return rescore(
     candidate,
     tasksBehind(
@@ -34,7 +37,7 @@ export function scoreInStore(store: Store, candidate: Candidate): Candidate {
   );
 }
 
-function rescore(candidate: Candidate, tasks: TaskFacts[], taste: number): Candidate {
+function rescore(candidate: Mined, tasks: TaskFacts[], taste: number): Mined {
   const seen = candidate.evidence.map((entry) => entry.context ?? entry.quote).join('\n');
   const sum = (value: (task: TaskFacts) => number): number => tasks.reduce((total, task) => total + value(task), 0);
   // With the tasks gone from the index, what was measured before stands.
@@ -44,15 +47,12 @@ function rescore(candidate: Candidate, tasks: TaskFacts[], taste: number): Candi
     tool_errors: sum((task) => task.toolErrors),
   };
   const signals = { ...candidate.signals, ...measured, ungrounded_commands: ungroundedCommands(candidate.body, seen) };
-  const sessions = new Set(candidate.evidence.map((entry) => `${entry.agent}\0${entry.session_id}`)).size;
+  const sessions = countSessionsIn(candidate.evidence);
   const updated = { ...candidate, signals, occurrences: sessions };
   return { ...updated, score: scoreOf(updated, taste) };
 }
 
-function scoreOf(
-  { category, signals, evidence, occurrences, trace_outcome: verdict }: Candidate,
-  taste: number,
-): Score {
+function scoreOf({ category, signals, evidence, occurrences, trace_outcome: verdict }: Mined, taste: number): Score {
   const { llm_confidence = 0, llm_utility = 0, measured_outcome = 0.5, tool_calls = 0, tool_errors = 0 } = signals;
   const quality = (measured_outcome + VERDICT[verdict]) / 2;
   const weight = OUTCOME_WEIGHT[category];
@@ -84,7 +84,7 @@ function scoreOf(
 }
 
 /** Nobody asked for it and nothing failed without it, so the agent may well do the same again untold. */
-function isOwnRoutine(evidence: Candidate['evidence']): boolean {
+function isOwnRoutine(evidence: Mined['evidence']): boolean {
   return (
     evidence.length > 0 &&
     evidence.every(({ voice, context = '' }) => voice === 'agent' && !/^(?:FAILED|DENIED): /m.test(context))

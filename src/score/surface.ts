@@ -1,6 +1,5 @@
-import type { Candidate } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
-import { isMined } from '../model/eligibility.js';
+import type { Candidate, Mined } from '../model/candidate.js';
 import { countCandidates, eligibleCandidates, saveCandidates, syncPendingFile } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 
@@ -12,10 +11,10 @@ export function surfaceCandidates(
   store: Store,
   config: Config,
   whyNotJudged: WhyNotJudged = () => 'No model was asked.',
-): Candidate[] {
+): Mined[] {
   return store.write(() => {
-    const surfaced = aboutToSurface(store, config).map((each): Candidate => {
-      const queued: Candidate = { ...each, status: 'pending', surfaced: true };
+    const surfaced = aboutToSurface(store, config).map((each): Mined => {
+      const queued: Mined = { ...each, status: 'pending', surfaced: true };
       if (config.model_judge && awaitsJudge(each)) queued.judge = { verdict: 'not_judged', reason: whyNotJudged(each) };
       return queued;
     });
@@ -26,10 +25,10 @@ export function surfaceCandidates(
 }
 
 /** Those that would enter the queue now, best first. */
-export function aboutToSurface(store: Store, config: Config): Candidate[] {
+export function aboutToSurface(store: Store, config: Config): Mined[] {
   return eligibleCandidates(store, config, Math.max(0, config.max_pending - countCandidates(store).pending));
 }
 
-export function awaitsJudge(candidate: Candidate): boolean {
-  return isMined(candidate) && (candidate.judge?.verdict ?? 'not_judged') === 'not_judged';
+export function awaitsJudge(candidate: Mined): boolean {
+  return (candidate.judge?.verdict ?? 'not_judged') === 'not_judged';
 }

@@ -1,5 +1,5 @@
 // What the user has installed and rejected moves the scores of similar candidates, within bounds.
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { Candidate } from '../model/candidate.js';
 import { recentVerdicts, type Verdict } from '../store/decisions.js';
 import type { Store } from '../store/store.js';
 

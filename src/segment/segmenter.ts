@@ -1,5 +1,6 @@
 import type { Config } from '../../state/generated/config.js';
 import type { Session } from '../model/adapter.js';
+import { UNKNOWN_FOLDER } from '../model/adapter.js';
 import { digest } from '../model/digest.js';
 import {
   type Briefed,
@@ -22,6 +23,7 @@ import { noteCall, noteDenial, noteResult, summariseCalls } from './work.js';
 const REQUEST_CHARS = 600;
 const CLOSING_WORDS_CHARS = 300;
 const MAX_SKILLS = 20;
+const MAX_VISITED = 24;
 /** Past this many different id-less turns in one file, further ones are told apart by position. */
 const MAX_COUNTED_TURNS = 2000;
 /** The words that follow finished work are its verdict, and count double. */
@@ -54,13 +56,17 @@ export class Segmenter {
     private readonly context: SegmenterContext,
   ) {}
 
-  push(event: TraceEvent): void {
+  /** `visited` has the folders that a call reaches outside the session's own. */
+  push(event: TraceEvent, visited: string[] = []): void {
     if (event.kind === 'user' || event.kind === 'brief') {
       this.hear(event);
       return;
     }
+    if (this.state.away) return;
     const task = this.state.task ?? this.open(this.turnId({ text: '' }, this.context.session.lineage), '');
     if (task.own) return;
+    const { cwd } = this.context.session;
+    if (visited.length > 0 || cwd !== task.place.project.path) this.noteVisits(task, [cwd, ...visited]);
     task.extent += 1;
     if (event.kind === 'agent') this.noteWords(task, event.text);
     else if (event.kind === 'call') this.noteCall(task, event);
@@ -72,7 +78,7 @@ export class Segmenter {
   /** The session has moved where it may not be read. Nothing from before becomes context for what follows. */
   leave(): void {
     this.close();
-    Object.assign(this.state, { lastWords: '', lastAction: null, stopped: false });
+    Object.assign(this.state, { lastWords: '', lastAction: null, stopped: false, away: true });
   }
 
   /** All that was found since the last call, and the open task as it stands. */
@@ -90,6 +96,7 @@ export class Segmenter {
   private hear(event: UserSaid | Briefed): void {
     const { state, context } = this;
     this.readWords();
+    state.away = false;
     if (event.text.includes(OWN_PROMPT_MARK)) {
       this.leave();
       state.task = beginTask('', context.place(), '', true);
@@ -110,11 +117,28 @@ export class Segmenter {
     const scripted = context.session.headless && !state.underway && event.via === 'prompt';
     const utterance = { words, via: event.via, question: context.redact(event.question ?? ''), feedback, scripted };
     const content = { lines: saidLines(utterance, state), priority: saidPriority(utterance, state) };
+    // The lines before the words are from the task before.
+    const before = state.task && content.lines.length > 1 ? foldersOf(state.task.place) : [];
     const task = running ?? this.open(id, words);
+    if (running) this.noteVisits(running, [context.session.cwd]);
     task.asked ||= !running && !scripted;
     this.settleSaid(task);
-    task.said = { ...context.place(), id, task: task.id, kind: 'said', extent: 0, ...content };
+    const place = context.place();
+    task.said = {
+      ...place,
+      visited: withVisits(place, before),
+      id,
+      task: task.id,
+      kind: 'said',
+      extent: 0,
+      ...content,
+    };
     Object.assign(state, { lastWords: '', lastAction: null, stopped: false });
+  }
+
+  private noteVisits(task: OpenTask, folders: string[]): void {
+    task.place = { ...task.place, visited: withVisits(task.place, folders) };
+    if (task.said) task.said.visited = withVisits(task.said, folders);
   }
 
   private noteFeedback(task: OpenTask, feedback: Feedback, weight: number): void {
@@ -161,8 +185,10 @@ export class Segmenter {
     if (!recovery) return;
     const { failed, ...content } = recovery;
     const id = digest(task.id, 'recovered', failed);
+    const place = this.context.place();
     this.found.moments.push({
-      ...this.context.place(),
+      ...place,
+      visited: withVisits(place, foldersOf(task.place)),
       id,
       task: task.id,
       kind: 'recovered',
@@ -241,4 +267,14 @@ export class Segmenter {
     state.repeats[key] = (seen ?? 0) + 1;
     return digest(key, seen ?? 0);
   }
+}
+
+function foldersOf({ project, visited }: Place): string[] {
+  return [project.path, ...visited];
+}
+
+/** Past the limit, one unknown folder stands for the rest, and any exclusion covers it. */
+function withVisits({ project, visited }: Place, folders: string[]): string[] {
+  const all = [...new Set([...visited, ...folders])].filter((folder) => folder !== '' && folder !== project.path);
+  return all.length > MAX_VISITED ? [...all.slice(0, MAX_VISITED), UNKNOWN_FOLDER] : all;
 }

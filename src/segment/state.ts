@@ -7,6 +7,8 @@ export interface SegmentState {
   /** The end of the agent's last message, and its last command or edit. */
   lastWords: string;
   lastAction: MomentLine | null;
+  /** The task went where it may not be read. What the agent says of that is passed over too, until the next request. */
+  away: boolean;
   /** The person stopped the agent, and has not yet said why. */
   stopped: boolean;
   /** The agent has spoken or acted in this session, so further prompts are follow-ups. */
@@ -65,6 +67,7 @@ export function beginSegments(): SegmentState {
     task: null,
     lastWords: '',
     lastAction: null,
+    away: false,
     stopped: false,
     underway: false,
     repeats: {},

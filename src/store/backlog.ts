@@ -1,5 +1,8 @@
 // The moments that wait to be mined.
+
 import type { Moment, Outcome } from '../model/moment.js';
+import type { PlaceColumns } from './place-row.js';
+import { withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
 /** A moment with its task's outcome and what the ledger says of it. */
@@ -30,7 +33,7 @@ export interface TaskFacts {
   toolErrors: number;
 }
 
-type Row = Omit<BacklogMoment, 'project' | 'lines'> & { project_id: string; project_path: string; lines: string };
+type Row = Omit<BacklogMoment, 'project' | 'visited' | 'lines'> & PlaceColumns & { lines: string };
 
 const IN_ORIGINS = '(@origins IS NULL OR m.origin IN (SELECT value FROM json_each(@origins)))';
 
@@ -103,9 +106,5 @@ function select(store: Store, filter: string, order: string, query: BacklogQuery
        WHERE ${filter} AND t.quiet_since <= @settledBy ${order} LIMIT @limit`,
     )
     .all({ ...query, origins: query.origins && JSON.stringify(query.origins) });
-  return rows.map(({ project_id: id, project_path: path, lines, ...row }) => ({
-    ...row,
-    project: { id, path },
-    lines: JSON.parse(lines),
-  }));
+  return rows.map((row) => ({ ...withPlace(row), lines: JSON.parse(row.lines) }));
 }

@@ -1,8 +1,12 @@
 // candidates.jsonl, and pending.jsonl, which is derived from it.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Candidate, validateCandidate } from '../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../state/generated/candidate.js';
+import { validateCandidateRecord } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
+import type { Candidate, Mined } from '../model/candidate.js';
+import { fromRecord, isMined, toRecord } from '../model/candidate.js';
 import { isUnaskedAutomation, lackOfSupport } from '../model/eligibility.js';
 import { termsOf } from '../text/terms.js';
 import { appendDurably, replaceDurably } from './files.js';
@@ -20,9 +24,9 @@ export interface CandidateCounts {
   decided: number;
 }
 
-export const candidateJournal: Journal<Candidate> = {
+export const candidateJournal: Journal<CandidateRecord> = {
   name: 'candidates.jsonl',
-  isRecord: validateCandidate,
+  isRecord: validateCandidateRecord,
   clear(store) {
     store.db.exec(
       "DELETE FROM candidates; DELETE FROM citations; INSERT INTO candidate_words (candidate_words) VALUES ('delete-all')",
@@ -33,7 +37,7 @@ export const candidateJournal: Journal<Candidate> = {
 };
 
 export function saveCandidates(store: Store, candidates: Candidate[]): void {
-  appendRecords(store, candidateJournal, candidates);
+  appendRecords(store, candidateJournal, candidates.map(toRecord));
 }
 
 export function getCandidate(store: Store, id: string): Candidate | undefined {
@@ -106,7 +110,7 @@ export function eligibleCandidates(
   config: Config,
   limit: number,
   { withKnown = false }: { withKnown?: boolean } = {},
-): Candidate[] {
+): Mined[] {
   const unknown = 'AND NOT EXISTS (SELECT 1 FROM known_skills WHERE candidate = id AND skill IS NOT NULL)';
   const filter = `INDEXED BY candidates_eligible WHERE status = 'scratch' AND supported AND composite >= ? AND confidence >= ?
     AND utility >= ? AND (unasked_occurrences IS NULL OR unasked_occurrences >= ?) ${withKnown ? '' : unknown}
@@ -119,7 +123,7 @@ export function eligibleCandidates(
     config.min_utility,
     config.min_occurrences,
     limit,
-  );
+  ).filter(isMined);
 }
 
 /** Appends where it can, so that `tail -f` sees each new candidate once. */
@@ -136,8 +140,9 @@ export function syncPendingFile(store: Store): void {
   else replaceDurably(path, wanted);
 }
 
-function indexCandidate(store: Store, candidate: Candidate, offset: number): void {
-  const { id, key, status, score } = candidate;
+function indexCandidate(store: Store, record: CandidateRecord, offset: number): void {
+  const { id, key, status, score } = record;
+  const candidate = fromRecord(record);
   const row = store
     .sql<{ seq: number }>(
       `INSERT INTO candidates (id, key, status, composite, confidence, utility, supported, unasked_occurrences, queued, record)
@@ -158,7 +163,7 @@ function indexCandidate(store: Store, candidate: Candidate, offset: number): voi
       Number(lackOfSupport(candidate) === null),
       isUnaskedAutomation(candidate) ? candidate.occurrences : null,
       status === 'pending' ? offset : null,
-      JSON.stringify(candidate),
+      JSON.stringify(record),
     );
   const words = termsOf(
     [candidate.name, candidate.title, candidate.description, candidate.trigger, candidate.body, ...candidate.tags].join(
@@ -173,5 +178,5 @@ function indexCandidate(store: Store, candidate: Candidate, offset: number): voi
 
 function select(store: Store, clauses: string, ...values: unknown[]): Candidate[] {
   const rows = store.sql<{ record: string }>(`SELECT record FROM candidates ${clauses}`).all(...values);
-  return rows.map((row) => JSON.parse(row.record));
+  return rows.map((row) => fromRecord(JSON.parse(row.record)));
 }

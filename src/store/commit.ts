@@ -1,11 +1,14 @@
 // A decision changes several files and up to three journals, all or none. What it means to do is written down
 // first. Its line in decisions.jsonl is the point of no return: after a crash before it the files are put back,
 // and after a crash behind it the other journals are completed.
+
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import type { Candidate } from '../model/candidate.js';
+import { fromRecord, toRecord } from '../model/candidate.js';
 import { isSystemError, messageOf, SkillmineError } from '../model/errors.js';
 import { candidateJournal, getCandidate } from './candidates.js';
 import { applyChange, type Change, ConflictError, checkChange, StaleError, tidyAround } from './changes.js';
@@ -27,11 +30,12 @@ interface Intent {
   v: 1;
   decision: string;
   lessons: Lesson[];
-  candidates: Candidate[];
+  candidates: CandidateRecord[];
   reversals: Change[];
 }
 
-export function commit(store: Store, { decision, lessons, candidates, changes }: Commit): void {
+export function commit(store: Store, { decision, lessons, changes, ...written }: Commit): void {
+  const candidates = written.candidates.map(toRecord);
   // Checked now, since a record that is refused later could never be completed.
   if (!lessons.every(lessonJournal.isRecord) || !candidates.every(candidateJournal.isRecord))
     throw new TypeError('Not a lesson or a candidate');
@@ -83,7 +87,7 @@ function settle(store: Store, { decision, lessons, candidates, reversals }: Inte
     appendRecords(
       store,
       candidateJournal,
-      candidates.filter((each) => differs(each, getCandidate(store, each.id))),
+      candidates.filter((each) => differs(fromRecord(each), getCandidate(store, each.id))),
     );
   } else for (const reversal of reversals) revert(reversal);
   rmSync(intentPath(store));

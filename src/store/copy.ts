@@ -2,7 +2,8 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Paths } from '../model/workspace.js';
 import { connect, isCorruption } from './database.js';
-import { INDEX_FILE, JOURNALS } from './open.js';
+import { JOURNALS } from './journals.js';
+import { INDEX_FILE } from './open.js';
 
 const BUSY_TIMEOUT_MS = 10_000;
 

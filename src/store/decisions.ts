@@ -1,6 +1,7 @@
 // decisions.jsonl. Nothing in it changes: an undo is a line of its own.
-import type { Candidate } from '../../state/generated/candidate.js';
+
 import { type Decision, validateDecision } from '../../state/generated/decision.js';
+import type { Candidate } from '../model/candidate.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 

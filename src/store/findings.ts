@@ -1,15 +1,18 @@
 // Writes what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
+
+import { dirname } from 'node:path';
 import { LOCAL_ORIGIN } from '../model/adapter.js';
 import type { Moment, Place, Task } from '../model/moment.js';
+import type { Exclusions } from '../project/exclusions.js';
 import type { Store } from './store.js';
 
-const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time';
-const PLACE_SLOTS = '?, ?, ?, ?, ?, ?, ?, ?';
+const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time, visited';
+const PLACE_SLOTS = '?, ?, ?, ?, ?, ?, ?, ?, ?';
 /**
  * The more complete copy gives the content. The first copy keeps the session, so that a fork's history counts
  * once. A sign that any copy ran elsewhere sticks.
  */
-const ON_ANOTHER_COPY = `ON CONFLICT (id) DO UPDATE SET extent = excluded.extent,
+const ON_ANOTHER_COPY = `ON CONFLICT (id) DO UPDATE SET extent = excluded.extent, visited = excluded.visited,
   file = iif(session = excluded.session, excluded.file, file),
   offset = iif(session = excluded.session, excluded.offset, offset),
   origin = iif(origin = excluded.origin, origin, '${LOCAL_ORIGIN}')`;
@@ -56,10 +59,40 @@ export function withdrawFile(store: Store, agent: string, session: string, file:
   }
 }
 
-/** Removes all that was read in the places for which `isOut` is true. */
-export function purgePlaces(store: Store, isOut: (projectPath: string, file: string) => boolean): void {
-  store.db.function('is_out', (path: unknown, file: unknown) => Number(isOut(String(path), String(file))));
-  for (const table of ['tasks', 'moments']) store.db.exec(`DELETE FROM ${table} WHERE is_out(project_path, file)`);
+/** Removes all that was read in excluded folders. Of a task that only visited one, the person's own words stay. */
+export function purgeExcluded(store: Store, exclusions: Exclusions): boolean {
+  if (!exclusions.isActive) return false;
+  store.db.function('is_out', (id: unknown, path: unknown, file: unknown) =>
+    Number(exclusions.covers(String(path) || dirname(String(file)), String(id))),
+  );
+  store.db.function('went_out', (visited: unknown) =>
+    Number(JSON.parse(String(visited)).some((path: string) => exclusions.covers(path))),
+  );
+  return removeFindings(store, 'is_out(project_id, project_path, file)', "visited != '[]' AND went_out(visited)");
+}
+
+/** Deletes the rows that pass the SQL test `own`, and takes the work out of those that pass `visit`. True if any did. */
+export function removeFindings(store: Store, own: string, visit: string): boolean {
+  const changes = (): unknown => store.sql('SELECT total_changes()').pluck().get();
+  const before = changes();
+  store.db.exec(`DELETE FROM moments WHERE ${own} OR (kind != 'said' AND ${visit});
+    DELETE FROM tasks WHERE ${own};
+    UPDATE moments SET ${OWN_WORDS_ONLY} WHERE ${visit}`);
+  blankTasks(store, visit, NO_WORK);
+  return changes() !== before;
+}
+
+export const OWN_WORDS_ONLY = `visited = '[]',
+  lines = (SELECT json_group_array(json(value)) FROM json_each(lines) WHERE value ->> 0 IN ('user', 'script'))`;
+export const NO_WORK = "visited = '[]', steps = '[]', files = '[]', skills = '[]'";
+
+/** They are deleted and put back, so that whatever was drawn from them goes too. */
+export function blankTasks(store: Store, test: string, blanks: string): void {
+  store.db.exec(`CREATE TEMP TABLE blanked AS SELECT * FROM tasks WHERE ${test};
+    DELETE FROM tasks WHERE id IN (SELECT id FROM blanked);
+    UPDATE blanked SET ${blanks};
+    INSERT INTO tasks SELECT * FROM blanked;
+    DROP TABLE blanked`);
 }
 
 /** Lets the next read replace every task and moment, even with less than it holds now. */
@@ -83,5 +116,6 @@ function placeValues(place: Place): unknown[] {
     place.file,
     place.offset,
     place.time,
+    JSON.stringify(place.visited),
   ];
 }

@@ -1,32 +1,19 @@
+import type { CandidateRecord } from '../../state/generated/candidate.js';
+import type { Tombstone } from '../../state/generated/tombstone.js';
 import type { Grave } from '../forget/grave.js';
-import { needleFor } from '../forget/needle.js';
-import { callWithout, candidateWithout, concerns, decisionWithout, lessonWithout, sift } from '../forget/remains.js';
-import { SkillmineError, UsageError } from '../model/errors.js';
+import { holds, needleFor } from '../forget/needle.js';
+import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { candidateJournal } from './candidates.js';
-import { decisionJournal } from './decisions.js';
-import { eraseFromFiles, eraseFromIndex, findInIndex, listLeftovers, rewriteJournal } from './erase.js';
-import { readJournal } from './history.js';
-import { appendRecords, type Journal } from './journal.js';
-import { usageJournal } from './ledger.js';
-import { lessonJournal } from './lessons.js';
-import { acquireLock } from './lock.js';
-import { JOURNALS } from './open.js';
+import { Exclusions } from '../project/exclusions.js';
+import { knownProjects } from '../project/known.js';
+import { bury, findInIndex, finishForgetting, listLeftovers, siftJournals } from './erase.js';
+import { listWorkplaces } from './projects.js';
 import type { Store } from './store.js';
-import { tombstoneJournal } from './tombstones.js';
 
 const MIN_CHARS = 2;
 const MAX_CHARS = 2000;
-const WAIT_FOR_PASS_MS = 10_000;
-const SIFTED_HERE: Journal<unknown>[] = [
-  tombstoneJournal,
-  usageJournal,
-  decisionJournal,
-  lessonJournal,
-  candidateJournal,
-];
 
-export interface Material {
+export interface Subject {
   kind: Grave['kind'];
   value: string;
 }
@@ -45,50 +32,35 @@ export interface Forgotten {
   installed_files: string[];
 }
 
-interface Plan {
-  summary: Forgotten;
-  carryOut(): void;
-}
-
 /** What `forget` would remove. It changes nothing. */
-export function previewForget(store: Store, workspace: Workspace, material: Material): Forgotten {
-  return plan(store, workspace, material).summary;
+export function previewForget(store: Store, workspace: Workspace, subject: Subject): Forgotten {
+  return plan(store, workspace, subject).summary;
 }
 
-/** If it is cut short, running it again completes it. */
-export function forget(store: Store, workspace: Workspace, material: Material): Forgotten {
-  // A call that is under way would write its moments' words back.
-  const release = acquireLock(workspace.paths, 'miner', WAIT_FOR_PASS_MS);
-  if (!release) throw new SkillmineError('A pass is running, so nothing was forgotten. Try again when it has ended.');
-  try {
-    const forgotten = store.write(() => {
-      const { summary, carryOut } = plan(store, workspace, material);
-      carryOut();
-      return summary;
-    });
-    store.scrub();
-    return forgotten;
-  } finally {
-    release();
-  }
+/** A pass that is running need not be waited for: its gate sees the tombstone, and drops a reply that is on its way. */
+export function forget(store: Store, workspace: Workspace, subject: Subject): Forgotten {
+  const forgotten = store.write(() => {
+    const { summary, tombstones } = plan(store, workspace, subject);
+    bury(store, tombstones);
+    return summary;
+  });
+  finishForgetting(store);
+  return forgotten;
 }
 
-function plan(store: Store, { host }: Workspace, { kind, value }: Material): Plan {
-  const needle = needleFor(value);
+function plan(store: Store, workspace: Workspace, subject: Subject): { summary: Forgotten; tombstones: Tombstone[] } {
+  const { kind, value } = subject;
   // A session is matched whole, so a short id cannot take more than was meant.
   const least = kind === 'session' ? 1 : MIN_CHARS;
-  if (needle.length < least || needle.length > MAX_CHARS)
+  const { length } = needleFor(value);
+  if (length < least || length > MAX_CHARS)
     throw new UsageError(`--${kind} takes ${least} to ${MAX_CHARS} characters.`);
-  const grave: Grave = { v: 1, kind, until: '9999', ...needle };
-  const { tasks, moments, latest } = findInIndex(store, grave);
-
-  const history = readJournal(store, candidateJournal);
-  const candidates = sift(history, (candidate) => candidateWithout(candidate, grave));
+  const values = kind === 'project' ? spellingsOf(store, workspace, value) : [value];
+  const graves = values.map((each): Grave => ({ v: 1, kind, until: '9999', ...needleFor(each) }));
+  const { tasks, moments, latest } = findInIndex(store, graves);
+  const { history, candidates, lessons } = siftJournals(store, graves);
   const gone = new Set(candidates.gone.map(({ id }) => id));
-  const lessons = sift(readJournal(store, lessonJournal), (lesson) =>
-    gone.has(lesson.id) ? null : lessonWithout(lesson, grave),
-  );
-  const quotesIn = (records: typeof history): number =>
+  const quotesIn = (records: CandidateRecord[]): number =>
     [...new Map(records.map(({ id, evidence }) => [id, gone.has(id) ? 0 : evidence.length])).values()].reduce(
       (a, b) => a + b,
       0,
@@ -103,34 +75,20 @@ function plan(store: Store, { host }: Workspace, { kind, value }: Material): Pla
     leftovers: listLeftovers(store),
     installed_files: lessons.gone.flatMap(({ targets }) => targets.map(({ path }) => path)),
   };
-
-  const carryOut = (): void => {
-    // A transcript's clock may be ahead of this one.
-    const until = [latest, new Date(host.now()).toISOString()].sort().at(-1) as string;
-    appendRecords(store, tombstoneJournal, [{ ...grave, until, ids: [...tasks, ...moments] }]);
-    const lost = new Set([...gone, ...lessons.gone.map(({ id }) => id)]);
-    const decisions = readJournal(store, decisionJournal).filter(({ id }) => !lost.has(id));
-    rewriteJournal(
-      store,
-      decisionJournal,
-      decisions.map((decision) => decisionWithout(decision, grave)),
-    );
-    rewriteJournal(
-      store,
-      usageJournal,
-      readJournal(store, usageJournal).map((call) => callWithout(call, grave)),
-    );
-    for (const journal of JOURNALS.filter((each) => !SIFTED_HERE.includes(each)))
-      rewriteJournal(
-        store,
-        journal,
-        readJournal(store, journal).filter((record) => !concerns(record, grave)),
-      );
-    rewriteJournal(store, lessonJournal, lessons.kept);
-    // Last, since a second run finds the decisions and lessons by way of the candidates.
-    rewriteJournal(store, candidateJournal, candidates.kept);
-    eraseFromIndex(store, grave);
-    eraseFromFiles(store, grave);
+  // A transcript's clock may be ahead of this one.
+  const until = [latest, new Date(workspace.host.now()).toISOString()].sort().at(-1) as string;
+  return {
+    summary,
+    tombstones: graves.map((grave, index) => ({ ...grave, until, ids: index === 0 ? [...tasks, ...moments] : [] })),
   };
-  return { summary, carryOut };
+}
+/** A project is named as in `exclude_projects`, and so takes in its worktrees, and the folder behind a link. */
+function spellingsOf(store: Store, { host, paths }: Workspace, typed: string): string[] {
+  const exclusions = new Exclusions({ scope: 'all', exclude_projects: [typed] }, host.home, knownProjects(paths));
+  const folders = listWorkplaces(store)
+    .filter((place) => place.path && exclusions.entriesFor(place).length > 0)
+    .map(({ path }) => `${path}/`);
+  const needle = needleFor(typed);
+  const others = [...new Set(folders)].filter((folder) => !holds(folder, needle));
+  return [typed, ...others.filter((folder) => !others.some((other) => other !== folder && folder.startsWith(other)))];
 }

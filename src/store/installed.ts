@@ -1,4 +1,5 @@
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { Candidate } from '../model/candidate.js';
+import { fromRecord } from '../model/candidate.js';
 import type { Store } from './store.js';
 
 const MAX_QUERY_TERMS = 400;
@@ -11,5 +12,5 @@ export function nearestInstalled(store: Store, wanted: string[], limit: number):
     FROM (SELECT rowid, rank FROM lesson_words WHERE lesson_words MATCH ? ORDER BY rank LIMIT ?) AS hit
     CROSS JOIN lessons l ON l.seq = hit.rowid CROSS JOIN candidates c ON c.id = l.id ORDER BY hit.rank`;
   const records = store.sql<string>(query).pluck().all(terms.join(' OR '), limit);
-  return records.map((record) => JSON.parse(record));
+  return records.map((record) => fromRecord(JSON.parse(record)));
 }

@@ -1,5 +1,8 @@
 // lessons.jsonl: every revision of every approved lesson.
+
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
+import { knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import { termsOf } from '../text/terms.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
@@ -61,7 +64,7 @@ function indexLesson(store: Store, lesson: Lesson): void {
       name,
       status,
       form,
-      lesson.scope === 'project' ? lesson.project_id : '',
+      partitionOf(knownProjects(store.paths), lesson),
       memory.confidence ?? 'observed',
       Number(lesson.response_guard !== undefined),
       JSON.stringify(lesson),

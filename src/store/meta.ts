@@ -4,6 +4,8 @@ import type { Store } from './store.js';
 interface Meta {
   /** A digest of the settings under which the cursors were made. */
   reading_settings: string;
+  /** The last pass found a config.json. */
+  had_config: boolean;
   /** A digest of the list of transcripts when all of them had been read. Any change to a cursor removes it. */
   files_read: string;
   last_pass: { time: string; problems: string[] };

@@ -1,31 +1,16 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { FORGETTING_FILE } from '../forget/grave.js';
 import { codeOf, SkillmineError } from '../model/errors.js';
 import type { Paths, Workspace } from '../model/workspace.js';
-import { candidateJournal } from './candidates.js';
 import { hasOpenCommit, recoverCommit } from './commit.js';
 import { isCorruption, openDatabase, setAside } from './database.js';
-import { decisionJournal } from './decisions.js';
-import { injectionJournal } from './injections.js';
-import type { Journal } from './journal.js';
 import { follow, isIndexed } from './journal.js';
-import { usageJournal } from './ledger.js';
-import { lessonJournal } from './lessons.js';
-import { observationJournal } from './observations.js';
+import { JOURNALS } from './journals.js';
 import { Store } from './store.js';
-import { guardForgotten, tombstoneJournal } from './tombstones.js';
+import { guardForgotten } from './tombstones.js';
 
 export const INDEX_FILE = 'index.db';
-
-/** In the order in which they are indexed. */
-export const JOURNALS: readonly Journal<unknown>[] = [
-  tombstoneJournal,
-  injectionJournal,
-  usageJournal,
-  candidateJournal,
-  decisionJournal,
-  lessonJournal,
-  observationJournal,
-];
 
 /**
  * Opens the store for the length of `work`. A corrupt index is set aside and rebuilt from the journals.
@@ -42,6 +27,7 @@ export async function withStore<T>(
     const store = new Store(openDatabase(path), paths, rebuiltFrom, catchUp);
     try {
       if (isBehind(store)) store.write(() => undefined);
+      if (existsSync(join(paths.state, FORGETTING_FILE))) (await import('./erase.js')).finishForgetting(store);
       started = true;
       return await work(store);
     } finally {

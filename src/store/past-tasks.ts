@@ -1,19 +1,16 @@
-import type { Task } from '../model/moment.js';
+import type { Place, Task } from '../model/moment.js';
+import type { PlaceColumns } from './place-row.js';
+import { withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
-export interface PastTask
-  extends Pick<Task, 'agent' | 'session' | 'file' | 'request' | 'steps' | 'outcome' | 'reason'> {
-  project_id: string;
-  project_path: string;
-}
+export type PastTask = Place & Pick<Task, 'request' | 'steps' | 'outcome' | 'reason'>;
 
-/** The tasks that were read last, of these origins or, with null, of any. */
-export function latestTasks(store: Store, origins: string[] | null, limit: number): PastTask[] {
-  const query = `SELECT agent, session, file, request, steps, outcome, reason, project_id, project_path FROM tasks
-    WHERE request != '' AND (@origins IS NULL OR origin IN (SELECT value FROM json_each(@origins)))
-    ORDER BY rowid DESC LIMIT @limit`;
-  return store
-    .sql<Omit<PastTask, 'steps'> & { steps: string }>(query)
-    .all({ origins: origins && JSON.stringify(origins), limit })
-    .map((row) => ({ ...row, steps: JSON.parse(row.steps) }));
+/** The tasks that were read last. */
+export function latestTasks(store: Store, limit: number): PastTask[] {
+  const query = `SELECT agent, origin, session, file, offset, time, request, steps, outcome, reason, project_id, project_path, visited
+    FROM tasks WHERE request != '' ORDER BY rowid DESC LIMIT ?`;
+  const rows = store
+    .sql<Omit<PastTask, 'project' | 'visited' | 'steps'> & PlaceColumns & { steps: string }>(query)
+    .all(limit);
+  return rows.map((row) => ({ ...withPlace(row), steps: JSON.parse(row.steps) }));
 }

@@ -49,8 +49,8 @@ export function sightingsOf(store: Store, moment: Moment): Moment[] {
   return rows.flatMap(({ id, task }) => {
     const found = getTask(store, task);
     if (!found) return [];
-    const { agent, origin, session, project, file, offset, time } = found;
-    return { ...moment, id, task, agent, origin, session, project, file, offset, time };
+    const { agent, origin, session, project, visited, file, offset, time } = found;
+    return { ...moment, id, task, agent, origin, session, project, visited, file, offset, time };
   });
 }
 

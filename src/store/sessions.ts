@@ -1,5 +1,8 @@
 // Each session's commands, as the search for sequences keeps them.
+
 import type { Place, Step } from '../model/moment.js';
+import type { PlaceColumns } from './place-row.js';
+import { withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
 /** Holds the `min_occurrences` of the last search, while its results stand. A trigger removes it too. */
@@ -18,10 +21,11 @@ export interface StoredTask extends Place {
   quietSince: number;
 }
 
-type TaskRow = Omit<StoredTask, 'project' | 'files' | 'steps'> &
-  Record<'project_id' | 'project_path' | 'files' | 'steps', string>;
+type TaskRow = Omit<StoredTask, 'project' | 'visited' | 'files' | 'steps'> &
+  PlaceColumns &
+  Record<'files' | 'steps', string>;
 
-const TASK_COLUMNS = `t.id, t.agent, t.origin, t.session, project_id, project_path, file, offset, time, request, files, steps,
+const TASK_COLUMNS = `t.id, t.agent, t.origin, t.session, project_id, project_path, visited, file, offset, time, request, files, steps,
   quiet_since AS quietSince`;
 
 export function hasPatternWork(store: Store, minSessions: number): boolean {
@@ -94,6 +98,6 @@ function selectKeys(store: Store, filter: string, ...values: unknown[]): Session
   return rows.map(({ id, keys }) => ({ id, keys: keys.split(' ') }));
 }
 
-function fromRow({ project_id: id, project_path: path, files, steps, ...row }: TaskRow): StoredTask {
-  return { ...row, project: { id, path }, files: JSON.parse(files), steps: JSON.parse(steps) };
+function fromRow(row: TaskRow): StoredTask {
+  return { ...withPlace(row), files: JSON.parse(row.files), steps: JSON.parse(row.steps) };
 }

@@ -4,9 +4,12 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { FORGETTING_FILE } from '../forget/grave.js';
 import { FORMS } from '../forms/table.js';
 import { codeOf } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
+import { knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import { connect, type Database } from './database.js';
 import { searchLessons } from './lesson-search.js';
 
@@ -30,7 +33,10 @@ export interface Shelf {
 export async function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf) => T): Promise<T | undefined> {
   const journal = join(paths.state, JOURNAL);
   const stats = statSync(journal, { throwIfNoEntry: false });
-  if (!stats?.size) return undefined;
+  // While a `forget` is unfinished, any lesson may be one that has to go.
+  if (!stats?.size || existsSync(join(paths.state, FORGETTING_FILE))) return undefined;
+  const applies = (lesson: Lesson): boolean =>
+    isInForce(lesson) && ['', project].includes(partitionOf(knownProjects(paths), lesson));
   const index = join(paths.state, 'index.db');
   let db: Database | undefined;
   try {
@@ -38,10 +44,11 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
       db = connect(index, BUSY_TIMEOUT_MS);
       const row = db.prepare('SELECT stamp, offset, fingerprint FROM journals WHERE name = ?').get(JOURNAL);
       const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
-      if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`) return work(shelfOf(db, [], project));
+      if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
+        return work(shelfOf(db, [], project, applies));
       const { readLessonsAfter } = await import('./lesson-tail.js');
       const later = position && readLessonsAfter(journal, position);
-      if (later) return work(shelfOf(db, later, project));
+      if (later) return work(shelfOf(db, later, project, applies));
     }
   } catch (error) {
     if (!codeOf(error).startsWith('SQLITE_')) throw error;
@@ -49,12 +56,17 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
     db?.close();
   }
   const all = (await import('./lesson-tail.js')).readLessonsAfter(journal, null);
-  return all && work(shelfOf(null, all, project));
+  return all && work(shelfOf(null, all, project, applies));
 }
 
-function shelfOf(db: Database | null, unindexed: Lesson[], project: string): Shelf {
+function shelfOf(
+  db: Database | null,
+  unindexed: Lesson[],
+  project: string,
+  applies: (lesson: Lesson) => boolean,
+): Shelf {
   const latest = new Map(unindexed.map((lesson) => [lesson.id, lesson]));
-  const fresh = [...latest.values()].filter((lesson) => applies(lesson, project));
+  const fresh = [...latest.values()].filter(applies);
   return {
     near: (terms) => [
       ...fresh.filter(({ form }) => FORMS[form].recall),
@@ -67,14 +79,13 @@ function shelfOf(db: Database | null, unindexed: Lesson[], project: string): She
     get(id) {
       const record = latest.has(id) ? null : db?.prepare('SELECT record FROM lessons WHERE id = ?').pluck().get(id);
       const lesson: Lesson | undefined = record ? JSON.parse(String(record)) : latest.get(id);
-      return lesson && applies(lesson, project) ? lesson : undefined;
+      return lesson && applies(lesson) ? lesson : undefined;
     },
   };
 }
 
-function applies({ status, scope, project_id: own, memory }: Lesson, project: string): boolean {
-  const isTrusted = memory?.confidence !== 'draft' && memory?.confidence !== 'deprecated';
-  return status === 'active' && isTrusted && (scope === 'global' || own === project);
+function isInForce({ status, memory }: Lesson): boolean {
+  return status === 'active' && memory?.confidence !== 'draft' && memory?.confidence !== 'deprecated';
 }
 
 function indexedGuards(db: Database, project: string): Guarded[] {

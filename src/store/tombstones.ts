@@ -2,20 +2,22 @@
 
 import { type Tombstone, validateTombstone } from '../../state/generated/tombstone.js';
 import type { Grave } from '../forget/grave.js';
-import { isFrom } from '../forget/grave.js';
+import { hasVisited, isWrittenIn } from '../forget/grave.js';
 import { holds, isNeedle } from '../forget/needle.js';
+import { NO_WORK, OWN_WORDS_ONLY } from './findings.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 
 /** The SQL tests behind the triggers, for a row with this prefix. */
-export const forgottenIn = (row: string): Record<'place' | 'moment' | 'task' | 'memory', string> => ({
+export const forgottenIn = (row: string): Record<'place' | 'visit' | 'moment' | 'task' | 'memory', string> => ({
   place: `forgotten_place(${row}session, ${row}time, ${row}project_id, ${row}project_path, ${row}file)`,
+  visit: `(${row}visited != '[]' AND forgotten_visit(${row}visited, ${row}time))`,
   moment: `forgotten_words(${row}lines)`,
   task: `forgotten_words(json_array(${row}request, ${row}reason, json(${row}steps), json(${row}files), json(${row}skills)))`,
   memory: `forgotten_memory(${row}memory)`,
 });
 /** A task stays without its words, since its other moments need it. */
-export const NO_WORDS = "SET request = '', reason = '', steps = '[]', files = '[]', skills = '[]'";
+export const NO_WORDS = `request = '', reason = '', ${NO_WORK}`;
 
 export const tombstoneJournal: Journal<Tombstone> = {
   name: 'forgotten.jsonl',
@@ -39,13 +41,16 @@ export function guardForgotten(store: Store): void {
   const graves = listGraves(store);
   if (graves.length === 0) return;
   defineTests(store, graves);
-  const { place, moment, task, memory } = forgottenIn('NEW.');
+  const { place, visit, moment, task, memory } = forgottenIn('NEW.');
   const known = `(${place} OR NEW.id IN forgotten_ids)`;
   const triggers = [
-    `BEFORE INSERT ON moments WHEN ${known} OR ${moment} BEGIN SELECT RAISE(IGNORE); END`,
+    `BEFORE INSERT ON moments WHEN ${known} OR ${moment} OR (NEW.kind != 'said' AND ${visit}) BEGIN SELECT RAISE(IGNORE); END`,
+    `BEFORE INSERT ON workplaces WHEN ${place} BEGIN SELECT RAISE(IGNORE); END`,
     `BEFORE INSERT ON tasks WHEN ${known} BEGIN SELECT RAISE(IGNORE); END`,
     ...['INSERT', 'UPDATE'].flatMap((event) => [
-      `AFTER ${event} ON tasks WHEN ${task} BEGIN UPDATE tasks ${NO_WORDS} WHERE id = NEW.id; END`,
+      `AFTER ${event} ON tasks WHEN ${task} BEGIN UPDATE tasks SET ${NO_WORDS} WHERE id = NEW.id; END`,
+      `AFTER ${event} ON tasks WHEN ${visit} BEGIN UPDATE tasks SET ${NO_WORK} WHERE id = NEW.id; END`,
+      `AFTER ${event} ON moments WHEN ${visit} BEGIN UPDATE moments SET ${OWN_WORDS_ONLY} WHERE id = NEW.id; END`,
       // Without its memory, a file that grows is read from its start.
       `AFTER ${event} ON cursors WHEN ${memory} BEGIN UPDATE cursors SET memory = NULL WHERE path = NEW.path; END`,
     ]),
@@ -57,10 +62,20 @@ export function guardForgotten(store: Store): void {
 
 export function defineTests(store: Store, graves: Grave[]): void {
   const texts = graves.filter((grave) => grave.kind === 'text');
-  store.db.function('forgotten_place', { varargs: true }, (session: unknown, time: unknown, ...places: unknown[]) => {
-    const whence = { session: String(session), time: time as string | null, places: places.map(String) };
-    return Number(graves.some((grave) => isFrom(whence, grave)));
+  store.db.function('forgotten_place', (session: unknown, time: unknown, id: unknown, path: unknown, file: unknown) => {
+    const place = {
+      session: String(session),
+      time: time as string | null,
+      project: { id: String(id), path: String(path) },
+      file: String(file),
+    };
+    return Number(graves.some((grave) => isWrittenIn(place, grave)));
   });
+  store.db.function('forgotten_visit', (json: unknown, time: unknown) =>
+    Number(
+      graves.some((grave) => hasVisited({ visited: JSON.parse(String(json)), time: time as string | null }, grave)),
+    ),
+  );
   store.db.function('forgotten_words', (json: unknown) => {
     if (texts.length === 0) return 0;
     // A moment's line is a role and a text.
@@ -71,10 +86,13 @@ export function defineTests(store: Store, graves: Grave[]): void {
     if (json === null) return 0;
     const memory = JSON.parse(String(json));
     const [earliest = ''] = (String(json).match(/(?<="time":")[^"]+/g) ?? []).sort();
+    const { place, said } = memory?.segments?.task ?? {};
+    const folders = [memory?.session?.cwd, place?.project.path, place?.visited ?? [], said?.visited ?? []].flat();
     const applies = (grave: Grave): boolean =>
       grave.kind === 'session'
         ? isNeedle(String(memory?.session?.id), grave)
-        : (grave.kind === 'text' || earliest <= grave.until) && holds([memory, `${memory?.session?.cwd}/`], grave);
+        : (grave.kind === 'text' || earliest <= grave.until) &&
+          holds([memory, folders.map((folder) => `${folder}/`)], grave);
     return Number(graves.some(applies));
   });
 }

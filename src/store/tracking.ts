@@ -1,4 +1,5 @@
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { Proposed } from '../model/candidate.js';
+import { fromRecord } from '../model/candidate.js';
 import type { Store } from './store.js';
 
 /** No mined name holds a colon, so no draft can have the key of a proposal. */
@@ -22,13 +23,14 @@ export function setNote<Key extends keyof Notes>(store: Store, key: Key, value: 
   store.sql('REPLACE INTO tracking (key, value) VALUES (?, ?)').run(key, JSON.stringify(value));
 }
 
-export function listProposals(store: Store): Candidate[] {
+export function listProposals(store: Store): Proposed[] {
   const query = "SELECT record FROM candidates INDEXED BY candidates_proposals WHERE key GLOB 'proposal:*'";
   return store
     .sql<string>(query)
     .pluck()
     .all()
-    .map((record) => JSON.parse(record));
+    .map((record) => fromRecord(JSON.parse(record)))
+    .filter((each) => each.kind === 'proposal');
 }
 
 export function hasLessons(store: Store): boolean {

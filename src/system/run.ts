@@ -1,6 +1,6 @@
 // The one way to start a process. It sees the environment that it is given and no other, and no shell unless asked.
 
-import { execa, type Options, type ResultPromise } from 'execa';
+import { execa, type Options } from 'execa';
 import { codeOf } from '../model/errors.js';
 import type { Env } from '../model/host.js';
 import { MINUTE_MS } from '../model/time.js';
@@ -25,8 +25,8 @@ export function startProcess<Given extends Options>(
   program: string,
   args: string[],
   options: Given,
-): ResultPromise<Given> {
-  return execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given) as ResultPromise<Given>;
+): ReturnType<typeof execa<Given>> {
+  return execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given);
 }
 
 /** Runs a short-lived tool from the PATH of `env`, and waits for its output. */

@@ -6,7 +6,7 @@ import { isCompressed, readRange } from './bytes.js';
 const FINGERPRINT_BYTES = 512;
 
 /** Raise it when adapters or the segmenter change what they remember or find: files are then read anew. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 
 export interface TranscriptFile {
   agent: string;

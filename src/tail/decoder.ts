@@ -1,20 +1,31 @@
 // Takes one session's records through its adapter and the segmenter, however the records were stored.
+
 import { basename } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
 import type { Adapter, DecodeContext } from '../model/adapter.js';
+import type { TraceEvent } from '../model/event.js';
 import type { Json } from '../model/json.js';
 import type { Place } from '../model/moment.js';
+import type { Exclusions } from '../project/exclusions.js';
 import type { Redact } from '../redact/redact.js';
-import { Segmenter } from '../segment/segmenter.js';
+import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
 import type { Folder, FolderLookup } from './folders.js';
+import { foldersVisited } from './folders.js';
 import { withoutOwnText } from './own-text.js';
 
 export interface ReadContext {
   config: Config;
   redact: Redact;
+  home: string;
+  exclusions: Exclusions;
   folder: FolderLookup;
+}
+
+export interface Drained extends Findings {
+  /** Where the session worked, excluded folders too. They hold none of its text. */
+  workplaces: Place[];
 }
 
 export function beginMemory(file: TranscriptFile, firstPath: string, adapter: Adapter): ReaderMemory {
@@ -36,8 +47,8 @@ export function createDecoder(
   file: TranscriptFile,
   memory: ReaderMemory,
   adapter: Adapter,
-  { config, redact, folder }: ReadContext,
-): { segmenter: Segmenter; decode(record: Json, offset: number): void } {
+  { config, redact, folder, exclusions, home }: ReadContext,
+): { drain(): Drained; decode(record: Json, offset: number): void } {
   const { session } = memory;
   let position = 0;
   let current: { cwd: string; remote: string; folder: Folder } | undefined;
@@ -52,6 +63,7 @@ export function createDecoder(
     origin: session.origin,
     session: session.id,
     project: here().project,
+    visited: [],
     file: file.path,
     offset: position,
     time: session.time,
@@ -63,15 +75,26 @@ export function createDecoder(
     config,
     redact: (text) => (here().excluded ? '' : redact(text)),
   };
+  const workplaces = new Map<Folder, Place>();
+  const take = (event: TraceEvent): void => {
+    const visited = event.kind === 'call' ? foldersVisited(event, session.cwd, home) : [];
+    if (visited.some((path) => exclusions.covers(path))) segmenter.leave();
+    else segmenter.push(withoutOwnText(event), visited);
+  };
   return {
-    segmenter,
+    drain() {
+      const drained = { ...segmenter.drain(), workplaces: session.withdrawn ? [] : [...workplaces.values()] };
+      workplaces.clear();
+      return drained;
+    },
     decode(record, offset) {
       if (session.withdrawn) return;
       position = offset;
       const events = adapter.decode(record, decoding);
       if (events.length === 0) return;
+      if (!workplaces.has(here())) workplaces.set(here(), place());
       if (session.withdrawn || here().excluded) segmenter.leave();
-      else for (const event of events) segmenter.push(withoutOwnText(event));
+      else for (const event of events) take(event);
     },
   };
 }

@@ -45,7 +45,7 @@ export async function* readMutable(
       cursor.skipped += counts?.skipped ?? 0;
       if (read) yield { ...read, cursor: { ...cursor }, last: false };
     }
-    yield { tasks: [], moments: [], cursor, last: true };
+    yield { tasks: [], moments: [], workplaces: [], cursor, last: true };
   } catch (error) {
     if (!(error instanceof StillBeingWritten)) throw error;
   } finally {
@@ -60,13 +60,13 @@ function readSession(
   adapter: Adapter,
   context: ReadContext,
 ): Omit<Checkpoint, 'cursor' | 'last'> {
-  const { segmenter, decode } = createDecoder(file, beginMemory(file, file.path, adapter), adapter, context);
+  const { drain, decode } = createDecoder(file, beginMemory(file, file.path, adapter), adapter, context);
   const session = { key: stored.key, revision, modified: stored.modified, records: 0, skipped: 0 };
   for (const [record, offset] of stored.records()) {
     session[record ? 'records' : 'skipped'] += 1;
     if (record) decode(record, offset);
   }
-  return { ...segmenter.drain(), session };
+  return { ...drain(), session };
 }
 
 function openMutable(file: TranscriptFile, { scratch, now }: Setting): MutableFile {

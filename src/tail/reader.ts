@@ -1,9 +1,14 @@
+import type { Alias } from '../../state/generated/alias.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Adapter } from '../model/adapter.js';
+import type { Workspace } from '../model/workspace.js';
+import { Exclusions } from '../project/exclusions.js';
+import { readAliases } from '../project/known.js';
+import { Projects } from '../project/projects.js';
 import { createRedactor } from '../redact/redact.js';
-import type { Findings } from '../segment/segmenter.js';
 import { expandChunks, isCompressed, readChunks } from './bytes.js';
 import { type Cursor, fingerprintAt, type SessionCursor, type TranscriptFile } from './cursor.js';
+import type { Drained } from './decoder.js';
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
 import { createFolderLookup } from './folders.js';
 import { LineSplitter } from './lines.js';
@@ -14,7 +19,7 @@ export const CHECKPOINT_BYTES = 4 << 20;
 const CLOSING_BRACE = 0x7d;
 
 /** A cursor and all that was found up to it. They are committed together. */
-export interface Checkpoint extends Findings {
+export interface Checkpoint extends Drained {
   cursor: Cursor;
   /** The file has been read to its end. */
   last: boolean;
@@ -22,8 +27,20 @@ export interface Checkpoint extends Findings {
   session?: SessionCursor & { modified: number };
 }
 
-export function createReadContext(config: Config): ReadContext {
-  return { config, redact: createRedactor(config), folder: createFolderLookup(config) };
+/** All that reading depends on. It is JSON, so that a thread can be handed it. */
+export interface ReadingSetting {
+  config: Config;
+  home: string;
+  aliases: Alias[];
+}
+
+export function readingSetting({ config, host, paths }: Workspace): ReadingSetting {
+  return { config, home: host.home, aliases: readAliases(paths) };
+}
+
+export function createReadContext({ config, home, aliases }: ReadingSetting): ReadContext {
+  const exclusions = new Exclusions(config, home, new Projects(aliases));
+  return { config, home, exclusions, redact: createRedactor(config), folder: createFolderLookup(exclusions, home) };
 }
 
 /** Reads a file from `from` to the size that it had when listed. */
@@ -35,7 +52,7 @@ export function* readTranscript(
 ): Generator<Checkpoint> {
   const cursor = { ...from };
   const memory = from.memory ? structuredClone(from.memory) : beginMemory(file, from.firstPath, adapter);
-  const { segmenter, decode } = createDecoder(file, memory, adapter, context);
+  const { drain, decode } = createDecoder(file, memory, adapter, context);
 
   const take = (line: ParsedLine, offset: number): void => {
     const records = adapter.isRecord ? line.records.filter(adapter.isRecord) : line.records;
@@ -55,7 +72,7 @@ export function* readTranscript(
     const { offset, overlong } = splitter;
     const fingerprint = isCompressed(file.path) ? '' : fingerprintAt(file.path, offset);
     Object.assign(cursor, { offset, overlong, fingerprint });
-    return { ...segmenter.drain(), cursor: { ...cursor, memory: last ? memory : structuredClone(memory) }, last };
+    return { ...drain(), cursor: { ...cursor, memory: last ? memory : structuredClone(memory) }, last };
   };
 
   const chunks = isCompressed(file.path)

@@ -6,6 +6,8 @@ import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
 import { groupBy } from '../model/group.js';
 import { sessionKey } from '../model/session-key.js';
+import { knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import {
   type InjectionRow,
   listSessions,
@@ -82,13 +84,15 @@ function bareSkillName(name: string): string {
 }
 
 function findLoads(store: Store, lessons: Lesson[]): [Lesson, TaskRow][] {
+  const projects = knownProjects(store.paths);
   const skills = lessons.filter(({ form }) => FORMS[form].load === 'named');
   const named = groupBy(skills, ({ name }) => name);
   return listSkillLoads(store).flatMap((task): [Lesson, TaskRow][] => {
     const namesakes = named.get(bareSkillName(task.skill)) ?? [];
     const lesson =
-      namesakes.find(({ scope, project_id: project }) => scope === 'project' && project === task.project_id) ??
-      namesakes.find(({ scope }) => scope === 'global');
+      namesakes.find(
+        (each) => partitionOf(projects, each) === projects.idOf({ id: task.project_id, path: task.project_path }),
+      ) ?? namesakes.find(({ scope }) => scope === 'global');
     return lesson ? [[lesson, task]] : [];
   });
 }

@@ -1,9 +1,11 @@
 // Gathers, for each active lesson, all that is on record about it.
+
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Observation } from '../../state/generated/observation.js';
 import { groupBy } from '../model/group.js';
 import type { Workspace } from '../model/workspace.js';
-import { isExcluded } from '../project/identify.js';
+import { exclusionsOf, knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import { type InjectionRow, listInjections } from '../store/activity.js';
 import { readJournal } from '../store/history.js';
 import { lessonJournal, listLessons } from '../store/lessons.js';
@@ -29,14 +31,15 @@ export interface TrackRecord {
 }
 
 /** Newest lesson first. What is new is written to the journal of observations on the way. */
-export function gatherRecords(store: Store, { config, host }: Workspace): TrackRecord[] {
+export function gatherRecords(store: Store, workspace: Workspace): TrackRecord[] {
   const lessons = listLessons(store, { status: 'active' });
   if (lessons.length === 0) return [];
   const injections = listInjections(store);
-  const places = groupBy(observe(store, lessons, injections, host.now()), ({ project }) => project);
-  const observations = [...places].flatMap(([place, found]) =>
-    isExcluded(place.replace(/\/$/, ''), config) ? [] : found,
-  );
+  const [known, exclusions] = [knownProjects(workspace.paths), exclusionsOf(workspace)];
+  const observations = observe(store, lessons, injections, workspace.host.now()).flatMap((each) => {
+    const [id, path] = [each.project_id, each.project.replace(/\/$/, '')];
+    return exclusions.covers(path, id) ? [] : { ...each, project_id: known.idOf({ id, path }) };
+  });
   const observed = groupBy(observations, ({ lesson = '' }) => lesson);
   const injected = groupBy(injections, ({ lesson }) => lesson);
   const history = groupBy(
@@ -49,9 +52,10 @@ export function gatherRecords(store: Store, { config, host }: Workspace): TrackR
   const projects = new Map([...byProject].map(([project, sessions]) => [project, new Sessions(sessions)]));
 
   return lessons.map((lesson) => {
-    const isGlobal = lesson.scope === 'global';
+    const partition = partitionOf(known, lesson);
+    const isGlobal = partition === '';
     const own = (observed.get(lesson.id) ?? [])
-      .filter(({ project_id: project }) => isGlobal || project === lesson.project_id)
+      .filter(({ project_id: project }) => isGlobal || project === partition)
       .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
     const installed = Date.parse(lesson.installed);
     const isSince = ({ time }: { time: string }): boolean => Date.parse(time) >= installed;
@@ -62,7 +66,7 @@ export function gatherRecords(store: Store, { config, host }: Workspace): TrackR
       installed,
       revised: unchangedSince(lesson, history.get(lesson.id) ?? [], wordingOf),
       formed: unchangedSince(lesson, history.get(lesson.id) ?? [], ({ form }) => form),
-      sessions: isGlobal ? everywhere : (projects.get(lesson.project_id) ?? new Sessions([])),
+      sessions: isGlobal ? everywhere : (projects.get(partition) ?? new Sessions([])),
       loads: uses.filter(({ kind }) => kind === 'loaded'),
       recalls: hooks.filter(({ event }) => event === 'recall'),
       blocks: hooks.filter(({ event }) => event === 'guard'),

@@ -1,14 +1,15 @@
 // The calls that change nothing.
 
-import type { Candidate } from '../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Form, Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
 import type { FormSpec } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import { listInstallAgents } from '../inventory/places.js';
-import type { TextFields } from '../model/candidate.js';
-import { textFieldsOf } from '../model/candidate.js';
+import type { Candidate, TextFields } from '../model/candidate.js';
+import { fromRecord, textFieldsOf, toRecord } from '../model/candidate.js';
 import type { Workspace } from '../model/workspace.js';
+import { knownProjects } from '../project/known.js';
 import { type LessonView, resolveLesson, viewOfLesson } from '../review/lessons.js';
 import { type CandidateView, searchCandidates, showCandidate } from '../review/queue.js';
 import { candidateRevisions, diffRevisions, lessonRevisions, type Revision } from '../review/revisions.js';
@@ -50,7 +51,7 @@ export type LessonRow = Pick<
 
 interface LessonDetail extends LessonView {
   /** The candidate that it came from. */
-  origin: Candidate | undefined;
+  origin: CandidateRecord | undefined;
   /** Only an active lesson has one. */
   effect: Effect | undefined;
 }
@@ -79,9 +80,9 @@ export async function listCandidateRows(
   { status, query = '' }: PageRequest,
 ): Promise<{ rows: CandidateRow[]; more: boolean }> {
   const found = query.trim() ? await searchCandidates(store, config, query, MAX_LISTED + 1) : null;
-  const all = found?.filter((each) => !status || each.status === status) ?? listCandidates(store, status);
+  const all = found?.filter((each) => !status || each.status === status) ?? listCandidates(store, status).map(toRecord);
   const listed = status === 'pending' ? all : all.slice(0, MAX_LISTED);
-  const risks = await labelRisks(store, listed);
+  const risks = await labelRisks(store, listed.map(fromRecord));
   const rows = listed.map(({ id, title, name, category, status, occurrences, score, proposal, community }, index) => ({
     id,
     title: title || name,
@@ -118,7 +119,7 @@ export function listLessonRows(store: Store, workspace: Workspace): LessonRow[] 
       scope,
       status,
       pinned,
-      project_id,
+      project_id: knownProjects(store.paths).idOf({ id: project_id, path: project_path }),
       project_path,
       verdict: effects.get(id)?.verdict,
     }),
@@ -128,7 +129,8 @@ export function listLessonRows(store: Store, workspace: Workspace): LessonRow[] 
 export function readLesson(store: Store, workspace: Workspace, { id = '' }: PageRequest): LessonDetail {
   const lesson = viewOfLesson(resolveLesson(store, id));
   const effect = readEffects(store, workspace).get(lesson.id);
-  return { ...lesson, origin: getCandidate(store, lesson.id), effect };
+  const origin = getCandidate(store, lesson.id);
+  return { ...lesson, origin: origin && toRecord(origin), effect };
 }
 
 /** The revisions that changed the text, newest first. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
@@ -44,14 +44,14 @@ test('--dry-run prints what a pass then sends, and changes nothing', () => {
   ]);
 });
 
-test('--self-test uses the configured backend, and neither the user’s transcripts nor state', () => {
+test('--self-test uses the configured backend, and keeps nothing but its spend', () => {
   const machine = createMachine();
   machine.correct('private words');
   expect(machine.run('--self-test')).toMatchObject({ status: 0, stdout: expect.stringContaining('Always use pnpm') });
   expect(machine.useModel([draft()]).run('--self-test').stdout).toContain('Install packages with pnpm');
   expect(machine.prompts().join()).not.toContain('private words');
   expect(machine.useModel(() => process.exit(1)).run('--self-test').status).toBe(1);
-  expect(existsSync(machine.paths.state)).toBe(false);
+  expect([machine.candidates(), machine.moments(), machine.journal('usage')[0].purpose]).toEqual([[], [], 'self-test']);
 });
 
 test('what the rules have seen stays available to a model, whose lesson replaces theirs', async () => {

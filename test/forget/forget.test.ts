@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holds, needleFor } from '../../src/forget/needle.js';
-import { acquireLock } from '../../src/store/lock.js';
 import { createMachine } from '../support/machine.js';
 import { claudeSession, draft, jsonl } from '../support/records.js';
 import { createReviewer } from '../support/review.js';
-import { writeFile } from '../support/scratch.js';
+import { scratchDir, writeFile } from '../support/scratch.js';
 
 const WORDS = 'No, deploy through Zanzibar "gateway" only';
 const SECRET = draft({
@@ -108,15 +107,40 @@ test('blank text is refused, and a word in common is not enough to be forgotten'
   expect(m.run('forget', '--text', 'pending', '--yes').json().candidates).toBe(0);
 });
 
-test('forget waits for a pass to end', async () => {
-  const m = createReviewer();
-  await m.queue();
-  const release = acquireLock(m.paths, 'miner');
-  const { exit } = m.start('forget', '--text', 'pnpm', '--yes');
-  await new Promise((done) => setTimeout(done, 700));
-  expect(m.candidates()).toHaveLength(1);
-  release();
-  expect([await exit, m.candidates()]).toEqual([0, []]);
+test('a forget that is killed holds at once, and the next command finishes it', async () => {
+  const { machine } = await withTwoProjects();
+  const kill = `const fs = require('fs'), sync = fs.fsyncSync;
+    fs.fsyncSync = (file) => { sync(file); if (fs.existsSync(${JSON.stringify(join(machine.paths.state, 'forgotten.jsonl'))})) process.kill(process.pid, 'SIGKILL'); };`;
+  const env = { ...machine.env, NODE_OPTIONS: `-r ${writeFile(join(scratchDir(), 'kill.cjs'), kill)}` };
+  expect(machine.run('forget', '--text', 'zanzibar', '--yes', { env }).status).toBeNull();
+  expect(machine.stored()).toMatch(/zanzibar/i);
+  expect(machine.run('review', 'count').json()).toMatchObject({ scratch: 1 });
+  expect(machine.stored()).not.toMatch(/zanzibar/i);
+});
+
+test('a merged lesson goes with the project that its text is from, and the rest is mined again', async () => {
+  const machine = createMachine().useModel([draft({ body: 'Install with pnpm; the Walrus merger needs it.' })]);
+  machine.correct('No, use pnpm, the Walrus merger needs it', { cwd: '/work/acme' });
+  await machine.pass();
+  machine.useModel([draft()]).correct('No, use pnpm');
+  await machine.pass();
+  expect(machine.run('forget', '--project', '/work/acme', '--yes').json()).toMatchObject({ candidates: 1 });
+  await machine.pass();
+  expect(machine.stored()).not.toMatch(/walrus/i);
+  expect(machine.candidates()).toMatchObject([{ occurrences: 1, body: draft().body }]);
+});
+
+test.each([
+  ['an error that quotes a reply', () => 'The user says never to touch the Walrus table.'],
+  ['a draft with no quote', [draft({ body: 'Leave the Walrus table alone.', evidence: ['made up entirely'] })]],
+  ['a draft that quotes another project', [draft({ body: 'Use pnpm, and leave the Walrus table alone.' })]],
+])('forget clears %s', async (_, reply) => {
+  const machine = createMachine().useModel(reply);
+  machine.correct('No, never touch the Walrus table', { cwd: '/work/acme' });
+  machine.correct('No, use pnpm');
+  await machine.pass();
+  machine.run('forget', '--project', '/work/acme', '--yes');
+  expect(machine.stored()).not.toMatch(/walrus/i);
 });
 
 test('a needle is found exactly where a plain search finds its text', () => {

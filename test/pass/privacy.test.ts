@@ -162,3 +162,38 @@ test('folders are 0700 and files 0600, whatever the umask', () => {
   );
   expect(new Set(modes)).toEqual(new Set(['40700', '100600']));
 });
+
+test('an exclusion that is put back after an interrupted pass clears what that pass read', async () => {
+  const machine = createMachine({ max_calls_per_run: 0, exclude_projects: ['/work/acme'] });
+  for (const count of [1, 2, 3]) machine.correct(`walrus ${count}`, { cwd: '/work/acme' });
+  await machine.pass();
+  const stop = new AbortController();
+  await machine
+    .configure({ exclude_projects: [] })
+    .pass({ signal: stop.signal, onProgress: (step) => step.includes('2 of') && stop.abort() });
+  expect(machine.stored()).toContain('walrus');
+  await machine.configure({ exclude_projects: ['/work/acme'] }).pass();
+  expect(machine.stored()).not.toContain('walrus');
+});
+
+test('of a visit whose transcript is gone, an exclusion leaves only the person’s words', async () => {
+  const machine = createMachine({ max_calls_per_run: 0 });
+  const codex = codexSession();
+  const visit = codex.call(
+    'exec_command',
+    { cmd: 'deploy walrus', workdir: '/work/acme' },
+    'Process exited with code 0',
+  );
+  const file = machine.writeCodex('a', [
+    codex.meta(),
+    codex.user('Look next door'),
+    visit,
+    codex.agent('Saw walrus.'),
+    codex.user('No, use pnpm'),
+  ]);
+  await machine.pass();
+  rmSync(file);
+  await machine.useModel([], { max_calls_per_run: 2, exclude_projects: ['/work/acme'] }).pass();
+  expect(machine.stored() + machine.prompts()).not.toContain('walrus');
+  expect(machine.prompts()[0]).toContain('No, use pnpm');
+});

@@ -2,7 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identifyProject, isExcluded, remoteId } from '../../src/project/identify.js';
+import { Exclusions } from '../../src/project/exclusions.js';
+import { identifyProject } from '../../src/project/identify.js';
+import { Projects } from '../../src/project/projects.js';
+import { remoteId } from '../../src/project/repository.js';
 import { scratchDir } from '../support/scratch.js';
 
 test.each([
@@ -24,9 +27,10 @@ test('subfolders and worktrees belong to their repository, and are excluded with
   git('init');
   git('commit', '--allow-empty', '-m', 'start');
   git('worktree', 'add', worktree);
-  expect([join(main, 'src'), worktree].map((cwd) => identifyProject(cwd).id)).toEqual([main, main]);
+  expect([join(main, 'src'), worktree].map((cwd) => identifyProject(cwd, '/home/me').id)).toEqual([main, main]);
   git('remote', 'add', 'origin', 'git@example.com:team/shop.git');
-  expect(identifyProject(worktree).id).toBe('example.com/team/shop');
+  expect(identifyProject(worktree, '/home/me').id).toBe('example.com/team/shop');
+  const isExcluded = (folder, limits) => new Exclusions(limits, '/home/me', new Projects([])).covers(folder);
   expect(isExcluded(worktree, { scope: 'all', exclude_projects: ['café client/'.normalize('NFD')] })).toBe(true);
   expect(isExcluded(worktree, { scope: ['other'], exclude_projects: [] })).toBe(true);
   expect(isExcluded(worktree, { scope: 'client', exclude_projects: ['other'] })).toBe(false);

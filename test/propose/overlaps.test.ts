@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Projects } from '../../src/project/projects.js';
 import { findOverlaps } from '../../src/propose/overlaps.js';
 
 test('it finds the pairs that comparing every pair finds', () => {
@@ -10,7 +11,7 @@ test('it finds the pairs that comparing every pair finds', () => {
     const pairs = sets.flatMap((a, i) =>
       sets.flatMap((b, j) => (i < j && share(a, b) >= 0.62 ? [[i, j, share(a, b)]] : [])),
     );
-    expect(findOverlaps(lessons).sort()).toEqual(pairs.sort());
+    expect(findOverlaps(lessons, new Projects([])).sort()).toEqual(pairs.sort());
   });
   fc.assert(agrees, { seed: 9, numRuns: 500 });
 });

@@ -1,7 +1,7 @@
-import { generateKeyPairSync } from 'node:crypto';
+import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, test } from 'vitest';
 import { createRedactor } from '../../src/redact/redact.js';
 import { ALPHABETS, CAPITALS, HEX, makeUp } from './made-up.js';
 
@@ -183,4 +183,23 @@ describe('everything else', () => {
   it.each(['ghp_', 'password="', 'TOKEN=', 'Authorization: Bearer '])('takes a huge value after %j', (lead) => {
     expect(redact(lead + makeUp(100).repeat(100_000)).length).toBeLessThan(50);
   });
+});
+
+test('a secret is found through colour codes, and harmless colour stays', () => {
+  const redact = createRedactor({ redact_secrets: true, redact_patterns: [] });
+  const secret = `${randomBytes(9).toString('hex')}a7Q`;
+  for (const code of ['\u001b[01;31m\u001b[K', '\\u001b[1m', '\\033[0m', '^[[m']) {
+    expect(redact(`DB_${code}PASS${code}WORD${code}=${secret}`)).toBe('DB_PASSWORD=[REDACTED]');
+    expect(redact(`${code}FAIL${code} cart.test.ts`)).toBe(`${code}FAIL${code} cart.test.ts`);
+  }
+});
+
+test('e-mail addresses are replaced, and what only looks like one is not', () => {
+  const redact = createRedactor({ redact_secrets: true, redact_patterns: [] });
+  expect(redact('to <ana.maría+x@mail.heron.test>, or /u?to=bo@heron.test.')).toBe(
+    'to <[REDACTED:email]>, or /u?to=[REDACTED:email].',
+  );
+  const others =
+    'git@host.test:a/b.git; ssh -i key deploy@host.test; scp a me@host.test:/srv; react@18.2.0 logo@2x.png';
+  expect(redact(others)).toBe(others);
 });

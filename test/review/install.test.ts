@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { renderRule } from '../../src/forms/rule.js';
 import { renderSkill } from '../../src/forms/skill.js';
 import { editCandidate } from '../../src/review/edits.js';
 import { installCandidate, previewInstall } from '../../src/review/install.js';

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Gate } from '../../src/backends/gate.js';
 import { holdKnownSkills } from '../../src/inventory/known-skills.js';
 import { backgroundFor } from '../../src/mine/background.js';
 import { installCandidate } from '../../src/review/install.js';
@@ -23,18 +24,13 @@ test('decisions move the scores of their like, within bounds, until they are und
 });
 
 test('a comment reaches later prompts, redacted, and only where its candidate may go', async () => {
-  const m = createReviewer();
+  const m = createReviewer({ redact_patterns: ['hush'] });
   await m.call(rejectCandidate, await m.queue(), { comment: 'too obvious,\nhush' });
   const background = (origins) =>
-    m.call((store, { config }) =>
-      backgroundFor([], 1200, {
-        store,
-        config,
-        route: { backend: 'x', origins },
-        redact: (text) => text.replace('hush', '[X]'),
-      }),
+    m.call(
+      (store, workspace) => backgroundFor([], 1200, new Gate(store, workspace), { backend: 'http', origins }).text,
     );
-  expect(await background(['claude_code'])).toContain('- rejected use-pnpm: too obvious, ⏎ [X]\n');
+  expect(await background(['claude_code'])).toContain('- rejected use-pnpm: too obvious, ⏎ [REDACTED]\n');
   expect(await background(['codex'])).toBe('');
   m.configure({ exclude_projects: ['shop'] });
   expect(await background(null)).toBe('');

@@ -82,10 +82,12 @@ test('import brings over candidates, decisions and config once, and says what it
     pending: 1,
     decisions: 2,
     lessons: 1,
-    config: ['max_calls_per_run', 'exclude_projects'],
+    config: ['exclude_projects'],
   });
-  expect(dropped.join('\n')).toMatch(/min_user_chars.*max_pending.*min_utility.*not JSON.*no id, body.*excluded/s);
-  expect(m.workspace().config).toMatchObject({ max_calls_per_run: 3, max_pending: 9 });
+  expect(dropped.join('\n')).toMatch(
+    /min_user_chars.*config set max_calls_per_run '3'.*max_pending.*min_utility.*not JSON.*no id, body.*excluded/s,
+  );
+  expect(m.workspace().config).toMatchObject({ max_calls_per_run: 8, max_pending: 9 });
   expect(m.run('lessons').json()).toMatchObject([{ body: 'Edited by hand', targets: [{ path, state: 'intact' }] }]);
   expect(m.run('import').json()).toMatchObject({ candidates: 0, decisions: 0, config: [] });
   expect(m.run('review', 'count').json()).toEqual({ scratch: 4, pending: 1, installed: 1, decided: 2 });

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Database from 'better-sqlite3';
 import { agents } from '../../adapters/index.js';
-import { loadConfig } from '../../src/config/load.js';
+import { openConfig } from '../../src/config/load.js';
 import { pathsFor } from '../../src/config/paths.js';
 import { runPass } from '../../src/pass/pass.js';
 import { readStatus } from '../../src/pass/status.js';
@@ -33,7 +33,7 @@ export function createMachine(config = {}) {
       writeFile(paths.config, JSON.stringify(settings), 0o600);
       return machine;
     },
-    workspace: () => ({ host, paths, agents, config: loadConfig(host, paths) }),
+    workspace: () => ({ host, paths, agents, ...openConfig(host, paths) }),
     pass: (options = {}) => runPass(machine.workspace(), options),
     status: () => readStatus(machine.workspace()),
 

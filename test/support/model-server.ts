@@ -9,7 +9,7 @@ export async function startServer(answer) {
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push({ path: request.url, body });
-    const reply = answer(body);
+    const reply = await answer(body);
     if (typeof reply === 'number') response.writeHead(reply).end('{"error":{"message":"out of order"}}');
     else response.end(JSON.stringify(reply));
   });

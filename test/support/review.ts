@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { fromRecord } from '../../src/model/candidate.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from './machine.js';
@@ -21,7 +22,7 @@ export function createReviewer(config = {}) {
     async queue(changes = {}) {
       count += 1;
       const candidate = candidateFor(project, { id: `c${count}000`, ...changes });
-      await reviewer.call((store) => saveCandidates(store, [candidate]));
+      await reviewer.call((store) => saveCandidates(store, [fromRecord(candidate)]));
       return candidate.id;
     },
     editsFile: (edits) => writeFile(join(scratchDir(), 'edits.json'), JSON.stringify(edits)),

@@ -23,7 +23,7 @@ const REST_FACTOR = 15;
 const MAX_REST_MS = MINUTE_MS;
 
 interface LoopOptions {
-  /** Loads the config afresh. Throws if it is faulty. */
+  /** Throws if the config is faulty. */
   openWorkspace(): Workspace;
   seconds?: number | undefined;
   platform: NodeJS.Platform;
@@ -55,12 +55,14 @@ class Loop {
   private hinted = false;
   private configFault: string | null = null;
   private passFault: string | null = null;
+  private readonly first: Workspace;
   private wake = (): void => undefined;
 
   constructor(
     private workspace: Workspace,
     private readonly options: LoopOptions,
   ) {
+    this.first = workspace;
     this.schedule = startSchedule(workspace.config, options.seconds, () => this.wake());
     this.watcher = new Watcher(() => {
       this.hinted = true;
@@ -130,6 +132,8 @@ class Loop {
   private async reloadConfig(): Promise<void> {
     const { log, seconds } = this.options;
     try {
+      // This throws if the file is gone, which opening it afresh would not notice.
+      this.first.reloadConfig();
       this.workspace = openChecked(this.options);
       this.configFault = null;
       this.schedule.stop();

@@ -1,10 +1,14 @@
 // Merges the repeats that words alone did not show. It runs on saved candidates, so its failure loses nothing.
-import type { Candidate } from '../../../state/generated/candidate.js';
+
 import type { Config } from '../../../state/generated/config.js';
-import type { CallerContext } from '../../backends/ask.js';
+import type { Gate } from '../../backends/gate.js';
 import type { Embedder } from '../../backends/http/embedder.js';
+import type { Candidate, Mined } from '../../model/candidate.js';
+import { isMined } from '../../model/candidate.js';
 import { digest } from '../../model/digest.js';
 import { lackOfGrounds } from '../../model/eligibility.js';
+import type { Material } from '../../model/material.js';
+import { materialOf } from '../../model/material.js';
 import { foldInto } from '../../score/merge.js';
 import { isLesson, isTemplate, recordConflicts, survivorOf } from '../../score/repeats.js';
 import { relate } from '../../score/similarity.js';
@@ -12,16 +16,15 @@ import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../../score/vectors.
 import { getCandidate, listCandidates } from '../../store/candidates.js';
 import { readVector, saveVector } from '../../store/embeddings.js';
 import type { Store } from '../../store/store.js';
-import { maySend } from '../background.js';
-import { requestVectors } from './request.js';
+import { EMBEDDINGS_ROUTE, requestVectors } from './request.js';
 
 const TEXTS_PER_REQUEST = 64;
 const MAX_REQUESTS = 4;
-const ANY_ORIGIN = { backend: 'http', origins: null } as const;
 
 interface Entry {
   candidate: Candidate;
   text: string;
+  material: Material;
   digest: string;
   vector: Float32Array | undefined;
 }
@@ -31,9 +34,13 @@ interface Folded {
   problems: string[];
 }
 
-export async function mergeByEmbedding(embedder: Embedder, config: Config, context: CallerContext): Promise<Folded> {
-  const { store, signal } = context;
-  const entries = listEntries(embedder, config, context);
+export async function mergeByEmbedding(embedder: Embedder, gate: Gate): Promise<Folded> {
+  const {
+    store,
+    signal,
+    workspace: { config },
+  } = gate;
+  const entries = listEntries(embedder, gate);
   // The known ones go first, so that a newcomer is never compared with only some of them.
   const missing = entries.filter((entry) => !entry.vector);
   const outcome: Folded = { folded: 0, problems: [] };
@@ -41,47 +48,51 @@ export async function mergeByEmbedding(embedder: Embedder, config: Config, conte
 
   for (let request = 0; request < MAX_REQUESTS && missing.length > 0 && !signal?.aborted; request += 1) {
     const batch = missing.splice(0, TEXTS_PER_REQUEST);
-    const result = await requestVectors(
-      embedder,
-      batch.map((entry) => entry.text),
-      config,
-      context,
-    );
-    if (result.status === 'failed' && !signal?.aborted) {
-      outcome.problems.push(
-        `Repeats were found by their words alone, since the embeddings endpoint failed (${result.message}). Check "embeddings" in config.json.`,
-      );
-    }
-    if (result.status !== 'ok') break;
-    store.write(() => {
+    const sent = await requestVectors(embedder, batch, gate, (vectors) => {
       for (const [index, entry] of batch.entries()) {
-        const vector = result.vectors[index] as Float32Array;
+        const vector = vectors[index] as Float32Array;
         if (placeAmong(entries, entry.candidate.id, vector, store, config)) outcome.folded += 1;
         saveVector(store, entry.candidate.id, entry.digest, vector);
         entry.vector = vector;
       }
     });
+    if (sent.status === 'failed' && !signal?.aborted)
+      outcome.problems.push(
+        `Repeats were found by their words alone, since the embeddings endpoint failed (${sent.call.error.message}). Check "embeddings" in config.json.`,
+      );
+    if (sent.status !== 'ok') break;
   }
   return outcome;
 }
 
-function listEntries(embedder: Embedder, config: Config, { store, redact }: CallerContext): Entry[] {
+function listEntries(embedder: Embedder, gate: Gate): Entry[] {
+  const { store, redact } = gate;
   return listCandidates(store)
     .filter(
       (each) =>
-        isLesson(each) && !each.merged_into && lackOfGrounds(each) === null && maySend(each, ANY_ORIGIN, config),
+        isLesson(each) &&
+        !each.merged_into &&
+        lackOfGrounds(each) === null &&
+        gate.allows(EMBEDDINGS_ROUTE, materialOf(each)),
     )
     .sort((a, b) => Number(isNewcomer(a)) - Number(isNewcomer(b)))
     .map((candidate) => {
       const { name, title, description, body } = candidate;
       const text = embeddedText({ name, title: redact(title), description: redact(description), body: redact(body) });
       const key = digest(embedder.identity, text);
-      return { candidate, text, digest: key, vector: readVector(store, candidate.id, key) };
+      return {
+        candidate,
+        text,
+        material: materialOf(candidate),
+        digest: key,
+        vector: readVector(store, candidate.id, key),
+      };
     });
 }
 
 /** Only what no person has seen is merged away. */
-function isNewcomer(candidate: Candidate): boolean {
+function isNewcomer(candidate: Candidate): candidate is Mined & { status: 'scratch' } {
+  if (!isMined(candidate)) return false;
   const { status, surfaced, edited, merged_into: merged, repeats_rejected: rejected } = candidate;
   return status === 'scratch' && !surfaced && !edited && !merged && !rejected;
 }

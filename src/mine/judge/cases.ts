@@ -1,6 +1,8 @@
 // Chooses the past tasks that a lesson is replayed against.
-import type { Candidate } from '../../../state/generated/candidate.js';
-import { isExcluded } from '../../project/identify.js';
+
+import type { Candidate } from '../../model/candidate.js';
+import { materialOfTask, provenanceOf } from '../../model/material.js';
+import { knownProjects } from '../../project/known.js';
 import { conceptsOf } from '../../score/concepts.js';
 import { latestTasks, type PastTask } from '../../store/past-tasks.js';
 import type { JudgeContext } from './prompt.js';
@@ -12,14 +14,10 @@ const CASES_PER_LESSON = 3;
 const MIN_SHARED_WORDS = 2;
 
 /** Returns a function that gives a lesson's nearest tasks, one a session, from sessions that it was not mined from. */
-export function createCaseFinder({ store, config, lane }: JudgeContext): (lesson: Candidate) => PastTask[] {
-  const excluded = new Map<string, boolean>();
-  const tasks = latestTasks(store, lane.route.origins, TASKS_SEARCHED)
-    .filter(({ project_path: path, file }) => {
-      const place = path || file;
-      if (!excluded.has(place)) excluded.set(place, isExcluded(place, config));
-      return !excluded.get(place);
-    })
+export function createCaseFinder({ gate, lane }: JudgeContext): (lesson: Candidate) => PastTask[] {
+  const projects = knownProjects(gate.store.paths);
+  const tasks = latestTasks(gate.store, TASKS_SEARCHED)
+    .filter((task) => gate.allows(lane.route, materialOfTask(task)))
     .map((task) => {
       const text = [task.request, ...task.steps.map((step) => step.text)].join('\n');
       return { task, words: new Set(conceptsOf(text.slice(0, SEARCHED_CHARS))) };
@@ -32,7 +30,8 @@ export function createCaseFinder({ store, config, lane }: JudgeContext): (lesson
     const wanted = [...new Set(conceptsOf([title, description, trigger].join('\n')))];
     const sessions = new Set(evidence.map((entry) => `${entry.agent}\0${entry.session_id}`));
     const isInScope = (task: PastTask): boolean =>
-      scope === 'global' || evidence.some((entry) => entry.project_id === task.project_id);
+      scope === 'global' ||
+      evidence.some((entry) => projects.idOf(provenanceOf(entry).project) === projects.idOf(task.project));
     const ranked = tasks
       .map(({ task, words }) => ({ task, size: words.size, shared: wanted.filter((word) => words.has(word)) }))
       .filter(({ task, shared }) => shared.length >= MIN_SHARED_WORDS && isInScope(task))

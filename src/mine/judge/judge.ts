@@ -1,12 +1,13 @@
 // Spends what mining left of a pass's budget on the candidates that are about to surface.
-import type { Candidate } from '../../../state/generated/candidate.js';
-import type { Config } from '../../../state/generated/config.js';
-import type { Asked, CallerContext } from '../../backends/ask.js';
+
+import type { Gate, Sent } from '../../backends/gate.js';
 import type { Lane } from '../../backends/lane.js';
+import type { Mined } from '../../model/candidate.js';
+import { isMined } from '../../model/candidate.js';
+import { materialOf } from '../../model/material.js';
 import { aboutToSurface, awaitsJudge } from '../../score/surface.js';
 import { getCandidate } from '../../store/candidates.js';
 import { plural } from '../../text/cut.js';
-import { maySend } from '../background.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
 import { rewriteBatch } from './rewrite.js';
@@ -26,17 +27,18 @@ interface Bench extends JudgeContext {
 /** Returns, for each lane, why a candidate that may take it was left without a verdict. */
 export async function judgeCandidates(
   lanes: Lane[],
-  config: Config,
-  context: CallerContext,
+  gate: Gate,
   onProgress?: (message: string) => void,
 ): Promise<Map<Lane, string>> {
-  const benches = lanes.map(
-    (lane): Bench => ({ ...context, config, lane, closed: null, shown: new Set(), mendable: [] }),
-  );
-  const isOpen = (bench: Bench): boolean => bench.closed === null && !context.signal?.aborted;
-  const nextOf = ({ store, lane }: Bench): Candidate[] =>
-    aboutToSurface(store, config).filter((each) => maySend(each, lane.route, config));
-  const waitingAt = (bench: Bench): Candidate[] =>
+  const {
+    store,
+    workspace: { config },
+  } = gate;
+  const benches = lanes.map((lane): Bench => ({ gate, lane, closed: null, shown: new Set(), mendable: [] }));
+  const isOpen = (bench: Bench): boolean => bench.closed === null && !gate.signal?.aborted;
+  const nextOf = ({ lane }: Bench): Mined[] =>
+    aboutToSurface(store, config).filter((each) => gate.allows(lane.route, materialOf(each)));
+  const waitingAt = (bench: Bench): Mined[] =>
     isOpen(bench) ? nextOf(bench).filter((each) => awaitsJudge(each) && !bench.shown.has(each.id)) : [];
 
   // Each weak one frees its place for the next best, so this goes on until every place has a verdict.
@@ -58,7 +60,7 @@ export async function judgeCandidates(
   return new Map(benches.map(({ lane, closed }) => [lane, closed ?? 'The judge gave no verdict on it.']));
 }
 
-async function judge(waiting: Candidate[], bench: Bench): Promise<void> {
+async function judge(waiting: Mined[], bench: Bench): Promise<void> {
   const { asked, shown, mendable } = await judgeBatch(waiting, bench);
   for (const id of shown) bench.shown.add(id);
   bench.mendable.push(...mendable);
@@ -66,18 +68,22 @@ async function judge(waiting: Candidate[], bench: Bench): Promise<void> {
 }
 
 async function mend(bench: Bench): Promise<void> {
-  const load = (ids: string[]): Candidate[] => ids.flatMap((id) => getCandidate(bench.store, id) ?? []);
+  const load = (ids: string[]): Mined[] =>
+    ids.flatMap((id) => getCandidate(bench.gate.store, id) ?? []).filter(isMined);
   const weak = load(bench.mendable.splice(0)).filter(
     (each) =>
-      !each.edited && (each.judge?.rewrites ?? 0) < MAX_REWRITES && maySend(each, bench.lane.route, bench.config),
+      !each.edited &&
+      (each.judge?.rewrites ?? 0) < MAX_REWRITES &&
+      bench.gate.allows(bench.lane.route, materialOf(each)),
   );
-  if (weak.length === 0 || bench.budget.callsLeft() < CALLS_PER_REWRITE) return;
+  if (weak.length === 0 || bench.gate.budget.callsLeft() < CALLS_PER_REWRITE) return;
   const { asked, changed } = await rewriteBatch(weak, bench);
   bench.closed = asked && reasonToStop(asked);
-  if (changed.length > 0 && !bench.signal?.aborted) await judge(load(changed), bench);
+  if (changed.length > 0 && !bench.gate.signal?.aborted) await judge(load(changed), bench);
 }
 
-function reasonToStop(asked: Asked): string | null {
+function reasonToStop(asked: Sent): string | null {
+  if (asked.status === 'withheld') return 'The settings changed before the judge was asked.';
   if (asked.status === 'ok') return null;
   if (asked.status === 'stopped') return `The budget ${asked.limit} left no room for the judge.`;
   // A reply may quote any lesson of its prompt, so it is not copied onto the others.

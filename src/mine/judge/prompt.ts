@@ -1,9 +1,10 @@
 // What the judge, the rewrite and the replay have in common: one batched question about several lessons.
 
-import type { Candidate, Evidence } from '../../../state/generated/candidate.js';
-import type { Config } from '../../../state/generated/config.js';
-import type { CallerContext } from '../../backends/ask.js';
+import type { Evidence } from '../../../state/generated/candidate.js';
+import type { Gate } from '../../backends/gate.js';
 import type { Lane } from '../../backends/lane.js';
+import type { Candidate, Mined } from '../../model/candidate.js';
+import { isMined } from '../../model/candidate.js';
 import { asObject, isObject, type Json } from '../../model/json.js';
 import { OWN_PROMPT_MARK } from '../../model/moment.js';
 import type { Redact } from '../../redact/redact.js';
@@ -17,8 +18,8 @@ const MAX_EXCERPTS = 3;
 const LEAST_LINE_CHARS = 40;
 const TITLE_CHARS = 120;
 
-export interface JudgeContext extends CallerContext {
-  config: Config;
+export interface JudgeContext {
+  gate: Gate;
   lane: Lane;
 }
 
@@ -28,8 +29,8 @@ export function frame(sections: string[]): string {
 }
 
 /** The characters that a prompt with these instructions has for its sections. */
-export function roomFor(instructions: string, { budget }: JudgeContext): number {
-  return budget.promptChars() - `${instructions}\n\n${frame([])}`.length;
+export function roomFor(instructions: string, { gate }: JudgeContext): number {
+  return gate.budget.promptChars() - `${instructions}\n\n${frame([])}`.length;
 }
 
 /** As many of the first items as fit. One that does not fit even alone is passed over. */
@@ -109,8 +110,9 @@ export function entriesIn(reply: string, key: string): Json[] {
 }
 
 /** The candidate as it is now, unless a person has decided on it or changed it while the call was out. */
-export function stillAsAsked(store: Store, asked: Candidate): Candidate | undefined {
+export function stillAsAsked(store: Store, asked: Mined): Mined | undefined {
   const now = getCandidate(store, asked.id);
-  const isSame = now?.body === asked.body && now.title === asked.title && now.edited === asked.edited;
+  if (!isMined(now)) return undefined;
+  const isSame = now.body === asked.body && now.title === asked.title && now.edited === asked.edited;
   return isSame && now.status === 'scratch' && !now.merged_into ? now : undefined;
 }

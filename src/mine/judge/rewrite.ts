@@ -1,9 +1,11 @@
 // One call that rewrites weak candidates, each with the judge's complaint.
 
-import type { Candidate } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
-import { type Asked, ask } from '../../backends/ask.js';
+import { ask } from '../../backends/ask.js';
+import type { Sent } from '../../backends/gate.js';
+import type { Mined } from '../../model/candidate.js';
 import { asObject } from '../../model/json.js';
+import { materialOf } from '../../model/material.js';
 import { admitRewrite } from '../../score/rewrite.js';
 import { markDoubts } from '../doubt.js';
 import { jsonValuesIn, parseDrafts, REPLY_SCHEMA } from '../reply.js';
@@ -29,13 +31,19 @@ Reply with JSON only: {"rewrites":[{"id","lesson":{"name","title","description",
 name is kebab-case. category is technique, workflow, preference, guardrail, automation or domain. scope is global or project. trace_outcome is success, meh or failure. llm_confidence and llm_utility are 0 to 1. evidence holds exact quotes from its excerpts. body is short Markdown.`;
 
 interface Rewritten {
-  asked: Asked | null;
+  asked: Sent | null;
   /** The ids of those whose text was replaced. They stay weak until the judge says otherwise. */
   changed: string[];
 }
 
-export async function rewriteBatch(weak: Candidate[], context: JudgeContext): Promise<Rewritten> {
-  const { store, config, redact, budget, lane, now } = context;
+export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promise<Rewritten> {
+  const { gate, lane } = context;
+  const {
+    store,
+    redact,
+    budget,
+    workspace: { config, host },
+  } = gate;
   const room = roomFor(INSTRUCTIONS, context);
   const chars = Math.max(1, Math.min(MAX_PART_CHARS, room / 4));
   const sections = weak.slice(0, Math.ceil(budget.outputTokens / TOKENS_PER_REWRITE)).map((lesson) => ({
@@ -52,7 +60,7 @@ export async function rewriteBatch(weak: Candidate[], context: JudgeContext): Pr
 
   const lessons = batch.map(({ lesson }) => lesson);
   const asked = await ask(
-    lane.backend,
+    lane,
     {
       purpose: 'rewrite',
       instructions: INSTRUCTIONS,
@@ -61,6 +69,7 @@ export async function rewriteBatch(weak: Candidate[], context: JudgeContext): Pr
         id: { type: 'string', enum: lessons.map(({ id }) => id) },
         lesson: DRAFT_SCHEMA,
       }),
+      material: lessons.map(materialOf),
       moments: [],
       optional: true,
       parse: (reply) => readRewrites(reply, lessons, context),
@@ -73,7 +82,7 @@ export async function rewriteBatch(weak: Candidate[], context: JudgeContext): Pr
               admitRewrite(store, config, current, {
                 draft,
                 backend: lane.backend.name,
-                now: now(),
+                now: host.now(),
                 vet: (drafted) => markDoubts(drafted, config),
               })
             )
@@ -82,16 +91,16 @@ export async function rewriteBatch(weak: Candidate[], context: JudgeContext): Pr
         });
       },
     },
-    context,
+    gate,
   );
   return { asked, changed };
 }
 
 function readRewrites(
   reply: string,
-  lessons: Candidate[],
-  { redact }: JudgeContext,
-): { lesson: Candidate; draft: Draft }[] | null {
+  lessons: Mined[],
+  { gate: { redact } }: JudgeContext,
+): { lesson: Mined; draft: Draft }[] | null {
   const entries = entriesIn(reply, 'rewrites');
   const rewrites = lessons.flatMap((lesson) => {
     const entry = entries.find(({ id }) => String(id) === lesson.id);

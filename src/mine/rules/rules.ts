@@ -1,8 +1,9 @@
 // The backend that needs no model. What it has seen stays open to a model later.
-import type { Config } from '../../../state/generated/config.js';
+
 import type { Draft } from '../../../state/generated/draft.js';
-import type { CallerContext } from '../../backends/ask.js';
+import type { Gate } from '../../backends/gate.js';
 import { allowsOrigin, type Route } from '../../backends/routes.js';
+import { isConfigCurrent } from '../../config/load.js';
 import { admitDrafts } from '../../score/admit.js';
 import type { BacklogMoment } from '../../store/backlog.js';
 import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
@@ -23,17 +24,19 @@ const TEMPLATES: Partial<Record<BacklogMoment['kind'], (moment: BacklogMoment) =
 };
 
 /** Mines the moments that none of `routes` takes. */
-export async function mineWithRules(routes: Route[], config: Config, context: CallerContext): Promise<MineSummary> {
-  const { store, redact, now, signal } = context;
+export async function mineWithRules(routes: Route[], { store, redact, signal, workspace }: Gate): Promise<MineSummary> {
+  const {
+    config,
+    host: { now },
+  } = workspace;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
   const origins = countMoments(store)
     .filter(({ state, origin }) => state === 'new' && !routes.some((route) => allowsOrigin(route, origin)))
     .map(({ origin }) => origin);
-  const query = { origins, settledBy: settledBy(config, now()), limit: MOMENTS_PER_COMMIT };
-  while (origins.length > 0 && !signal?.aborted) {
-    const moments = waitingForRules(store, query);
-    if (moments.length === 0) break;
-    store.write(() => {
+  const query = { origins, settledBy: settledBy(workspace), limit: MOMENTS_PER_COMMIT };
+  while (origins.length > 0 && !signal?.aborted && isConfigCurrent(workspace)) {
+    const count = store.write(() => {
+      const moments = waitingForRules(store, query);
       for (const moment of moments.filter((each) => each.kind in TEMPLATES).map((each) => prepare(each, redact))) {
         const drafts = TEMPLATES[moment.kind]?.(moment) ?? [];
         const admitted = admitDrafts(store, config, {
@@ -48,8 +51,10 @@ export async function mineWithRules(routes: Route[], config: Config, context: Ca
         store,
         moments.map((moment) => moment.id),
       );
+      return moments.length;
     });
-    summary.mined += moments.length;
+    if (count === 0) break;
+    summary.mined += count;
     await new Promise(setImmediate);
   }
   return summary;

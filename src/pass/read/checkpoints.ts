@@ -2,6 +2,7 @@ import { LOCAL_ORIGIN } from '../../model/adapter.js';
 import type { Host } from '../../model/host.js';
 import { cursorsWithHead, getCursor, hasCursors, saveCursor, saveSessionCursor } from '../../store/cursors.js';
 import { keepSessionLocal, saveMoment, saveTask, withdrawFile } from '../../store/findings.js';
+import { saveWorkplace } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';
 import { beginCursor, type Cursor, isContinuedBy, stampOf, type TranscriptFile } from '../../tail/cursor.js';
 import type { Checkpoint } from '../../tail/reader.js';
@@ -64,6 +65,7 @@ export class CheckpointWriter {
     const { store } = this;
     const now = this.host.now();
     for (const task of tasks) saveTask(store, task, Math.min(Math.floor(modified), now));
+    for (const place of checkpoint.workplaces) saveWorkplace(store, place);
     for (const moment of moments) saveMoment(store, moment, now);
     const session = cursor.memory?.session;
     if (session?.withdrawn) withdrawFile(store, file.agent, session.id, file.path);

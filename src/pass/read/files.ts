@@ -1,4 +1,5 @@
 // Reads changed files and commits them in order. Worker threads read ahead when there is much to read.
+
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
@@ -9,7 +10,7 @@ import { loadSessionCursors } from '../../store/cursors.js';
 import type { Store } from '../../store/store.js';
 import { headOf, type TranscriptFile } from '../../tail/cursor.js';
 import { readMutable } from '../../tail/mutable.js';
-import { type Checkpoint, createReadContext, readTranscript } from '../../tail/reader.js';
+import { type Checkpoint, createReadContext, readingSetting, readTranscript } from '../../tail/reader.js';
 import { ReadAhead, suitsThread } from './ahead.js';
 import { CheckpointWriter } from './checkpoints.js';
 import { ReadPool } from './pool.js';
@@ -26,13 +27,14 @@ export async function readFiles(
   files: TranscriptFile[],
   options: ReadOptions,
 ): Promise<string[]> {
-  const { config, agents, host, paths } = workspace;
+  const { agents, host, paths } = workspace;
   const sourceOf = (file: TranscriptFile): Adapter => agents.find(({ name }) => name === file.agent)?.source as Adapter;
-  const context = createReadContext(config);
+  const reading = readingSetting(workspace);
+  const context = createReadContext(reading);
   const writer = new CheckpointWriter(store, host);
   const bytes = files.filter(suitsThread).reduce((sum, file) => sum + file.size, 0);
   const threshold = options.parallelFromBytes ?? (availableParallelism() > 1 ? PARALLEL_FROM_BYTES : Infinity);
-  const ahead = bytes >= threshold ? new ReadAhead(files, new ReadPool(config), writer) : null;
+  const ahead = bytes >= threshold ? new ReadAhead(files, new ReadPool(reading), writer) : null;
   const problems: string[] = [];
 
   const commit = async (file: TranscriptFile, head: string, checkpoints: Checkpoints): Promise<void> => {
@@ -77,6 +79,11 @@ export async function readFiles(
 export interface ReadOptions {
   /** Read every file from its start. */
   full?: boolean | undefined;
+  /** Mine all history again too. */
+  remine?: boolean | undefined;
+  /** A pass of the loop. */
+  unattended?: boolean | undefined;
+  onNotice?: ((notice: string) => void) | undefined;
   /** No mining follows, so the search for patterns can wait. */
   readOnly?: boolean | undefined;
   /** Reading this many bytes or more is shared among worker threads. */

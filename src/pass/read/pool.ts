@@ -1,9 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Config } from '../../../state/generated/config.js';
 import { shippedPath } from '../../config/package-root.js';
 import type { Cursor, TranscriptFile } from '../../tail/cursor.js';
-import type { Checkpoint } from '../../tail/reader.js';
+import type { Checkpoint, ReadingSetting } from '../../tail/reader.js';
 
 /** Each thread has a heap of its own. More than two would pass the memory limit. */
 const MAX_THREADS = 2;
@@ -29,10 +28,10 @@ interface Thread {
 export class ReadPool {
   private readonly threads: Thread[];
 
-  constructor(config: Config) {
+  constructor(setting: ReadingSetting) {
     // The main thread reads too.
     const length = Math.max(1, Math.min(MAX_THREADS, availableParallelism() - 1));
-    this.threads = Array.from({ length }, () => startThread(config, YOUNG_HEAP_MB / length));
+    this.threads = Array.from({ length }, () => startThread(setting, YOUNG_HEAP_MB / length));
   }
 
   /** Whether some thread has less to do than both its limit and `jobsLeft`. */
@@ -52,9 +51,9 @@ export class ReadPool {
   }
 }
 
-function startThread(config: Config, youngHeapMb: number): Thread {
+function startThread(setting: ReadingSetting, youngHeapMb: number): Thread {
   const resourceLimits = { maxYoungGenerationSizeMb: youngHeapMb };
-  const worker = new Worker(shippedPath('dist', 'read-worker.js'), { workerData: config, resourceLimits });
+  const worker = new Worker(shippedPath('dist', 'read-worker.js'), { workerData: setting, resourceLimits });
   const thread: Thread = { worker, waiting: [], dead: false };
   const giveUp = (): void => {
     thread.dead = true;

@@ -1,17 +1,19 @@
 // The reading half of a pass: from changed files to the backlog.
 
-import type { Config } from '../../../state/generated/config.js';
 import { digest, digestBytes } from '../../model/digest.js';
 import type { Workspace } from '../../model/workspace.js';
+import { exclusionsOf } from '../../project/known.js';
+import { hasRevisedTasks, reopenMoments } from '../../store/backlog.js';
 import { deleteCursors, getCursor, loadStamps, rewindCursors } from '../../store/cursors.js';
-import { dropOutdated, outdateFindings, purgePlaces } from '../../store/findings.js';
+import { purgeExcluded } from '../../store/findings.js';
 import { getMeta, setMeta } from '../../store/meta.js';
 import { hasPatternWork } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
-import { READER_VERSION, stampOf, type TranscriptFile } from '../../tail/cursor.js';
+import { stampOf, type TranscriptFile } from '../../tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../tail/discover.js';
-import { createFolderLookup } from '../../tail/folders.js';
 import type { ReadOptions } from './files.js';
+import { updateProjects } from './projects.js';
+import { applySettings, finishSettings, requireConfig } from './settings.js';
 
 export interface ReadSummary {
   /** The folders that were searched. */
@@ -25,7 +27,10 @@ export interface ReadSummary {
 export async function readSources(store: Store, workspace: Workspace, options: ReadOptions): Promise<ReadSummary> {
   const { host, config, agents, paths } = workspace;
   const sources = chooseSources(agents, host, config);
-  const resettled = applySettings(store, config, options.full === true);
+  const full = options.full === true || options.remine === true;
+  if (full) store.write(() => reopenMoments(store, { mined: options.remine === true }));
+  requireConfig(store, workspace, options.unattended === true);
+  const resettled = applySettings(store, workspace, full);
 
   const { files, problems } = listTranscripts(sources, paths.home);
   // Most passes find every file as it was, which one digest shows more quickly than a look at each cursor.
@@ -34,7 +39,18 @@ export async function readSources(store: Store, workspace: Workspace, options: R
     getMeta(store, 'files_read') === listing
       ? 0
       : await readChanged(store, workspace, { files, problems, listing }, options);
+  // A worktree may turn out to be an excluded repository's only now.
+  const purged =
+    (await updateProjects(store, workspace)) && store.write(() => purgeExcluded(store, exclusionsOf(workspace)));
+  // A cursor remembers the words of its file's last task.
+  if (purged) store.write(() => rewindCursors(store));
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
+  else if (purged) store.scrub();
+  if (hasRevisedTasks(store)) (await import('../../score/admit.js')).applyLateFeedback(store);
+  if (store.rebuiltFrom)
+    options.onNotice?.(
+      `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
+    );
   if (config.max_calls_per_run > 0 && !options.readOnly && hasPatternWork(store, config.min_occurrences)) {
     await (await import('../../recur/sequences/update.js')).updatePatterns(store, workspace, options.signal);
   }
@@ -78,42 +94,4 @@ function digestListing(files: TranscriptFile[]): string {
     numbers[index++] = modified;
   }
   return digest(digestBytes(new Uint8Array(numbers.buffer)), files.map(({ path }) => path).join('\0'));
-}
-
-/** What was found under other settings may hold text that is now excluded or secret. True if they have changed. */
-function applySettings(store: Store, config: Config, full: boolean): boolean {
-  const [before, now] = [getMeta(store, 'reading_settings'), digestSettings(config)];
-  if (before === now && !full) return false;
-  const changed = before !== undefined && before !== now;
-  store.write(() => {
-    rewindCursors(store);
-    if (changed) {
-      const folderOf = createFolderLookup(config);
-      purgePlaces(store, (path, file) => folderOf(path, '', file).excluded);
-      // A task that began in one folder may have gone on in an excluded one.
-      outdateFindings(store);
-    } else setMeta(store, 'reading_settings', now);
-  });
-  return changed;
-}
-
-function finishSettings(store: Store, config: Config): void {
-  store.write(() => {
-    dropOutdated(store);
-    setMeta(store, 'reading_settings', digestSettings(config));
-  });
-  store.scrub();
-}
-
-function digestSettings(config: Config): string {
-  const settings = [
-    config.scope,
-    config.exclude_projects,
-    config.redact_secrets,
-    config.redact_patterns,
-    config.include_imported_codex_sessions,
-    config.min_tool_calls,
-    config.min_segment_chars,
-  ];
-  return digest(READER_VERSION, JSON.stringify(settings));
 }

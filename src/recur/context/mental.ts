@@ -6,7 +6,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Env } from '../../model/host.js';
 import { asObject, asString, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { findRepository, isExcluded } from '../../project/identify.js';
+import { findRepository } from '../../project/repository.js';
 import { createRedactor } from '../../redact/redact.js';
 import { saveDomains } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
@@ -30,7 +30,7 @@ export async function refreshDomains(
   if (!program) return;
   const redact = createRedactor(config);
   const deadline = performance.now() + TIME_LIMIT_MS;
-  for (const folder of folders.filter((each) => isAbsolute(each) && !isExcluded(each, config))) {
+  for (const folder of folders.filter((each) => isAbsolute(each))) {
     const model = [folder, findRepository(folder)?.root ?? folder]
       .map((each) => join(each, MODEL_FOLDER))
       .find(existsSync);

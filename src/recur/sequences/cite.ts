@@ -1,5 +1,8 @@
+import { isMined } from '../../model/candidate.js';
 import type { Moment } from '../../model/moment.js';
+import { knownProjects } from '../../project/known.js';
 import { createVerifier } from '../../score/evidence.js';
+import { spansProjects } from '../../score/merge.js';
 import { scoreInStore } from '../../score/score.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { candidatesOfSequence, sightingsOf } from '../../store/sequences.js';
@@ -9,7 +12,7 @@ import type { Store } from '../../store/store.js';
 export function citeNewSessions(store: Store, moment: Moment, now: number): void {
   for (const id of candidatesOfSequence(store, moment.id)) {
     const candidate = getCandidate(store, id);
-    if (candidate?.status !== 'scratch' && candidate?.status !== 'pending') continue;
+    if (!isMined(candidate) || (candidate.status !== 'scratch' && candidate.status !== 'pending')) continue;
     const { evidence: known } = candidate;
     const quotes = new Set(known.filter((entry) => entry.moment?.startsWith(moment.id)).map((entry) => entry.quote));
     const uncited = sightingsOf(store, moment).filter(
@@ -18,7 +21,7 @@ export function citeNewSessions(store: Store, moment: Moment, now: number): void
     const added = createVerifier(uncited)([...quotes]).evidence;
     if (added.length === 0) continue;
     const evidence = [...known, ...added];
-    const scope = new Set(evidence.map((entry) => entry.project_id)).size > 1 ? 'global' : candidate.scope;
+    const scope = spansProjects(knownProjects(store.paths), evidence) ? 'global' : candidate.scope;
     saveCandidates(store, [
       scoreInStore(store, { ...candidate, evidence, scope, updated: new Date(now).toISOString() }),
     ]);

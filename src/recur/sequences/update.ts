@@ -116,7 +116,7 @@ function runsOf({ keys, starts }: Recurrence, trailFor: (id: number) => Trail): 
  */
 function toMoment(id: string, { lines, priority, tasks, latest }: Sequence): Moment {
   const source: Place = tasks.find((task) => task.origin !== LOCAL_ORIGIN) ?? latest;
-  const { agent, origin, session, project, file, offset, time } = source;
-  const place = { agent, origin, session, project, file, offset, time };
+  const { agent, origin, session, project, visited, file, offset, time } = source;
+  const place = { agent, origin, session, project, visited, file, offset, time };
   return { ...place, id, task: latest.id, kind: 'sequence', priority, lines, extent: 0 };
 }

@@ -7,7 +7,7 @@ import type { Lesson } from '../../../state/generated/lesson.js';
 import { skillFilesOf } from '../../forms/skill.js';
 import { asObject, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { isExcluded } from '../../project/identify.js';
+import { exclusionsOf } from '../../project/known.js';
 import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
 import { NewerFormatError } from '../../store/database.js';
 import { getLesson, listLessons } from '../../store/lessons.js';
@@ -49,9 +49,8 @@ export async function exportCatalog(store: Store, workspace: Workspace, folder: 
   };
 
   const active = listLessons(store, { status: 'active', form: 'skill' }).reverse();
-  const lessons = active.filter(
-    ({ scope, project_path: path }) => scope === 'global' || !isExcluded(path, workspace.config),
-  );
+  const exclusions = exclusionsOf(workspace);
+  const lessons = active.filter(({ scope, project_path: path }) => scope === 'global' || !exclusions.covers(path));
   for (const entry of [...entries.values()]) {
     const { id, name } = entry;
     const isWithdrawn = getLesson(store, id) && !lessons.some((lesson) => lesson.id === id && lesson.name === name);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmineError } from '../../model/errors.js';
 import type { Host } from '../../model/host.js';
-import { findRepository } from '../../project/identify.js';
+import { findRepository } from '../../project/repository.js';
 import type { ToolResult } from '../../system/run.js';
 import { gitEnv, runTool } from '../../system/run.js';
 

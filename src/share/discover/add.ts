@@ -1,14 +1,14 @@
 // A chosen skill is pinned to its commit and enters the review queue. Nothing is installed here.
 
 import { posix } from 'node:path';
-import type { Candidate } from '../../../state/generated/candidate.js';
 import type { SkillFile } from '../../../state/generated/lesson.js';
 import { SKILL_FILE } from '../../forms/skill.js';
+import type { Candidate, Outside } from '../../model/candidate.js';
 import { digest } from '../../model/digest.js';
 import { SkillmineError, UsageError } from '../../model/errors.js';
 import { asObject, asString } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { remoteId } from '../../project/identify.js';
+import { remoteId } from '../../project/repository.js';
 import { stampText } from '../../review/community.js';
 import { lessonFor } from '../../review/install.js';
 import { type Finding, findRisks } from '../../review/outputs.js';
@@ -21,7 +21,6 @@ import { resolveSource } from './address.js';
 import type { Limits } from './git.js';
 import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
 import { readSkillFiles } from './skill-files.js';
-import { UNPROVEN } from './standing.js';
 
 const REVISION = /^\w[\w./-]{0,200}$/;
 const TITLE_CHARS = 120;
@@ -71,7 +70,7 @@ export async function addSkill(workspace: Workspace, options: AddOptions): Promi
   return withStore(workspace, (store) =>
     store.write((): Added => {
       const known = getCandidate(store, fresh.id);
-      const { community = fresh.community, ...candidate } = known ?? fresh;
+      const { community, ...candidate } = known?.kind === 'outside' ? known : fresh;
       const findings = findRisks(lessonFor(store, workspace, known ?? fresh, { form: 'skill' }));
       const risk = [...new Set(findings.map(({ label }) => label))];
       // To ask for it again is to take back a rejection.
@@ -114,10 +113,7 @@ function chooseSkill(skills: ListedSkill[], wanted: string, place: string): List
   throw new SkillmineError(`${place} has no skill "${wanted}". ${others}.`);
 }
 
-function toCandidate(
-  { url, commit, skill, files }: Fetched,
-  now: number,
-): Candidate & Required<Pick<Candidate, 'community'>> {
+function toCandidate({ url, commit, skill, files }: Fetched, now: number): Outside {
   const { name, fields, body, folder } = skill;
   const description = head(asString(fields.description).trim(), DESCRIPTION_CHARS);
   if (!description || !body)
@@ -137,17 +133,14 @@ function toCandidate(
   // A skill's name must be its folder's. Where that had to be mended, the SKILL.md is written anew.
   const kept = files.filter(({ path }) => path !== SKILL_FILE || fields.name === name);
   return {
-    v: 1,
+    kind: 'outside',
     id: digest('community', remoteId(url), name, content).slice(0, 12),
     key: name,
     created: new Date(now).toISOString(),
     ...text,
     category: 'technique',
     scope: 'global',
-    trace_outcome: 'meh',
-    outcome_reason: `An outside skill, not yet used here: ${url} at ${commit}.`,
-    score: { confidence: UNPROVEN, utility: UNPROVEN, outcome_quality: UNPROVEN, composite: UNPROVEN },
-    signals: { llm_confidence: UNPROVEN, llm_utility: UNPROVEN },
+
     source: { project: '', session_id: '', segment: '', backend: 'discover' },
     status: 'pending',
     surfaced: true,

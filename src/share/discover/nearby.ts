@@ -6,7 +6,8 @@ import { SKILL_FILE } from '../../forms/skill.js';
 import { ifReadable } from '../../model/errors.js';
 import { asString } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { findRepository, identifyProject } from '../../project/identify.js';
+import { projectAt } from '../../project/known.js';
+import { findRepository } from '../../project/repository.js';
 import { listCandidates } from '../../store/candidates.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
@@ -41,7 +42,9 @@ export function searchNearby(store: Store, workspace: Workspace, queries: string
     return { name, description, relevance: relevanceOf(queries, name, [title, description, ...tags].join('\n')) };
   };
   const standings = new Map(listInstalledSkills(store, workspace).map((skill) => [skill.id, skill]));
-  const lessons = [identifyProject(cwd).id, ''].flatMap((project) => listLessons(store, { status: 'active', project }));
+  const lessons = [projectAt(workspace, cwd), ''].flatMap((project) =>
+    listLessons(store, { status: 'active', project }),
+  );
   const installed = lessons.map((lesson): Match => {
     const { id, form } = lesson;
     const outside = standings.get(id);
@@ -49,9 +52,9 @@ export function searchNearby(store: Store, workspace: Workspace, queries: string
     const note = `installed, ${outside.standing}: ${outside.successes} of ${plural(outside.uses, 'task')} went well`;
     return { tier: TIER_OF[outside.standing], id, note, ...rate(lesson) };
   });
-  const pending = listCandidates(store, 'pending').filter(({ proposal }) => !proposal);
+  const pending = listCandidates(store, 'pending').filter(({ kind }) => kind !== 'proposal');
   const waiting = pending.map((candidate): Match => {
-    const { id, community } = candidate;
+    const [id, community] = [candidate.id, candidate.kind === 'outside'];
     const note = community ? 'waiting for review' : 'mined from your sessions, waiting for review';
     return { tier: community ? 'outside' : 'hinted', id, note, ...rate(candidate) };
   });
@@ -60,10 +63,12 @@ export function searchNearby(store: Store, workspace: Workspace, queries: string
     .map((skill): Match => ({ tier: 'local', note: `in ${skill.folder}`, ...rate(skill) }));
 
   const all = [...installed, ...waiting, ...own];
-  const fetched = [...listCandidates(store, 'installed'), ...pending].flatMap(({ id, key, community }) => {
-    const match = community && all.find((each) => each.id === id);
-    return community && match ? [{ url: community.url, key, match }] : [];
-  });
+  const fetched = [...listCandidates(store, 'installed'), ...pending]
+    .filter((each) => each.kind === 'outside')
+    .flatMap(({ id, key, community }) => {
+      const match = all.find((each) => each.id === id);
+      return match ? [{ url: community.url, key, match }] : [];
+    });
   return { matches: all.filter(({ relevance }) => relevance > 0), fetched };
 }
 

@@ -3,7 +3,7 @@
 import { SkillmineError, UsageError } from '../../model/errors.js';
 import { asObject, asString } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { remoteId } from '../../project/identify.js';
+import { remoteId } from '../../project/repository.js';
 import { createRedactor } from '../../redact/redact.js';
 import { lessonName } from '../../score/name.js';
 import { withStore } from '../../store/open.js';

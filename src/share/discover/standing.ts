@@ -7,7 +7,6 @@ import { listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { reportEffects } from '../../track/report.js';
 
-export const UNPROVEN = 0.5;
 const PROVEN_FROM = 0.75;
 const GRADUATES = { confidence: 0.85, uses: 5, successRate: 0.8 };
 
@@ -39,7 +38,7 @@ export function standingOf({ success, meh, failure }: Outcomes): Standing {
 /** The active lessons that came from outside. Standing is worked out afresh, so it can be lost again. */
 export function listInstalledSkills(store: Store, workspace: Workspace): InstalledSkill[] {
   const origins = new Map(
-    listCandidates(store, 'installed').flatMap(({ id, community }) => (community ? [[id, community]] : [])),
+    listCandidates(store, 'installed').flatMap((each) => (each.kind === 'outside' ? [[each.id, each.community]] : [])),
   );
   if (origins.size === 0) return [];
   return reportEffects(store, workspace).flatMap(({ id, name, form, outcomes }) => {

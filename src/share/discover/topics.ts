@@ -1,13 +1,15 @@
 // Search words from what recurs in the user's work. They are only suggested: the user sees them before any is sent.
 
+import { provenanceOf } from '../../model/material.js';
+import type { Provenance } from '../../model/moment.js';
 import type { Workspace } from '../../model/workspace.js';
 import { projectName } from '../../project/identify.js';
+import { exclusionsOf } from '../../project/known.js';
 import { createRedactor } from '../../redact/redact.js';
 import { isRoutine, parseCommands } from '../../shell/parse.js';
 import { listCandidates } from '../../store/candidates.js';
 import { latestTasks } from '../../store/past-tasks.js';
 import type { Store } from '../../store/store.js';
-import { createFolderLookup } from '../../tail/folders.js';
 
 const TASKS_READ = 2000;
 const MIN_SESSIONS = 2;
@@ -25,30 +27,26 @@ interface Topic {
 }
 
 /** The programs that were run, and the tags of what was mined, by the number of sessions. */
-export function suggestTopics(store: Store, { config }: Workspace): Topic[] {
-  const [redact, folderOf] = [createRedactor(config), createFolderLookup(config)];
+export function suggestTopics(store: Store, workspace: Workspace): Topic[] {
+  const [redact, exclusions] = [createRedactor(workspace.config), exclusionsOf(workspace)];
   const sessionsOf = new Map<string, Set<string>>();
   const projects = new Set<string>();
-  const note = (words: string[], session: string, path: string, file: string): void => {
-    const { project, excluded } = folderOf(path, '', file);
+  const note = (words: string[], place: Provenance): void => {
+    const { project, session } = place;
     projects.add(projectName(project).toLowerCase());
-    for (const word of excluded ? [] : words.filter((each) => PLAIN_WORD.test(each)))
+    for (const word of exclusions.coversAny(place) ? [] : words.filter((each) => PLAIN_WORD.test(each)))
       sessionsOf.set(word, (sessionsOf.get(word) ?? new Set<string>()).add(session));
   };
-  for (const { steps, session, project_path: path, file } of latestTasks(store, null, TASKS_READ))
+  for (const task of latestTasks(store, TASKS_READ))
     note(
-      steps.flatMap(({ kind, text }) => (kind === 'command' ? programsIn(text) : [])),
-      session,
-      path,
-      file,
+      task.steps.flatMap(({ kind, text }) => (kind === 'command' ? programsIn(text) : [])),
+      task,
     );
   for (const { tags, evidence, status } of listCandidates(store))
-    for (const { session_id: session, project, file } of status === 'rejected' ? [] : evidence)
+    for (const entry of status === 'rejected' ? [] : evidence)
       note(
         tags.map((tag) => tag.toLowerCase()),
-        session,
-        project,
-        file,
+        provenanceOf(entry),
       );
 
   return [...sessionsOf]

@@ -4,9 +4,11 @@ import { configSchema } from '../../../state/generated/config.js';
 import { setInJsonc } from '../../config/edit-jsonc.js';
 import { decodeText, parseSettings } from '../../config/jsonc.js';
 import { resolveConfig } from '../../config/load.js';
+import { needsPerson } from '../../config/write.js';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { asList, type Json } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
+import { createRedactor } from '../../redact/redact.js';
 
 /** What skill-extractor ships with, and so nobody's choice. Carried over, they would keep the other agents out. */
 const ITS_DEFAULTS: Json = {
@@ -17,13 +19,20 @@ const ITS_DEFAULTS: Json = {
 };
 const RENAMED: Record<string, string> = { max_segments_per_run: 'max_calls_per_run' };
 
-/** Adds its settings to the user's config, whose own values and comments stay. Returns the keys that were set. */
+/**
+ * Adds its settings to the user's config, whose own values and comments stay. Returns the keys that were set.
+ * Of the protected keys, only those that keep text out are carried. The rest is the user's to set.
+ */
 export function importConfig({ host, paths }: Workspace, file: string, dropped: string[]): string[] {
   let text = existsSync(paths.config) ? decodeText(readFileSync(paths.config)) : '{}\n';
   const own = parseSettings(Buffer.from(text));
   const defaults: Json = { ...resolveConfig({}, host, paths) };
   const set: string[] = [];
-  for (const [theirKey, theirs] of Object.entries(readTheirs(file))) {
+  const settings = readTheirs(file);
+  const redact = createRedactor({ redact_secrets: true, redact_patterns: [] });
+  if (asList(settings.exclude_projects).length === 0)
+    dropped.push(`exclusions: none were found in ${file}, so no project is kept out on its account`);
+  for (const [theirKey, theirs] of Object.entries(settings)) {
     const key = RENAMED[theirKey] ?? theirKey;
     const mine = own[key] ?? own[theirKey];
     const isList = key === 'exclude_projects' && Array.isArray(theirs);
@@ -33,6 +42,8 @@ export function importConfig({ host, paths }: Workspace, file: string, dropped: 
       (!Object.hasOwn(configSchema.properties, key) && 'skillmine has no use for it') ||
       (isSame(value, ITS_DEFAULTS[key]) && "it is skill-extractor's default, and skillmine has its own") ||
       (mine !== undefined && !isList && 'your config already sets it') ||
+      (!isFree(key, own) &&
+        `it needs your confirmation. To carry it over, run: skillmine config set ${key} '${redact(JSON.stringify(value))}'`) ||
       faultOf(() => resolveConfig({ ...own, [key]: value }, host, paths), key);
     if (reason) dropped.push(`config key ${theirKey}: ${reason}`);
     else {
@@ -67,4 +78,9 @@ function faultOf(check: () => unknown, key: string): string | null {
 
 function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** A scope is carried only where the user has none, and so can only narrow what is read. */
+function isFree(key: string, own: Json): boolean {
+  return key === 'exclude_projects' || key === 'scope' || !needsPerson(key, own);
 }

@@ -1,14 +1,17 @@
 // Brings over skill-extractor's state, which is only read. Running it again adds only what is new.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Candidate } from '../../../state/generated/candidate.js';
+import type { Config } from '../../../state/generated/config.js';
 import type { Decision } from '../../../state/generated/decision.js';
 import { loadConfig } from '../../config/load.js';
 import { candidateWithout, decisionWithout, lessonWithout } from '../../forget/remains.js';
+import type { Candidate, Mined } from '../../model/candidate.js';
+import { toRecord } from '../../model/candidate.js';
 import { SkillmineError } from '../../model/errors.js';
 import { asList, asObject, asString, isObject, type Json, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
-import { isExcluded } from '../../project/identify.js';
+import { exclusionsOf } from '../../project/known.js';
 import { createRedactor, type Redact } from '../../redact/redact.js';
 import { lessonFor } from '../../review/install.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
@@ -59,7 +62,10 @@ export function importExtractor(
 
   const dropped: string[] = [];
   const file = from.config ?? [folder, join(state, '..')].map((each) => join(each, 'config.json')).find(existsSync);
-  if (!file) dropped.push('config: none was found. It is in the checkout of skill-extractor: name it with --config');
+  if (!file)
+    dropped.push(
+      'config: none was found, so no exclusions were carried over. It is in the checkout of skill-extractor: name it with --config',
+    );
   // First, so that its exclusions apply to its candidates.
   const keys = file ? importConfig(workspace, file, dropped) : [];
   const config = loadConfig(host, paths);
@@ -128,12 +134,12 @@ function importRecords(
 
 function readCandidates(
   store: Store,
-  { config, host }: Workspace,
+  { config, host, paths }: Workspace,
   source: Source,
   queued: Json[],
-): Map<string, Candidate> {
+): Map<string, Mined> {
   const graves = listGraves(store);
-  const fresh = new Map<string, Candidate>();
+  const fresh = new Map<string, Mined>();
   const latest = new Map([...readLines(source, 'candidates.jsonl'), ...queued].map((old) => [old.id ?? old, old]));
   const counts = { 'no id, body or known category': 0, 'excluded or forgotten': 0 };
   // It names a project as Claude Code names its folders, with a hyphen for each separator.
@@ -141,13 +147,15 @@ function readCandidates(
   const encoded = {
     scope: config.scope === 'all' ? 'all' : [config.scope].flat().map(hyphenate),
     exclude_projects: config.exclude_projects.map(hyphenate),
-  };
+  } as Config;
+  const [ofPaths, ofSlugs] = [config, encoded].map((each) => exclusionsOf({ host, paths, config: each }));
   for (const old of latest.values()) {
     const candidate = toCandidate(old, source.redact, host.now());
     const project = candidate?.source.project ?? '';
-    const isOut = isExcluded(project, /[/\\]/.test(project) ? config : (encoded as typeof config));
+    const isOut = (/[/\\]/.test(project) ? ofPaths : ofSlugs)?.covers(project);
     if (!candidate) counts['no id, body or known category'] += 1;
-    else if (isOut || graves.some((grave) => !candidateWithout(candidate, grave))) counts['excluded or forgotten'] += 1;
+    else if (isOut || graves.some((grave) => !candidateWithout(toRecord(candidate), grave)))
+      counts['excluded or forgotten'] += 1;
     else if (!getCandidate(store, candidate.id)) fresh.set(candidate.id, candidate);
   }
   for (const [reason, count] of Object.entries(counts))

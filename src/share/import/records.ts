@@ -1,9 +1,11 @@
 // skill-extractor's records in skillmine's formats.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { type Candidate, validateCandidate } from '../../../state/generated/candidate.js';
+import { validateCandidateRecord } from '../../../state/generated/candidate.js';
 import type { Decision } from '../../../state/generated/decision.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
+import type { Mined } from '../../model/candidate.js';
 import { digest } from '../../model/digest.js';
 import { asList, asObject, asString, type Json } from '../../model/json.js';
 import type { Redact } from '../../redact/redact.js';
@@ -19,7 +21,7 @@ const ACTIONS: Record<string, string> = {
 };
 
 /** Null if it lacks what a candidate needs. It has no quotes, so it has no evidence. */
-export function toCandidate(old: Json, redact: Redact, now: number): Candidate | null {
+export function toCandidate(old: Json, redact: Redact, now: number): Mined | null {
   const text = (field: string): string => redact(asString(old[field]));
   const [score, source] = [asObject(old.score), asObject(old.source)];
   const figure = (field: string): number => Number(score[field]) || 0;
@@ -54,11 +56,11 @@ export function toCandidate(old: Json, redact: Redact, now: number): Candidate |
     occurrences: 0,
     evidence: [],
   };
-  return validateCandidate(candidate) && candidate.body.trim() ? candidate : null;
+  return validateCandidateRecord(candidate) && candidate.body.trim() ? { kind: 'mined', ...candidate } : null;
 }
 
 /** Null for an action other than install and reject. */
-export function toDecision(old: Json, candidate: Candidate, redact: Redact, now: number): Decision | null {
+export function toDecision(old: Json, candidate: Mined, redact: Redact, now: number): Decision | null {
   const action = ACTIONS[asString(old.action)];
   if (typeof action !== 'string') return null;
   return {

@@ -1,5 +1,5 @@
 // The queue, and the search over every candidate.
-import type { Candidate } from '../../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../../state/generated/candidate.js';
 import { plural } from '../../text/cut.js';
 import type { CandidateRow } from '../reading.js';
 import { CandidatePane } from './candidate-pane.js';
@@ -21,7 +21,7 @@ export function createQueue(page: Page, selected?: string): View {
 }
 
 export function createScratch(page: Page, selected?: string): View {
-  const filter: { query: string; status?: Candidate['status'] } = { query: '' };
+  const filter: { query: string; status?: CandidateRecord['status'] } = { query: '' };
   const change = (changes: Partial<typeof filter>): void => {
     Object.assign(filter, changes);
     view.reload();

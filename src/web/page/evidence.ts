@@ -1,5 +1,5 @@
 // The very words that a candidate came from.
-import type { Candidate, Evidence } from '../../../state/generated/candidate.js';
+import type { CandidateRecord, Evidence } from '../../../state/generated/candidate.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
@@ -10,7 +10,7 @@ import { section } from './widgets.js';
 const QUOTES_SHOWN = 3;
 const VOICES = { user: 'You', script: 'A script', agent: 'The agent or a tool' };
 
-export function renderEvidence({ evidence, occurrences }: Candidate, overview: Overview): Child {
+export function renderEvidence({ evidence, occurrences }: CandidateRecord, overview: Overview): Child {
   if (evidence.length === 0) return section('Evidence', '', h('p', 'muted', 'No quote from a transcript supports it.'));
   const quotes = evidence.map((entry) => renderQuote(entry, overview));
   const rest = quotes.slice(QUOTES_SHOWN);

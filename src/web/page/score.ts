@@ -1,5 +1,5 @@
 // Why a candidate scored as it did, and what a second model made of it.
-import type { Candidate } from '../../../state/generated/candidate.js';
+import type { CandidateRecord } from '../../../state/generated/candidate.js';
 import { plural } from '../../text/cut.js';
 import { type Child, h, withVariables } from './dom.js';
 import { capitalize } from './format.js';
@@ -16,7 +16,7 @@ const PART_NAMES = new Map([
 ]);
 const VERDICTS = { passed: ['Passed', 'good'], weak: ['Weak', 'warn'], not_judged: ['Not judged', ''] } as const;
 
-export function renderScore({ score, trace_outcome: outcome, outcome_reason: reason }: Candidate): Child {
+export function renderScore({ score, trace_outcome: outcome, outcome_reason: reason }: CandidateRecord): Child {
   const figure = (name: 'confidence' | 'utility'): HTMLElement => {
     const parts = Object.entries(score.parts ?? {})
       .filter(([key, value]) => key.startsWith(`${name}.`) && value !== 0)
@@ -39,7 +39,7 @@ export function renderScore({ score, trace_outcome: outcome, outcome_reason: rea
   );
 }
 
-export function renderOpinions({ judge, replay }: Candidate): Child {
+export function renderOpinions({ judge, replay }: CandidateRecord): Child {
   if (!judge && !replay) return null;
   const rewritten = judge?.rewrites ? ` Rewritten ${plural(judge.rewrites, 'time')}.` : '';
   const replayed =

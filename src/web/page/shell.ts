@@ -1,6 +1,8 @@
 // The frame: tabs, live updates and undo.
+
 import { messageOf } from '../../model/errors.js';
 import type { Done } from '../deciding.js';
+import type { Overview } from '../reading.js';
 import { createQueue, createScratch } from './candidate-views.js';
 import { createDashboard } from './dashboard.js';
 import { fill, h, redrawing } from './dom.js';
@@ -32,7 +34,15 @@ class Shell implements Page {
   readonly call;
   readonly confirmsRisks;
   readonly drafts: Page['drafts'] = new Map();
-  overview: Page['overview'] = { scratch: 0, pending: 0, installed: 0, decided: 0, home: '', agents: [] };
+  overview: Page['overview'] = {
+    scratch: 0,
+    pending: 0,
+    installed: 0,
+    decided: 0,
+    home: '',
+    agents: [],
+    forms: {} as Overview['forms'],
+  };
   private view: View | undefined;
   private name: ViewName = 'queue';
   private seen = { version: '', at: 0 };

@@ -1,0 +1,21 @@
+import { candidateJournal } from './candidates.js';
+import { decisionJournal } from './decisions.js';
+import { injectionJournal } from './injections.js';
+import type { Journal } from './journal.js';
+import { usageJournal } from './ledger.js';
+import { lessonJournal } from './lessons.js';
+import { observationJournal } from './observations.js';
+import { aliasJournal } from './projects.js';
+import { tombstoneJournal } from './tombstones.js';
+
+/** In the order in which they are indexed. */
+export const JOURNALS: readonly Journal<unknown>[] = [
+  tombstoneJournal,
+  injectionJournal,
+  usageJournal,
+  candidateJournal,
+  decisionJournal,
+  lessonJournal,
+  aliasJournal,
+  observationJournal,
+];

@@ -1,0 +1,78 @@
+// projects.jsonl, and the folders that sessions worked in.
+
+import type { Alias } from '../../state/generated/alias.js';
+import { validateAlias } from '../../state/generated/alias.js';
+import type { Place, Project } from '../model/moment.js';
+import { knownProjects, PROJECTS_FILE, readAliases } from '../project/known.js';
+import type { FolderSeen } from '../project/learn.js';
+import { learnProjects } from '../project/learn.js';
+import { Projects } from '../project/projects.js';
+import type { Journal } from './journal.js';
+import { appendRecords } from './journal.js';
+import type { Store } from './store.js';
+import { syncSummaries } from './summaries.js';
+
+export const aliasJournal: Journal<Alias> = {
+  name: PROJECTS_FILE,
+  isRecord: validateAlias,
+  // It has no tables: `knownProjects` reads the file itself.
+  clear: () => undefined,
+  index: () => undefined,
+  afterIndexing: refileLessons,
+};
+
+export interface Workplace extends Project {
+  session: string;
+  file: string;
+}
+
+export function saveWorkplace(store: Store, { agent, session, project, file, time }: Place): void {
+  const insert =
+    'INSERT OR IGNORE INTO workplaces (agent, session, project_id, project_path, file, time) VALUES (?, ?, ?, ?, ?, ?)';
+  store.sql(insert).run(agent, session, project.id, project.path, file, time);
+}
+
+export function listWorkplaces(store: Store): Workplace[] {
+  const query =
+    "SELECT project_id AS id, project_path AS path, agent || ' ' || session AS session, file FROM workplaces";
+  return store.sql<Workplace>(query).all();
+}
+
+/** Each with the other folders of its sessions. */
+export function unlearntFolders(store: Store): (Project & { companions: string[] })[] {
+  const query = `SELECT w.project_id AS id, w.project_path AS path, json_group_array(DISTINCT other.project_path) AS companions
+    FROM workplaces w INDEXED BY workplaces_unlearnt JOIN workplaces other USING (agent, session) WHERE NOT w.learnt GROUP BY 1, 2`;
+  return store
+    .sql<Project & { companions: string }>(query)
+    .all()
+    .map((row) => ({ ...row, companions: JSON.parse(row.companions) }));
+}
+
+/** Takes in these sightings, less those that were forgotten while git was being asked. */
+export function saveSightings(store: Store, sightings: FolderSeen[], home: string): void {
+  store.write(() => {
+    const mark = store.sql('UPDATE workplaces SET learnt = 1 WHERE NOT learnt AND project_id = ? AND project_path = ?');
+    const lessons = lessonFolders(store);
+    const kept = sightings.filter(
+      ({ id, path }) => mark.run(id, path).changes > 0 || lessons.some((each) => each.path === path),
+    );
+    appendRecords(store, aliasJournal, learnProjects(new Projects(readAliases(store.paths)), kept, home));
+  });
+}
+
+export function lessonFolders(store: Store): Project[] {
+  const query =
+    "SELECT DISTINCT record ->> 'project_id' AS id, record ->> 'project_path' AS path FROM lessons INDEXED BY lessons_project WHERE status IN ('active', 'archived') AND project != ''";
+  return store.sql<Project>(query).all();
+}
+
+/** Keeps `lessons.project` at each project's lasting id. */
+function refileLessons(store: Store): void {
+  const projects = knownProjects(store.paths);
+  store.db.function('project_of', (id: unknown, path: unknown) =>
+    projects.idOf({ id: String(id), path: String(path) }),
+  );
+  const lasting = "project_of(record ->> 'project_id', record ->> 'project_path')";
+  store.db.exec(`UPDATE lessons SET project = ${lasting} WHERE project != '' AND project != ${lasting}`);
+  syncSummaries(store);
+}
