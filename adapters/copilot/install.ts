@@ -9,6 +9,10 @@ export const install: InstallPlaces = {
     join(project ? join(project, '.github') : home(host), 'skills'),
     sharedSkills(host, project),
   ],
+  commands: (host, project) => ({
+    folder: join(project ? join(project, '.github') : home(host), 'skills'),
+    format: 'skill',
+  }),
   rules: (host, project) => ({
     file: join(project ? join(project, '.github') : home(host), 'copilot-instructions.md'),
   }),

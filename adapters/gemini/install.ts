@@ -9,6 +9,10 @@ export const install: InstallPlaces = {
     join(project ? join(project, '.gemini') : home(host), 'skills'),
     sharedSkills(host, project),
   ],
+  commands: (host, project) => ({
+    folder: join(project ? join(project, '.gemini') : home(host), 'commands'),
+    format: 'toml',
+  }),
   rules: (host, project) => ({ file: join(project ?? home(host), 'GEMINI.md') }),
 };
 

@@ -10,6 +10,10 @@ export const install: InstallPlaces = {
     sharedSkills(host, project),
     join(project ?? host.home, '.claude', 'skills'),
   ],
+  commands: (host, project) => ({
+    folder: join(project ? join(project, '.opencode') : home(host), 'commands'),
+    format: 'md',
+  }),
   rules(host, project) {
     const file = join(project ?? home(host), 'AGENTS.md');
     return firstPresent([file, join(project ?? join(host.home, '.claude'), 'CLAUDE.md')], file);

@@ -6,6 +6,7 @@ import { firstPresent, sharedSkills } from '../places.js';
 export const install: InstallPlaces = {
   home,
   skills: (host, project) => [join(project ? join(project, '.pi') : home(host), 'skills'), sharedSkills(host, project)],
+  commands: (host, project) => ({ folder: join(project ? join(project, '.pi') : home(host), 'prompts'), format: 'md' }),
   rules(host, project) {
     const file = join(project ?? home(host), 'AGENTS.md');
     return firstPresent([file, join(project ?? home(host), 'CLAUDE.md')], file);

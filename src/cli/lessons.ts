@@ -1,6 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORM_NAMES } from '../forms/table.js';
+import { messageOf, UsageError } from '../model/errors.js';
+import { addLesson } from '../review/add.js';
+import { checkEdits } from '../review/edits.js';
 import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../review/lessons.js';
 import { lessonRevisions, revertLesson } from '../review/revisions.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
@@ -14,9 +18,14 @@ import {
   RISK_FLAG,
   readEdits,
 } from './answer.js';
-import { describeLesson, tabulateLessons } from './lesson-text.js';
+import { editsBetween, openEditor, toDocument } from './editor.js';
+import { describeInstalled, describeLesson, tabulateLessons } from './lesson-text.js';
+import { isInteractive } from './output.js';
 import { createProgram, runProgram } from './program.js';
+import type { InstallFlags } from './review-decide.js';
+import { addChoices, optionsFrom } from './review-decide.js';
 import { addHistory } from './revisions.js';
+import { openWorkspace } from './workspace.js';
 
 const MOVES = {
   archive: 'take its files away, and keep it listed',
@@ -45,6 +54,14 @@ export async function run(args: string[]): Promise<void> {
     .action((id: string, flags: Flags) =>
       answer(flags, (store) => viewOfLesson(resolveLesson(store, id)), describeLesson),
     );
+  addChoices(program.command('add').description('install a lesson of your own; without --edits, in your editor'))
+    .option(...COMMENT_FLAG)
+    .option(...RISK_FLAG)
+    .action(async (flags: InstallFlags) => {
+      const options = optionsFrom(flags);
+      options.edits ??= await writeByHand();
+      await answer(flags, (store, workspace) => addLesson(store, workspace, process.cwd(), options), describeInstalled);
+    });
   addChange(program, 'edit', 'change it, and its files; the edits may also hold "pinned" and "memory"')
     .requiredOption(...EDITS_FLAG)
     .action((id: string, flags: Flags) => {
@@ -76,4 +93,19 @@ function addChange(program: Command, name: string, description: string): Command
 
 function describeChange({ name, status, revision }: Lesson): string {
   return `${name} is ${status}, at revision ${revision}.`;
+}
+
+async function writeByHand(): Promise<unknown> {
+  if (!isInteractive()) throw new UsageError('There is no terminal for an editor. Give --edits FILE.');
+  const workspace = openWorkspace();
+  mkdirSync(workspace.paths.state, { recursive: true, mode: 0o700 });
+  const blank = toDocument({ name: '', title: '', description: '', trigger: '', body: '', tags: [], said: [] });
+  const written = await openEditor(workspace, blank);
+  try {
+    const edits = checkEdits(editsBetween(blank, written));
+    if (edits.name && edits.body) return edits;
+    throw new UsageError('A new lesson needs "name" and a text below the fields.');
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)} Nothing was installed. You wrote:\n\n${written}`, { cause: error });
+  }
 }

@@ -23,7 +23,7 @@ import { describeCandidate } from './candidate-text.js';
 import { describeInstalled, describePreview } from './lesson-text.js';
 import { addHistory } from './revisions.js';
 
-interface InstallFlags extends Flags {
+export interface InstallFlags extends Flags {
   as?: Form;
   scope?: Scope;
   agent?: string[];
@@ -103,7 +103,7 @@ export function addDeciding(program: Command): void {
     );
 }
 
-function addChoices(command: Command): Command {
+export function addChoices(command: Command): Command {
   return command
     .option(...EDITS_FLAG)
     .addOption(new Option('--as <form>', 'skill unless given').choices(FORM_NAMES))
@@ -117,6 +117,6 @@ function addTarget(target: string, earlier: string[] = []): string[] {
   return [...earlier, ...(/^[^~].*[/\\]/.test(target) ? [resolve(target)] : target.split(','))];
 }
 
-function optionsFrom(flags: InstallFlags): InstallOptions {
+export function optionsFrom(flags: InstallFlags): InstallOptions {
   return { ...flags, edits: readEdits(flags), form: flags.as, agents: flags.agent };
 }

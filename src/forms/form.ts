@@ -1,5 +1,5 @@
 import type { Lesson, SkillFile, Target } from '../../state/generated/lesson.js';
-import type { RulePlace } from '../model/agent.js';
+import type { CommandPlace, RulePlace } from '../model/agent.js';
 
 /** A file, or an entry in one. */
 export type Output = Omit<Target, 'hash'> & Omit<SkillFile, 'path'>;
@@ -9,6 +9,7 @@ export type Placed<T> = T & { agents: string[] };
 /** Where the agents that a lesson is installed for would find it. */
 export interface Places {
   skillFolders(): Placed<{ folder: string }>[];
+  commandPlaces(): Placed<CommandPlace>[];
   rulePlaces(): Placed<RulePlace>[];
 }
 

@@ -67,16 +67,12 @@ export function renderSkill(lesson: LessonText, quote: (value: string) => string
     tags.length > 0 && `  tags: ${quote(oneLine(tags.join(', ')))}`,
     guard && `  response_guard: ${quote(oneLine(JSON.stringify(guard)))}`,
   ];
-  // Claude Code runs !`command`, and a code block that opens with !, as it loads a skill.
-  const text = paragraphs(lesson, '#')
-    .join('\n\n')
-    .replace(/(?<=^|\s)!`/g, '! `')
-    .replace(/```!/g, '```');
+  const text = withoutExpansions(paragraphs(lesson, '#').join('\n\n'));
   return `---\n${frontMatter.filter(Boolean).join('\n')}\n---\n\n${text}\n`;
 }
 
 /** JSON's strings are YAML's too. Some loaders end the front matter at three hyphens, wherever they stand. */
-function yamlString(value: string): string {
+export function yamlString(value: string): string {
   return JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
 }
 
@@ -91,4 +87,9 @@ function otherFiles({ files = [] }: Pick<Lesson, 'files'>): SkillFile[] {
 
 function textIn({ content, encoding }: SkillFile): string {
   return Buffer.from(content, encoding).toString();
+}
+
+/** Claude Code runs !`command`, and a code block that opens with !, as it loads a skill or a command. */
+export function withoutExpansions(text: string): string {
+  return text.replace(/(?<=^|\s)!`/g, '! `').replace(/```!/g, '```');
 }

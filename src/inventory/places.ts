@@ -7,7 +7,7 @@ import { expandHome } from '../config/paths.js';
 import { FOLDER } from '../config/targets.js';
 import type { Placed, Places } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
-import type { InstallPlaces, RulePlace } from '../model/agent.js';
+import type { CommandPlace, InstallPlaces, RulePlace } from '../model/agent.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
@@ -34,7 +34,20 @@ export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesso
 }
 
 export function placesFor(workspace: Workspace, lesson: Lesson): Places {
-  return { skillFolders: () => skillFolders(workspace, lesson), rulePlaces: () => rulePlaces(workspace, lesson) };
+  return {
+    skillFolders: () => skillFolders(workspace, lesson),
+    rulePlaces: () => rulePlaces(workspace, lesson),
+    commandPlaces: () => commandPlaces(workspace, lesson),
+  };
+}
+
+function commandPlaces(workspace: Workspace, lesson: Lesson): Placed<CommandPlace>[] {
+  return (lesson.agents ?? []).flatMap((target) => {
+    const place = FOLDER.test(target)
+      ? undefined
+      : placesOf(workspace, target).commands?.(workspace.host, projectOf(lesson));
+    return place ? { ...place, agents: [target] } : [];
+  });
 }
 
 /** No agent gets a skill twice: one that reads a folder that is already chosen adds none. */

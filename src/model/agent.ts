@@ -22,9 +22,17 @@ export interface InstallPlaces {
   home(host: Host): string;
   /** The folders that it loads skills from. The first is written to, unless the skill goes to another of them anyway. */
   skills(host: Host, project: string | null): string[];
+  /** Absent if the user cannot start anything by name. */
+  commands?(host: Host, project: string | null): CommandPlace;
   /** Null if it has no file for rules of that scope. */
   rules(host: Host, project: string | null): RulePlace | null;
 }
 
 /** A file that is shared with the user, or a folder in which each rule is a file. */
 export type RulePlace = { file: string } | { folder: string; extension: string; frontMatter?: string };
+
+/** A folder in which each command is a file with this extension, or a skill that is hidden from the model. */
+export interface CommandPlace {
+  folder: string;
+  format: 'md' | 'toml' | 'skill';
+}

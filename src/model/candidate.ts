@@ -2,8 +2,8 @@ import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { CommunitySkill } from '../../state/generated/community.js';
 import type { Proposal } from '../../state/generated/proposal.js';
 
-/** What waits for a person's decision. On disk all three kinds have one shape, which `toRecord` gives. */
-export type Candidate = Mined | Proposed | Outside;
+/** What waits for a person's decision. On disk all kinds have one shape, which `toRecord` gives. */
+export type Candidate = Mined | Proposed | Outside | Own;
 
 type Scoring = 'score' | 'signals' | 'trace_outcome' | 'outcome_reason' | 'judge' | 'replay' | 'repeats_rejected';
 type Common = Omit<CandidateRecord, 'v' | 'proposal' | 'community' | Scoring>;
@@ -17,8 +17,13 @@ export type Proposed = Common & { kind: 'proposal'; proposal: Proposal };
 /** A lesson that somebody else wrote. */
 export type Outside = Common & { kind: 'outside'; community: CommunitySkill };
 
+/** A lesson that the user wrote. It is kept as a candidate too, so that what repeats it is not offered as new. */
+export type Own = Common & { kind: 'own' };
+
+export const BY_USER = 'user';
+
 /** Where the kinds that have no score stand in the queue. What the user keeps correcting comes before tidying. */
-const PLACE_IN_QUEUE: Record<Proposal['kind'] | 'outside', number> = {
+const PLACE_IN_QUEUE: Record<Proposal['kind'] | 'outside' | 'own', number> = {
   patch: 0.8,
   make_rule: 0.75,
   patch_skill: 0.7,
@@ -26,11 +31,13 @@ const PLACE_IN_QUEUE: Record<Proposal['kind'] | 'outside', number> = {
   merge: 0.6,
   archive: 0.55,
   outside: 0.5,
+  own: 0.5,
 };
 
 export function fromRecord({ v: _, proposal, community, ...record }: CandidateRecord): Candidate {
   const { score, signals, trace_outcome, outcome_reason, judge, replay, repeats_rejected, ...common } = record;
   if (proposal) return { kind: 'proposal', ...common, proposal };
+  if (common.source.backend === BY_USER) return { kind: 'own', ...common };
   return community ? { kind: 'outside', ...common, community } : { kind: 'mined', ...record };
 }
 
@@ -41,7 +48,7 @@ export function toRecord(candidate: Candidate): CandidateRecord {
     return { v: 1, ...record };
   }
   const { kind: _, ...record } = candidate;
-  const place = PLACE_IN_QUEUE[candidate.kind === 'proposal' ? candidate.proposal.kind : 'outside'];
+  const place = PLACE_IN_QUEUE[candidate.kind === 'proposal' ? candidate.proposal.kind : candidate.kind];
   const score = { confidence: place, utility: place, outcome_quality: 0.5, composite: place };
   return { v: 1, ...record, trace_outcome: 'meh', outcome_reason: '', score, signals: {} };
 }
@@ -52,7 +59,7 @@ export function isMined(candidate: Candidate | undefined): candidate is Mined {
 
 export type TextFields = Pick<
   Candidate,
-  'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'response_guard'
+  'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'said' | 'response_guard'
 >;
 
 export function textFieldsOf({
@@ -62,6 +69,7 @@ export function textFieldsOf({
   trigger,
   body,
   tags,
+  said,
   response_guard,
 }: TextFields): TextFields {
   const lines = (text: string): string => text.replaceAll('\r\n', '\n');
@@ -72,6 +80,7 @@ export function textFieldsOf({
     trigger: lines(trigger),
     body: lines(body),
     tags: [...new Set(tags)],
+    said,
     response_guard,
   };
 }

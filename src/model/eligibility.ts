@@ -6,7 +6,7 @@ import { isMined } from './candidate.js';
 
 /** The faults that no threshold can excuse. */
 export function lackOfSupport(candidate: Candidate): string | null {
-  if (candidate.kind === 'outside') return 'it left the queue undecided';
+  if (candidate.kind === 'outside' || candidate.kind === 'own') return 'it left the queue undecided';
   if (candidate.kind === 'proposal')
     return `it was withdrawn: ${candidate.proposal.withdrawn ?? 'it no longer applies'}`;
   if (candidate.repeats_rejected) return `it repeats ${candidate.repeats_rejected}, which was rejected`;

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import { SKILL_FILE } from '../forms/skill.js';
 import { FORMS } from '../forms/table.js';
 import type { Candidate } from '../model/candidate.js';
 import { toRecord } from '../model/candidate.js';
@@ -109,10 +110,9 @@ function planLessons(store: Store, workspace: Workspace, wanted: Lesson[]): { le
   return { lessons, changes: plan.changes() };
 }
 
-function mainPath({ form, name, targets }: Lesson): string | undefined {
-  const isMain = (path: string): boolean =>
-    !FORMS[form].isFolder || path.replaceAll('\\', '/').endsWith(`/${name}/SKILL.md`);
-  return targets.find(({ path }) => isMain(path))?.path;
+function mainPath({ name, targets }: Lesson): string | undefined {
+  return (targets.find(({ path }) => path.replaceAll('\\', '/').endsWith(`/${name}/${SKILL_FILE}`)) ?? targets[0])
+    ?.path;
 }
 
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */

@@ -59,6 +59,7 @@ export function applyEdits(current: TextFields, edits: Edits): TextFields {
     trigger: lines(edits.trigger ?? current.trigger),
     body: lines(edits.body ?? current.body),
     tags: [...new Set(edits.tags ?? current.tags)],
+    said: edits.said ?? current.said,
     response_guard: guard === undefined ? current.response_guard : (guard ?? undefined),
   };
 }

@@ -1,10 +1,9 @@
 // From what lessons have on disk to what they should have, without touching what is someone else's.
 
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import type { Output } from '../forms/form.js';
-import { FORMS } from '../forms/table.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../store/changes.js';
 import { readEntry, removeEntry, writeEntry } from './rule-block.js';
 
@@ -92,9 +91,9 @@ function hashOfTarget({ kind, path }: Pick<Target, 'kind' | 'path'>, name: strin
 }
 
 /** A skill's folder is someone else's if it holds anything, with or without a SKILL.md. */
-function isFolderTaken({ root }: Output, { form, name }: Lesson, owned: Target[]): boolean {
+function isFolderTaken({ root, path }: Output, { name }: Lesson, owned: Target[]): boolean {
   const folder = join(root, name);
-  if (!FORMS[form].isFolder || owned.some(({ path }) => path === join(folder, 'SKILL.md'))) return false;
+  if (!path.startsWith(folder + sep) || owned.some(({ path }) => path === join(folder, 'SKILL.md'))) return false;
   return existsSync(folder) && readdirSync(folder).length > 0;
 }
 

@@ -62,8 +62,12 @@ export function installCandidate(
   reference: string,
   options: InstallOptions = {},
 ): Installed {
+  return store.write(() => install(store, workspace, resolveCandidate(store, reference), options));
+}
+
+/** The candidate need not be stored yet. */
+export function install(store: Store, workspace: Workspace, stored: Candidate, options: InstallOptions): Installed {
   return store.write(() => {
-    const stored = resolveCandidate(store, reference);
     if (stored.kind === 'proposal') return applyProposal(store, workspace, stored, options);
     const lesson = lessonFor(store, workspace, stored, options);
     checkProject(lesson);

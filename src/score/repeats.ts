@@ -51,7 +51,7 @@ export function neighboursOf(store: Store, { name, title, description }: Candida
 }
 
 export function isLesson(candidate: Candidate): boolean {
-  return isMined(candidate) || (candidate.status === 'installed' && candidate.kind === 'outside');
+  return isMined(candidate) || (candidate.status === 'installed' && candidate.kind !== 'proposal');
 }
 
 /** The candidate that holds this one's evidence now. */

@@ -71,7 +71,15 @@ function indexLesson(store: Store, lesson: Lesson): void {
     );
   store.sql('DELETE FROM lesson_words WHERE rowid = ?').run(seq);
   if (status !== 'active') return;
-  const head = [name, lesson.title, lesson.description, lesson.trigger, memory.symptom, ...lesson.tags];
+  const head = [
+    name,
+    lesson.title,
+    lesson.description,
+    lesson.trigger,
+    memory.symptom,
+    ...lesson.tags,
+    ...(lesson.said ?? []),
+  ];
   const body = [lesson.body, memory.root_cause, memory.fix, memory.verification];
   const words = [head, body].map((texts) => termsOf(texts.join('\n')).join(' '));
   store.sql('INSERT INTO lesson_words (rowid, head, body) VALUES (?, ?, ?)').run(seq, words);
