@@ -12,12 +12,14 @@ const COMMON = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 
 
 /** Bundled, since finding a package's files costs more than running them. The others are loaded only when needed. */
 const ON_EVERY_START = [
+  '@orama/stemmers',
   'better-sqlite3',
   'commander',
   'fastest-levenshtein',
   'fzstd',
   'jsonc-parser',
   'p-limit',
+  'porter2',
   'which',
 ];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));

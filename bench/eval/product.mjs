@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const MODULES = ['score/similarity', 'score/vectors', 'backends/http/embedder'];
+const MODULES = ['text/relation/relate', 'text/vectors', 'backends/http/embedder'];
 
 const bundle = await build({
   stdin: {

@@ -4,13 +4,15 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import { renderPointer } from '../forms/render.js';
 import { FORMS } from '../forms/table.js';
 import type { Shelf } from '../store/shelf.js';
-import { ends } from '../text/cut.js';
+import type { Sentence } from '../text/clauses.js';
+import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
+import { FITS, fitOf, meaningOf } from '../text/meaning.js';
+import { isEveryday } from '../text/terms.js';
 import { defuse, withoutContext, wrapContext } from './context.js';
-import { MIN_FIT, measureFit } from './fit.js';
-import { queryOf, searchTerms } from './query.js';
 import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
 
 const MAX_PROMPT_CHARS = 1200;
+const OUTER_SENTENCES = 2;
 const MAX_SEARCH_TERMS = 32;
 /** Beside a lesson that fits well, one that fits far less is noise. */
 const MIN_SHARE_OF_BEST = 0.5;
@@ -44,13 +46,22 @@ interface RecallSetting {
 
 /** Best first. */
 export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
-  const query = queryOf(ends(withoutContext(prompt), MAX_PROMPT_CHARS));
-  if (query.terms.length === 0) return [];
+  const text = withoutContext(prompt);
+  // What a long prompt asks for stands at its start or its end.
+  const asked =
+    text.length > MAX_PROMPT_CHARS
+      ? `${text.slice(0, MAX_PROMPT_CHARS / 2)}\n${text.slice(-MAX_PROMPT_CHARS / 2)}`
+      : text;
+  const all = sentencesOf(asked);
+  const sentences =
+    all.length > 2 * OUTER_SENTENCES ? [...all.slice(0, OUTER_SENTENCES), ...all.slice(-OUTER_SENTENCES)] : all;
+  const pasted = pastedLinesOf(asked);
+  if (sentences.length + pasted.length === 0) return [];
   const isConfirmed = ({ lesson }: Fitting): number => Number(lesson.memory?.confidence === 'confirmed');
   return shelf
-    .near(searchTerms(query, MAX_SEARCH_TERMS))
-    .map((lesson) => ({ lesson, fit: measureFit(query, lesson) }))
-    .filter(({ fit }) => fit >= MIN_FIT)
+    .near(searchTerms([...sentences, ...pasted]))
+    .map((lesson) => ({ lesson, fit: measureFit(lesson, sentences, pasted) }))
+    .filter(({ fit }) => fit >= FITS)
     .sort((a, b) => b.fit - a.fit || isConfirmed(b) - isConfirmed(a));
 }
 
@@ -88,4 +99,34 @@ export function recall(fitting: Fitting[], prompt: string, setting: RecallSettin
   const lessons = wanted.filter((item) => entries.has(item));
   const context = lessons.length > 0 ? wrapContext(HEADING + lessons.map((item) => entries.get(item)).join('')) : '';
   return { lessons, context, tokens: Math.ceil(Buffer.byteLength(context) / BYTES_PER_TOKEN) };
+}
+
+function measureFit(
+  { name, title, trigger, tags, description, said, memory = {} }: Lesson,
+  sentences: Sentence[],
+  pasted: Sentence[],
+): number {
+  const { symptom = '' } = memory;
+  const meaning = meaningOf({ titles: [title, name, trigger, symptom, ...tags], details: [description], said });
+  // A pasted error asks for nothing, but it may be what the lesson is about.
+  const fault =
+    pasted.length > 0 &&
+    meaningOf({
+      titles: [
+        symptom,
+        ...[title, trigger, description].filter((text) => /[Ee]rror|ERR|[Ff]ail|\bE[A-Z]{4}/.test(text)),
+      ],
+    });
+  return Math.max(
+    0,
+    ...sentences.map((sentence) => fitOf(meaning, sentence)),
+    ...pasted.map((line) => (fault ? fitOf(fault, line) : 0)),
+  );
+}
+
+/** The terms worth looking up: telling ones before everyday ones, and from both ends inwards. */
+function searchTerms(sentences: Sentence[]): string[] {
+  const terms = sentences.flatMap((sentence) => sentence.terms);
+  const inwards = terms.map((_, at) => terms[at % 2 ? terms.length - (at + 1) / 2 : at / 2] as string);
+  return [...new Set(inwards)].sort((a, b) => Number(isEveryday(a)) - Number(isEveryday(b))).slice(0, MAX_SEARCH_TERMS);
 }

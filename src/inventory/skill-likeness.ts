@@ -1,9 +1,9 @@
 // Loaded only when a candidate or a skill has changed, so that an idle pass does not pay for it.
 import { basename, dirname } from 'node:path';
 import { asString } from '../model/json.js';
-import type { LessonText } from '../score/profile.js';
-import { relate } from '../score/similarity.js';
 import { splitFrontMatter } from '../text/front-matter.js';
+import type { LessonText } from '../text/relation/profile.js';
+import { relate } from '../text/relation/relate.js';
 
 export function covers(skill: LessonText, candidate: LessonText, threshold: number): boolean {
   const isNamesake = skill.name === candidate.name;

@@ -4,9 +4,9 @@
 import type { Config } from '../../state/generated/config.js';
 import { isLocalModel } from '../backends/http/local.js';
 import type { Mined } from '../model/candidate.js';
-import { conceptsOf } from '../score/concepts.js';
 import { seenText } from '../score/grounding.js';
 import { squeeze } from '../text/cut.js';
+import { conceptsOf } from '../text/terms.js';
 import { BUILT_IN_INSTRUCTIONS } from './instructions.js';
 
 const MAX_DRAFTS_BELIEVED = 3;

@@ -2,8 +2,8 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
 import { FORMS } from '../forms/table.js';
 import { targetOf } from '../review/proposal-target.js';
-import { relate } from '../score/similarity.js';
 import { squeeze } from '../text/cut.js';
+import { relate } from '../text/relation/relate.js';
 import type { TrackRecord } from '../track/records.js';
 import type { Offer } from './offer.js';
 

@@ -1,9 +1,10 @@
 // A body grows by whole items, and loses none: rewriting it at each repeat would wear its detail away.
+
 import type { Candidate } from '../model/candidate.js';
-import { conceptsOf } from './concepts.js';
+import { findObstacle } from '../text/relation/opposition.js';
+import { profileOf } from '../text/relation/profile.js';
+import { conceptsOf } from '../text/terms.js';
 import { seenText, ungroundedCommands } from './grounding.js';
-import { findObstacle } from './opposition.js';
-import { profileOf } from './profile.js';
 
 const MAX_ITEMS_ADDED = 3;
 const MAX_ITEM_CHARS = 600;

@@ -13,9 +13,9 @@ import {
   saveCandidates,
 } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
+import { type Relation, relate, similarity } from '../text/relation/relate.js';
 import { termsOf } from '../text/terms.js';
 import { areOfTwoProjects } from './merge.js';
-import { type Relation, relate, similarity } from './similarity.js';
 
 const NEAREST = 16;
 /** Two projects often have their own rules on one subject, in much the same words. Merging those spoils both. */

@@ -1,36 +1,90 @@
-const STOP_WORDS = new Set(
-  `a an and any are as at be been but by can do does for from has have how i if in into is it its me my of on or our
-   so than that the their them then there these they this to us use used using was we were what when which while will
-   with you your should must always please`.split(/\s+/),
+// The one tokeniser. All that compares, groups or searches texts starts from its terms.
+
+import { stemmer as stemRussian } from '@orama/stemmers/russian';
+import { stem as stemEnglish } from 'porter2';
+import { EVERYDAY_WORDS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
+
+/** Raise it when the terms of any text change. Whatever was stored of them is then worked out again. */
+export const TERMS_VERSION = 2;
+
+/** Snowball takes "international" down to "intern", as it does "internal". No true ending is longer than this. */
+const MAX_ENDING_CHARS = 5;
+const MAX_WORD_CHARS = 40;
+const MAX_REMEMBERED = 50_000;
+/** Thai, kana, Han and Hangul. These are ranges and not Unicode classes, which take a hook too long to compile. */
+const UNSPACED = '\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3';
+const LETTERS = 'a-z0-9\u00df-\u00f6\u00f8-\u02af\u0300-\u060b\u0620-\u0963\u0966-\u0dff\u10a0-\u10ff\u1e00-\u1fff';
+const RUN = new RegExp(`[${UNSPACED}]+|[${LETTERS}]+`, 'g');
+
+const stops = new Set(STOP_WORDS.split(/\s+/));
+const synonyms = new Map(
+  SYNONYMS.split('\n').flatMap((line) =>
+    line.split(' ').map((word, _, [first = word]): [string, string] => [word, first]),
+  ),
 );
-/** Scripts that are written without spaces between words. */
-const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
+const known = new Map<string, string>();
+let everyday: Set<string> | undefined;
+let segmenter: Intl.Segmenter | undefined;
 
-let patterns: { word: RegExp; unspaced: RegExp } | undefined;
-
-/** The words of a text, for search and comparison: lower case, stemmed lightly, CJK as overlapping pairs. */
+/** In order and with repeats: lower case, stemmed, and without stop words. */
 export function termsOf(text: string): string[] {
-  const lower = text.toLowerCase();
-  // Unicode classes take milliseconds to compile, which plain ASCII need not pay.
-  if (!/[^\t-~]/.test(lower)) return (lower.match(/[a-z0-9]+/g) ?? []).flatMap(wordTerms);
-  patterns ??= {
-    word: new RegExp(`(?:(?=\\p{L})[${UNSPACED}]\\p{M}*)+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}]\\p{M}*)+`, 'gu'),
-    unspaced: new RegExp(`^[${UNSPACED}]`, 'u'),
-  };
-  const { word, unspaced } = patterns;
-  return (lower.normalize('NFKC').match(word) ?? []).flatMap((run) =>
-    unspaced.test(run) ? pairsOf(run) : wordTerms(run),
-  );
+  return wordsOf(text).flatMap((word) => termOf(word) || []);
 }
 
-function wordTerms(word: string): string[] {
-  if (STOP_WORDS.has(word)) return [];
-  if (word.length <= 3) return [word];
-  const stem = word.replace(/(?<=...)(?:ies|ing|ed|es|(?<!s)s|e|y)$/, '');
-  return [stem.length > 3 ? stem.replace(/([b-df-hj-np-tv-z])\1$/, '$1') : stem];
+export function wordsOf(text: string): string[] {
+  const lower = (/[^\0-~]/.test(text) ? text.normalize('NFKC') : text).toLowerCase();
+  const plain = PHRASES.reduce((rest, [phrase, word]) => rest.replace(phrase, word), lower);
+  return (plain.match(RUN) ?? []).flatMap((run) => (isUnspaced(run) ? splitUnspaced(run) : run));
 }
 
-function pairsOf(run: string): string[] {
-  const chars = [...run];
-  return chars.length === 1 ? chars : chars.slice(1).map((char, index) => chars[index] + char);
+/** Empty for a stop word. */
+export function termOf(word: string): string {
+  let term = known.get(word);
+  if (term === undefined) {
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    term = stops.has(word) ? '' : stemOf(plainFormOf(word));
+    known.set(word, term);
+  }
+  return term;
+}
+
+export function isEveryday(term: string): boolean {
+  everyday ??= new Set(termsOf(EVERYDAY_WORDS));
+  return everyday.has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
+}
+
+/** The terms that tell one lesson from another. */
+export function conceptsOf(text: string): string[] {
+  return termsOf(text).filter((term) => !isEveryday(term) || /\d/.test(term));
+}
+
+export function isUnspaced(word: string): boolean {
+  return word >= '\u3041' || (word >= '\u0e00' && word < '\u0f00');
+}
+
+/** Only these scripts need a dictionary, and loading it takes as long as all the rest of a hook. */
+function splitUnspaced(run: string): string[] {
+  // A Korean word is a stem of about two syllables, then particles.
+  if (run >= '\uac00') return [run.slice(0, 2)];
+  segmenter ??= new Intl.Segmenter('und', { granularity: 'word' });
+  // Japanese writes its grammar in hiragana.
+  return Array.from(segmenter.segment(run), ({ segment }) => segment.replace(/[\u3041-\u3096]+/g, '')).filter(Boolean);
+}
+
+function plainFormOf(word: string): string {
+  const bases = [
+    word,
+    word.replace(/(?:s|ed|ing)$/, ''),
+    word.replace(/(?:ed|ing)$/, 'e'),
+    word.replace(/ie[sd]$/, 'y'),
+  ];
+  return bases.map((base) => synonyms.get(base)).find(Boolean) ?? word;
+}
+
+function stemOf(word: string): string {
+  if (word.length > MAX_WORD_CHARS || /\d/.test(word)) return word;
+  if (/^[а-яё]+$/.test(word)) return stemRussian(word.replaceAll('ё', 'е'));
+  if (!/^[a-z]+$/.test(word)) return word;
+  const [stem, least] = [stemEnglish(word), word.replace(/s$/, '').length - MAX_ENDING_CHARS];
+  return stem.length < least ? word.slice(0, least) : stem;
 }

@@ -1,12 +1,9 @@
 import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findFitting, recall } from '../../src/hooks/recall.js';
-import { quickTermsOf } from '../../src/hooks/words.js';
 import { withShelf } from '../../src/store/shelf.js';
-import { termsOf } from '../../src/text/terms.js';
 import { createHooked } from '../support/hooks.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { fillerLessons, lessons, measure, promptsOf } from './labelled.mjs';
@@ -70,13 +67,13 @@ describe('what fits', () => {
     expect(prompt(`head:"* NEAR( -x ^ \0 \ud800 ${paste}\n${ASK}`)).toContain('pnpm');
   });
 
-  test('the quick way to split words gives the terms that the index holds', () => {
-    const pieces = [...'aesy1 -ÉéßłÜяЁ数据库ログーの이미，。！“—→…😀กำ१ｆ\u0301\ufe0f', 'ing', 'the', 'pp', 'stop'];
-    const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
-    fc.assert(
-      fc.property(text, (each) => void expect(quickTermsOf(each)).toEqual(termsOf(each))),
-      { seed: 1, numRuns: 5000 },
-    );
+  test('a lesson is recalled in other forms of its words, and by what the user said before', async () => {
+    const { prompt } = await createHooked([
+      named('миграция базы данных'),
+      named('wrap-up', { said: ['squash these and open a draft PR'] }),
+    ]);
+    expect(titlesIn(prompt('проверь миграции для базы'))).toEqual(['миграция базы данных']);
+    expect(titlesIn(prompt('make a draft pull request, squashed'))).toEqual(['wrap-up']);
   });
 });
 

@@ -11,11 +11,11 @@ import type { Material } from '../../model/material.js';
 import { materialOf } from '../../model/material.js';
 import { foldInto } from '../../score/merge.js';
 import { isLesson, isTemplate, recordConflicts, survivorOf } from '../../score/repeats.js';
-import { relate } from '../../score/similarity.js';
-import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../../score/vectors.js';
 import { getCandidate, listCandidates } from '../../store/candidates.js';
 import { readVector, saveVector } from '../../store/embeddings.js';
 import type { Store } from '../../store/store.js';
+import { relate } from '../../text/relation/relate.js';
+import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../../text/vectors.js';
 import { EMBEDDINGS_ROUTE, requestVectors } from './request.js';
 
 const TEXTS_PER_REQUEST = 64;

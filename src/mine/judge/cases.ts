@@ -3,8 +3,8 @@
 import type { Candidate } from '../../model/candidate.js';
 import { materialOfTask, provenanceOf } from '../../model/material.js';
 import { knownProjects } from '../../project/known.js';
-import { conceptsOf } from '../../score/concepts.js';
 import { latestTasks, type PastTask } from '../../store/past-tasks.js';
+import { conceptsOf } from '../../text/terms.js';
 import type { JudgeContext } from './prompt.js';
 
 /** Bounds the work, whatever the size of the history. */

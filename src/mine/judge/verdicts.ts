@@ -10,9 +10,9 @@ import type { Material } from '../../model/material.js';
 import { materialOf } from '../../model/material.js';
 import { foldInto } from '../../score/merge.js';
 import { neighboursOf, survivorOf } from '../../score/repeats.js';
-import { relate, similarity } from '../../score/similarity.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { excerpt } from '../../text/cut.js';
+import { relate, similarity } from '../../text/relation/relate.js';
 import {
   describeEvidence,
   describeLesson,

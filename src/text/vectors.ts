@@ -1,5 +1,5 @@
-import { head } from '../text/cut.js';
-import type { LessonText } from './profile.js';
+import { head } from './cut.js';
+import type { LessonText } from './relation/profile.js';
 
 /** Small embedding models take 512 tokens, and their servers refuse more. A CJK character can be a token. */
 const EMBEDDED_CHARS = 400;

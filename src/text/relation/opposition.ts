@@ -1,5 +1,5 @@
 // The reasons for which two lessons may not merge, however alike their words are.
-import { conceptsOf } from './concepts.js';
+import { conceptsOf } from '../terms.js';
 import type { Profile } from './profile.js';
 import type { Ban, Stance } from './stance.js';
 

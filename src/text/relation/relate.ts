@@ -1,4 +1,5 @@
 // Whether two lessons say the same, the opposite, or neither. docs/scoring.md has the figures.
+import { cosine } from '../likeness.js';
 import { findObstacle, leanAlike, onlyForbids, subjectOf } from './opposition.js';
 import { type LessonText, type Profile, profileOf } from './profile.js';
 
@@ -32,12 +33,7 @@ export function similarity(a: LessonText, b: LessonText): number {
 
 function compare(a: Words, b: Words): number {
   // A geometric mean, so that a broad lesson does not swallow a narrow one that mentions it.
-  return (cosine(a, b) + Math.sqrt(coverage(a, b) * coverage(b, a))) / 2;
-}
-
-function cosine({ weights: a }: Words, { weights: b }: Words): number {
-  const product = [...a].reduce((sum, [word, weight]) => sum + weight * (b.get(word) ?? 0), 0);
-  return product === 0 ? 0 : product / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
+  return (cosine(a.weights, b.weights) + Math.sqrt(coverage(a, b) * coverage(b, a))) / 2;
 }
 
 function coverage({ title, weights }: Words, other: Words): number {

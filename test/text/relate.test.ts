@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readPairs, SETS } from '../../bench/eval/pairs.mjs';
-import { relate } from '../../src/score/similarity.js';
+import { relate } from '../../src/text/relation/relate.js';
 
 const rule = (text) => ({ name: 'rule', title: text, description: text, body: text });
 const both = (a, b, vouched) => [relate(a, b, 0.5, vouched), relate(b, a, 0.5, vouched)];

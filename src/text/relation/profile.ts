@@ -1,9 +1,10 @@
 // A lesson as it is compared.
-import type { Candidate } from '../model/candidate.js';
-import { conceptsOf } from './concepts.js';
+
+import type { TextFields } from '../../model/candidate.js';
+import { conceptsOf } from '../terms.js';
 import { type Stance, stanceOf } from './stance.js';
 
-export type LessonText = Pick<Candidate, 'name' | 'title' | 'description' | 'body'>;
+export type LessonText = Pick<TextFields, 'name' | 'title' | 'description' | 'body'>;
 
 /** A lesson makes its point early, and this bounds the cost of a comparison. */
 const BODY_CHARS = 2500;

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { createMatcher, phrasesOf } from '../../src/track/phrases.js';
+import { sentencesOf } from '../../src/text/clauses.js';
+import { findRepeat, meaningOf } from '../../src/text/meaning.js';
+import { termsOf } from '../../src/text/terms.js';
 
 const repeats = (title, quote, message) =>
-  createMatcher(phrasesOf({ title, description: '', body: '' }, [quote]))(message).length === 1;
+  findRepeat(meaningOf({ titles: [title], said: [quote] }), sentencesOf(message)) !== undefined;
 
 test.each([
   ['Use pnpm', 'use pnpm', 'USE PNPM!!'],
@@ -38,4 +40,15 @@ test.each([
   ['使用中文注释', '使用中文注释', '不要使用中文注释'],
 ])('for "%s", "%s" is not repeated by "%s"', (title, quote, message) => {
   expect(repeats(title, quote, message)).toBe(false);
+});
+
+test('words that only begin alike stay apart, and forms of one word do not', () => {
+  expect(termsOf('international')).not.toEqual(termsOf('internal'));
+  expect(termsOf('migrations pull request миграцию')).toEqual(termsOf('Migrating PRs миграции'));
+});
+
+test('a pasted log asks for nothing', () => {
+  const typed =
+    'why is this red?\n--- FAIL: TestCart (0.2s)\n    cart_test.go:19: want 3\n```\nrun the linter\n```\nfix the totals';
+  expect(sentencesOf(typed).map(({ text }) => text)).toEqual(['why is this red?', 'fix the totals']);
 });

@@ -1,5 +1,6 @@
 // What a text asks for and what it forbids, read from its function words. There is no parser behind it.
-import { conceptsOf } from './concepts.js';
+
+import { conceptsOf } from '../terms.js';
 
 export interface Ban {
   /** The act that is forbidden, its main word first. */

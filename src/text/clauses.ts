@@ -1,0 +1,97 @@
+// Cuts what a person typed into the things that they ask for. What they pasted is context, and asks for nothing.
+
+import { isUnspaced, termOf, termsOf, wordsOf } from './terms.js';
+
+export interface Clause {
+  /** As it was typed. */
+  text: string;
+  terms: string[];
+  /** It gives an order, as opposed to telling or wondering. */
+  isOrder: boolean;
+  /** Those of its terms that it forbids. */
+  negated: string[];
+}
+
+export interface Sentence {
+  text: string;
+  clauses: Clause[];
+  terms: string[];
+}
+
+const FENCED = /```.*?(?:```|$)/gs;
+const LINE_BREAK = /\n|⏎/;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])|\.{2,}|…/;
+const CLAUSE_END =
+  /[,;:]\s|[，；：、]|\s[-–—]+\s|\s(?=(?:and|then|but|so|because|after|before|if|when|once)\s)|(?=然后|并且|但是|之后再)/i;
+/** A prompt, a quotation, a log line, a stack frame or a table. */
+const PASTED_LINE =
+  /^(?:[>$#%❯➜│┃|{}[\]<⎿●⏺✓✗✔✘+@]\s|[{[<│┃⎿]|--|==|at \S+ \(|\d{2,4}[-:/]\d\d|\w*(?:[Ee]rror|Exception|[Ww]arning|[Ff]atal)\b\W*[:[]|(?:FAIL|ERROR|WARN|INFO|DEBUG|FATAL|PASS)\w*\b|[\w./-]+\.\w+:\d+)/;
+/** Addresses, paths and identifiers are made of words that the user did not choose. Of a document, the name counts. */
+const NOT_WORDS =
+  /\b[a-z]+:\/\/\S+|\[(?:REDACTED|Image|Pasted)[^\]]*\]|^\/[\w:-]+|[\w~.@-]*\/(?:[\w.@-]+\/)*(?=[\w-]+\.md\b)|[\w~.@-]*(?:\/[\w.@-]+){2,}|\b[\w-]+\.(?!md\b)[a-z]{1,4}\b|\.md\b|#?\bv?\d[\w.]*/gi;
+/** What comes before the verb of an order. */
+const LEAD_IN =
+  /^(?:[\s!-/:-?[-`{-~]+|(?:ok(?:ay)?|yes|yeah|yep|no|now|also|and|then|but|so|just|first|great|good|cool|sure|again|please|pls|always|never|don'?t|do not|let'?s|ugh|stop(?=\s+\w+ing)|(?:i (?:already )?(?:told you|said)|you (?:forgot|need))(?: to)?|(?:why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not))|forget to|go ahead and|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b)+/i;
+const PLAIN_VERB = /^(?:use|using|make|get|go|do|think|用|使用|帮|请|把|先|不要|别)$/;
+const NEGATOR =
+  /\b(?:not|never|no|don'?t|avoid|stop(?=\s+\w+ing)|instead of|rather than)\s|不要|不用|别|禁止|(?:^|\s)не\s/i;
+/** "Why didn't you push?" asks for a push. */
+const REPROACH = /\bwhy\b.*\b(?:not|n'?t)|\byou (?:did|have|were) ?n[o']?t|\bforget\b|^no\s/i;
+const MAX_SYMBOL_SHARE = 0.2;
+
+/** Only the sentences that hold a term. */
+export function sentencesOf(typed: string): Sentence[] {
+  const lines = typed
+    .replace(FENCED, '\n')
+    .split(LINE_BREAK)
+    .map((line) => line.trim());
+  return lines
+    .flatMap((line) => (line && !isPasted(line) ? line.split(SENTENCE_END) : []))
+    .map(readSentence)
+    .filter(({ terms }) => terms.length > 0);
+}
+
+export function pastedLinesOf(typed: string): Sentence[] {
+  return typed
+    .split(LINE_BREAK)
+    .filter((line) => isPasted(line.trim()))
+    .map(readSentence);
+}
+
+/** For a text that is known to be one sentence and no paste, such as a title. */
+export function readSentence(sentence: string): Sentence {
+  const clauses = sentence.split(CLAUSE_END).flatMap((part) => {
+    const text = part.trim();
+    const words = text.replaceAll('’', "'").replace(NOT_WORDS, ' ');
+    const terms = termsOf(words);
+    const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
+    return terms.length > 0
+      ? { text, terms, isOrder: isOrder(text), negated: turn < 0 ? [] : termsOf(words.slice(turn)) }
+      : [];
+  });
+  return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms) };
+}
+
+/** A clause without the words that only lead up to it. */
+export function gistOf(clause: string): string {
+  return clause.replaceAll('’', "'").replace(LEAD_IN, '');
+}
+
+function isPasted(line: string): boolean {
+  const prose = line.replace(/\b[a-z]+:\/\/\S+|`[^`]*`/g, 'x');
+  return (
+    PASTED_LINE.test(line) ||
+    (prose.match(/[{}[\]()<>=|\\/_$:;"\d]/g)?.length ?? 0) > prose.length * MAX_SYMBOL_SHARE + 2
+  );
+}
+
+/** There is no parser: a clause that opens with a word of content, once its lead-in is gone, is taken to open with a verb. */
+function isOrder(clause: string): boolean {
+  const [first = '', second = '', third] = wordsOf(gistOf(clause));
+  if (PLAIN_VERB.test(first) || isUnspaced(first))
+    return !/^do (?:we|you|i)$/.test(`${first} ${second}`) && !/[吗呢?？]$/.test(isUnspaced(first) ? clause : '');
+  const tells =
+    /^(?:is|are|was|were|has|have|does|seems|should|will|can)$/.test(second) ||
+    /[^e]ed$/.test(third ? first : second || first);
+  return termOf(first) !== '' && !tells;
+}

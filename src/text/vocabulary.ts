@@ -1,0 +1,67 @@
+// The words that every comparison passes over, or reads as one. They are of the languages and of the trade at large.
+// What is common in one person's history is measured, and is not listed here.
+
+/** Grammar, courtesy and hesitation. Negation is read apart, in stance.ts. */
+export const STOP_WORDS = `a about above actually after again against ah all already also always am an and another any anything are
+aren as at back be because been before being both btw but by can cannot could couldn d did didn do does doesn doing don done dont
+during e each eg either else etc even ever every for from g get gets getting go goes going gonna got had has hasn have haven
+having he her here hey him his hm hmm how however i ie if im in instead into is isn it its itself just let lets like ll m made make makes
+making may maybe me might more most much must my need needed needs never no nope nor not now of oh ok okay on once one ones only
+onto or other others our out over per please pls probably quite rather re really s same she should shouldn so some something sorry
+still such sure t than thank thanks that thats the their them then there these they thing things think this those though through
+to too under unless until up upon us use used uses using ve very via want wanted wants was wasn way we well were what whats when
+whenever where whether which while who why will with within without won would wouldn yeah yep yes yet you your yourself
+el la los las de del en un una y que con por para se es cada siempre usa usar le les des du et une pour avec toujours utilise
+utiliser der die das den dem und mit für im zu ein eine immer alle bitte verwende verwenden benutze nutze o os em sempre il di
+а бы в во вот все всегда да для же за и из или к как мне мы на не нет но ну о от по пожалуйста при с со так то ты у уже что это
+используй использовать
+的 了 吗 呢 吧 啊 呀 哦 嗯 是 在 和 与 或 也 都 就 还 再 又 把 被 给 对 从 到 用 有 个 这 那 我 你 他 它 们 请 帮 要 会 能 不 别 勿 没 先 里 时 下 上 中
+我们 你们 我的 你的 这个 那个 这些 那些 这里 这样 一个 一下 一些 什么 怎么 为什么 可以 需要 应该 然后 现在 已经 还是 但是 如果 因为 所以 没有 不要 不是 就是
+而不是 使用 始终 总是 一律 必须 所有 每次 之前 之后 禁止 避免 帮我 麻烦 好的 谢谢 进行 是否 时候 适用 适用于`;
+
+/** Words that any request or lesson may hold. They tell little of which it is. */
+export const EVERYDAY_WORDS = `add ahead apply avoid call case change check code codebase command continue create current
+different ensure error example file find first fix follow give good great help implement issue keep know last look mean move new
+next part prefer problem proceed project put question read repo repository right rule run say see seem set show start step take task tell
+time tool try two understand update user work write
+代码 文件 问题 修改 修复 继续 看看 看 做 改 用户 项目 功能 添加 运行 检查 执行 实现`;
+
+/** Each line is read as its first word. */
+export const SYNONYMS = `add adding added
+change edit modify alter touch
+delete remove removal erase
+ask confirm confirmation permission approve approval consent
+reply answer respond response
+short concise brief briefly terse succinct shorter
+long verbose lengthy
+create open
+check verify validate
+start begin launch
+store save persist
+fix repair resolve
+fail failure
+dependency dep deps
+database db
+folder directory dir
+doc docs documentation document
+config configuration configure
+env environment
+prod production
+generate regenerate codegen
+build rebuild
+lint linter
+format formatter fmt
+summary recap summarize summarise
+main master trunk
+typescript ts
+javascript js
+postgres postgresql
+kubernetes k8s
+pr prs mr`;
+
+export const PHRASES: [RegExp, string][] = [
+  [/\b(?:pull|merge)[ -]requests?\b/g, 'pr'],
+  [/\b(camel|snake|kebab|pascal|upper|lower|title|sentence)[ _-]case\b/g, '$1case'],
+  [/制表符|タブ/g, ' tab '],
+  [/空格|スペース/g, ' space '],
+];
