@@ -60,6 +60,6 @@ export interface Failure {
   kind: 'setup' | 'limit' | 'unreachable' | 'model' | 'too_long' | 'timeout' | 'aborted' | 'other';
   /** Cause and remedy. May quote the backend's output, uncut, so the caller redacts and shortens it. */
   message: string;
-  /** For `limit`: when it ends, in milliseconds since the epoch. */
+  /** When the backend says that it can be asked again, in milliseconds since the epoch. */
   resetsAt?: number;
 }

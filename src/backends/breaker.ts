@@ -15,8 +15,8 @@ interface Outage {
 }
 
 /** Null unless the backend's latest call failed through no fault of its prompt. */
-export function currentOutage(store: Store, backend: string): Outage | null {
-  const calls = recentCalls(store, backend, CALLS_CONSIDERED).filter(
+export function currentOutage(store: Store, backend: string, now: number): Outage | null {
+  const calls = recentCalls(store, backend, CALLS_CONSIDERED, now).filter(
     (call) => call.status !== 'sent' && call.error?.kind !== 'aborted',
   );
   const healthy = calls.findIndex((call) => !call.error || call.error.blames_input);

@@ -1,6 +1,6 @@
 import type { Config } from '../../state/generated/config.js';
-import { countEmbeddingRequests } from '../store/embeddings.js';
-import { recentCalls, type Spend, spendSince, startOfDay } from '../store/ledger.js';
+import { countEmbeddingsToday } from '../store/embeddings.js';
+import { dayOf, readSpend, recentCalls, type Spend } from '../store/ledger.js';
 import type { Store } from '../store/store.js';
 import type { Backend } from './backend.js';
 import { contextTokens } from './http/local.js';
@@ -50,8 +50,8 @@ export class Budget {
   /** The most that a call should cost: its estimate, or more if this backend has charged more today. */
   worstCase(backend: Backend, model: string | null, prompt: string): Cost {
     const tokens = { input: estimateTokens(prompt), output: this.outputTokens };
-    const today = startOfDay(this.now());
-    const reported = recentCalls(this.store, backend.name, CALLS_LEARNED_FROM).filter(
+    const [today] = dayOf(this.now());
+    const reported = recentCalls(this.store, backend.name, CALLS_LEARNED_FROM, this.now()).filter(
       (call) => !call.estimated && call.time >= today,
     );
     const inThisRun = reported.slice(0, this.spent.calls);
@@ -75,7 +75,7 @@ export class Budget {
   /** The limits in tokens and dollars alone, which are those that hold for embeddings. */
   spendLimitHitBy(cost: Cost): string | null {
     const { config, spent } = this;
-    const today = spendSince(this.store, startOfDay(this.now()));
+    const today = readSpend(this.store, this.now());
     if (config.max_tokens_per_run > 0 && spent.tokens + cost.tokens > config.max_tokens_per_run)
       return 'max_tokens_per_run';
     return config.max_usd_per_day > 0 && today.usd + cost.usd > config.max_usd_per_day ? 'max_usd_per_day' : null;
@@ -92,7 +92,6 @@ export class Budget {
   }
 
   private callsToday(): number {
-    const today = startOfDay(this.now());
-    return spendSince(this.store, today).calls - countEmbeddingRequests(this.store, today);
+    return readSpend(this.store, this.now()).calls - countEmbeddingsToday(this.store, this.now());
   }
 }

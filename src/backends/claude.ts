@@ -35,7 +35,9 @@ const QUIET_ENV = {
   CLAUDE_CODE_MAX_RETRIES: '1',
   // No prompt is sent twice, so writing it to the cache would only cost more.
   DISABLE_PROMPT_CACHING: '1',
+  // Thinking is paid for, and counts against the reply's limit. Newer models ignore the first, and heed the second.
   MAX_THINKING_TOKENS: '0',
+  CLAUDE_CODE_EFFORT_LEVEL: 'low',
 };
 
 export function createClaudeBackend({ config, env }: BackendOptions): Backend {

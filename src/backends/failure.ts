@@ -30,6 +30,13 @@ const STATUS_IN_TEXT = /\b(?:status(?: code)?|API Error|HTTP(?: error)?|error co
 // Order matters: "no credit" arrives as a 400 or a 429, and "too long" as a 400, a 429 or a 500.
 const CAUSES: Cause[] = [
   {
+    // OpenRouter answers 403, as for a key that lacks a permission, but the next prompt will go through.
+    kind: 'other',
+    words:
+      /moderation|\bflagged(?:\b|_input)|content[ _](policy|filter|management)|blocked by.{0,20}guardrail|request blocked/i,
+    remedy: 'A filter refused this prompt. The moment that causes it will be set aside.',
+  },
+  {
     kind: 'too_long',
     words:
       /(prompt|input)[ _](is )?too[ _]long|context[ _](length|window|size|limit)|request[ _]too[ _]large|exceeds the maximum (length|number of tokens)/i,
@@ -82,7 +89,7 @@ export function explainNotice(notice: Notice, now: number): Failure {
   const status = notice.status ?? Number(STATUS_IN_TEXT.exec(evidence)?.[1]);
   const cause = CAUSES.find(({ words, statuses }) => statuses?.includes(status) || words.test(evidence));
   const remedy = cause ? (cause.remedy ?? notice.loginRemedy) : 'If this lasts, try `skillmine --self-test`.';
-  const resetsAt = cause?.kind === 'limit' ? (notice.resetsAt ?? findResetTime(evidence, now)) : undefined;
+  const resetsAt = notice.resetsAt ?? (cause?.kind === 'limit' ? findResetTime(evidence, now) : undefined);
   return {
     kind: cause?.kind ?? 'other',
     message: `${notice.from} failed: ${text}${/[.!?]$/.test(text) ? '' : '.'} ${remedy}`,
@@ -101,7 +108,7 @@ export function describeInterruption(from: string, kind: 'timeout' | 'aborted', 
 export function describeCutOff(from: string): Failure {
   return {
     kind: 'other',
-    message: `${from} cut its reply off at the output limit. Lower max_prompt_chars, or choose a model that reasons less.`,
+    message: `${from} cut its reply off at the output limit. Lower max_prompt_chars, or set "model" to one that thinks less.`,
   };
 }
 

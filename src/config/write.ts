@@ -1,4 +1,5 @@
 // Changes one key of the user's config. The file may be faulty to begin with, since this is how it is mended.
+
 import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
@@ -6,6 +7,7 @@ import { configSchema } from '../../state/generated/config.js';
 import { messageOf, SkillmineError, UsageError } from '../model/errors.js';
 import { asObject, type Json, parseJson } from '../model/json.js';
 import type { Workspace } from '../model/workspace.js';
+import { whenFree } from '../system/busy.js';
 import { chooseSources } from '../tail/discover.js';
 import { setInJsonc } from './edit-jsonc.js';
 import { decodeText, parseSettings } from './jsonc.js';
@@ -84,7 +86,7 @@ export function writeConfigChange({ paths }: Setting, { before, after }: ConfigC
   if (after === before) return;
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   // It follows a link into the user's dotfiles, and keeps an existing file's mode.
-  writeFileAtomic.sync(paths.config, after, before === null ? { mode: 0o600 } : {});
+  whenFree(() => writeFileAtomic.sync(paths.config, after, before === null ? { mode: 0o600 } : {}));
 }
 
 /** A key's value in force. Null for a part of a key that is not set. */

@@ -69,7 +69,7 @@ async function openRoutes(gate: Gate, { routes, consent }: Plan, { unattended }:
   const busy = [...routesWithWork(store, routes), ...routesToJudge(gate, routes)];
   // A pass started by hand always tries at once.
   const isUp = ({ backend }: Route): boolean =>
-    !unattended || (currentOutage(store, backend)?.retryAt ?? 0) <= workspace.host.now();
+    !unattended || (currentOutage(store, backend, workspace.host.now())?.retryAt ?? 0) <= workspace.host.now();
   // A weak candidate's place may go to one of another origin, so the routes in use already are opened too.
   const wanted = routes.filter(
     (route) => isUp(route) && (busy.includes(route) || (busy.length > 0 && consent.answers[route.backend])),

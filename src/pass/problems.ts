@@ -37,7 +37,7 @@ export function journalProblems(store: Store): string[] {
 
 export function outageProblems(store: Store, routes: Route[], now: number): string[] {
   return routes.flatMap(({ backend }) => {
-    const outage = currentOutage(store, backend);
+    const outage = currentOutage(store, backend, now);
     if (!outage) return [];
     const pause = outage.retryAt > now ? ` The loop waits until ${new Date(outage.retryAt).toISOString()}.` : '';
     return [`Mining with ${backend} is failing: ${outage.message}${pause} Run "skillmine" to try again now.`];

@@ -3,7 +3,7 @@ import type { Workspace } from '../model/workspace.js';
 import { type CandidateCounts, countCandidates } from '../store/candidates.js';
 import { readConsent } from '../store/consent.js';
 import { countSource } from '../store/cursors.js';
-import { type Spend, spendSince, startOfDay } from '../store/ledger.js';
+import { readSpend, type Spend } from '../store/ledger.js';
 import { isLocked } from '../store/lock.js';
 import { getMeta } from '../store/meta.js';
 import { withStore } from '../store/open.js';
@@ -51,7 +51,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
       ...backlog,
       sources: sources.map(({ records: _, ...source }) => source),
       routes,
-      spend: { today: spendSince(store, startOfDay(host.now())), total: spendSince(store, '') },
+      spend: { today: readSpend(store, host.now()), total: readSpend(store) },
       daemon: {
         running: daemon !== null,
         pid: daemon?.pid ?? null,

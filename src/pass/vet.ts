@@ -37,7 +37,7 @@ export async function askJudge(
   { routes, lanes }: Routing,
   onProgress?: (message: string) => void,
 ): Promise<WhyNotJudged> {
-  const working = lanes.filter(({ route }) => !currentOutage(gate.store, route.backend));
+  const working = lanes.filter(({ route }) => !currentOutage(gate.store, route.backend, gate.workspace.host.now()));
   const isNeeded =
     routesToJudge(
       gate,

@@ -1,8 +1,10 @@
 // Writes to files outside the state folder. Each is bound to what the file held when it was planned.
+
 import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { digestBytes } from '../model/digest.js';
 import { codeOf, SkillmineError } from '../model/errors.js';
+import { whenFree } from '../system/busy.js';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const NO_HARD_LINKS = /^(?:EPERM|ENOTSUP|ENOSYS|EISDIR)$/;
@@ -76,7 +78,7 @@ export function applyChange(change: Change): void {
   checkChange(change);
   const bytes = bytesOf(change);
   try {
-    if (bytes === null) fs.rmSync(change.path, { force: true });
+    if (bytes === null) whenFree(() => fs.rmSync(change.path, { force: true }));
     else writeWhole(change, bytes);
   } finally {
     tidyAround(change);
@@ -106,7 +108,7 @@ function writeWhole({ path, expected, executable }: Change, bytes: Buffer): void
   // A rename would replace a file that the user has made read-only.
   fs.accessSync(path, fs.constants.W_OK);
   fs.chmodSync(staged, kept);
-  fs.renameSync(staged, path);
+  whenFree(() => fs.renameSync(staged, path));
 }
 
 /** Unlike a rename, a link fails if the file has appeared since it was checked. */
@@ -115,7 +117,7 @@ function createFrom(staged: string, path: string): void {
     fs.linkSync(staged, path);
   } catch (error) {
     if (!NO_HARD_LINKS.test(codeOf(error))) throw error;
-    fs.renameSync(staged, path);
+    whenFree(() => fs.renameSync(staged, path));
   }
 }
 

@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { shippedPath } from '../config/package-root.js';
 import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
 import { MINUTE_MS } from '../model/time.js';
+import { whenFree } from '../system/busy.js';
 
 export type Database = Sqlite.Database;
 
@@ -82,7 +83,7 @@ export function isCorruption(error: unknown): boolean {
 export function setAside(path: string, now: number): string {
   const target = `${path}.corrupt-${now}`;
   for (const suffix of ['-wal', '-shm', '']) {
-    if (existsSync(path + suffix)) renameSync(path + suffix, target + suffix);
+    if (existsSync(path + suffix)) whenFree(() => renameSync(path + suffix, target + suffix));
   }
   return target;
 }

@@ -1,3 +1,4 @@
+import { dayOf } from './ledger.js';
 import type { Store } from './store.js';
 
 /** The name under which embedding requests stand in the ledger and in consent.json. */
@@ -17,7 +18,7 @@ export function saveVector(store: Store, candidate: string, digest: string, vect
     .run(digest, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength), candidate);
 }
 
-export function countEmbeddingRequests(store: Store, since: string): number {
-  const query = 'SELECT count(*) AS count FROM calls WHERE backend = ? AND time >= ?';
-  return store.sql<{ count: number }>(query).get(EMBEDDINGS, since)?.count ?? 0;
+export function countEmbeddingsToday(store: Store, now: number): number {
+  const query = 'SELECT count(*) AS count FROM calls WHERE backend = ? AND time >= ? AND time < ?';
+  return store.sql<{ count: number }>(query).get(EMBEDDINGS, ...dayOf(now))?.count ?? 0;
 }

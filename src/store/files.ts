@@ -1,5 +1,7 @@
 // Durable writes to private files.
-import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+
+import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { whenFree } from '../system/busy.js';
 
 /** All of `text` is on disk afterwards, or none of it. */
 export function appendDurably(path: string, text: string | Uint8Array): void {
@@ -9,7 +11,8 @@ export function appendDurably(path: string, text: string | Uint8Array): void {
     writeFileSync(file, text);
     fsyncSync(file);
   } catch (error) {
-    ftruncateSync(file, size);
+    // By name, since Windows does not let a file be shortened through a descriptor that appends.
+    truncateSync(path, size);
     throw error;
   } finally {
     closeSync(file);
@@ -21,7 +24,7 @@ export function replaceDurably(path: string, text: string): void {
   const staged = `${path}.new`;
   try {
     writeFileSync(staged, text, { mode: 0o600, flush: true });
-    renameSync(staged, path);
+    whenFree(() => renameSync(staged, path));
   } finally {
     rmSync(staged, { force: true });
   }

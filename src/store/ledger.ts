@@ -40,23 +40,25 @@ export function recordCall(store: Store, call: Usage): void {
   ]);
 }
 
-export function spendSince(store: Store, since: string): Spend {
-  const query =
-    'SELECT count(*) AS calls, total(tokens) AS tokens, round(total(usd), 6) AS usd FROM calls WHERE time >= ?';
-  return store.sql<Spend>(query).get(since) as Spend;
+/** With `now`, that day's alone. */
+export function readSpend(store: Store, now?: number): Spend {
+  const totals = 'SELECT count(*) AS calls, total(tokens) AS tokens, round(total(usd), 6) AS usd FROM calls';
+  if (now === undefined) return store.sql<Spend>(totals).get() as Spend;
+  return store.sql<Spend>(`${totals} WHERE time >= ? AND time < ?`).get(...dayOf(now)) as Spend;
 }
 
 /** Newest first. */
-export function recentCalls(store: Store, backend: string, limit: number): Omit<Usage, 'moments'>[] {
+export function recentCalls(store: Store, backend: string, limit: number, now: number): Omit<Usage, 'moments'>[] {
   return store
-    .sql<{ record: string }>('SELECT record FROM calls WHERE backend = ? ORDER BY rowid DESC LIMIT ?')
-    .all(backend, limit)
+    .sql<{ record: string }>('SELECT record FROM calls WHERE backend = ? AND time < ? ORDER BY rowid DESC LIMIT ?')
+    .all(backend, dayOf(now)[1], limit)
     .map((row) => JSON.parse(row.record));
 }
 
-/** Budgets run by the user's calendar day. */
-export function startOfDay(now: number): string {
-  return new Date(new Date(now).setHours(0, 0, 0, 0)).toISOString();
+/** Budgets run by the user's calendar day. It has an end, since a clock that was wrong leaves calls dated in the future. */
+export function dayOf(now: number): [start: string, end: string] {
+  const at = (hour: number): string => new Date(new Date(now).setHours(hour, 0, 0, 0)).toISOString();
+  return [at(0), at(24)];
 }
 
 function noteMined(store: Store, moment: string): void {

@@ -47,6 +47,12 @@ export async function withStore<T>(
 }
 
 export function explainDiskFault(error: unknown, paths: Paths): unknown {
+  if (/^SQLITE_(?:CANTOPEN|READONLY|PERM)/.test(codeOf(error))) {
+    const remedy = 'Check that it is a file, and that you may write to it and to its folder.';
+    return new SkillmineError(`Cannot open ${join(paths.state, INDEX_FILE)} (${codeOf(error)}). ${remedy}`, {
+      cause: error,
+    });
+  }
   if (!/^(?:ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR)/.test(codeOf(error))) return error;
   const cause = `Cannot write to ${paths.state}: the disk is full or failing (${codeOf(error)}).`;
   return new SkillmineError(`${cause} What was saved is intact. Free some space, and run skillmine again.`, {

@@ -119,3 +119,12 @@ test('the prompt_file is added, and one that leaves no room is refused', async (
   writeFile(join(machine.paths.home, 'mine.md'), 'x'.repeat(5000));
   expect(machine.run()).toMatchObject({ status: 2, stderr: expect.stringContaining('max_prompt_chars') });
 });
+
+test('calls that a wrong clock dated in the future count neither against today nor as an outage', async () => {
+  const machine = withBacklog({ max_calls_per_day: 4, max_wait_minutes: 0 }, 'not JSON');
+  machine.host.now = () => Date.now() + 365 * 86_400_000;
+  for (let pass = 0; pass < 2; pass++) await machine.pass();
+  expect((await machine.status()).spend.today.calls).toBe(4);
+  machine.host.now = Date.now;
+  expect(await machine.useModel([]).pass({ unattended: true })).toMatchObject({ calls: 4, limit: 'max_calls_per_day' });
+});

@@ -113,5 +113,5 @@ test('the models are sonnet then haiku unless set, and an unknown one is priced 
   const prices = ['haiku', 'claude-sonnet-5', 'new'].map((model) =>
     create({}).price({ input: 1e6, output: 1e6 }, model),
   );
-  expect(prices).toEqual([6.25, 18.75, 93.75]);
+  expect(prices).toEqual([6, 12, 90]);
 });

@@ -38,6 +38,7 @@ describe.skipIf(realCliDirs.length === 0).each(realCliDirs.length > 0 ? realCliD
     const [{ body, bytes }, ...others] = sandbox.requests();
     expect(others).toEqual([]);
     expect(body.tools ?? []).toEqual([]);
+    if (body.thinking) expect(body.output_config.effort).toBe('low');
     expect(body.max_tokens).toBe(REQUEST.maxOutputTokens);
     expect(JSON.stringify(body.system)).toContain(REQUEST.instructions);
     expect(JSON.stringify(body.messages)).toContain(input);

@@ -1,53 +1,41 @@
 import type { ModelRequest } from '../backend.js';
 import { listAt, textAt, valueAt } from '../json.js';
+import type { Takes } from './features.js';
 
 /** One API's way to ask and answer. */
 export interface Dialect {
   headers(key: string | undefined): Record<string, string>;
-  body(request: ModelRequest): object;
-  /** Given a server's reason for refusing `body`, leaves out what it named from now on. False if nothing is left to try. */
-  giveWay(reason: string, body: object): boolean;
+  body(request: ModelRequest, takes: Takes): object;
   read(reply: unknown): { text: string; isCutOff: boolean; refusal?: string | undefined };
 }
 
 /** Anthropic's structured output refuses a schema with these. */
 const BOUNDS = /^(minimum|maximum|multipleOf|minLength|maxLength|minItems|maxItems)$/;
+/** Thinking is paid for, and counts against the reply's limit. The newest models refuse to turn it off. */
+const EFFORT = 'low';
+/** In Chat Completions, naming an effort would turn thinking on for other models. */
+const THINKS_UNASKED = /(?:^|[/.])(?:o\d|gpt-(?:[5-9]|oss)|claude-[a-z]+-[5-9])/i;
 
 export function createOpenAiDialect(url: URL): Dialect {
   // OpenAI's newer models refuse the old name. Ollama ignores the new one, which would leave the reply unbounded.
   const limitFields = ['max_tokens', 'max_completion_tokens'];
   if (url.hostname === 'api.openai.com') limitFields.reverse();
-  const formats = ['json_schema', 'json_object'];
 
   return {
     headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
-    body: ({ instructions, input, model, schema, maxOutputTokens }) => ({
+    body: ({ instructions, input, model, schema, maxOutputTokens }, takes) => ({
       model: model ?? undefined,
       messages: [
         { role: 'system', content: instructions },
         { role: 'user', content: input },
       ],
       stream: false,
-      [String(limitFields[0])]: maxOutputTokens,
-      response_format: formats[0] && {
-        type: formats[0],
-        json_schema: formats[0] === 'json_schema' ? { name: 'reply', strict: true, schema } : undefined,
-      },
+      [String(limitFields[takes('usual limit field') ? 0 : 1])]: maxOutputTokens,
+      ...(THINKS_UNASKED.test(model ?? '') && takes('effort') && { reasoning_effort: EFFORT }),
+      ...(takes('schema')
+        ? { response_format: { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } } }
+        : takes('json mode') && { response_format: { type: 'json_object' } }),
     }),
-    // Calls run side by side, so another may have given way already.
-    giveWay(reason, body) {
-      const format = textAt(body, 'response_format.type');
-      if (format && /response_format|json_schema|json_object|structured output|json mode|grammar/i.test(reason)) {
-        if (formats[0] === format) formats.shift();
-        return true;
-      }
-      const field = limitFields.find((name) => name in body);
-      if (!/max_(completion_)?tokens/.test(reason) || !/support|unknown|unrecog|permitted|extra/i.test(reason))
-        return false;
-      if (field && limitFields.length === 1) return false;
-      if (field) limitFields.shift();
-      return true;
-    },
     read(reply) {
       const content = valueAt(reply, 'choices.0.message.content');
       const finish = textAt(reply, 'choices.0.finish_reason');
@@ -61,7 +49,6 @@ export function createOpenAiDialect(url: URL): Dialect {
 }
 
 export function createAnthropicDialect(isTokenFile: boolean): Dialect {
-  let hasSchemas = true;
   return {
     headers(key): Record<string, string> {
       const version = { 'anthropic-version': '2023-06-01' };
@@ -69,24 +56,25 @@ export function createAnthropicDialect(isTokenFile: boolean): Dialect {
       const isBearer = isTokenFile && !key.startsWith('sk-ant-api');
       return isBearer ? { ...version, authorization: `Bearer ${key}` } : { ...version, 'x-api-key': key };
     },
-    body: ({ instructions, input, model, schema, maxOutputTokens }) => ({
-      model,
-      max_tokens: maxOutputTokens,
-      system: instructions,
-      messages: [{ role: 'user', content: input }],
-      output_config: hasSchemas ? { format: { type: 'json_schema', schema: removeBounds(schema) } } : undefined,
-    }),
-    giveWay(reason, body) {
-      if (!valueAt(body, 'output_config') || !/output[_ ](config|format)|schema|structured/i.test(reason)) return false;
-      hasSchemas = false;
-      return true;
+    body({ instructions, input, model, schema, maxOutputTokens }, takes) {
+      const output = {
+        ...(takes('effort') && { effort: EFFORT }),
+        ...(takes('schema') && { format: { type: 'json_schema', schema: removeBounds(schema) } }),
+      };
+      return {
+        model,
+        max_tokens: maxOutputTokens,
+        system: instructions,
+        messages: [{ role: 'user', content: input }],
+        ...(Object.keys(output).length > 0 && { output_config: output }),
+      };
     },
     read(reply) {
       const stop = textAt(reply, 'stop_reason');
       return {
         text: joinText(listAt(reply, 'content')),
         isCutOff: stop === 'max_tokens' || stop === 'model_context_window_exceeded',
-        refusal: stop === 'refusal' ? stop : undefined,
+        refusal: stop === 'refusal' || stop === 'schema_enforcement_failed' ? stop : undefined,
       };
     },
   };

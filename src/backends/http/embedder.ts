@@ -5,8 +5,8 @@ import { codeOf, messageOf, SkillmineError } from '../../model/errors.js';
 import type { Env } from '../../model/host.js';
 import { parseJson } from '../../model/json.js';
 import { listAt, numberAt, textAt } from '../json.js';
-import { findEndpoint, isLoopback, readKey } from './endpoint.js';
-import { postJson } from './post.js';
+import { findEndpoints, isLoopback, readKey } from './endpoint.js';
+import { createPost } from './post.js';
 
 /** Above the list price of the well-known embedding models, so that `max_usd_per_day` still binds. */
 const UNKNOWN_USD_PER_MILLION = 0.2;
@@ -27,13 +27,15 @@ export interface Embedder {
 
 export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder {
   const llm = { ...settings, provider: 'openai' } as const;
-  const url = findEndpoint({ ...llm, base_url: settings.base_url.replace(/\/embeddings\/?(?=$|\?)/, '') });
-  url.pathname = url.pathname.replace(/\/chat\/completions$/, '/embeddings');
+  const endpoints = findEndpoints(llm, '/embeddings');
+  const post = createPost(endpoints);
+  // Stored vectors are filed under the address with /v1.
+  const url = endpoints[1] ?? endpoints[0];
 
   async function embed(texts: string[], signal: AbortSignal): Promise<Embedded> {
     const key = readKey(llm, env);
     const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
-    const reply = await postJson(url, headers, { model: settings.model, input: texts }, signal);
+    const reply = await post(headers, { model: settings.model, input: texts }, signal);
     const body = parseJson(reply.body);
     const tokens = numberAt(body, 'usage.prompt_tokens') || undefined;
     const vectors = reply.status < 300 ? readVectors(body, texts.length) : null;

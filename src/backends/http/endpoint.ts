@@ -5,23 +5,28 @@ import type { BackendOptions } from '../backend.js';
 
 export type Llm = NonNullable<BackendOptions['config']['llm']>;
 
+export type Endpoints = [URL] | [URL, URL];
+
 const PROVIDERS = {
   openai: { base: 'https://api.openai.com', path: '/chat/completions' },
   anthropic: { base: 'https://api.anthropic.com', path: '/messages' },
 };
 
-/** Accepts a base with or without a trailing slash, `/v1`, or the endpoint's own path. */
-export function findEndpoint(llm: Llm): URL {
-  const { base, path } = PROVIDERS[llm.provider];
-  const url = URL.parse(llm.base_url ?? base);
+/**
+ * The addresses that `base_url` may mean, the likelier first. It may end in a slash, `/v1` or the endpoint's own path.
+ * Anthropic's clients add /v1 to any base. OpenAI's add none, but people leave it out, as in https://host/api.
+ */
+export function findEndpoints(llm: Llm, path: string = PROVIDERS[llm.provider].path): Endpoints {
+  const url = URL.parse(llm.base_url ?? PROVIDERS[llm.provider].base);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new SkillmineError('llm.base_url must start with http:// or https://, as in http://localhost:11434/v1.');
   }
   const given = url.pathname.replace(/\/+$/, '');
-  // Anthropic's clients add /v1 to any base. OpenAI's add none, and gateways have paths such as /v1beta/openai.
-  const isWhole = llm.provider === 'anthropic' ? given.endsWith('/v1') : /\/v\d|\/openai\/deployments\//.test(given);
-  url.pathname = given.endsWith(path) ? given : `${given}${isWhole ? '' : '/v1'}${path}`;
-  return url;
+  const at = (pathname: string): URL => Object.assign(new URL(url), { pathname });
+  if (given.endsWith(path)) return [at(given)];
+  const [plain, versioned] = [at(given + path), at(`${given}/v1${path}`)];
+  if (llm.provider === 'anthropic' || given === '') return [given.endsWith('/v1') ? plain : versioned];
+  return /\/v\d|\/openai\/deployments\//.test(given) ? [plain] : [plain, versioned];
 }
 
 export function isLoopback(url: URL): boolean {

@@ -5,9 +5,10 @@ import type { Backend, BackendOptions, ModelRequest, ModelResult } from '../back
 import { catchFailure, describeInterruption, findFault, NOTHING_SPENT } from '../failure.js';
 import { findClaudeRates, listModels, priceTokens, type Rates, UNKNOWN_RATES } from '../models.js';
 import { createAnthropicDialect, createOpenAiDialect } from './dialects.js';
-import { findEndpoint, isLoopback, type Llm, readKey } from './endpoint.js';
+import { type Endpoints, findEndpoints, isLoopback, type Llm, readKey } from './endpoint.js';
+import { type Feature, findRefused } from './features.js';
 import { boundSchema, hasSmallContext } from './local.js';
-import { type HttpReply, postJson } from './post.js';
+import { createPost, type HttpReply } from './post.js';
 import { readReply } from './read-reply.js';
 
 /** Anthropic's API has no default of its own. */
@@ -23,7 +24,7 @@ export function createHttpBackend(options: BackendOptions): Backend {
   try {
     const { llm } = options.config;
     if (!llm) throw new SkillmineError('The http backend has no server. Set "llm" in config.json.');
-    return createClient(llm, findEndpoint(llm), options);
+    return createClient(llm, findEndpoints(llm), options);
   } catch (error) {
     return {
       name: 'http',
@@ -36,7 +37,10 @@ export function createHttpBackend(options: BackendOptions): Backend {
   }
 }
 
-function createClient(llm: Llm, url: URL, { config, env }: BackendOptions): Backend {
+function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOptions): Backend {
+  const [url] = endpoints;
+  const post = createPost(endpoints);
+  const refusedBy = new Map<string | null, Set<Feature>>();
   const isAnthropic = llm.provider === 'anthropic';
   const dialect = isAnthropic ? createAnthropicDialect(Boolean(llm.access_token_file)) : createOpenAiDialect(url);
   const isSmall = hasSmallContext(llm);
@@ -51,14 +55,22 @@ function createClient(llm: Llm, url: URL, { config, env }: BackendOptions): Back
 
   /** Asks again only when the server refused the request's form, before any model ran. Each retry drops a field. */
   async function send(request: ModelRequest, key: string | undefined, signal: AbortSignal): Promise<HttpReply> {
+    const refused = refusedBy.get(request.model) ?? new Set();
+    refusedBy.set(request.model, refused);
+    const bounded = isSmall ? { ...request, schema: boundSchema(request.schema) } : request;
     for (;;) {
-      const body = isSmall
-        ? { ...dialect.body({ ...request, schema: boundSchema(request.schema) }), temperature: SMALL_MODEL_TEMPERATURE }
-        : dialect.body(request);
-      const reply = await postJson(url, dialect.headers(key), body, signal);
+      const sent = new Set<Feature>();
+      const takes = (feature: Feature): boolean => !refused.has(feature) && Boolean(sent.add(feature));
+      const body = {
+        ...dialect.body(bounded, takes),
+        ...(isSmall && takes('temperature') && { temperature: SMALL_MODEL_TEMPERATURE }),
+      };
+      const reply = await post(dialect.headers(key), body, signal);
       // Groq answers 400 after a billed generation that broke the schema.
       const isUnbilled = [400, 422].includes(reply.status) && !reply.body.includes('failed_generation');
-      if (!isUnbilled || !dialect.giveWay(reply.body, body)) return reply;
+      const feature = isUnbilled && findRefused(reply.body, sent);
+      if (!feature) return reply;
+      refused.add(feature);
     }
   }
 

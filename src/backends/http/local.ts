@@ -1,4 +1,4 @@
-// What is done differently for a model on the user's own hardware. docs/local-models.md gives the reasons.
+// What is done differently for a model on the user's own hardware. docs/models.md gives the reasons.
 import type { Config } from '../../../state/generated/config.js';
 import { isObject } from '../../model/json.js';
 import { isLoopback } from './endpoint.js';

@@ -1,5 +1,7 @@
 import { type IncomingHttpHeaders, type IncomingMessage, request as requestHttp } from 'node:http';
 import { request as requestHttps } from 'node:https';
+import { parseJson } from '../../model/json.js';
+import type { Endpoints } from './endpoint.js';
 
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
@@ -9,8 +11,29 @@ export interface HttpReply {
   body: string;
 }
 
+type Post = (headers: Record<string, string>, payload: object, signal: AbortSignal) => Promise<HttpReply>;
+
+/** Posts to the first address, and from the moment that it turns out to have no API, to the second. */
+export function createPost([first, second]: Endpoints): Post {
+  let url = first;
+  return async (...request) => {
+    const tried = url;
+    const reply = await postJson(tried, ...request);
+    if (!second || tried === second || !lacksApi(reply)) return reply;
+    url = second;
+    return postJson(second, ...request);
+  };
+}
+
+/** No model can have run: the path is unknown, or a web page is there. */
+export function lacksApi({ status, headers, body }: HttpReply): boolean {
+  const isPage = /html/.test(headers['content-type'] ?? '') && parseJson(body) === undefined;
+  const isUnknownModel = !isPage && /model(?!s\/)/i.test(body);
+  return status === 405 || (status === 404 && !isUnknownModel) || (status === 200 && isPage);
+}
+
 /** Not `fetch`, which gives up after 300 s without headers: a local model can take longer. Follows no redirect. */
-export async function postJson(
+async function postJson(
   url: URL,
   headers: Record<string, string>,
   payload: object,

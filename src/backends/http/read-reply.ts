@@ -3,7 +3,7 @@ import type { Failure, ModelResult } from '../backend.js';
 import { describeCutOff, explainNotice, NOTHING_SPENT } from '../failure.js';
 import { numberAt, readTokens, textAt, valueAt } from '../json.js';
 import type { Dialect } from './dialects.js';
-import type { HttpReply } from './post.js';
+import { type HttpReply, lacksApi } from './post.js';
 
 const LOGIN_REMEDY = 'Check the key that llm.api_key_env or llm.access_token_file names.';
 
@@ -38,23 +38,27 @@ function explainError(reply: HttpReply, body: unknown, from: string): Failure {
     const message = `${from} answered with a redirect (${status}), which is never followed. Set llm.base_url to the final address.`;
     return { kind: 'setup', message };
   }
-  if (status === 405 || (status === 404 && !/model/i.test(reply.body))) {
+  if (lacksApi(reply)) {
     return { kind: 'setup', message: `${from} has no such API (${status}). Check llm.base_url and llm.provider.` };
   }
   const now = Date.now();
   const notice = {
     from,
     text: status ? `${text.trim()} (HTTP ${status})` : text,
-    codes: `${textAt(error, 'type') ?? ''} ${textAt(error, 'code') ?? ''}`,
+    // OpenRouter tells a flagged input by the names of its metadata.
+    codes: [textAt(error, 'type'), textAt(error, 'code'), ...Object.keys(valueAt(error, 'metadata') ?? {})].join(' '),
     status,
-    resetsAt: readRetryAfter(reply.headers['retry-after'], now),
+    resetsAt: readRetryAfter(reply, now),
     loginRemedy: LOGIN_REMEDY,
   };
   return explainNotice(notice, now);
 }
 
-/** Seconds, or a date. */
-function readRetryAfter(header: string | undefined, now: number): number | undefined {
+/** Milliseconds in a header of their own, or else seconds or a date. */
+function readRetryAfter({ headers }: HttpReply, now: number): number | undefined {
+  const ms = Number(headers['retry-after-ms']);
+  if (ms > 0) return now + ms;
+  const header = headers['retry-after'];
   if (!header) return undefined;
   const time = /^\d+(\.\d+)?$/.test(header) ? now + Number(header) * 1000 : Date.parse(header);
   return Number.isFinite(time) ? time : undefined;

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { SkillmineError } from '../../model/errors.js';
+import { whenFree } from '../../system/busy.js';
 import { describeLaunch, listWithheld } from './launch.js';
 import { launchd } from './launchd.js';
 import { schtasks } from './schtasks.js';
@@ -50,7 +51,8 @@ export async function installService(spec: ServiceSpec): Promise<ServiceChange> 
   }
   mkdirSync(dirname(definition), { recursive: true, mode: 0o700 });
   const { encoding } = supervisor;
-  await writeFileAtomic(definition, encoding === 'utf16le' ? `\ufeff${text}` : text, { encoding, mode: 0o600 });
+  const marked = encoding === 'utf16le' ? `\ufeff${text}` : text;
+  whenFree(() => writeFileAtomic.sync(definition, marked, { encoding, mode: 0o600 }));
   const notes = await supervisor.start(spec);
   const withheld = listWithheld(spec.host.env).join(', ');
   if (withheld) {

@@ -9,6 +9,7 @@ import { messageOf, UsageError } from '../../model/errors.js';
 import { asList, type Json } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
 import { createRedactor } from '../../redact/redact.js';
+import { whenFree } from '../../system/busy.js';
 
 /** What skill-extractor ships with, and so nobody's choice. Carried over, they would keep the other agents out. */
 const ITS_DEFAULTS: Json = {
@@ -53,7 +54,7 @@ export function importConfig({ host, paths }: Workspace, file: string, dropped: 
   }
   if (set.length === 0) return set;
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(paths.config, text, { mode: 0o600 });
+  whenFree(() => writeFileAtomic.sync(paths.config, text, { mode: 0o600 }));
   return set;
 }
 

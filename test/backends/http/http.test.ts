@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { createBackend } from '../../../src/backends/create.js';
-import { findEndpoint } from '../../../src/backends/http/endpoint.js';
+import { findEndpoints } from '../../../src/backends/http/endpoint.js';
+import { createMachine } from '../../support/machine.js';
 import { scratchDir, writeFile } from '../../support/scratch.js';
 import { ANSWER, CONFIG, REQUEST } from '../calls.js';
 
@@ -14,6 +15,14 @@ const chat = (content, finish_reason = 'stop') => ({
   usage: { prompt_tokens: 7, completion_tokens: 2 },
 });
 const error = (message, code) => ({ error: { message, code } });
+const message = (stop_reason = 'end_turn') => ({ content: [{ type: 'text', text: ANSWER }], stop_reason });
+const FLAGGED = {
+  error: {
+    code: 403,
+    message: 'm requires moderation on its provider. Your input was flagged for "violence"',
+    metadata: { reasons: ['violence'], flagged_input: 'kill the process', provider_name: 'p', model_slug: 'm' },
+  },
+};
 const create = (llm, env = {}, config = {}) =>
   createBackend('http', { config: { ...CONFIG, ...config, llm: { provider: 'openai', ...llm } }, env });
 
@@ -62,13 +71,13 @@ test('Anthropic gets its own headers, and a schema without bounds', async () => 
 test.each([
   ['openai', 'http://h:1', 'http://h:1/v1/chat/completions'],
   ['openai', 'http://h/v1/', 'http://h/v1/chat/completions'],
-  ['openai', 'http://h/api', 'http://h/api/v1/chat/completions'],
+  ['openai', 'http://h/api', 'http://h/api/chat/completions or http://h/api/v1/chat/completions'],
   ['openai', 'http://h/v1beta/openai/', 'http://h/v1beta/openai/chat/completions'],
   ['openai', 'http://h/x/chat/completions?version=1', 'http://h/x/chat/completions?version=1'],
   ['anthropic', 'http://h/v1', 'http://h/v1/messages'],
   ['anthropic', 'http://h/v1/team/anthropic/', 'http://h/v1/team/anthropic/v1/messages'],
 ])('for %s, %s means %s', (provider, base_url, url) => {
-  expect(findEndpoint({ provider, base_url }).href).toBe(url);
+  expect(findEndpoints({ provider, base_url }).join(' or ')).toBe(url);
 });
 
 test('a token file is read for each call, as editors save it, and never shows in a message', async () => {
@@ -127,6 +136,11 @@ test.each([
   ['other', 400, { error: { message: 'json_schema was not met', failed_generation: '{' } }],
   ['other', 200, chat('{"candid', 'length')],
   ['other', 200, chat(null)],
+  ['other', 403, FLAGGED],
+  ['other', 403, { error: { code: 403, message: 'Forbidden', metadata: FLAGGED.error.metadata } }],
+  ['other', 403, error('Request blocked: prompt injection patterns detected', 403)],
+  ['other', 400, error('The prompt triggered the content management policy', 'content_filter')],
+  ['setup', 403, { error: { type: 'permission_error', message: 'Your API key does not have permission' } }],
 ])('a %s failure comes of status %i with %j, in one request', async (kind, ...reply) => {
   const { base_url, requests } = await serve(() => reply);
   expect((await create({ base_url }).complete(REQUEST)).failure.kind).toBe(kind);
@@ -164,4 +178,106 @@ test('loopback is free, other hosts are not, and set prices win', () => {
   expect(
     price({ base_url: 'http://localhost', usd_per_million_input_tokens: 1, usd_per_million_output_tokens: 2 }),
   ).toBe(3);
+});
+
+test.each([
+  ['claude-haiku-5-5', 0.6],
+  ['claude-haiku-4-5-20251001', 6],
+  ['anthropic/claude-sonnet-5.5', 12],
+  ['claude-sonnet-4-6', 18],
+  ['claude-opus-5-5', 24],
+  ['us.anthropic.claude-opus-4-6-v1', 30],
+  ['claude-fable-5-1', 60],
+  ['claude-opus-4-20250514', 90],
+  ['claude-of-next-year', 90],
+])('a million tokens each way on %s cost $%d', (model, usd) => {
+  expect(create({ provider: 'anthropic' }).price({ input: 1e6, output: 1e6 }, model)).toBeCloseTo(usd);
+});
+
+test('Claude is asked for low effort, and a model that refuses that keeps its schema and spoils it for no other', async () => {
+  const { base_url, requests } = await serve(({ body }) =>
+    body.model === 'old' && body.output_config.effort
+      ? [400, error('output_config.effort: This model does not support the effort parameter.')]
+      : [200, message()],
+  );
+  const backend = create({ provider: 'anthropic', base_url });
+  for (const model of ['old', 'old', 'new']) expect((await backend.complete({ ...REQUEST, model })).ok).toBe(true);
+  expect(requests.map(({ body }) => Object.keys(body.output_config).join())).toEqual([
+    'effort,format',
+    'format',
+    'format',
+    'effort,format',
+  ]);
+  expect(requests[0].body.output_config.effort).toBe('low');
+});
+
+test('a gateway that knows no output_config is asked without it', async () => {
+  const { base_url } = await serve(({ body }) =>
+    'output_config' in body ? [400, error('output_config: Extra inputs are not permitted')] : [200, message()],
+  );
+  expect((await create({ provider: 'anthropic', base_url }).complete(REQUEST)).ok).toBe(true);
+});
+
+test('in Chat Completions, only models that think unasked are told to think little', async () => {
+  const { base_url, requests } = await serve(() => [200, chat(ANSWER)]);
+  for (const model of ['gpt-5.5', 'anthropic/claude-sonnet-5', 'gpt-4o', 'claude-sonnet-4-6', 'qwen3:14b'])
+    await create({ base_url }).complete({ ...REQUEST, model });
+  expect(requests.map(({ body }) => body.reasoning_effort)).toEqual(['low', 'low', undefined, undefined, undefined]);
+});
+
+test('a temperature that is refused is left out', async () => {
+  const { base_url, requests } = await serve(({ body }) =>
+    'temperature' in body ? [400, error('`temperature` is deprecated for this model.')] : [200, message()],
+  );
+  expect((await create({ provider: 'anthropic', base_url, context_tokens: 8192 }).complete(REQUEST)).ok).toBe(true);
+  expect(requests.map(({ body }) => body.temperature)).toEqual([0.2, undefined]);
+});
+
+test('a reply whose schema could not be enforced is discarded, and paid for', async () => {
+  const usage = { input_tokens: 5, output_tokens: 3 };
+  const { base_url } = await serve(() => [200, { ...message('schema_enforcement_failed'), usage }]);
+  const result = await create({ provider: 'anthropic', base_url }).complete(REQUEST);
+  expect(result).toMatchObject({ ok: false, failure: { kind: 'other' }, tokens: { input: 5, output: 3 } });
+});
+
+test.each([
+  ['/inference', '/inference/chat/completions', [404, 'Not found'], 2],
+  ['/api', '/api/v1/chat/completions', [404, 'Not found'], 3],
+  ['/models', '/models/v1/chat/completions', [404, 'Cannot POST /models/chat/completions'], 3],
+  ['/api', '/api/v1/chat/completions', [200, '<html>Models</html>', { 'content-type': 'text/html' }], 3],
+])('the base %s finds an API at %s, and remembers it', async (base, path, otherwise, count) => {
+  const { base_url, requests } = await serve(({ url }) => (url === path ? [200, chat(ANSWER)] : otherwise));
+  const backend = create({ base_url: base_url + base });
+  expect([(await backend.complete(REQUEST)).ok, (await backend.complete(REQUEST)).ok]).toEqual([true, true]);
+  expect(requests).toHaveLength(count);
+});
+
+function mineWith(base_url) {
+  const llm = { provider: 'openai', base_url };
+  const config = { mining_backend: 'http', ack_command_backend: true, model_judge: false, max_wait_minutes: 0 };
+  return createMachine({ ...config, llm, max_calls_per_run: 30 });
+}
+
+test('the loop waits as long as an overloaded server asks', async () => {
+  const headers = { 'retry-after-ms': '600000', 'retry-after': '1' };
+  const { base_url } = await serve(() => [529, error('Overloaded'), headers]);
+  const machine = mineWith(base_url);
+  machine.correct('use pnpm');
+  const calls = [];
+  for (const minutes of [0, 9, 11]) {
+    machine.host.now = () => Date.now() + minutes * 60_000;
+    calls.push((await machine.pass({ unattended: true })).calls);
+  }
+  expect(calls).toEqual([1, 0, 1]);
+});
+
+test('a moment that a moderator flags is set aside, and the rest is mined', async () => {
+  const { base_url } = await serve(({ body }) =>
+    JSON.stringify(body).includes('kill the process') ? [403, FLAGGED] : [200, chat(ANSWER)],
+  );
+  const machine = mineWith(base_url);
+  for (const words of ['use pnpm', 'kill the process', 'never amend']) machine.correct(words);
+  for (let pass = 0; pass < 4; pass++) await machine.pass({ unattended: true });
+  const { backlog, problems } = await machine.status();
+  expect([backlog, problems]).toEqual([0, [expect.stringContaining('Set aside: 1 moment')]]);
 });
