@@ -17,7 +17,7 @@ const RISKY = 3;
 export const JSON_FLAG = ['--json', 'print JSON, as is done anyway when stdout is not a terminal'] as const;
 export const EDITS_FLAG = [
   '--edits <file>',
-  'JSON with any of name, title, description, trigger, body, tags, said, response_guard; - for stdin',
+  'JSON with any of name, title, description, trigger, body, tags, said, check, response_guard; - for stdin',
 ] as const;
 export const COMMENT_FLAG = ['--comment <text>', 'why; later mining learns from it'] as const;
 export const RISK_FLAG = ['--acknowledge-risk', 'go ahead although the risk lint has findings'] as const;

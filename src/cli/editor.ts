@@ -26,6 +26,7 @@ export function editsBetween(before: string, after: string): Json {
     return {
       ...fields,
       response_guard: fields.response_guard ?? null,
+      check: fields.check ?? null,
       trigger: fields.trigger ?? '',
       tags: fields.tags ?? [],
       body,

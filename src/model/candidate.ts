@@ -59,7 +59,7 @@ export function isMined(candidate: Candidate | undefined): candidate is Mined {
 
 export type TextFields = Pick<
   Candidate,
-  'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'said' | 'response_guard'
+  'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'said' | 'response_guard' | 'check'
 >;
 
 export function textFieldsOf({
@@ -71,6 +71,7 @@ export function textFieldsOf({
   tags,
   said,
   response_guard,
+  check,
 }: TextFields): TextFields {
   const lines = (text: string): string => text.replaceAll('\r\n', '\n');
   return {
@@ -82,5 +83,6 @@ export function textFieldsOf({
     tags: [...new Set(tags)],
     said,
     response_guard,
+    check,
   };
 }

@@ -19,13 +19,14 @@ const FULL_USE = 5;
 /** A lesson does not go stale while its user is away, or at work on another project. */
 const MIN_IDLE_SESSIONS = 10;
 
-/** A rule and a guard are at work in every session and leave no trace when they hold, so neither can look unused. */
+/** Rules, guards and checks are at work in every session and leave no trace when they hold, so none can look unused. */
 export function offerArchive(store: Store, record: TrackRecord, overlap: number, now: number): Offer[] {
   const { lesson, revised, sessions, loads, recalls, corrections } = record;
   if (
     lesson.pinned ||
     FORMS[lesson.form].load === 'session' ||
     lesson.response_guard ||
+    lesson.check ||
     now - revised < GRACE_DAYS * DAY_MS
   )
     return [];

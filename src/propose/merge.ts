@@ -35,13 +35,13 @@ export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer
 
 /** Only lines of the body move, so the other may have nothing else that would be lost. */
 function canAbsorb(kept: Lesson, absorbed: Lesson): boolean {
-  const isCovered = (field: 'response_guard' | 'memory' | 'files'): boolean =>
+  const isCovered = (field: 'response_guard' | 'check' | 'memory' | 'files'): boolean =>
     absorbed[field] === undefined || JSON.stringify(absorbed[field]) === JSON.stringify(kept[field]);
   return (
     !absorbed.pinned &&
     (kept.form === absorbed.form || FORMS[kept.form].load === 'session') &&
     (absorbed.agents ?? []).every((agent) => kept.agents?.includes(agent)) &&
-    (['response_guard', 'memory', 'files'] as const).every(isCovered)
+    (['response_guard', 'check', 'memory', 'files'] as const).every(isCovered)
   );
 }
 

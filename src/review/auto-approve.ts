@@ -30,7 +30,7 @@ export function approveMemories(store: Store, workspace: Workspace, only?: strin
 function isBeyondDoubt(store: Store, workspace: Workspace, candidate: Candidate): boolean {
   if (!isMined(candidate)) return false;
   const { id, signals, evidence, memory, body } = candidate;
-  const isPlainMemory = suggestInstall(candidate).form === 'memory' && !candidate.response_guard;
+  const isPlainMemory = suggestInstall(candidate).form === 'memory' && !candidate.response_guard && !candidate.check;
   const isVerified =
     lackOfSupport(candidate) === null &&
     signals.quotes_missing === 0 &&

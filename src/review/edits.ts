@@ -3,6 +3,7 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
 import type { Candidate, TextFields } from '../model/candidate.js';
 import { isMined, textFieldsOf } from '../model/candidate.js';
+import { checksOf } from '../model/check.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { lessonName } from '../score/name.js';
@@ -61,6 +62,7 @@ export function applyEdits(current: TextFields, edits: Edits): TextFields {
     tags: [...new Set(edits.tags ?? current.tags)],
     said: edits.said ?? current.said,
     response_guard: guard === undefined ? current.response_guard : (guard ?? undefined),
+    check: edits.check === undefined ? current.check : (checksOf(edits).length > 0 && edits.check) || undefined,
   };
 }
 

@@ -3,6 +3,7 @@
 import { dirname } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalTarget } from '../../state/generated/proposal.js';
+import { checksOf } from '../model/check.js';
 import { digest } from '../model/digest.js';
 import { codeOf } from '../model/errors.js';
 import { ConflictError, hashOf, readInside } from '../store/changes.js';
@@ -14,7 +15,7 @@ export function targetOf(lesson: Lesson): ProposalTarget {
   const { id, name, form, scope, status, title, description, trigger, body, response_guard: guard } = lesson;
   // Not the revision, which a pin or an undo moves on although the lesson is the same.
   const content = [name, form, scope, status, title, description, trigger, body, guard, lesson.memory, lesson.files];
-  return { name, hash: digest(JSON.stringify(content)), lesson: id, form };
+  return { name, hash: digest(JSON.stringify([...content, ...checksOf(lesson)])), lesson: id, form };
 }
 
 /** Null if it can still be applied as it was shown. */
