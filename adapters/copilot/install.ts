@@ -1,23 +1,34 @@
 import { join } from 'node:path';
 import type { InstallPlaces } from '../../src/model/agent.js';
 import type { Host } from '../../src/model/host.js';
-import { sharedSkills } from '../places.js';
+import { foldersOfRepository, namesIn, sharedSkills } from '../places.js';
+
+const OWN_FILE = 'copilot-instructions.md';
+const EXTENSION = '.instructions.md';
+const OF_OTHERS = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md'];
 
 export const install: InstallPlaces = {
   home,
-  skills: (host, project) => [
-    join(project ? join(project, '.github') : home(host), 'skills'),
-    sharedSkills(host, project),
+  instructions(disk, host, folder) {
+    const own = (each: string): string[] => [join(each, OWN_FILE), ...disk.list(join(each, 'instructions'), EXTENSION)];
+    const files = foldersOfRepository(folder).flatMap((each) => [
+      ...own(join(each, '.github')),
+      ...namesIn(each, OF_OTHERS),
+    ]);
+    return [{ files: [...own(home(host)), ...files], importDepth: 4 }];
+  },
+  rules: (_, host, project) => [
+    { file: join(folderOf(host, project), OWN_FILE) },
+    { folder: join(folderOf(host, project), 'instructions'), extension: EXTENSION, frontMatter: 'applyTo: "**"' },
   ],
-  commands: (host, project) => ({
-    folder: join(project ? join(project, '.github') : home(host), 'skills'),
-    format: 'skill',
-  }),
-  rules: (host, project) => ({
-    file: join(project ? join(project, '.github') : home(host), 'copilot-instructions.md'),
-  }),
+  skills: (host, project) => [join(folderOf(host, project), 'skills'), sharedSkills(host, project)],
+  commands: (host, project) => ({ folder: join(folderOf(host, project), 'skills'), format: 'skill' }),
 };
 
 function home(host: Host): string {
   return host.env.COPILOT_HOME || join(host.home, '.copilot');
+}
+
+function folderOf(host: Host, project: string | null): string {
+  return project ? join(project, '.github') : home(host);
 }

@@ -7,7 +7,9 @@ import { sharedSkills } from '../places.js';
 export const install: InstallPlaces = {
   home,
   skills: (host, project) => (project ? [] : [join(home(host), 'skills'), sharedSkills(host, null)]),
-  rules: () => null,
+  instructions: () => [],
+  rules: () => [],
+  commands: (host, project) => (project ? null : { folder: join(home(host), 'skills'), format: 'skill' }),
 };
 
 function home(host: Host): string {

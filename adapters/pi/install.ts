@@ -1,18 +1,37 @@
 import { join } from 'node:path';
 import type { InstallPlaces } from '../../src/model/agent.js';
 import type { Host } from '../../src/model/host.js';
-import { firstPresent, sharedSkills } from '../places.js';
+import { firstPresent, foldersDownTo, namesIn, sharedSkills } from '../places.js';
+
+const NAMES = ['AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
+
+/** As of 0.73.1. A skill is typed as /skill:name, and cannot clash. */
+const BUILT_IN = `changelog clone compact copy export fork hotkeys import login logout model name new quit reload resume
+  scoped-models session settings share tree`.split(/\s+/);
 
 export const install: InstallPlaces = {
   home,
-  skills: (host, project) => [join(project ? join(project, '.pi') : home(host), 'skills'), sharedSkills(host, project)],
-  commands: (host, project) => ({ folder: join(project ? join(project, '.pi') : home(host), 'prompts'), format: 'md' }),
-  rules(host, project) {
-    const file = join(project ?? home(host), 'AGENTS.md');
-    return firstPresent([file, join(project ?? home(host), 'CLAUDE.md')], file);
-  },
+  instructions: (disk, host, folder) => [
+    {
+      files: [home(host), ...foldersDownTo(folder)].flatMap((each) => firstPresent(disk, namesIn(each, NAMES))),
+      repeatsLinks: true,
+    },
+  ],
+  rules: (_, host, project) => namesIn(project ?? home(host), NAMES).map((file) => ({ file })),
+  skills: (host, project) => [join(folderOf(host, project), 'skills'), sharedSkills(host, project)],
+  commands: (host, project) => ({
+    folder: join(folderOf(host, project), 'prompts'),
+    format: 'md',
+    takesArguments: true,
+    expands: /\$(?:\d|@|\{@:)/,
+  }),
+  builtIn: { command: BUILT_IN },
 };
 
 function home(host: Host): string {
   return host.env.PI_CODING_AGENT_DIR || join(host.home, '.pi', 'agent');
+}
+
+function folderOf(host: Host, project: string | null): string {
+  return project ? join(project, '.pi') : home(host);
 }

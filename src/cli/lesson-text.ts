@@ -10,6 +10,7 @@ export function describePreview(preview: InstallPreview): string {
   const { findings, problem } = preview;
   return [
     describeText(preview),
+    ...preview.notices,
     ...(findings.length > 0 ? ['Risks:', ...findings.map(describeFinding)] : []),
     ...(problem ? [`Cannot be installed like this: ${problem}`] : []),
   ].join('\n');
@@ -28,9 +29,9 @@ export function describeText({ form, scope, text, outputs, removed, findings }: 
   ].join('\n');
 }
 
-export function describeInstalled({ name, form, scope, paths, applied }: Installed): string {
+export function describeInstalled({ name, form, scope, paths, applied, notices }: Installed): string {
   const done = applied ? `Applied: ${applied}.` : `Installed ${name} as a ${scope} ${form}.`;
-  return [done, ...paths.map((path) => `  ${path}`)].join('\n');
+  return [done, ...paths.map((path) => `  ${path}`), ...notices].join('\n');
 }
 
 export function tabulateLessons(lessons: LessonView[]): string {
@@ -53,5 +54,5 @@ export function describeLesson(lesson: LessonView): string {
 }
 
 function placeOf({ scope, project_id: id, project_path: path }: LessonView): string {
-  return scope === 'global' ? scope : projectName({ id, path });
+  return scope === 'global' ? scope : `${projectName({ id, path })}${scope === 'private' ? ' (private)' : ''}`;
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Form, Scope } from '../../state/generated/lesson.js';
-import { FORM_NAMES } from '../forms/table.js';
+import { FORM_NAMES, SCOPES } from '../forms/table.js';
 import { editCandidate } from '../review/edits.js';
 import { installCandidate, previewInstall } from '../review/install.js';
 import type { InstallOptions } from '../review/install-types.js';
@@ -107,7 +107,7 @@ export function addChoices(command: Command): Command {
   return command
     .option(...EDITS_FLAG)
     .addOption(new Option('--as <form>', 'skill unless given').choices(FORM_NAMES))
-    .addOption(new Option('--scope <scope>', 'global unless given').choices(['global', 'project']))
+    .addOption(new Option('--scope <scope>', 'global unless given').choices(SCOPES))
     .option('--agent <name>', 'an agent or a folder, in place of install_targets; may be repeated', addTarget)
     .option('--project <folder>', 'a project other than the one that the lesson came from')
     .option(...JSON_FLAG);

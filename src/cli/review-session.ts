@@ -1,7 +1,7 @@
 // `skillmine review` on a terminal. The store is not held open while a person thinks.
 
 import type { Form, Scope } from '../../state/generated/lesson.js';
-import { FORM_NAMES } from '../forms/table.js';
+import { FORM_NAMES, SCOPES } from '../forms/table.js';
 import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { editCandidate } from '../review/edits.js';
@@ -94,7 +94,7 @@ class Reviewing {
     }
     if (key === 'f')
       this.choice = { form: FORM_NAMES[(FORM_NAMES.indexOf(form) + 1) % FORM_NAMES.length] as Form, scope };
-    else if (key === 'w') this.choice = { form, scope: scope === 'global' ? 'project' : 'global' };
+    else if (key === 'w') this.choice = { form, scope: SCOPES[(SCOPES.indexOf(scope) + 1) % SCOPES.length] as Scope };
     else return 'quit';
     return 'again';
   }

@@ -85,7 +85,7 @@ export function lessonWithout(lesson: Lesson, grave: Grave): Lesson | null {
   const { project_id: id, project_path: path, ...own } = lesson;
   if (grave.kind === 'text' && holds(own, grave)) return null;
   if (!isWrittenIn(placeOf(id, path), grave)) return lesson;
-  return lesson.scope === 'project' || holds(textFieldsOf(lesson), grave)
+  return lesson.scope !== 'global' || holds(textFieldsOf(lesson), grave)
     ? null
     : { ...lesson, project_id: '', project_path: '' };
 }

@@ -1,14 +1,15 @@
 // A routine job that the user starts by name. The agent does not start it by itself.
 
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Lesson, SkillFile } from '../../state/generated/lesson.js';
 import { head } from '../text/cut.js';
-import type { FormSpec, Output, Places } from './form.js';
+import type { CommandFolder, FormSpec, Output, Places } from './form.js';
 import { renderMemory } from './memory.js';
-import { oneLine, paragraphs } from './render.js';
-import { placeFolder, SKILL_FILE, withoutExpansions, yamlString } from './skill.js';
+import { essentials, oneLine, quoteImports } from './render.js';
+import { escapeArguments, placeFolder, SKILL_FILE, withoutExpansions, yamlName, yamlString } from './skill.js';
 
 const MAX_DESCRIPTION_CHARS = 250;
+const ARGUMENTS = '$ARGUMENTS';
 /** Codex has no slash commands. It starts a skill on `$name`, and this keeps the model from choosing it. */
 const CODEX_POLICY: SkillFile = {
   path: 'agents/openai.yaml',
@@ -20,44 +21,61 @@ export const command: FormSpec = {
   plural: 'Commands',
   key: 'c',
   meaning: 'Run when you type its name, or ask for it',
-  render: (lesson) => renderCommand(lesson),
-  exposed: (lesson) => [{ text: renderCommand(lesson, (value) => value) }],
-  place: placeCommand,
+  render: (lesson) => renderCommand(lesson, stepsOf(lesson)),
+  exposed: (lesson) => [{ text: renderCommand(lesson, stepsOf(lesson), (value) => value) }],
+  place: (lesson: Lesson, places: Places) => places.commandPlaces().flatMap((place) => placeCommand(lesson, place)),
   isFolder: false,
   recall: (lesson) =>
     `${renderMemory(lesson)}\n(This is how the user likes the job done. Their command for it is ${lesson.name}.)`,
   load: 'named',
 };
 
-function placeCommand(lesson: Lesson, places: Places): Output[] {
-  return places.commandPlaces().flatMap(({ folder, format, agents }): Output[] => {
-    if (format === 'skill') {
-      const content = renderCommand(lesson).replace('\n', () => `\nname: ${yamlString(lesson.name)}\n`);
-      return placeFolder(lesson.name, [CODEX_POLICY, { path: SKILL_FILE, content }], [{ folder, agents }]);
-    }
-    const content = format === 'toml' ? renderToml(lesson) : `${renderCommand(lesson)}\n$ARGUMENTS\n`;
-    return [{ kind: 'file', agents, root: folder, path: join(folder, `${lesson.name}.${format}`), content }];
-  });
+function placeCommand(lesson: Lesson, place: CommandFolder): Output[] {
+  const { folder, format, agents } = place;
+  const steps = stepsOf(lesson);
+  const fileOf = (extension: string, content: string): Output => {
+    return { kind: 'file', agents, root: folder, path: join(folder, `${lesson.name}.${extension}`), content };
+  };
+  const isMangled = place.expands?.test(steps) === true;
+  if (format === 'skill' || (isMangled && !place.attaches)) {
+    const content = renderCommand(lesson, steps).replace('\n', () => `\nname: ${yamlName(lesson.name)}\n`);
+    const files = [...(format === 'skill' ? [CODEX_POLICY] : []), { path: SKILL_FILE, content }];
+    return placeFolder(lesson.name, files, { folder: format === 'skill' ? folder : place.skills, agents });
+  }
+  if (format === 'toml') return [fileOf('toml', renderToml(lesson, steps))];
+
+  const attached = isMangled ? [fileOf('txt', `${steps}\n`)] : [];
+  const inline = place.escapesArguments ? escapeArguments(steps) : steps;
+  const text = attached[0] ? `Follow the steps in @${wayTo(lesson, attached[0].path)}` : inline;
+  const whole = place.takesArguments && !text.includes(ARGUMENTS) ? `${text}\n\n${ARGUMENTS}` : text;
+  return [...attached, fileOf('md', renderCommand(lesson, whole, yamlString, place.frontMatter))];
 }
 
-function renderCommand(lesson: Lesson, quote: (value: string) => string = yamlString): string {
-  return `---\ndescription: ${quote(summaryOf(lesson))}\ndisable-model-invocation: true\n---\n\n${stepsOf(lesson)}\n`;
+function renderCommand(
+  lesson: Lesson,
+  steps: string,
+  quote: (value: string) => string = yamlString,
+  hiding = 'disable-model-invocation: true',
+): string {
+  return `---\ndescription: ${quote(summaryOf(lesson))}\n${hiding}\n---\n\n${steps}\n`;
 }
 
-/** JSON's strings are TOML's too. Gemini CLI would run !{…}, read @{…} and fill {{args}}. */
-function renderToml(lesson: Lesson): string {
-  const prompt = stepsOf(lesson).replace(/[!@{](?=\{)/g, '$& ');
-  return `description = ${JSON.stringify(summaryOf(lesson))}\nprompt = ${JSON.stringify(prompt.toWellFormed())}\n`;
+/** JSON's strings are TOML's too. */
+function renderToml(lesson: Lesson, steps: string): string {
+  const prompt = steps.replaceAll(ARGUMENTS, '{{args}}').toWellFormed();
+  return `description = ${JSON.stringify(summaryOf(lesson))}\nprompt = ${JSON.stringify(prompt)}\n`;
 }
 
 function summaryOf({ description, title, name }: Lesson): string {
   return head(oneLine(description) || oneLine(title) || name, MAX_DESCRIPTION_CHARS);
 }
 
-/** The user has started it, so its trigger is of no use. An @path would be replaced by that file's content. */
+/** The user has started it, so its trigger is of no use. */
 function stepsOf(lesson: Lesson): string {
-  return withoutExpansions(paragraphs({ ...lesson, trigger: '' }, '#').join('\n\n')).replace(
-    /(?<![\w`])@(?=[\w.~/])/g,
-    '@ ',
-  );
+  return quoteImports(withoutExpansions(essentials({ ...lesson, trigger: '' }, '#').join('\n\n')));
+}
+
+/** A project's file is committed, and must work in every clone. */
+function wayTo({ scope, project_path: project }: Lesson, path: string): string {
+  return (scope === 'global' ? path : relative(project, path)).replaceAll('\\', '/');
 }

@@ -2,15 +2,24 @@ import type { Lesson, SkillFile, Target } from '../../state/generated/lesson.js'
 import type { CommandPlace, RulePlace } from '../model/agent.js';
 
 /** A file, or an entry in one. */
-export type Output = Omit<Target, 'hash'> & Omit<SkillFile, 'path'>;
+export type Output = Omit<Target, 'hash' | 'shape'> & Omit<SkillFile, 'path'>;
 
-export type Placed<T> = T & { agents: string[] };
+export interface SkillFolder {
+  folder: string;
+  agents: string[];
+  escapesArguments?: boolean;
+}
+
+/** `skills` is the agent's folder of skills, for a text that its commands cannot hold. */
+export type CommandFolder = CommandPlace & SkillFolder & { skills: string };
 
 /** Where the agents that a lesson is installed for would find it. */
 export interface Places {
-  skillFolders(): Placed<{ folder: string }>[];
-  commandPlaces(): Placed<CommandPlace>[];
-  rulePlaces(): Placed<RulePlace>[];
+  /** `hasArguments`: the text holds a $1 or the like, so agents that treat it differently cannot share a copy. */
+  skillFolders(hasArguments: boolean): SkillFolder[];
+  commandPlaces(): CommandFolder[];
+  /** Tries the rule in each place, and returns the outputs that were chosen. */
+  rules(outputAt: (place: RulePlace) => Output): Output[];
 }
 
 /** A text that reaches an agent, and so must pass the risk lint. */

@@ -1,6 +1,6 @@
 import type { FormSpec } from './form.js';
 import type { LessonText } from './render.js';
-import { paragraphs } from './render.js';
+import { essentials } from './render.js';
 
 export const memory: FormSpec = {
   label: 'Memory',
@@ -18,5 +18,5 @@ export const memory: FormSpec = {
 
 /** As recall shows it to an agent. */
 export function renderMemory(lesson: LessonText): string {
-  return `${paragraphs(lesson, '###').join('\n\n')}\n`;
+  return `${essentials(lesson, '###').join('\n\n')}\n`;
 }

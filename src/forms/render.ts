@@ -1,10 +1,25 @@
 // The text of a lesson in each form.
 import type { Lesson } from '../../state/generated/lesson.js';
+import { termsOf } from '../text/terms.js';
+
+const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
+const FIRST_SENTENCE = /^(?:#.*\s*)?.*?(?:[.!?](?=\s)|$)/m;
+/** The trigger of a lesson that has none to speak of. */
+const ALWAYS = /^(?:always|whenever the work touches on this)\W*$/i;
 
 export type LessonText = Pick<
   Lesson,
   'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'response_guard' | 'memory'
 >;
+
+/** Its paragraphs, less those that only say another again. `known` is what the agent has read before it gets to them. */
+export function essentials(lesson: LessonText, level: string, known = ''): string[] {
+  const { title, trigger, body } = lesson;
+  const told = new Set(termsOf([known, title, FIRST_SENTENCE.exec(body.trim())?.[0]].join('\n')));
+  const isIdle = ALWAYS.test(trigger) || termsOf(trigger).every((term) => told.has(term));
+  const isTitle = body.trim().replace(/\.$/, '') === title.trim();
+  return paragraphs({ ...lesson, trigger: isIdle ? '' : trigger, body: isTitle ? '' : body }, level);
+}
 
 export function paragraphs({ name, title, trigger, body, memory = {} }: LessonText, level: string): string[] {
   const heading = oneLine(title) || name;
@@ -23,6 +38,25 @@ export function paragraphs({ name, title, trigger, body, memory = {} }: LessonTe
     labelled('Fix', memory.fix),
     labelled('Verification', memory.verification),
   ].filter(Boolean);
+}
+
+/** Outside code, agents replace `@path` with that file's content. */
+export function quoteImports(text: string): string {
+  return outsideCode(text, (line) =>
+    line.replace(/(`+).*?\1|(?<![\w@`])@[\w.~/\\][^\s`]*/g, (match, code) => (code ? match : `\`${match}\``)),
+  );
+}
+
+/** Changes the lines that stand in no code block, and closes a block that is left open. */
+export function outsideCode(text: string, change: (line: string) => string): string {
+  let fence = '';
+  const lines = text.split('\n').map((line) => {
+    const [, marks = '', rest = ''] = FENCE.exec(line) ?? [];
+    if (!fence && marks && !rest.includes('`')) fence = marks;
+    else if (fence && marks.startsWith(fence) && !rest.trim()) fence = '';
+    return fence ? line : change(line);
+  });
+  return [...lines, ...(fence ? [fence] : [])].join('\n');
 }
 
 export function oneLine(text: string): string {

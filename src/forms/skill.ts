@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import type { Lesson, SkillFile } from '../../state/generated/lesson.js';
 import { SkillmineError } from '../model/errors.js';
 import { head } from '../text/cut.js';
-import type { Exposed, FormSpec, Output, Placed } from './form.js';
+import type { Exposed, FormSpec, Output, Places, SkillFolder } from './form.js';
 import { renderMemory } from './memory.js';
 import type { LessonText } from './render.js';
-import { oneLine, paragraphs, renderPointer } from './render.js';
+import { essentials, oneLine, renderPointer } from './render.js';
 
-const MAX_DESCRIPTION_CHARS = 1024;
+export const MAX_DESCRIPTION_CHARS = 1024;
 
 /** Names that YAML would read as something other than text. */
 const NOT_A_STRING = /^(?:\d.*|true|false|null|yes|no|on|off|y|n)$/;
@@ -21,12 +21,23 @@ export const skill: FormSpec = {
   meaning: 'Loaded when a task calls for it',
   render: (lesson) => ownSkillFile(lesson) ?? renderSkill(lesson),
   exposed: exposedOfSkill,
-  place: (lesson, places) => placeFolder(lesson.name, skillFilesOf(lesson), places.skillFolders()),
+  place: placeSkill,
   isFolder: true,
   recall: (lesson) =>
     lesson.files?.length ? renderPointer(lesson) : `${renderMemory(lesson)}\n(Skill: ${lesson.name})`,
   load: 'named',
 };
+
+/** A SKILL.md that somebody wrote as a file stays as it is, since they may mean its $1. */
+function placeSkill(lesson: Lesson, places: Places): Output[] {
+  const text = skill.render(lesson);
+  const escaped = ownSkillFile(lesson) ?? escapeArguments(text);
+  return places.skillFolders(escaped !== text).flatMap((place) => {
+    const main = { path: SKILL_FILE, content: place.escapesArguments ? escaped : text };
+    // SKILL.md comes last, so that no agent loads a skill whose other files are yet to come.
+    return placeFolder(lesson.name, [...otherFiles(lesson), main], place);
+  });
+}
 
 export function exposedOfSkill(lesson: LessonText & Pick<Lesson, 'files'>): Exposed[] {
   const own = ownSkillFile(lesson);
@@ -41,34 +52,26 @@ export function exposedOfSkill(lesson: LessonText & Pick<Lesson, 'files'>): Expo
   ];
 }
 
-/** SKILL.md comes last, so that no agent loads a skill whose other files are yet to come. */
-export function skillFilesOf(lesson: Lesson): SkillFile[] {
-  return [...otherFiles(lesson), { path: SKILL_FILE, content: skill.render(lesson) }];
-}
-
-export function placeFolder(name: string, files: SkillFile[], folders: Placed<{ folder: string }>[]): Output[] {
+export function placeFolder(name: string, files: SkillFile[], { folder, agents }: SkillFolder): Output[] {
   const stray = files.find(({ path }) => path.split('/').some((part) => /^\.{0,2}$|[\\:\0]|^\.git$/i.test(part)));
   if (stray) throw new SkillmineError(`"${stray.path}" is not a plain path inside the skill's folder.`);
-  return folders.flatMap(({ folder, agents }) =>
-    files.map((file): Output => ({ ...file, kind: 'file', agents, root: folder, path: join(folder, name, file.path) })),
-  );
+  return files.map((file) => ({ ...file, kind: 'file', agents, root: folder, path: join(folder, name, file.path) }));
 }
 
 /** `quote` writes a YAML value. The lint passes one that escapes nothing, to see each value as the agent will. */
 export function renderSkill(lesson: LessonText, quote: (value: string) => string = yamlString): string {
-  const { name, tags, response_guard: guard } = lesson;
-  const description = oneLine(lesson.description) || oneLine(lesson.title) || name;
-  // The format allows no keys of our own, and only strings under `metadata`.
-  const frontMatter = [
-    `name: ${NOT_A_STRING.test(name) ? quote(name) : name}`,
-    `description: ${quote(head(description, MAX_DESCRIPTION_CHARS))}`,
-    'metadata:',
-    '  source: skillmine',
-    tags.length > 0 && `  tags: ${quote(oneLine(tags.join(', ')))}`,
-    guard && `  response_guard: ${quote(oneLine(JSON.stringify(guard)))}`,
-  ];
-  const text = withoutExpansions(paragraphs(lesson, '#').join('\n\n'));
-  return `---\n${frontMatter.filter(Boolean).join('\n')}\n---\n\n${text}\n`;
+  const description = head(oneLine(lesson.description) || oneLine(lesson.title) || lesson.name, MAX_DESCRIPTION_CHARS);
+  const text = withoutExpansions(essentials(lesson, '#', description).join('\n\n'));
+  return `---\nname: ${yamlName(lesson.name)}\ndescription: ${quote(description)}\n---\n\n${text}\n`;
+}
+
+export function yamlName(name: string): string {
+  return NOT_A_STRING.test(name) ? yamlString(name) : name;
+}
+
+/** Keeps the $1 of a shell script or a query from being taken for an argument. The front matter is not filled in. */
+export function escapeArguments(text: string): string {
+  return text.replace(/^---\n.*?\n---\n|(?<!\\)\$(?=\d+\b)/gs, (match) => (match === '$' ? '\\$' : match));
 }
 
 /** JSON's strings are YAML's too. Some loaders end the front matter at three hyphens, wherever they stand. */
@@ -76,12 +79,12 @@ export function yamlString(value: string): string {
   return JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
 }
 
-function ownSkillFile({ files = [] }: Pick<Lesson, 'files'>): string | undefined {
+export function ownSkillFile({ files = [] }: Pick<Lesson, 'files'>): string | undefined {
   const file = files.find(({ path }) => path === SKILL_FILE);
   return file && textIn(file);
 }
 
-function otherFiles({ files = [] }: Pick<Lesson, 'files'>): SkillFile[] {
+export function otherFiles({ files = [] }: Pick<Lesson, 'files'>): SkillFile[] {
   return files.filter(({ path }) => path !== SKILL_FILE);
 }
 

@@ -1,4 +1,4 @@
-import type { Form } from '../../state/generated/lesson.js';
+import type { Form, Scope } from '../../state/generated/lesson.js';
 import { command } from './command.js';
 import type { FormSpec } from './form.js';
 import { memory } from './memory.js';
@@ -9,3 +9,6 @@ import { skill } from './skill.js';
 export const FORMS: Record<Form, FormSpec> = { skill, rule, memory, command };
 
 export const FORM_NAMES = Object.keys(FORMS) as Form[];
+
+/** Where a lesson applies. `private` is `project` with nothing for git to show. */
+export const SCOPES: readonly Scope[] = ['global', 'project', 'private'];

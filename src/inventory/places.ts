@@ -1,18 +1,28 @@
 // Which folders and files a lesson goes to.
 
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { expandHome } from '../config/paths.js';
 import { FOLDER } from '../config/targets.js';
-import type { Placed, Places } from '../forms/form.js';
+import type { Output, Places, SkillFolder } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
-import type { CommandPlace, InstallPlaces, RulePlace } from '../model/agent.js';
+import type { Agent } from '../model/agent.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
+import { readConnection } from '../store/connections.js';
+import type { TrialDisk } from './disk.js';
+import { realPath } from './links.js';
+import { findNamesake } from './names.js';
+import { excludeFromGit } from './private.js';
+import { RulePlacer } from './rule-places.js';
 
-const RULE_FILE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
+export interface Placement {
+  outputs: Output[];
+  /** What the user should know of it, in sentences. */
+  notices: string[];
+}
 
 /** The agents that can be installed for, and whether each seems to be in use here. */
 export function listInstallAgents({ agents, host }: Workspace): { name: string; title: string; found: boolean }[] {
@@ -33,58 +43,92 @@ export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesso
   return (found.length > 0 ? found : all.slice(0, 1)).map((agent) => agent.name);
 }
 
-export function placesFor(workspace: Workspace, lesson: Lesson): Places {
-  return {
-    skillFolders: () => skillFolders(workspace, lesson),
-    rulePlaces: () => rulePlaces(workspace, lesson),
-    commandPlaces: () => commandPlaces(workspace, lesson),
+/** `disk` is without the files that the lesson has now. Throws if there is no place that is safe. */
+export function placeLesson(workspace: Workspace, disk: TrialDisk, lesson: Lesson): Placement {
+  const { place } = FORMS[lesson.form];
+  if (lesson.status !== 'active' || !place) return { outputs: [], notices: [] };
+  const [project, agents] = [projectOf(lesson), agentsOf(workspace, lesson)];
+  const notices: string[] = [];
+  const places: Places = {
+    skillFolders: (hasArguments) => skillFolders(workspace, lesson, hasArguments),
+    commandPlaces: () =>
+      agents.flatMap(({ name, install }) => {
+        const [found, skills] = [
+          install?.commands?.(workspace.host, project),
+          install?.skills(workspace.host, project),
+        ];
+        const escapesArguments = install?.escapesArguments === true;
+        return found ? { ...found, agents: [name], escapesArguments, skills: skills?.[0] ?? found.folder } : [];
+      }),
+    rules(outputAt) {
+      const placed = new RulePlacer({ workspace, disk, lesson, project, outputAt }).place(agents);
+      notices.push(...placed.notices);
+      return placed.outputs;
+    },
   };
+  const outputs = place(lesson, places);
+
+  const namesake = findNamesake(workspace, disk, lesson, agents, outputs);
+  if (namesake)
+    throw new ConflictError(`The name "${lesson.name}" is taken: ${namesake}. Edit the name, and try again.`);
+  const unserved = agents.filter(({ name }) => !outputs.some((output) => output.agents.includes(name)));
+  const hooked = unserved.filter((agent) => comesByHook(lesson, agent));
+  if (outputs.length + hooked.length === 0)
+    throw new SkillmineError(
+      `No install target (${lesson.agents?.join(', ') || 'none'}) has a place for a ${lesson.scope} ${lesson.form}. Choose another form, scope or agent.`,
+    );
+  notices.push(...unserved.map((agent) => describeUnserved(workspace, lesson, agent)));
+  const hidden = lesson.scope === 'private' ? excludeFromGit(disk, project as string, outputs) : [];
+  return { outputs: [...outputs, ...hidden], notices };
 }
 
-function commandPlaces(workspace: Workspace, lesson: Lesson): Placed<CommandPlace>[] {
-  return (lesson.agents ?? []).flatMap((target) => {
-    const place = FOLDER.test(target)
-      ? undefined
-      : placesOf(workspace, target).commands?.(workspace.host, projectOf(lesson));
-    return place ? { ...place, agents: [target] } : [];
-  });
+/** Those of its targets that are agents, and not folders. */
+export function agentsOf(workspace: Workspace, { agents = [] }: Lesson): Agent[] {
+  return agents.filter((target) => !FOLDER.test(target)).map((name) => agentNamed(workspace, name));
+}
+
+/** Where no file brings it. */
+export function comesByHook({ form, scope }: Lesson, { connector }: Agent): boolean {
+  return form === 'rule' && scope === 'private' && connector !== undefined;
+}
+
+export function isConnected({ paths }: Workspace, { name }: Agent): boolean {
+  const { files, settings } = readConnection(paths, name);
+  return files.length + settings.length > 0;
+}
+
+function describeUnserved(workspace: Workspace, lesson: Lesson, agent: Agent): string {
+  if (!comesByHook(lesson, agent))
+    return `${agent.title} has no place for a ${lesson.scope} ${lesson.form}, and does not get it.`;
+  const once = isConnected(workspace, agent) ? '' : `, once you have run "skillmine connect ${agent.name}"`;
+  return `${agent.title} gets it from skillmine's hook at the start of each session${once}.`;
 }
 
 /** No agent gets a skill twice: one that reads a folder that is already chosen adds none. */
-function skillFolders(workspace: Workspace, lesson: Lesson): Placed<{ folder: string }>[] {
+function skillFolders(workspace: Workspace, lesson: Lesson, hasArguments: boolean): SkillFolder[] {
   const { host, paths } = workspace;
-  const project = projectOf(lesson);
-  const chosen: Placed<{ folder: string }>[] = [];
+  const chosen: SkillFolder[] = [];
   for (const target of lesson.agents ?? []) {
-    const read = FOLDER.test(target)
-      ? [resolve(paths.home, expandHome(target, host))]
-      : placesOf(workspace, target)
-          .skills(host, project)
-          .map((folder) => resolve(folder));
-    const shared = chosen.find(({ folder }) => read.map(realPath).includes(realPath(folder)));
+    const install = FOLDER.test(target) ? undefined : agentNamed(workspace, target).install;
+    const read = install?.skills(host, projectOf(lesson)) ?? [resolve(paths.home, expandHome(target, host))];
+    const escapesArguments = hasArguments && install?.escapesArguments === true;
+    const readable = chosen.filter(({ folder }) =>
+      read.map((each) => realPath(resolve(each))).includes(realPath(folder)),
+    );
+    // A copy with backslashes for another agent will not do, unless a link leaves no choice.
+    const shared =
+      readable.find((each) => each.escapesArguments === escapesArguments) ??
+      readable.find(({ folder }) => realPath(folder) === realPath(resolve(read[0] as string)));
     if (shared) shared.agents.push(target);
-    else if (read[0]) chosen.push({ folder: read[0], agents: [target] });
+    else if (read[0]) chosen.push({ folder: resolve(read[0]), agents: [target], escapesArguments });
   }
   return chosen;
 }
 
-function rulePlaces(workspace: Workspace, lesson: Lesson): Placed<RulePlace>[] {
-  const project = projectOf(lesson);
-  const chosen = new Map<string, Placed<RulePlace>>();
-  for (const target of (lesson.agents ?? []).filter((each) => !FOLDER.test(each))) {
-    const place = placesOf(workspace, target).rules(workspace.host, project);
-    if (!place) continue;
-    const real = followLinks('file' in place ? place.file : place.folder, project, 'file' in place);
-    const agents = [...(chosen.get(real)?.agents ?? []), target];
-    chosen.set(real, 'file' in place ? { file: real, agents } : { ...place, folder: real, agents });
-  }
-  return [...chosen.values()];
-}
-
-function placesOf(workspace: Workspace, name: string): InstallPlaces {
-  const places = workspace.agents.find((agent) => agent.name === name)?.install;
-  if (places) return places;
-  const names = listInstallAgents(workspace).map((agent) => agent.name);
+function agentNamed(workspace: Workspace, name: string): Agent {
+  const agent = workspace.agents.find((each) => each.name === name);
+  if (agent?.install) return agent;
+  const names = listInstallAgents(workspace).map((each) => each.name);
   throw new UsageError(
     `"${name}" (in install_targets or --agent) is not one of ${names.join(', ')}, nor a folder's path.`,
   );
@@ -96,21 +140,4 @@ function projectOf({ scope, project_path: path }: Lesson): string | null {
   throw new SkillmineError(
     `The project's folder "${path}" does not exist here. Install with --scope global, or name the folder with --project.`,
   );
-}
-
-/** People link these files to one another and to their dotfiles. A cloned repository may link them to anything. */
-function followLinks(path: string, project: string | null, isFile: boolean): string {
-  const real = realPath(path);
-  if (project && !real.startsWith(realPath(project) + sep))
-    throw new ConflictError(`${path} leads out of the project, to ${real}, so it is not written.`);
-  if (isFile && !RULE_FILE.test(real))
-    throw new ConflictError(`${path} is a link to ${real}, which is no file of instructions, so it is not written.`);
-  return real;
-}
-
-/** The last parts of the path need not exist. */
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  if (lstatSync(path, { throwIfNoEntry: false })) throw new ConflictError(`${path} is a link that leads nowhere.`);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

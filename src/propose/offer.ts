@@ -53,7 +53,7 @@ export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
     body: proposal.reason,
     ...(field && { [field]: proposal.items[0]?.added }),
     tags: [],
-    scope: offer.scope ?? lesson.scope,
+    scope: (offer.scope ?? lesson.scope) === 'global' ? 'global' : 'project',
 
     source: sourceFrom(lesson, evidence[0]),
     status: 'pending',

@@ -2,11 +2,11 @@
 
 import { isUtf8 } from 'node:buffer';
 import { realpathSync } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, sep } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal, ProposalTarget } from '../../state/generated/proposal.js';
-import { expandHome } from '../config/paths.js';
 import { renderMemory } from '../forms/memory.js';
+import { listSkills } from '../inventory/skills.js';
 import type { Workspace } from '../model/workspace.js';
 import { projectName } from '../project/identify.js';
 import { knownProjects } from '../project/known.js';
@@ -20,12 +20,10 @@ import { countSessions } from '../track/verdict.js';
 import type { Offer } from './offer.js';
 
 const MIN_HITS = 3;
-/** One folder's name. A plugin's skill, "plugin:name", is not the user's to change. */
-const FOLDER_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u;
 
 interface Skill {
   target: ProposalTarget;
-  scope: Lesson['scope'];
+  scope: 'global' | 'project';
   text: string;
 }
 
@@ -36,7 +34,7 @@ export function offerSkillPatches(store: Store, workspace: Workspace, { lesson, 
     const skill = findSkill(store, workspace, lesson, name);
     if (!skill) return [];
     const project = projectName({ id: lesson.project_id, path: lesson.project_path });
-    const isNarrower = lesson.scope === 'project' && skill.scope === 'global';
+    const isNarrower = lesson.scope !== 'global' && skill.scope === 'global';
     const added = renderMemory(
       isNarrower ? { ...lesson, title: `${lesson.title} (only in ${project})` } : lesson,
     ).trim();
@@ -54,32 +52,23 @@ export function offerSkillPatches(store: Store, workspace: Workspace, { lesson, 
 
 /** The project's own skill comes before a global one. */
 function findSkill(store: Store, workspace: Workspace, memory: Lesson, name: string): Skill | null {
-  if (!FOLDER_NAME.test(name)) return null;
   const projectOf = ({ project_id: id, project_path: path }: Lesson): string =>
     knownProjects(store.paths).idOf({ id, path });
   const installed = activeLessonsNamed(store, name).filter(({ form }) => form === 'skill');
   for (const scope of memory.project_path ? (['project', 'global'] as const) : (['global'] as const)) {
-    const lesson = installed.find(
-      (each) => each.scope === scope && (scope === 'global' || projectOf(each) === projectOf(memory)),
+    const lesson = installed.find((each) =>
+      each.scope === 'global' ? scope === 'global' : scope === 'project' && projectOf(each) === projectOf(memory),
     );
     if (lesson) return { target: targetOf(lesson), scope, text: lesson.body };
     const project = scope === 'project' ? memory.project_path : null;
-    for (const folder of foldersOf(workspace, project)) {
-      const path = ifAccessible(() => followLinks(join(folder, name, 'SKILL.md'), project));
+    for (const skill of listSkills(workspace, project).filter((each) => each.name === name)) {
+      const path = ifAccessible(() => followLinks(skill.path, project));
       const bytes = path && readOwnSkill(path);
       if (bytes && isUtf8(bytes))
         return { target: { name, hash: hashOf(bytes) as string, path }, scope, text: String(bytes) };
     }
   }
   return null;
-}
-
-function foldersOf({ agents, host, config, paths }: Workspace, project: string | null): string[] {
-  const listed = project || config.install_targets === 'auto' ? [] : config.install_targets;
-  return [
-    ...agents.flatMap((agent) => agent.install?.skills(host, project) ?? []),
-    ...listed.filter((target) => /[/\\]/.test(target)).map((folder) => resolve(paths.home, expandHome(folder, host))),
-  ];
 }
 
 /** People link skills to their dotfiles. A cloned repository may link one to anything. */

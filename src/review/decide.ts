@@ -5,6 +5,7 @@ import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import { SKILL_FILE } from '../forms/skill.js';
 import { FORMS } from '../forms/table.js';
+import type { Placement } from '../inventory/places.js';
 import type { Candidate } from '../model/candidate.js';
 import { toRecord } from '../model/candidate.js';
 import { UsageError } from '../model/errors.js';
@@ -16,11 +17,12 @@ import { bytesOf, type Change, ConflictError, checkChange } from '../store/chang
 import { commit } from '../store/commit.js';
 import { activeLessonsNamed, getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { FilePlan } from './file-plan.js';
-import { type Finding, findRisks, lintExposed, outputsOf } from './outputs.js';
+import { FilePlan, stateOfTarget } from './file-plan.js';
+import { type Finding, findRisks, lintExposed, placeLessons } from './outputs.js';
 import { RiskError } from './risk-error.js';
 
 const MAX_COMMENT_CHARS = 4000;
+const PLACES_ANEW = ['install', 'mend'];
 const VALID_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
 export interface DecideOptions {
@@ -43,6 +45,16 @@ interface Verdict extends DecideOptions {
 interface Decided {
   decision: Decision;
   lessons: Lesson[];
+  notices: string[];
+}
+
+interface Plan extends Placement {
+  lessons: Lesson[];
+  changes: Change[];
+}
+
+export interface PlannedFiles extends Placement {
+  removed: Removal[];
 }
 
 export type Removal = Pick<Target, 'kind' | 'path'>;
@@ -58,7 +70,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
     const risk = [...new Set(findings.map((finding) => finding.label))];
     if (risk.length > 0 && !verdict.acknowledgeRisk) throw new RiskError(subject.id, findings);
 
-    const { lessons, changes } = planLessons(store, workspace, verdict.lessons ?? []);
+    const { lessons, changes, notices } = planLessons(store, workspace, action, verdict.lessons ?? []);
     const [lesson] = lessons;
     const candidate = candidates.find(({ id }) => id === subject.id) ?? getCandidate(store, subject.id);
     const decision: Decision = {
@@ -82,32 +94,46 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       ...(foreign.length > 0 && !undoes && { files: foreign.map(checkChange) }),
     };
     commit(store, { decision, lessons, candidates, changes: [...changes, ...foreign] });
-    return { decision, lessons };
+    return { decision, lessons, notices };
   });
 }
 
-/** The files and entries on disk that these lessons would no longer have. It throws where `decide` would. */
-export function planRemovals(store: Store, workspace: Workspace, wanted: Lesson[]): Removal[] {
-  const { lessons, changes } = planLessons(store, workspace, wanted);
+/** What these lessons would write and take away. It throws where `decide` would. */
+export function previewFiles(store: Store, workspace: Workspace, action: string, wanted: Lesson[]): PlannedFiles {
+  const { lessons, changes, outputs, notices } = planLessons(store, workspace, action, wanted);
   const isChanged = (path: string): boolean => changes.some((change) => change.path === path);
-  return lessons.flatMap(({ id, targets }) =>
+  const removed = lessons.flatMap(({ id, targets }) =>
     (getLesson(store, id)?.targets ?? [])
       .filter(({ path }) => isChanged(path) && !targets.some((target) => target.path === path))
       .map(({ kind, path }) => ({ kind, path })),
   );
+  return { outputs, removed, notices };
 }
 
 /** The next revision of each lesson, and the changes to files that go with them. It writes nothing. */
-function planLessons(store: Store, workspace: Workspace, wanted: Lesson[]): { lessons: Lesson[]; changes: Change[] } {
+function planLessons(store: Store, workspace: Workspace, action: string, wanted: Lesson[]): Plan {
   const plan = new FilePlan();
   const updated = new Date(workspace.host.now()).toISOString();
+  for (const lesson of wanted) if (lesson.status === 'active') checkName(store, lesson, wanted);
+  const moving = wanted.filter((each) => PLACES_ANEW.includes(action) || !keepsFiles(getLesson(store, each.id), each));
+  const placements = placeLessons(store, workspace, moving);
   const lessons = wanted.map((lesson) => {
-    if (lesson.status === 'active') checkName(store, lesson, wanted);
-    const previous = getLesson(store, lesson.id);
-    const targets = plan.move(previous, lesson, outputsOf(workspace, lesson));
+    const [previous, placement] = [getLesson(store, lesson.id), placements[moving.indexOf(lesson)]];
+    const targets = placement ? plan.move(previous, lesson, placement.outputs) : (previous?.targets ?? []);
     return { ...lesson, revision: (previous?.revision ?? 0) + 1, updated, targets };
   });
-  return { lessons, changes: plan.changes() };
+  const [outputs, notices] = [placements.flatMap((each) => each.outputs), placements.flatMap((each) => each.notices)];
+  return { lessons, changes: plan.changes(), outputs, notices };
+}
+
+/** A change that no agent would see, such as a pin, leaves the files where and as they are. */
+function keepsFiles(previous: Lesson | undefined, lesson: Lesson): boolean {
+  const written = (each: Lesson): string => {
+    const { status, name, form, scope, project_path: project, agents, files } = each;
+    return JSON.stringify([status, name, form, scope, project, agents, files, FORMS[form].render(each)]);
+  };
+  if (!previous || written(previous) !== written(lesson)) return false;
+  return previous.targets.every((target) => stateOfTarget(target, previous) !== 'missing');
 }
 
 function mainPath({ name, targets }: Lesson): string | undefined {

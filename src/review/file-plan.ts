@@ -4,8 +4,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import type { Output } from '../forms/form.js';
+import { releasedTexts } from '../forms/released.js';
+import { shapeOf } from '../forms/shape.js';
+import { readEntry, removeEntry, writeEntry } from '../inventory/rule-block.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../store/changes.js';
-import { readEntry, removeEntry, writeEntry } from './rule-block.js';
+
+const MARKDOWN = /\.mdc?$/i;
 
 interface PlannedFile {
   root: string;
@@ -24,22 +28,24 @@ export class FilePlan {
     const oldName = previous?.name ?? '';
     const isSame = (target: Target, output: Output): boolean =>
       target.path === output.path && target.kind === output.kind && oldName === lesson.name;
-    for (const target of owned) if (!outputs.some((output) => isSame(target, output))) this.remove(target, oldName);
+    for (const target of owned)
+      if (!outputs.some((output) => isSame(target, output))) this.remove(target, previous as Lesson);
 
     return outputs.map((output) => {
       const { kind, agents, root, path } = output;
       const bytes = bytesOf(output) as Buffer;
-      const hash = hashOf(bytes) as string;
-      const old = owned.find((target) => isSame(target, output));
-      const present = this.hashNow(output, lesson.name);
+      const target: Target = { kind, agents, root, path, hash: hashOf(bytes) as string };
+      if (isProse(target)) target.shape = shapeOf(String(bytes));
+      const old = owned.find((each) => isSame(each, output));
+      const present = this.contentNow(output, lesson.name);
       if (!old && (present !== null || isFolderTaken(output, lesson, owned))) throw nameTaken(output, lesson.name);
       // The user's edit stands as long as there is nothing new to write over it.
-      if (old && present !== null && (old.hash === hash || present === hash)) return { kind, agents, root, path, hash };
-      if (old && present !== null && present !== old.hash) throw editedSince(old, oldName);
+      if (old && present !== null && (old.hash === target.hash || present.equals(bytes))) return target;
+      if (old && present !== null && !isAsWritten(old, previous as Lesson, present)) throw editedSince(old, oldName);
       const file = this.open(output);
       file.after = kind === 'entry' ? writeEntry(path, file.after, lesson.name, output.content) : bytes;
       file.executable = output.executable;
-      return { kind, agents, root, path, hash };
+      return target;
     });
   }
 
@@ -52,16 +58,17 @@ export class FilePlan {
       });
   }
 
-  private remove(target: Target, name: string): void {
-    const present = this.hashNow(target, name);
+  private remove(target: Target, lesson: Lesson): void {
+    const { name } = lesson;
+    const present = this.contentNow(target, name);
     if (present === null) return;
-    if (present !== target.hash) throw editedSince(target, name);
+    if (!isAsWritten(target, lesson, present)) throw editedSince(target, name);
     const file = this.open(target);
     file.after = target.kind === 'entry' && file.after ? removeEntry(target.path, file.after, name) : null;
   }
 
-  private hashNow(target: Omit<Target, 'hash'>, name: string): string | null {
-    return hashOfTarget(target, name, this.open(target).after);
+  private contentNow(target: Omit<Target, 'hash'>, name: string): Buffer | null {
+    return contentOf(target, name, this.open(target).after);
   }
 
   private open({ root, path }: Pick<Target, 'root' | 'path'>): PlannedFile {
@@ -75,19 +82,32 @@ export class FilePlan {
 }
 
 /** Whether a target is still as it was written. */
-export function stateOfTarget(target: Target, name: string): 'intact' | 'edited' | 'missing' {
+export function stateOfTarget(target: Target, lesson: Lesson): 'intact' | 'edited' | 'missing' {
   try {
-    const hash = hashOfTarget(target, name, readInside(target.root, target.path));
-    if (hash === null) return 'missing';
-    return hash === target.hash ? 'intact' : 'edited';
+    const present = contentOf(target, lesson.name, readInside(target.root, target.path));
+    if (present === null) return 'missing';
+    return isAsWritten(target, lesson, present) ? 'intact' : 'edited';
   } catch (error) {
     if (error instanceof ConflictError) return 'edited';
     throw error;
   }
 }
 
-function hashOfTarget({ kind, path }: Pick<Target, 'kind' | 'path'>, name: string, file: Buffer | null): string | null {
-  return hashOf(kind === 'file' ? file : bytesOf({ content: readEntry(path, file, name) }));
+function contentOf({ kind, path }: Pick<Target, 'kind' | 'path'>, name: string, file: Buffer | null): Buffer | null {
+  return kind === 'file' ? file : bytesOf({ content: readEntry(path, file, name) });
+}
+
+/** What git's line ends or a formatter did to it is no edit of the user's. */
+function isAsWritten(target: Target, lesson: Lesson, present: Buffer): boolean {
+  const unix = Buffer.from(present.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+  if (hashOf(present) === target.hash || hashOf(unix) === target.hash) return true;
+  if (!isProse(target)) return false;
+  const written = (): string[] => releasedTexts(lesson).filter((text) => hashOf(Buffer.from(text)) === target.hash);
+  return (target.shape ? [target.shape] : written().map(shapeOf)).includes(shapeOf(String(present)));
+}
+
+function isProse({ kind, path }: Target): boolean {
+  return kind === 'entry' || MARKDOWN.test(path);
 }
 
 /** A skill's folder is someone else's if it holds anything, with or without a SKILL.md. */

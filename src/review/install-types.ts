@@ -26,6 +26,8 @@ export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 's
   outputs: Output[];
   /** What is installed now, and would go. */
   removed: Removal[];
+  /** What else the user should know, in sentences. */
+  notices: string[];
   findings: Finding[];
   risk: string[];
   /** Why installing would fail, if it would. */
@@ -41,5 +43,6 @@ export interface Installed extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'
   paths: string[];
   /** The title, if it was a proposal. */
   applied?: string;
+  notices: string[];
   risk: string[];
 }

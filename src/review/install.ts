@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Output } from '../forms/form.js';
-import { FORM_NAMES, FORMS } from '../forms/table.js';
+import { FORM_NAMES, FORMS, SCOPES } from '../forms/table.js';
 import { defaultTargets } from '../inventory/places.js';
 import type { Candidate } from '../model/candidate.js';
 import { textFieldsOf } from '../model/candidate.js';
@@ -16,10 +15,10 @@ import { getLesson, lessonJournal } from '../store/lessons.js';
 import { saveSightings } from '../store/projects.js';
 import type { Store } from '../store/store.js';
 import { fetchedFiles } from './community.js';
-import { decide, planRemovals, type Removal } from './decide.js';
+import { decide, type PlannedFiles, previewFiles } from './decide.js';
 import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
-import { findRisks, outputsOf } from './outputs.js';
+import { findRisks } from './outputs.js';
 import { applyProposal, previewProposal } from './proposal.js';
 import { resolveCandidate } from './queue.js';
 
@@ -38,21 +37,19 @@ export function previewInstall(
 export function previewLesson(store: Store, workspace: Workspace, lesson: Lesson): InstallPreview {
   const { id, name, form, scope, agents = [] } = lesson;
   const findings = findRisks(lesson);
-  let outputs: Output[] = [];
-  let removed: Removal[] = [];
+  let files: PlannedFiles = { outputs: [], removed: [], notices: [] };
   let problem: string | null = null;
   try {
     checkProject(lesson);
-    outputs = outputsOf(workspace, lesson);
-    removed = planRemovals(store, workspace, [lesson]);
+    files = previewFiles(store, workspace, 'install', [lesson]);
   } catch (error) {
     if (!(error instanceof SkillmineError) && !isSystemError(error)) throw error;
     problem = error.message;
   }
   const text = FORMS[form].render(lesson);
   const risk = [...new Set(findings.map((finding) => finding.label))];
-  const seen = digest(JSON.stringify([form, scope, text, risk, outputs, removed]));
-  return { id, name, form, scope, agents, text, outputs, removed, findings, risk, problem, digest: seen };
+  const seen = digest(JSON.stringify([form, scope, text, risk, files.outputs, files.removed]));
+  return { id, name, form, scope, agents, text, ...files, findings, risk, problem, digest: seen };
 }
 
 /** Any candidate can be installed. Installing one again brings its files up to date. */
@@ -76,12 +73,17 @@ export function install(store: Store, workspace: Workspace, stored: Candidate, o
     const candidate: Candidate = { ...withText(store, stored, lesson, workspace.host.now()), status: 'installed' };
     const { comment, acknowledgeRisk } = options;
     const records = { subject: candidate, lessons: [lesson], candidates: [candidate] };
-    const { decision, lessons } = decide(store, workspace, { action: 'install', ...records, comment, acknowledgeRisk });
+    const { decision, lessons, notices } = decide(store, workspace, {
+      action: 'install',
+      ...records,
+      comment,
+      acknowledgeRisk,
+    });
     const { id, name, form, scope } = lesson;
     if (options.project) learnFolder(store, workspace, lesson.project_path);
     const paths = lessons.flatMap(({ targets }) => targets.map((target) => target.path));
     const path = decision.path ?? join(store.paths.state, lessonJournal.name);
-    return { ok: true, action: 'install', name, path, risk: decision.risk, id, form, scope, paths };
+    return { ok: true, action: 'install', name, path, risk: decision.risk, id, form, scope, paths, notices };
   });
 }
 
@@ -90,9 +92,12 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
   const known = getLesson(store, candidate.id);
   const previous = known?.status === 'deleted' ? undefined : known;
   const form = choice.form ?? previous?.form ?? 'skill';
-  const scope = choice.scope ?? (choice.project ? 'project' : previous?.scope) ?? 'global';
-  if (!FORM_NAMES.includes(form) || !['global', 'project'].includes(scope))
-    throw new UsageError(`The form must be one of ${FORM_NAMES.join(', ')}, and the scope global or project.`);
+  const scope =
+    choice.scope ?? (choice.project && previous?.scope !== 'private' ? 'project' : previous?.scope) ?? 'global';
+  if (!FORM_NAMES.includes(form) || !SCOPES.includes(scope))
+    throw new UsageError(
+      `The form must be one of ${FORM_NAMES.join(', ')}, and the scope one of ${SCOPES.join(', ')}.`,
+    );
   const kept = previous?.form === form && previous.scope === scope ? previous.agents : undefined;
   const now = new Date(workspace.host.now()).toISOString();
   const lesson: Lesson = {
@@ -133,7 +138,7 @@ function projectOf(
 }
 
 function checkProject({ scope, project_id: project }: Lesson): void {
-  if (scope === 'project' && !project)
+  if (scope !== 'global' && !project)
     throw new SkillmineError(
       'This lesson came from no project. Install it with --scope global, or name a folder with --project.',
     );

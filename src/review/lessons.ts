@@ -31,7 +31,7 @@ export function resolveLesson(store: Store, reference: string): Lesson {
 
 /** With its text, and whether its files are still as they were written. */
 export function viewOfLesson(lesson: Lesson): LessonView {
-  const targets = lesson.targets.map((target) => ({ ...target, state: stateOfTarget(target, lesson.name) }));
+  const targets = lesson.targets.map((target) => ({ ...target, state: stateOfTarget(target, lesson) }));
   return { ...lesson, text: FORMS[lesson.form].render(lesson), targets };
 }
 
@@ -82,7 +82,7 @@ export function reviseLesson(
   return store.write(() => {
     const current = resolveLesson(store, reference);
     const lesson = revise(current);
-    const isWhole = current.targets.every((target) => stateOfTarget(target, current.name) !== 'missing');
+    const isWhole = current.targets.every((target) => stateOfTarget(target, current) !== 'missing');
     if (isWhole && JSON.stringify(lesson) === JSON.stringify(current)) return current;
     const source = getCandidate(store, lesson.id);
     const status = lesson.status === 'deleted' ? 'rejected' : 'installed';

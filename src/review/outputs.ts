@@ -1,14 +1,17 @@
 // What a lesson comes to on disk, and what the risk lint says of exactly that.
 
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Exposed, Output } from '../forms/form.js';
+import type { Exposed } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
-import { placesFor } from '../inventory/places.js';
-import { SkillmineError } from '../model/errors.js';
+import { TrialDisk } from '../inventory/disk.js';
+import { type Placement, placeLesson } from '../inventory/places.js';
+import { withOutputs, withoutTargets } from '../inventory/trial.js';
 import type { Workspace } from '../model/workspace.js';
 import { lintFrontMatter } from '../risk/front-matter.js';
 import type { RiskFinding } from '../risk/lint.js';
 import { lintRisk } from '../risk/lint.js';
+import { getLesson } from '../store/lessons.js';
+import type { Store } from '../store/store.js';
 
 export interface Finding extends RiskFinding {
   /** Set where the line is not one of the lesson's main text, but of this other file. */
@@ -28,13 +31,13 @@ export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Fin
   return file === undefined ? all : all.map((finding) => ({ ...finding, file }));
 }
 
-export function outputsOf(workspace: Workspace, lesson: Lesson): Output[] {
-  const { place } = FORMS[lesson.form];
-  if (lesson.status !== 'active' || !place) return [];
-  const outputs = place(lesson, placesFor(workspace, lesson));
-  if (outputs.length > 0) return outputs;
-  const targets = lesson.agents?.join(', ') || 'none';
-  throw new SkillmineError(
-    `No install target (${targets}) has a place for a ${lesson.scope} ${lesson.form}. Choose another form, scope or agent.`,
-  );
+/** Where each of these would go, once the files that they all have now are gone. */
+export function placeLessons(store: Store, workspace: Workspace, lessons: Lesson[]): Placement[] {
+  const present = lessons.flatMap(({ id }) => getLesson(store, id) ?? []);
+  let disk = present.reduce(withoutTargets, new TrialDisk());
+  return lessons.map((lesson) => {
+    const placement = placeLesson(workspace, disk, lesson);
+    disk = withOutputs(disk, lesson.name, placement.outputs);
+    return placement;
+  });
 }

@@ -30,7 +30,7 @@ export function whyStale(store: Store, { kind, targets, items }: Proposal): stri
     if (lesson.pinned && items.some(({ target, field }) => target === index && field === 'status'))
       return `${name} is pinned`;
     for (const target of lesson.targets) {
-      const state = ifAccessible(() => stateOfTarget(target, name)) ?? 'unreadable';
+      const state = ifAccessible(() => stateOfTarget(target, lesson)) ?? 'unreadable';
       // Any other change would write again a file that the user has removed.
       if (state !== 'intact' && (state !== 'missing' || kind !== 'archive')) return `${target.path} is ${state}`;
     }

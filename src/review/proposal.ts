@@ -9,10 +9,10 @@ import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
 import { lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { decide, newRisks, planRemovals, type Removal } from './decide.js';
+import { decide, newRisks, previewFiles, type Removal } from './decide.js';
 import { applyEdits, checkEdits, withText } from './edits.js';
 import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
-import { type Finding, outputsOf } from './outputs.js';
+import type { Finding } from './outputs.js';
 import { describeProposal } from './proposal-diff.js';
 import { type ProposalPlan, planProposal } from './proposal-plan.js';
 import { suggestInstall } from './suggest.js';
@@ -30,18 +30,19 @@ export function previewProposal(
   const subject = withEdits(store, workspace, stored, choice);
   const name = subject.proposal.targets[0]?.name ?? subject.name;
   let [outputs, findings]: [Output[], Finding[]] = [[], []];
-  let removed: Removal[] = [];
+  let [removed, notices]: [Removal[], string[]] = [[], []];
   let problem: string | null = null;
   try {
     const plan = checkedPlan(store, workspace, subject, choice);
     findings = newRisks(store, { action: ACTION, subject, ...plan }).map((finding) => ({ file: name, ...finding }));
+    const files = previewFiles(store, workspace, ACTION, plan.lessons);
     outputs = [
-      ...plan.lessons.flatMap((lesson) => outputsOf(workspace, lesson)),
+      ...files.outputs,
       ...plan.changes.map(
         ({ root, path, content }): Output => ({ kind: 'file', agents: [], root, path, content: content ?? '' }),
       ),
     ];
-    removed = planRemovals(store, workspace, plan.lessons);
+    ({ removed, notices } = files);
   } catch (error) {
     if (!(error instanceof SkillmineError) && !isSystemError(error)) throw error;
     problem = error.message;
@@ -58,6 +59,7 @@ export function previewProposal(
     text,
     outputs,
     removed,
+    notices,
     findings,
     risk,
     problem,
@@ -79,7 +81,12 @@ export function applyProposal(
   const subject: Candidate = { ...edited, status: 'installed' };
   const { comment, acknowledgeRisk } = options;
   const records = { ...plan, subject, candidates: [subject, ...plan.candidates] };
-  const { decision, lessons } = decide(store, workspace, { action: ACTION, ...records, comment, acknowledgeRisk });
+  const { decision, lessons, notices } = decide(store, workspace, {
+    action: ACTION,
+    ...records,
+    comment,
+    acknowledgeRisk,
+  });
   return {
     ok: true,
     action: 'install',
@@ -88,6 +95,7 @@ export function applyProposal(
     risk: decision.risk,
     id: subject.id,
     applied: subject.title,
+    notices,
     ...suggestInstall(subject),
     paths: [...lessons.flatMap(({ targets }) => targets), ...plan.changes].map(({ path }) => path),
   };

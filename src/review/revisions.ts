@@ -2,7 +2,7 @@
 
 import { createTwoFilesPatch } from 'diff';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { renderSkill } from '../forms/skill.js';
+import { renderInFull } from '../forms/released.js';
 import type { Candidate } from '../model/candidate.js';
 import { fromRecord, textFieldsOf } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
@@ -34,7 +34,7 @@ export function candidateRevisions(store: Store, reference: string): Revision<Ca
     .map((record, index) => ({
       revision: index + 1,
       time: record.updated ?? record.created,
-      text: renderSkill(record),
+      text: renderInFull(record),
       record,
     }));
 }
@@ -45,7 +45,7 @@ export function lessonRevisions(store: Store, reference: string): Revision<Lesso
   return history.map((record) => ({
     revision: record.revision,
     time: record.updated,
-    text: renderSkill(record),
+    text: renderInFull(record),
     record,
   }));
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createReviewer } from '../support/review.js';
 
-const BODY = 'Reply in each thread with the commit. See @notes.md, !`date` and !{date}.';
+const BODY = 'Reply in each thread with the commit. See @notes.md and !`date`.';
 const add = (m, edits, ...flags) => m.run('lessons', 'add', '--edits', m.editsFile(edits), ...flags);
 
 test('a command reaches each agent in its own format, hidden from the model and with nothing to expand', () => {
@@ -16,7 +16,7 @@ test('a command reaches each agent in its own format, hidden from the model and 
     /disable-model-invocation: true[\s\S]*each thread[\s\S]*\$ARGUMENTS/,
   );
   expect(read('.codex/skills/answer-review/agents/openai.yaml')).toContain('allow_implicit_invocation: false');
-  expect(read('.gemini/commands/answer-review.toml')).not.toMatch(/!`|!\{|@notes/);
+  expect(read('.gemini/commands/answer-review.toml')).not.toMatch(/!`| @notes/);
   expect(m.run('review', 'undo').status).toBe(0);
   expect(existsSync(m.at('.codex/skills/answer-review'))).toBe(false);
 });

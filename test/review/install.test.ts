@@ -61,7 +61,7 @@ test('any text gives front matter that reads back', () => {
   );
   const check = (description, tag, name) => {
     const front = parse(renderSkill(candidateFor('', { description, tags: [tag], name })).split('---')[1]);
-    expect(Object.keys(front)).toEqual(['name', 'description', 'metadata']);
+    expect(Object.keys(front)).toEqual(['name', 'description']);
     expect(front.name).toBe(name);
     expect(front.description).toMatch(/^.{1,1024}$/u);
   };
@@ -141,9 +141,8 @@ test("a project's rule goes once into linked files, and never through a link tha
   const id = await m.queue();
   const [claude, shared] = [join(m.project, 'CLAUDE.md'), writeFile(join(m.project, 'AGENTS.md'), '# Shop\n')];
   symlinkSync(writeFile(m.at('private.md'), ''), claude);
-  await expect(m.call(installCandidate, id, { form: 'rule', scope: 'project' })).rejects.toThrow(
-    'leads out of the project',
-  );
+  const { outputs } = await m.call(previewInstall, id, { form: 'rule', scope: 'project', agents: ['claude_code'] });
+  expect(outputs.map(({ path }) => path)).toEqual([join(m.project, '.claude/rules/use-pnpm.md')]);
   rmSync(claude);
   symlinkSync('AGENTS.md', claude);
   expect((await m.call(installCandidate, id, { form: 'rule', scope: 'project' })).paths).toEqual([shared]);

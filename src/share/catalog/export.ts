@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { type Catalog, type CatalogEntry, validateCatalog } from '../../../state/generated/catalog.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import { skillFilesOf } from '../../forms/skill.js';
+import { skillFilesOf } from '../../forms/released.js';
 import { asObject, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
 import { exclusionsOf } from '../../project/known.js';

@@ -1,8 +1,8 @@
 // What the user has already, or has waiting, that fits a search.
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { SKILL_FILE } from '../../forms/skill.js';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { listSkills } from '../../inventory/skills.js';
 import { ifReadable } from '../../model/errors.js';
 import { asString } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -14,7 +14,6 @@ import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { splitFrontMatter } from '../../text/front-matter.js';
 import { type Match, relevanceOf } from './match.js';
-import { MAX_SKILL_FILE_BYTES } from './repository.js';
 import { listInstalledSkills } from './standing.js';
 
 const TIER_OF = { graduated: 'local', proven: 'proven', unproven: 'outside' } as const;
@@ -72,20 +71,13 @@ export function searchNearby(store: Store, workspace: Workspace, queries: string
   return { matches: all.filter(({ relevance }) => relevance > 0), fetched };
 }
 
-function skillsOnDisk({ agents, host }: Workspace, cwd: string): OwnSkill[] {
-  const folders = [null, findRepository(cwd)?.root ?? cwd].flatMap((project) =>
-    agents.flatMap((agent) => agent.install?.skills(host, project) ?? []),
-  );
-  // What cannot be read, no agent can load.
-  const skills = [...new Set(folders)].flatMap((folder) =>
-    (ifReadable(() => readdirSync(folder)) ?? []).flatMap((name) => ifReadable(() => readSkill(folder, name)) ?? []),
-  );
+function skillsOnDisk(workspace: Workspace, cwd: string): OwnSkill[] {
+  const found = [null, findRepository(cwd)?.root ?? cwd].flatMap((project) => listSkills(workspace, project));
+  const skills = found.flatMap(({ name, path }) => {
+    // What cannot be read, no agent can load.
+    const text = ifReadable(() => readFileSync(path, 'utf8'));
+    if (text === undefined) return [];
+    return { name, folder: dirname(dirname(path)), description: asString(splitFrontMatter(text).fields.description) };
+  });
   return [...new Map(skills.reverse().map((skill) => [skill.name, skill])).values()];
-}
-
-function readSkill(folder: string, name: string): OwnSkill | undefined {
-  const path = join(folder, name, SKILL_FILE);
-  const stats = statSync(path);
-  if (!stats.isFile() || stats.size > MAX_SKILL_FILE_BYTES) return undefined;
-  return { name, folder, description: asString(splitFrontMatter(readFileSync(path, 'utf8')).fields.description) };
 }

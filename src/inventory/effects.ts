@@ -1,0 +1,101 @@
+// What a rule in a file does to all that the agents load.
+
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Agent } from '../model/agent.js';
+import { ifReadable } from '../model/errors.js';
+import { memoize } from '../model/memoize.js';
+import type { Workspace } from '../model/workspace.js';
+import type { TrialDisk } from './disk.js';
+import { type Loaded, loadedBy } from './loaded.js';
+import { holdsOnlyRules } from './rule-block.js';
+
+/** Enough for the packages of a large monorepo, and quick in a folder that is no project at all. */
+const MAX_FOLDERS = 5000;
+const MAX_SUBFOLDERS_TRIED = 100;
+const NOT_SOURCE = /^(?:\..*|node_modules|vendor|target|dist|build|venv|__pycache__)$/;
+const INSTRUCTIONS = /^(?:AGENTS(?:\.override)?\.md|CLAUDE\.md|CONTEXT\.md|\.claude)$/;
+
+type Setting = Pick<Workspace, 'host' | 'agents'>;
+
+/** A rule's text, and the file that holds it. */
+export interface Copy {
+  path: string;
+  text: string;
+}
+
+/** Tries files out in one project, or for null in the user's global folders. */
+export class Effects {
+  private readonly foldersOf = memoize(foldersWithInstructions);
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly project: string | null,
+  ) {}
+
+  /** How many times one of these copies reaches the agent whole. */
+  arrivals(disk: TrialDisk, agent: Agent, copies: Copy[]): number {
+    return this.load(disk, agent).filter((file) =>
+      copies.some(
+        ({ path, text }) => disk.real(path) === file.path && (!file.cutAt || file.text.includes(text.trim())),
+      ),
+    ).length;
+  }
+
+  /** For a file from which a rule does not arrive. Null if the agent does not read that file at all. */
+  whyCut(disk: TrialDisk, agent: Agent, path: string): string | null {
+    const limit = this.load(disk, agent).find((file) => file.path === disk.real(path))?.cutAt;
+    return limit === undefined ? null : `the rule ends past the ${sizeOf(limit)} that ${agent.title} reads of ${path}`;
+  }
+
+  /**
+   * What any agent loads from `before` and no longer from `after`, where the two differ in this file. Agents that
+   * are not in use here count too, since a project's files are a team's.
+   */
+  harm(before: TrialDisk, after: TrialDisk, path: string): string | null {
+    // A file that holds only rules of skillmine's does its harm by being there, whichever rule came first.
+    const baselines = holdsOnlyRules(before.read(path)) ? [before.with(path, null), before] : [before];
+    for (const folder of this.project ? this.foldersOf(this.project) : [null])
+      for (const agent of this.setting.agents)
+        for (const baseline of baselines) {
+          const now = this.load(after, agent, folder);
+          const lost = this.load(baseline, agent, folder).find((file) => !isKept(file, now));
+          if (!lost) continue;
+          const limit = now.find((file) => file.path === lost.path)?.cutAt;
+          return limit === undefined
+            ? `${basename(path)} keeps ${agent.title} from reading ${lost.path}`
+            : `a rule in ${basename(path)} pushes the end of ${lost.path} past the ${sizeOf(limit)} that ${agent.title} reads`;
+        }
+    return null;
+  }
+
+  private load(disk: TrialDisk, agent: Agent, folder = this.project): Loaded[] {
+    return loadedBy(disk, this.setting.host, agent, folder);
+  }
+}
+
+function isKept({ path, text }: Loaded, now: Loaded[]): boolean {
+  const kept = now.find((file) => file.path === path);
+  if (!kept?.cutAt) return kept !== undefined || text.trim() === '';
+  const lines = kept.text.split('\n');
+  const whole = new Set(lines);
+  return text.split('\n').every((line) => whole.has(line) || lines.at(-1)?.startsWith(line));
+}
+
+/** The project, and the folders below it in which a session would find instructions of their own. */
+function foldersWithInstructions(project: string): string[] {
+  const found: string[] = [];
+  const queue = [project];
+  for (const folder of queue) {
+    const entries = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    if (folder === project || entries.some(({ name }) => INSTRUCTIONS.test(name))) found.push(folder);
+    for (const entry of entries)
+      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name) && queue.length < MAX_FOLDERS)
+        queue.push(join(folder, entry.name));
+  }
+  return found.slice(0, MAX_SUBFOLDERS_TRIED);
+}
+
+function sizeOf(bytes: number): string {
+  return `${bytes.toLocaleString('en')} bytes`;
+}
