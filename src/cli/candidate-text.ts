@@ -87,7 +87,11 @@ export function describeCandidate(candidate: CandidateView): string {
 export function describeSource({ community }: CandidateView): string[] {
   if (!community) return [];
   const { url, path, commit } = community;
-  return [`Written by someone else: ${url}${path && `, in ${path}`}`, `Commit ${commit}`];
+  return [
+    `Written by someone else: ${url}${path && `, in ${path}`}`,
+    ...(commit ? [`Commit ${commit}`] : []),
+    ...(community.shared?.updates ? ['It is a newer version of a lesson that you have installed.'] : []),
+  ];
 }
 
 /** The fields of a memory, except those in `shown`. */

@@ -27,7 +27,11 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: 'uninstall', summary: 'remove all that skillmine put in place', load: () => import('./uninstall.js') },
   { name: 'lessons', summary: 'list, edit, archive and restore what is installed', load: () => import('./lessons.js') },
   { name: 'projects', summary: 'list, merge and split the projects seen', load: () => import('./projects.js') },
-  { name: 'export', summary: 'commit the approved skills to a catalog to share', load: () => import('./export.js') },
-  { name: 'import', summary: "bring over skill-extractor's state", load: () => import('./import.js') },
+  { name: 'export', summary: 'commit the approved lessons to a catalog to share', load: () => import('./export.js') },
+  {
+    name: 'import',
+    summary: "queue a catalog's lessons, or skill-extractor's state",
+    load: () => import('./import.js'),
+  },
   { name: 'forget', summary: 'remove a project, a session or a text for good', load: () => import('./forget.js') },
 ];

@@ -37,7 +37,7 @@ export function describeAdded({ id, name, status, url, commit, files, findings, 
 
 export function describeFiles({ url, commit, path, files = [] }: CommunitySkill): string {
   return [
-    `${url} at ${commit}, ${path || 'top folder'}`,
+    `${url}${commit && ` at ${commit}`}, ${path || 'top folder'}`,
     // The gutter keeps a file's text from posing as the heading of another.
     ...files.map(({ path: name, content, encoding, executable }) => {
       if (encoding === 'base64') return `${name}: ${Buffer.byteLength(content, 'base64')} bytes, not text`;
@@ -57,7 +57,7 @@ export function tabulateInstalled(skills: InstalledSkill[]): string {
     name,
     `${standing} (${confidence.toFixed(2)})`,
     `${successes} of ${uses}`,
-    `${url} at ${commit.slice(0, SHORT_COMMIT)}`,
+    `${url}${commit && ` at ${commit.slice(0, SHORT_COMMIT)}`}`,
   ]);
   return alignColumns([['ID', 'NAME', 'STANDING', 'WENT WELL', 'FROM'], ...rows]);
 }

@@ -6,20 +6,26 @@ import { createProgram, runProgram } from './program.js';
 export async function run(args: string[]): Promise<void> {
   const program = createProgram(
     'export',
-    'Commit the approved skills to a catalog, without evidence or local paths. Nothing is pushed.',
+    'Commit the approved lessons to a catalog, without evidence or local paths. Nothing is pushed.',
   )
     .argument('<folder>', 'made a git repository, unless it is in one')
+    .option('--private', 'take in the private lessons too')
     .option(...JSON_FLAG)
-    .action((folder: string, flags: Flags) =>
-      answer(flags, (store, workspace) => exportCatalog(store, workspace, folder), describe),
+    .action((folder: string, flags: Flags & { private?: boolean }) =>
+      answer(
+        flags,
+        (store, workspace) => exportCatalog(store, workspace, folder, { withPrivate: flags.private }),
+        describe,
+      ),
     );
   await runProgram(program, args);
 }
 
-function describe({ path, skills, removed, skipped, commit }: Exported): string {
+function describe({ path, lessons, removed, skipped, commit }: Exported): string {
   return [
-    `Exported ${plural(skills.length, 'skill')} to ${path}. ${commit ? `Committed as ${commit.slice(0, 7)}.` : 'Nothing had changed.'}`,
-    ...removed.map((name) => `Took out ${name}, which is no longer active.`),
+    `Exported ${plural(lessons.length, 'lesson')} to ${path}. ${commit ? `Committed as ${commit.slice(0, 7)}.` : 'Nothing had changed.'}`,
+    ...removed.map((name) => `Took out ${name}, which you no longer share.`),
     ...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`),
+    ...(commit ? ['Next: push it, and run "skillmine import URL" on the other machine.'] : []),
   ].join('\n');
 }

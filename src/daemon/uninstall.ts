@@ -1,16 +1,12 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { shippedPath } from '../config/package-root.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Host } from '../model/host.js';
 import type { Paths } from '../model/workspace.js';
-import { isLocked } from '../store/lock.js';
 import { runTool } from '../system/run.js';
+import { becomesFree } from './stop.js';
 
-/** A service that was just stopped may take this long to end. */
-const STOP_WAIT_MS = 5000;
-const POLL_MS = 200;
 const EXTENSION_ID = 'skillmine.skillmine';
 
 /** False if VS Code is not here, or does not have the extension. */
@@ -34,12 +30,8 @@ export function removeCommandLink(host: Host): string | null {
 
 /** Removes skillmine's own entries by name, since SKILLMINE_HOME may be a folder that holds other things too. */
 export async function purgeState(paths: Paths): Promise<void> {
-  const isBusy = (): boolean => isLocked(paths, 'daemon') || isLocked(paths, 'miner');
-  for (let waited = 0; isBusy(); waited += POLL_MS) {
-    if (waited >= STOP_WAIT_MS)
-      throw new SkillmineError('A loop or a pass is still running, so the state was kept. Stop it, and try again.');
-    await sleep(POLL_MS);
-  }
+  if (!(await becomesFree(paths, ['daemon', 'miner'])))
+    throw new SkillmineError('A loop or a pass is still running, so the state was kept. Stop it, and try again.');
   const owned = ['index.db', 'miner.lock', 'candidates.jsonl', 'consent.json'].some((name) =>
     existsSync(join(paths.state, name)),
   );

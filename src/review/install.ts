@@ -21,6 +21,7 @@ import type { InstallChoice, Installed, InstallOptions, InstallPreview } from '.
 import { findRisks } from './outputs.js';
 import { applyProposal, previewProposal } from './proposal.js';
 import { resolveCandidate } from './queue.js';
+import { lessonIdOf, sharedOf } from './shared.js';
 
 /** Exactly what `installCandidate` would write. It changes nothing. */
 export function previewInstall(
@@ -89,11 +90,12 @@ export function install(store: Store, workspace: Workspace, stored: Candidate, o
 
 /** The lesson that a candidate would become. */
 export function lessonFor(store: Store, workspace: Workspace, candidate: Candidate, choice: InstallChoice): Lesson {
-  const known = getLesson(store, candidate.id);
+  const known = getLesson(store, lessonIdOf(candidate));
   const previous = known?.status === 'deleted' ? undefined : known;
-  const form = choice.form ?? previous?.form ?? 'skill';
-  const scope =
-    choice.scope ?? (choice.project && previous?.scope !== 'private' ? 'project' : previous?.scope) ?? 'global';
+  const shared = candidate.status === 'installed' ? undefined : sharedOf(candidate);
+  const usual = shared ?? previous;
+  const form = choice.form ?? usual?.form ?? 'skill';
+  const scope = choice.scope ?? (choice.project && usual?.scope !== 'private' ? 'project' : usual?.scope) ?? 'global';
   if (!FORM_NAMES.includes(form) || !SCOPES.includes(scope))
     throw new UsageError(
       `The form must be one of ${FORM_NAMES.join(', ')}, and the scope one of ${SCOPES.join(', ')}.`,
@@ -102,7 +104,7 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
   const now = new Date(workspace.host.now()).toISOString();
   const lesson: Lesson = {
     v: 1,
-    id: candidate.id,
+    id: lessonIdOf(candidate),
     revision: 1,
     installed: now,
     updated: now,
@@ -112,7 +114,8 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
     files: fetchedFiles(candidate),
     ...projectOf(workspace, candidate, choice.project),
     ...(previous && withLessonText(previous, candidate)),
-    ...(choice.project && projectOf(workspace, candidate, choice.project)),
+    ...(shared && { memory: candidate.memory, files: fetchedFiles(candidate) }),
+    ...((choice.project || shared) && projectOf(workspace, candidate, choice.project)),
     ...textFieldsOf(candidate),
     category: candidate.category,
     status: 'active',

@@ -94,3 +94,50 @@ test('import brings over candidates, decisions and config once, and says what it
   expect([m.run('review', 'undo').status, existsSync(path)]).toEqual([1, true]);
   expect(m.run('review', 'install', 'weak').status).toBe(0);
 });
+
+function extractorHome(m, candidate) {
+  const { v, scope, occurrences, evidence, ...old } = candidateFor('-work-shop', candidate);
+  writeFile(m.at('.claude/skill-extractor/state/candidates.jsonl'), jsonl([old]));
+}
+
+test('a skill whose folder skill-extractor named with repeated hyphens is adopted where it is', () => {
+  const m = createReviewer();
+  const name = 'fix-oom----webpack-build';
+  extractorHome(m, { id: 'a1', name });
+  const path = writeFile(m.at('.claude/skills', name, 'SKILL.md'), `---\nname: ${name}\ndescription: d\n---\nText\n`);
+  writeFile(
+    m.at('.claude/skill-extractor/state/decisions.jsonl'),
+    jsonl([{ id: 'a1', name, action: 'install', path }]),
+  );
+  expect(m.run('import').json().dropped.join()).not.toContain('archived');
+  expect(m.run('lessons').json()).toMatchObject([{ status: 'active', targets: [{ path, state: 'intact' }] }]);
+  expect([m.run('lessons', 'archive', 'a1').status, existsSync(path)]).toEqual([0, false]);
+});
+
+test('import finds the config in the checkout, keeps out what its slugs name, and tells of the old timer', async () => {
+  const m = createReviewer();
+  m.useModel([]);
+  extractorHome(m, {});
+  writeFile(m.at('checkout/config.json'), JSON.stringify({ exclude_projects: ['acme-billing-api'] }));
+  writeFile(m.at('.claude/skill-extractor/extension-config.json'), JSON.stringify({ repo: m.at('checkout') }));
+  writeFile(m.at('Library/LaunchAgents/ai.surenode.skill-extractor.plist'), '');
+  expect(m.run('import').json()).toMatchObject({
+    config: ['exclude_projects'],
+    notes: [expect.stringContaining('launchctl unload')],
+  });
+  m.correct('the secret ledger', { cwd: '/work/acme/billing_api' });
+  m.correct('use pnpm');
+  await m.pass();
+  expect(m.prompts().join()).toContain('use pnpm');
+  expect(m.prompts().join()).not.toContain('secret ledger');
+});
+
+test('skillmine’s own state is refused, whole or in part, and nothing is taken from it', async () => {
+  const [m, other] = [createReviewer(), createReviewer({ exclude_projects: ['acme'] })];
+  await other.queue();
+  const copy = scratchDir();
+  writeFile(join(copy, 'candidates.jsonl'), read(join(other.paths.state, 'candidates.jsonl')));
+  for (const folder of [other.paths.home, other.paths.state, copy, m.paths.home])
+    expect(m.run('import', folder)).toMatchObject({ status: 1, stderr: expect.stringContaining('skillmine export') });
+  expect([m.candidates(), m.workspace().config.exclude_projects]).toEqual([[], []]);
+});

@@ -11,6 +11,7 @@ import { withStore } from '../../store/open.js';
 import { chooseSources } from '../../tail/discover.js';
 import { plural } from '../../text/cut.js';
 import { notify } from '../notify.js';
+import { listenForStop } from '../stop.js';
 import type { Log } from './log.js';
 import { type PassKind, runPassProcess } from './pass-process.js';
 import { type Schedule, startSchedule } from './schedule.js';
@@ -37,10 +38,13 @@ export async function runLoop(options: LoopOptions): Promise<boolean> {
   const workspace = openChecked(options);
   const release = acquireLock(workspace.paths, 'daemon');
   if (!release) return false;
+  const asked = new AbortController();
+  const stopListening = listenForStop(workspace.paths, () => asked.abort());
   try {
-    await new Loop(workspace, options).run();
+    await new Loop(workspace, { ...options, signal: AbortSignal.any([options.signal, asked.signal]) }).run();
     return true;
   } finally {
+    stopListening();
     release();
   }
 }

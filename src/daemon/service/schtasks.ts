@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../model/errors.js';
+import { pathsUnder } from '../../config/paths.js';
+import { SkillmineError, UsageError } from '../../model/errors.js';
 import { runTool, type ToolResult } from '../../system/run.js';
+import { stopLoop } from '../stop.js';
 import {
   escapeXml,
   fillTemplate,
@@ -60,14 +62,14 @@ export const schtasks: Supervisor = {
   },
 
   async start(spec) {
-    await runOnTask(spec, '/End'); // Fails harmlessly if nothing runs.
+    await end(spec);
     await runOrThrow(spec, 'schtasks', ['/Create', '/TN', nameTask(spec), '/XML', locate(spec), '/F']);
     await runOrThrow(spec, 'schtasks', ['/Run', '/TN', nameTask(spec)]);
     return [];
   },
 
   async stop(spec) {
-    await runOnTask(spec, '/End');
+    await end(spec);
     await runOrThrow(spec, 'schtasks', ['/Delete', '/TN', nameTask(spec), '/F']);
   },
 
@@ -76,6 +78,15 @@ export const schtasks: Supervisor = {
     return stdout.includes(RUNNING_CODE) || stdout.includes('"Running"');
   },
 };
+
+/** `/End` ends only the task's own process, which is the console host. The loop inside it may live on. */
+async function end(spec: ServiceSpec): Promise<void> {
+  await runOnTask(spec, '/End'); // Fails harmlessly if nothing runs.
+  if (await stopLoop(pathsUnder(spec.stateHome))) return;
+  throw new SkillmineError(
+    'The loop is still running. End its process, whose id "skillmine --status" shows, then try again.',
+  );
+}
 
 function locate({ stateHome }: ServiceSpec): string {
   return join(stateHome, 'scheduled-task.xml');

@@ -2,109 +2,158 @@
 
 import { mkdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { type Catalog, type CatalogEntry, validateCatalog } from '../../../state/generated/catalog.js';
-import type { Lesson } from '../../../state/generated/lesson.js';
-import { skillFilesOf } from '../../forms/released.js';
-import { asObject, parseJson } from '../../model/json.js';
+import type { CatalogEntry } from '../../../state/generated/catalog.js';
+import type { Form, Lesson, SkillFile } from '../../../state/generated/lesson.js';
+import { FORMS } from '../../forms/table.js';
 import type { Workspace } from '../../model/workspace.js';
 import { exclusionsOf } from '../../project/known.js';
+import { sharedOf } from '../../review/shared.js';
+import { lessonName } from '../../score/name.js';
+import { getCandidate } from '../../store/candidates.js';
 import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
-import { NewerFormatError } from '../../store/database.js';
 import { getLesson, listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { commitPaths } from './git.js';
-import { shareable } from './shareable.js';
-
-const MANIFEST = 'catalog.json';
+import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
+import { type Shareable, shareable } from './shareable.js';
 
 export interface Exported {
   ok: true;
   action: 'export';
   path: string;
+  /** Of every form. */
+  lessons: { name: string; form: Form }[];
+  /** The names of those that are skills. */
   skills: string[];
   removed: string[];
+  /** Every active lesson that is not in `lessons`. */
   skipped: { name: string; reason: string }[];
   /** Null if nothing changed. */
   commit: string | null;
 }
 
-/** Writes the active skills, and takes out those of the user's own that are no longer active. */
-export async function exportCatalog(store: Store, workspace: Workspace, folder: string): Promise<Exported> {
+/** Writes the active lessons, and takes out those of the user's own that are no longer shared. */
+export async function exportCatalog(
+  store: Store,
+  workspace: Workspace,
+  folder: string,
+  { withPrivate = false }: { withPrivate?: boolean | undefined } = {},
+): Promise<Exported> {
   const root = resolve(folder);
-  const manifest = readInside(root, join(root, MANIFEST));
-  const entries = new Map(readEntries(root, manifest).map((entry) => [entry.name, entry]));
-  const done: Exported = { ok: true, action: 'export', path: root, skills: [], removed: [], skipped: [], commit: null };
-  const changes: Change[] = [];
-  const attempt = (name: string, list: string[], plan: () => Change[]): boolean => {
+  const draft = new Draft(root);
+  const skipped: Exported['skipped'] = [];
+  const succeeds = (name: string, step: () => void): boolean => {
     try {
-      changes.push(...plan());
-      list.push(name);
+      step();
       return true;
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
-      done.skipped.push({ name, reason: error.message });
+      skipped.push({ name, reason: error.message });
       return false;
     }
   };
 
-  const active = listLessons(store, { status: 'active', form: 'skill' }).reverse();
-  const exclusions = exclusionsOf(workspace);
-  const lessons = active.filter(({ scope, project_path: path }) => scope === 'global' || !exclusions.covers(path));
-  for (const entry of [...entries.values()]) {
-    const { id, name } = entry;
-    const isWithdrawn = getLesson(store, id) && !lessons.some((lesson) => lesson.id === id && lesson.name === name);
-    if (isWithdrawn && attempt(name, done.removed, () => planSkill(root, name, entry, null))) entries.delete(name);
+  const wanted: Shareable[] = [];
+  for (const lesson of listLessons(store, { status: 'active' }).reverse()) {
+    const reason = whyHeldBack(store, workspace, lesson, draft.entries, withPrivate);
+    if (reason) skipped.push({ name: lesson.name, reason });
+    else wanted.push(await shareable(lesson, workspace));
   }
-  for (const lesson of lessons.map((each) => shareable(each, workspace))) {
-    const { id, name, description, tags } = lesson;
-    if (!attempt(name, done.skills, () => planSkill(root, name, entries.get(name), lesson))) continue;
-    const files = Object.fromEntries(skillFilesOf(lesson).map((file) => [file.path, hashOf(bytesOf(file)) as string]));
-    entries.set(name, { id, name, description, tags, files });
-  }
-
-  const catalog: Catalog = { v: 1, skills: [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1)) };
-  changes.push({
-    root,
-    path: join(root, MANIFEST),
-    expected: hashOf(manifest),
-    content: `${JSON.stringify(catalog, null, 2)}\n`,
-  });
-  // The last change to a path stands: a name may pass from one lesson to another.
-  const last = [...new Map(changes.map((change) => [change.path, change])).values()];
-  mkdirSync(root, { recursive: true });
-  for (const change of last) if (hashOf(bytesOf(change)) !== change.expected) applyChange(change);
-  const paths = last.map(({ path }) => relative(root, path).replaceAll('\\', '/'));
-  return {
-    ...done,
-    commit: await commitPaths(workspace.host, root, paths, `Export ${plural(done.skills.length, 'skill')}`),
-  };
-}
-
-function readEntries(root: string, manifest: Buffer | null): CatalogEntry[] {
-  if (!manifest) return [];
-  const catalog = parseJson(manifest.toString().trim());
-  if (Number(asObject(catalog).v) > 1) throw new NewerFormatError(join(root, MANIFEST));
-  if (validateCatalog(catalog)) return catalog.skills;
-  throw new ConflictError(
-    `${join(root, MANIFEST)} is not a skillmine catalog, or has a merge conflict. Nothing was written.`,
+  const withdrawn = draft.entries.filter(
+    ({ id }) => getLesson(store, id) && !wanted.some(({ entry }) => entry.id === id),
   );
+  const removed = withdrawn.filter((entry) => succeeds(entry.name, () => draft.replace(entry.id, null)));
+  const lessons = wanted
+    .filter((each) => succeeds(each.entry.name, () => draft.replace(each.entry.id, each)))
+    .map(({ entry: { name, form } }) => ({ name, form }));
+
+  const commit = await commitPaths(workspace.host, root, draft.write(), `Export ${plural(lessons.length, 'lesson')}`);
+  const skills = lessons.filter(({ form }) => FORMS[form].isFolder).map(({ name }) => name);
+  const gone = [...removed.map(({ name }) => name), ...draft.renamed];
+  return { ok: true, action: 'export', path: root, lessons, skills, removed: gone, skipped, commit };
 }
 
-/** With no lesson, the skill is taken out. */
-function planSkill(root: string, name: string, entry: CatalogEntry | undefined, lesson: Lesson | null): Change[] {
-  if (entry && lesson && entry.id !== lesson.id) throw new ConflictError('The catalog has another skill of that name.');
-  const folder = join(root, 'skills', name);
-  const dropped = Object.keys(entry?.files ?? {}).map((path) => ({ path, content: null }));
-  const files = new Map([...dropped, ...(lesson ? skillFilesOf(lesson) : [])].map((file) => [file.path, file]));
-  return [...files.values()].map((file) => {
+function whyHeldBack(
+  store: Store,
+  workspace: Workspace,
+  { id, scope, project_path: path }: Lesson,
+  entries: CatalogEntry[],
+  withPrivate: boolean,
+): string | null {
+  if (scope !== 'global' && exclusionsOf(workspace).covers(path)) return 'Its project is excluded.';
+  if (scope === 'private' && !withPrivate) return 'It is private. Add --private to export it too.';
+  const origin = sharedOf(getCandidate(store, id))?.id;
+  return entries.some((entry) => entry.id === origin) ? 'It came from this catalog. Edit it there.' : null;
+}
+
+/** A catalog with the changes that are planned for it. */
+class Draft {
+  entries: CatalogEntry[];
+  /** The names that lessons have given up. */
+  readonly renamed: string[] = [];
+  private readonly manifest: Buffer | null;
+  /** By path. The last change stands, since a name may pass from one lesson to another. */
+  private readonly changes = new Map<string, Change>();
+
+  constructor(private readonly root: string) {
+    const path = join(root, MANIFEST);
+    this.manifest = readInside(root, path);
+    const entries = this.manifest ? parseManifest(this.manifest, path) : [];
+    if (!entries.every(isEntry))
+      throw new ConflictError(
+        `${path} has an entry that is not valid. Mend it, or upgrade skillmine. Nothing was written.`,
+      );
+    this.entries = entries;
+  }
+
+  /** With nothing in its place, the lesson is taken out. If it throws, nothing is planned. */
+  replace(id: string, next: Shareable | null): void {
+    const old = this.entries.find((entry) => entry.id === id);
+    const others = this.entries.filter((entry) => entry !== old);
+    const entry = next && placed(next.entry, others);
+    const dropped = old ? Object.keys(old.files).map((path) => this.locate(old, { path, content: null })) : [];
+    const known = new Map(dropped.map(({ path }, index) => [path, Object.values(old?.files ?? {})[index]]));
+    const written = next && entry ? next.files.map((file) => this.locate(entry, file)) : [];
+    const planned = [...new Map([...dropped, ...written].map((file) => [file.path, file])).values()].map((file) => {
+      const present = readInside(this.root, file.path);
+      const isFree = !present || this.changes.get(file.path)?.content === null;
+      if (!isFree && !hasHash(present, known.get(file.path)) && !hasHash(present, hashOf(bytesOf(file))))
+        throw new ConflictError(`${file.path} was written or edited by someone else, and was left as it is.`);
+      return { ...file, root: this.root, expected: hashOf(present) };
+    });
+    for (const change of planned) this.changes.set(change.path, change);
+    if (old && entry && old.name !== entry.name) this.renamed.push(old.name);
+    this.entries = entry ? [...others, entry] : others;
+  }
+
+  /** Returns the paths that belong in the commit. */
+  write(): string[] {
+    const { root } = this;
+    const manifest = { root, path: join(root, MANIFEST), expected: hashOf(this.manifest) };
+    const changes = [...this.changes.values(), { ...manifest, content: renderManifest(this.entries) }];
+    mkdirSync(root, { recursive: true });
+    for (const change of changes) if (hashOf(bytesOf(change)) !== change.expected) applyChange(change);
+    return changes.map(({ path }) => relative(root, path).replaceAll('\\', '/'));
+  }
+
+  private locate<T extends Pick<SkillFile, 'path'>>(entry: CatalogEntry, file: T): T {
+    const folder = join(this.root, folderOf(entry));
     const path = join(folder, file.path);
-    if (relative(folder, path).startsWith('..')) throw new ConflictError(`${path} is not inside the skill's folder.`);
-    const present = readInside(root, path);
-    // Git may have changed the line ends on checkout.
-    const hashes = [present, present && Buffer.from(present.toString().replaceAll('\r\n', '\n'))].map(hashOf);
-    if (present && !hashes.some((hash) => hash === entry?.files[file.path] || hash === hashOf(bytesOf(file))))
-      throw new ConflictError(`${path} was written or edited by someone else, and was left as it is.`);
-    return { ...file, root, path, expected: hashOf(present) };
-  });
+    if (relative(folder, path).startsWith('..')) throw new ConflictError(`${path} is not inside the lesson's folder.`);
+    return { ...file, path };
+  }
+}
+
+/** Other tools look for skills in skills/, so a project's skill goes there too, unless its name is taken. */
+function placed(entry: Shareable['entry'], others: CatalogEntry[]): CatalogEntry {
+  const { isFolder, plural: kind } = FORMS[entry.form];
+  const top = isFolder ? folderOf({ name: entry.name }) : kind.toLowerCase();
+  const inProject = entry.project ? [`projects/${lessonName(entry.project.name, '')}/${top}`] : [];
+  const rivals = others.filter(({ name }) => name === entry.name);
+  const folder = [...(isFolder || !entry.project ? [top] : []), ...inProject].find((each) =>
+    rivals.every((rival) => folderOf(rival) !== each && rival.project?.name !== entry.project?.name),
+  );
+  if (!folder) throw new ConflictError('The catalog has another lesson of that name.');
+  return isFolder && folder === top ? entry : { ...entry, folder };
 }

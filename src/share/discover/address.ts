@@ -21,6 +21,10 @@ export function isOwnerAndRepo(source: string): boolean {
   return OWNER_AND_REPO.test(source);
 }
 
+export function isRepositoryAddress(source: string): boolean {
+  return isOwnerAndRepo(source) || (GIT_URL.test(source) && !FOLDER.test(source));
+}
+
 /** `source` is a git URL, a folder, which is found from `base`, or a registry's `owner/repo`. */
 export function addressOf(source: string, base: string, { host }: Pick<Workspace, 'host'>): Address {
   if (isOwnerAndRepo(source)) return named(`${REGISTRY_HOST}/${source.replace(/\.git$/, '')}.git`);

@@ -19,9 +19,12 @@ const AGENT_SETTINGS = /^\.(?:claude|codex|cursor)(?:-plugin)?$|^\.mcp\.json$/i;
 /** The only files that need not be text. The lint cannot read a program or an archive. */
 const MEDIA = /\.(?:png|jpe?g|gif|webp|ico|pdf|ttf|otf|woff2?)$/i;
 
-export async function readSkillFiles(snapshot: Snapshot, { name, folder }: ListedSkill): Promise<SkillFile[]> {
+export async function readSkillFiles(
+  snapshot: Snapshot,
+  { name, folder }: Pick<ListedSkill, 'name' | 'folder'>,
+): Promise<SkillFile[]> {
   const refuse = (reason: string): never => {
-    throw new SkillmineError(`The skill ${name} was refused: ${reason}. Nothing was queued.`);
+    throw new SkillmineError(`The skill ${name} was refused: ${reason}. It was not queued.`);
   };
   const prefix = folder && `${folder}/`;
   const entries = snapshot.entries

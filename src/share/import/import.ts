@@ -1,14 +1,13 @@
 // Brings over skill-extractor's state, which is only read. Running it again adds only what is new.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Config } from '../../../state/generated/config.js';
 import type { Decision } from '../../../state/generated/decision.js';
 import { loadConfig } from '../../config/load.js';
 import { candidateWithout, decisionWithout, lessonWithout } from '../../forget/remains.js';
 import type { Candidate, Mined } from '../../model/candidate.js';
 import { toRecord } from '../../model/candidate.js';
-import { SkillmineError } from '../../model/errors.js';
 import { asList, asObject, asString, isObject, type Json, parseJson } from '../../model/json.js';
 import type { Workspace } from '../../model/workspace.js';
 import { exclusionsOf } from '../../project/known.js';
@@ -23,6 +22,7 @@ import { listGraves } from '../../store/tombstones.js';
 import { plural } from '../../text/cut.js';
 import { importConfig } from './config.js';
 import { adoptSkill, toCandidate, toDecision } from './records.js';
+import { findExtractor, timerNotes } from './source.js';
 
 const NOT_CARRIED = {
   'usage.jsonl': 'its spend does not count against the budgets here',
@@ -41,6 +41,8 @@ export interface Imported {
   config: string[];
   /** Sentences: what, and why. */
   dropped: string[];
+  /** What is left for the user to do. */
+  notes: string[];
 }
 
 interface Source {
@@ -55,13 +57,9 @@ export function importExtractor(
   from: { folder?: string | undefined; config?: string | undefined },
 ): Imported {
   const { host, paths } = workspace;
-  const folder = resolve(from.folder ?? join(host.home, '.claude', 'skill-extractor'));
-  const state = [join(folder, 'state'), folder].find((each) => existsSync(join(each, 'candidates.jsonl')));
-  if (!state) throw new SkillmineError(`${folder} holds no candidates.jsonl of skill-extractor. Name its folder.`);
-  if (state === paths.state) throw new SkillmineError(`${state} is skillmine's own state.`);
-
+  const { state, config: found } = findExtractor(host, from.folder);
   const dropped: string[] = [];
-  const file = from.config ?? [folder, join(state, '..')].map((each) => join(each, 'config.json')).find(existsSync);
+  const file = from.config ?? found;
   if (!file)
     dropped.push(
       'config: none was found, so no exclusions were carried over. It is in the checkout of skill-extractor: name it with --config',
@@ -74,7 +72,7 @@ export function importExtractor(
   );
   for (const [name, reason] of Object.entries(NOT_CARRIED))
     if (existsSync(join(state, name))) dropped.push(`${name}: ${reason}`);
-  return { ok: true, action: 'import', ...counts, config: keys, dropped };
+  return { ok: true, action: 'import', ...counts, config: keys, dropped, notes: timerNotes(host) };
 }
 
 function importRecords(

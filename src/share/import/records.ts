@@ -83,7 +83,7 @@ export function toDecision(old: Json, candidate: Mined, redact: Redact, now: num
 /** The skill as it is on disk now, with any edits of the user's. Null if it is not there, or holds a secret. */
 export function adoptSkill(lesson: Lesson, { path: given, name, ts }: Decision, redact: Redact): Lesson | null {
   const path = given && (basename(given) === 'SKILL.md' ? given : join(given, 'SKILL.md'));
-  if (!path || !isAbsolute(path) || basename(dirname(path)) !== name || !existsSync(path)) return null;
+  if (!path || !isAbsolute(path) || lessonName(basename(dirname(path)), '') !== name || !existsSync(path)) return null;
   const content = readFileSync(path, 'utf8');
   if (redact(content) !== content) return null;
   const { fields, body } = splitFrontMatter(content);

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { installService, serviceStatus, uninstallService } from '../../../src/daemon/service/service.js';
+import { createMachine as createHome } from '../../support/machine.js';
 import { scratchDir, writeFile, writeProgram } from '../../support/scratch.js';
+import { eventually } from '../../support/wait.js';
 
 // Each fake keeps `state.job` (the definition that it has loaded) and `state.running`, and refuses what the real one would.
 const FAKES = {
@@ -135,4 +137,16 @@ test('a service that will not stop keeps its definition, unless its manager is g
 test('install names a login variable that the service will miss', async () => {
   const { notes } = await installService(createMachine('linux', { ANTHROPIC_API_KEY: 'made-up' }).spec);
   expect(notes.join()).toContain('does not get ANTHROPIC_API_KEY');
+});
+
+test('on Windows, a loop that outlives its task is stopped by uninstall', async () => {
+  const home = createHome({ mining_backend: 'rules' });
+  const spec = { ...createMachine('win32').spec, stateHome: home.paths.home };
+  await installService(spec);
+  const loop = home.start('--loop');
+  onTestFinished(() => void loop.child.kill('SIGKILL'));
+  await eventually(() => loop.output).toContain('Pass:');
+  await uninstallService(spec);
+  expect((await home.status()).daemon.running).toBe(false);
+  expect(await loop.exit).toBe(0);
 });

@@ -1,0 +1,13 @@
+// What differs for a candidate that came with a whole catalog.
+
+import type { Shared } from '../../state/generated/community.js';
+import type { Candidate } from '../model/candidate.js';
+
+export function sharedOf(candidate: Candidate | undefined): Shared | undefined {
+  return candidate?.kind === 'outside' ? candidate.community.shared : undefined;
+}
+
+/** A catalog's newer version of a lesson is a candidate of its own, and becomes a revision of that lesson. */
+export function lessonIdOf(candidate: Candidate): string {
+  return sharedOf(candidate)?.updates ?? candidate.id;
+}
