@@ -13,6 +13,7 @@ import {
   serviceStatus,
   uninstallService,
 } from '../daemon/service/service.js';
+import { lastingNode } from '../system/node.js';
 import { consentPrompt } from './consent.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
@@ -52,7 +53,7 @@ export function serviceSpec(intervalSeconds?: number): ServiceSpec {
     host,
     platform: process.platform,
     stateHome: pathsFor(host).home,
-    node: process.execPath,
+    node: lastingNode(process.execPath),
     script,
     intervalSeconds,
   };

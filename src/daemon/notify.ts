@@ -23,6 +23,11 @@ export async function notify(host: Host, platform: NodeJS.Platform, title: strin
   await Promise.allSettled([runTool({ ...host.env, ...env }, tool, args, { timeout: TIMEOUT_MS })]);
 }
 
+/** The cause is left out, since a notice may show on a locked screen. */
+export function notifyOfFault(host: Host, platform: NodeJS.Platform): Promise<void> {
+  return notify(host, platform, 'skillmine', 'Mining has stopped. Run "skillmine doctor" to see why.');
+}
+
 function chooseTool(platform: NodeJS.Platform, title: string, text: string): [string, string[], Env?] {
   if (platform === 'darwin') return ['osascript', [...APPLESCRIPT.flatMap((line) => ['-e', line]), '--', title, text]];
   if (platform === 'win32') {

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { openLane } from '../backends/lane.js';
 import { backendConfigFault, planRoutes } from '../backends/routes.js';
 import type { ServiceStatus } from '../daemon/service/service.js';
 import type { Env } from '../model/host.js';
 import type { Workspace } from '../model/workspace.js';
+import { lastingNode } from '../system/node.js';
 import { type Check, fault, ok, warning } from './check.js';
 
 const REINSTALL = 'Run "skillmine service install" again, from a terminal in which mining works.';
@@ -14,7 +15,9 @@ export function checkService({ installed, running, definition, launch }: Service
   const missing = [launch.node, launch.script].find((path) => !existsSync(path));
   if (missing) return [fault('service', `${definition} starts ${missing}, which is gone.`, REINSTALL)];
   if (!running) return [fault('service', `${definition} is installed, but not running.`, `See its log. ${REINSTALL}`)];
-  if (launch.node === process.execPath) return [ok('service', 'running')];
+  if (lastingNode(launch.node) !== launch.node)
+    return [warning('service', `It starts ${launch.node}, which the next upgrade of Node will delete.`, REINSTALL)];
+  if (realpathSync(launch.node) === realpathSync(process.execPath)) return [ok('service', 'running')];
   const detail = `It runs under ${launch.node}, and this is ${process.execPath}. The SQLite module is built for one Node only.`;
   return [warning('service', detail, REINSTALL)];
 }

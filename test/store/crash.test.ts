@@ -34,7 +34,7 @@ function lessonPerTurn(prompt) {
   }));
 }
 
-function busyMachine() {
+function busyMachine(turns = TURNS) {
   const machine = createMachine().useModel(lessonPerTurn, {
     max_prompt_chars: 3600,
     max_calls_per_run: 99,
@@ -45,7 +45,7 @@ function busyMachine() {
   const { user, agent } = claudeSession();
   machine.writeClaude(
     'a',
-    Array.from({ length: TURNS }, (_, n) => [user(`topic${n} matters ${'a lot '.repeat(90)}`), agent('Noted.')]),
+    Array.from({ length: turns }, (_, n) => [user(`topic${n} matters ${'a lot '.repeat(90)}`), agent('Noted.')]),
   );
   return machine;
 }
@@ -57,8 +57,8 @@ async function minedMachine() {
   return { machine, file: (name) => join(machine.paths.state, name) };
 }
 
-function expectEachLessonOnce(machine) {
-  const names = Array.from({ length: TURNS }, (_, n) => `topic${n}`).sort();
+function expectEachLessonOnce(machine, turns = TURNS) {
+  const names = Array.from({ length: turns }, (_, n) => `topic${n}`).sort();
   expect(
     machine
       .candidates()
@@ -75,21 +75,30 @@ function expectEachLessonOnce(machine) {
 
 test('kill -9 at random times loses and doubles nothing, and only a call in flight is paid again', async () => {
   const random = createRandom(1);
-  const machine = busyMachine();
-  const kills = 12;
+  const turns = 4 * TURNS;
+  const machine = busyMachine(turns);
+  const kills = 8;
+  const lines = () => machine.prompts().length;
   for (let kill = 0; kill < kills; kill += 1) {
+    const before = lines();
     const { child, exit } = machine.start();
-    await sleep(60 + random.below(400));
+    // A call shows that the pass is under way. The kill then comes during it, as its reply is stored, or in the next.
+    await expect.poll(lines, { timeout: 60_000, interval: 2 }).toBeGreaterThan(before);
+    await sleep(random.below(30));
     child.kill('SIGKILL');
     await exit;
+    expect(child.signalCode).toBe('SIGKILL');
+    expect((await machine.status()).backlog).toBeGreaterThan(0);
   }
   expect(machine.run().status).toBe(0);
-  expectEachLessonOnce(machine);
+  expectEachLessonOnce(machine, turns);
   const paid = machine
     .journal('usage')
     .filter(({ status }) => status === 'ok')
     .flatMap(({ moments }) => moments);
-  expect([paid.length, new Set(paid).size]).toEqual([TURNS, TURNS]);
+  expect([paid.length, new Set(paid).size]).toEqual([turns, turns]);
+  const calls = machine.journal('usage').filter(({ status }) => status === 'ok').length;
+  expect(lines() - calls).toBeLessThanOrEqual(kills);
   expect((await machine.status()).spend.total.calls).toBeGreaterThanOrEqual(machine.prompts().length);
 });
 

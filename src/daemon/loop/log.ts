@@ -1,7 +1,7 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../model/errors.js';
-import type { Workspace } from '../../model/workspace.js';
+import { ifReadable, messageOf } from '../../model/errors.js';
+import type { Paths, Workspace } from '../../model/workspace.js';
 import { excerpt } from '../../text/cut.js';
 
 const MAX_LOG_BYTES = 1 << 20;
@@ -11,7 +11,7 @@ export type Log = (message: string) => void;
 
 /** One plain line for each message, to `echo` and to a file. The file and one older one are all that is kept. */
 export function createLog({ paths, host }: Pick<Workspace, 'paths' | 'host'>, echo: (line: string) => void): Log {
-  const path = join(paths.logs, 'skillmine.log');
+  const path = logPath(paths);
   let failing = false;
   return (message) => {
     const line = `${new Date(host.now()).toISOString()} ${excerpt(message, MAX_LINE_CHARS)}`;
@@ -26,4 +26,14 @@ export function createLog({ paths, host }: Pick<Workspace, 'paths' | 'host'>, ec
       failing = true;
     }
   };
+}
+
+export function wasLoggedLast(paths: Paths, message: string): boolean {
+  return (
+    ifReadable(() => readFileSync(logPath(paths), 'utf8'))?.endsWith(` ${excerpt(message, MAX_LINE_CHARS)}\n`) ?? false
+  );
+}
+
+function logPath(paths: Paths): string {
+  return join(paths.logs, 'skillmine.log');
 }

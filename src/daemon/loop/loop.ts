@@ -10,7 +10,7 @@ import { nudgePath } from '../../store/nudge.js';
 import { withStore } from '../../store/open.js';
 import { chooseSources } from '../../tail/discover.js';
 import { plural } from '../../text/cut.js';
-import { notify } from '../notify.js';
+import { notify, notifyOfFault } from '../notify.js';
 import { listenForStop } from '../stop.js';
 import type { Log } from './log.js';
 import { type PassKind, runPassProcess } from './pass-process.js';
@@ -120,6 +120,7 @@ class Loop {
 
     const fault = 'error' in end ? `The last pass failed: ${end.error}` : null;
     if (fault && (kind === 'mine' || fault !== this.passFault)) log(fault);
+    if (fault && !this.passFault && config.notify) await notifyOfFault(host, platform);
     if (kind === 'mine' || fault) this.passFault = fault;
     if ('error' in end || kind === 'read') return;
     for (const line of describePass(end.summary)) log(line);

@@ -4,11 +4,14 @@
 import { shippedPath } from '../../config/package-root.js';
 import type { Env } from '../../model/host.js';
 import type { PassSummary } from '../../pass/pass.js';
+import { lastingNode } from '../../system/node.js';
 import { startProcess } from '../../system/run.js';
 
 /** How long a pass has to end cleanly once the loop is told to stop. */
 const GRACE_MS = 3000;
 const STDERR_CHARS = 1000;
+/** Found as the loop starts: by the time of a later pass, an upgrade may have deleted this Node. */
+const NODE = lastingNode(process.execPath);
 
 export type PassKind = 'read' | 'mine';
 
@@ -31,7 +34,7 @@ export function runPassProcess(
 ): Promise<PassEnd> {
   return new Promise((resolve) => {
     const args = [kind, ...(confirm ? ['ask'] : [])];
-    const child = startProcess(env, process.execPath, [shippedPath('dist', 'loop-pass.js'), ...args], {
+    const child = startProcess(env, NODE, [shippedPath('dist', 'loop-pass.js'), ...args], {
       stdio: ['ignore', 'ignore', 'pipe'],
       ipc: true,
       buffer: false,
