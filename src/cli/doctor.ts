@@ -1,4 +1,7 @@
+import { ok } from '../doctor/check.js';
 import { diagnose } from '../doctor/doctor.js';
+import { placeAnew } from '../review/misplaced.js';
+import { withStore } from '../store/open.js';
 import { print, printJson } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { serviceSpec } from './service.js';
@@ -6,12 +9,19 @@ import { openWorkspaceOrFault } from './workspace.js';
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram('doctor', 'Check the set-up, and say how to mend each fault. No model is called.');
+  program.option('--mend', 'first install again each lesson that no longer reaches its agent, or hides other files');
   await runProgram(program.option('--json', 'print JSON').action(doctor), args);
 }
 
-async function doctor({ json }: { json?: boolean }): Promise<void> {
+async function doctor({ json, mend }: { json?: boolean; mend?: boolean }): Promise<void> {
   const { workspace, fault } = openWorkspaceOrFault();
-  const checks = await diagnose(workspace, serviceSpec(), fault);
+  const moved = mend && !fault ? await withStore(workspace, (store) => placeAnew(store, workspace)) : [];
+  const checks = [
+    ...moved.map(({ name, targets }) =>
+      ok('mended', `${name} is now in ${targets.map(({ path }) => path).join(', ')}`),
+    ),
+    ...(await diagnose(workspace, serviceSpec(), fault)),
+  ];
   const healthy = checks.every((check) => check.status !== 'fault');
   if (!healthy) process.exitCode = 1;
   if (json) return printJson({ ok: healthy, checks });

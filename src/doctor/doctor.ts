@@ -3,6 +3,7 @@ import { messageOf } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { type Check, fault, ok } from './check.js';
 import { checkExclusions } from './exclusions.js';
+import { checkLessons } from './lessons.js';
 import { checkBackends, checkService } from './mining.js';
 import { checkSources } from './sources.js';
 import { checkModes, checkSqlite, checkStore } from './state.js';
@@ -18,6 +19,7 @@ export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFa
     ['backend', !configFault, async () => checkBackends(workspace, (await serviceStatus(spec)).launch?.env)],
     ['file modes', spec.platform !== 'win32', () => checkModes(workspace.paths)],
     ['database', usable, () => checkStore(workspace, configFault)],
+    ['lessons', usable && !configFault, () => checkLessons(workspace)],
   ];
 
   const checks = [

@@ -1,6 +1,6 @@
 // What a rule in a file does to all that the agents load.
 
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Agent } from '../model/agent.js';
 import { ifReadable } from '../model/errors.js';
@@ -37,7 +37,8 @@ export class Effects {
   arrivals(disk: TrialDisk, agent: Agent, copies: Copy[]): number {
     return this.load(disk, agent).filter((file) =>
       copies.some(
-        ({ path, text }) => disk.real(path) === file.path && (!file.cutAt || file.text.includes(text.trim())),
+        ({ path, text }) =>
+          disk.real(path) === file.path && (file.cutAt === undefined || file.text.includes(text.trim())),
       ),
     ).length;
   }
@@ -52,21 +53,25 @@ export class Effects {
    * What any agent loads from `before` and no longer from `after`, where the two differ in this file. Agents that
    * are not in use here count too, since a project's files are a team's.
    */
-  harm(before: TrialDisk, after: TrialDisk, path: string): string | null {
-    // A file that holds only rules of skillmine's does its harm by being there, whichever rule came first.
-    const baselines = holdsOnlyRules(before.read(path)) ? [before.with(path, null), before] : [before];
+  harm(before: TrialDisk, after: TrialDisk, path: string, agents = this.setting.agents): string | null {
+    // Of two files of skillmine's that are both there already, each is meant for agents of its own.
+    const counts = ({ text }: Loaded): boolean => !holdsOnlyRules(text) || !existsSync(path);
     for (const folder of this.project ? this.foldersOf(this.project) : [null])
-      for (const agent of this.setting.agents)
-        for (const baseline of baselines) {
-          const now = this.load(after, agent, folder);
-          const lost = this.load(baseline, agent, folder).find((file) => !isKept(file, now));
-          if (!lost) continue;
-          const limit = now.find((file) => file.path === lost.path)?.cutAt;
-          return limit === undefined
-            ? `${basename(path)} keeps ${agent.title} from reading ${lost.path}`
-            : `a rule in ${basename(path)} pushes the end of ${lost.path} past the ${sizeOf(limit)} that ${agent.title} reads`;
-        }
+      for (const agent of agents) {
+        const now = this.load(after, agent, folder);
+        const lost = this.load(before, agent, folder).find((file) => !isKept(file, now) && counts(file));
+        if (!lost) continue;
+        const limit = now.find((file) => file.path === lost.path)?.cutAt;
+        return limit === undefined
+          ? `${basename(path)} keeps ${agent.title} from reading ${lost.path}`
+          : `a rule in ${basename(path)} pushes the end of ${lost.path} past the ${sizeOf(limit)} that ${agent.title} reads`;
+      }
     return null;
+  }
+
+  /** The harm that a file does by being there, if it holds nothing but rules of skillmine's. */
+  standingHarm(disk: TrialDisk, path: string, agents = this.setting.agents): string | null {
+    return holdsOnlyRules(disk.read(path)) ? this.harm(disk.with(path, null), disk, path, agents) : null;
   }
 
   private load(disk: TrialDisk, agent: Agent, folder = this.project): Loaded[] {
@@ -75,11 +80,9 @@ export class Effects {
 }
 
 function isKept({ path, text }: Loaded, now: Loaded[]): boolean {
-  const kept = now.find((file) => file.path === path);
-  if (!kept?.cutAt) return kept !== undefined || text.trim() === '';
-  const lines = kept.text.split('\n');
-  const whole = new Set(lines);
-  return text.split('\n').every((line) => whole.has(line) || lines.at(-1)?.startsWith(line));
+  if (now.some((file) => file.path === path && file.cutAt === undefined)) return true;
+  const lines = new Set(now.flatMap((file) => file.text.split('\n')));
+  return text.split('\n').every((line) => !line.trim() || lines.has(line));
 }
 
 /** The project, and the folders below it in which a session would find instructions of their own. */

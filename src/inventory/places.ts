@@ -9,6 +9,7 @@ import type { Output, Places, SkillFolder } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import type { Agent } from '../model/agent.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
+import type { Host } from '../model/host.js';
 import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
 import { readConnection } from '../store/connections.js';
@@ -26,9 +27,13 @@ export interface Placement {
 
 /** The agents that can be installed for, and whether each seems to be in use here. */
 export function listInstallAgents({ agents, host }: Workspace): { name: string; title: string; found: boolean }[] {
-  return agents.flatMap(({ name, title, install }) =>
-    install ? { name, title, found: existsSync(install.home(host)) } : [],
+  return agents.flatMap((agent) =>
+    agent.install ? { name: agent.name, title: agent.title, found: isInUse(agent, host) } : [],
   );
+}
+
+export function isInUse({ install }: Agent, host: Host): boolean {
+  return install !== undefined && existsSync(install.home(host));
 }
 
 /** What `install_targets` comes to for a lesson of this form and scope: agents' names, and folders. */

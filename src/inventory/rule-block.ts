@@ -54,13 +54,15 @@ export function removeEntry(path: string, file: Buffer, name: string): Buffer | 
   return Buffer.from(before.replace(gap, '') + after, 'latin1');
 }
 
-/** The text with skillmine's blocks blanked out. Every other line keeps its number. */
-export function withoutRules(text: string): string {
-  return text.replace(new RegExp(`${BEGIN}[^]*?${END}`, 'g'), (block) => block.replace(/[^\n]+/g, ''));
+/** The text with these lessons' entries blanked out. Every other line keeps its number. */
+export function withoutRules(text: string, names: string[]): string {
+  return text.replace(/<!-- skillmine:lesson (\S+) -->[\s\S]*?(?=<!-- skillmine:)/g, (entry, name) =>
+    names.includes(name) ? entry.replace(/[^\n]+/g, '') : entry,
+  );
 }
 
 export function holdsOnlyRules(text: string | null): boolean {
-  return text?.includes(BEGIN) === true && withoutRules(text).trim() === '';
+  return text?.includes(BEGIN) === true && text.replace(new RegExp(`${BEGIN}.*?${END}`, 'gs'), '').trim() === '';
 }
 
 /** A merge of two branches may leave two blocks in a file. */

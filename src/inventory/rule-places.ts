@@ -66,7 +66,7 @@ export class RulePlacer {
     return null;
   }
 
-  /** The files that would do for this agent alone, and why the others would not. A rule stays where it is, if it can. */
+  /** The files that would do for this agent alone, and why the others would not. A rule stays where it is, unless that does harm. */
   private findOptions(agent: Agent): { fit: Output[]; faults: string[] } {
     const { workspace, disk, lesson, project, outputAt } = this.setting;
     const [fit, faults]: [Output[], string[]] = [[], []];
@@ -88,8 +88,9 @@ export class RulePlacer {
         faults.push(error.message.replace(/\.$/, ''));
       }
     }
-    const isPresent = ({ path }: Output): number => Number(lesson.targets.some((target) => target.path === path));
-    return { fit: fit.sort((a, b) => isPresent(b) - isPresent(a)), faults };
+    const rank = ({ path }: Output): number =>
+      this.effects.standingHarm(disk, path) ? 2 : Number(!lesson.targets.some((target) => target.path === path));
+    return { fit: fit.sort((a, b) => rank(a) - rank(b)), faults };
   }
 
   private count(agent: Agent, outputs: Output[]): number {
@@ -101,10 +102,10 @@ export class RulePlacer {
   }
 
   private noPlaceFor(agent: Agent): ConflictError {
-    const privately = this.setting.project ? 'install it with --scope private, ' : '';
+    const privately = this.setting.project ? ' or the scope private' : '';
     return new ConflictError(
       `There is no safe place for this rule for ${agent.title}: ${this.optionsOf(agent).faults.join('; ')}. ` +
-        `Mend that, ${privately}choose another form, or leave that agent out with --agent.`,
+        `Mend that, or choose another form${privately}. --agent can leave that agent out.`,
     );
   }
 }

@@ -1,27 +1,35 @@
-import { existsSync } from 'node:fs';
 import type { Form, Scope } from '../../state/generated/lesson.js';
-import { FORMS } from '../forms/table.js';
 import type { Candidate } from '../model/candidate.js';
 import { sharedOf } from './shared.js';
 
 /** A rule is read in every session, so it has to be short. */
 const MAX_RULE_CHARS = 800;
 const STEPS_OF_A_PROCEDURE = 3;
+/** A task that a repository defines for itself, one of its scripts, or a path in it. */
+const OF_A_REPOSITORY =
+  /\b(?:mise|npm|pnpm|yarn|bun|composer) run [\w:-]+|`(?:make|just|task|rake|mise) [\w:-]+|(?:^|[\s`])\.\/[\w-]+|`\.?[\w-]+\/[\w./-]*(?:\.\w+|\/)`/;
 
-/** What an interactive surface preselects: a rule for a standing preference, a memory for a fact, else a skill. */
+/** A lesson's own form and scope, on which every surface starts. */
 export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope } {
-  const { category, body, scope, source, memory } = candidate;
+  const { category, body, memory } = candidate;
   const shared = sharedOf(candidate);
   if (shared) return { form: shared.form, scope: shared.scope };
   if (candidate.kind === 'proposal') {
+    const { scope } = candidate;
     const { kind, targets } = candidate.proposal;
     return { form: kind === 'make_rule' ? 'rule' : (targets[0]?.form ?? 'skill'), scope };
   }
   // What was recorded as a memory stays one, whatever its category and however many steps it has.
   const isFact = memory !== undefined || (category === 'domain' && !isProcedure(body));
   const form = isFact ? 'memory' : suitsRule(candidate) ? 'rule' : 'skill';
-  const hasProject = FORMS[form].place ? existsSync(source.project) : source.project !== '';
-  return { form, scope: hasProject ? scope : 'global' };
+  return { form, scope: scopeOf(candidate) };
+}
+
+/** The miner may call a lesson global although it was seen in one project only, and names that project's own things. */
+function scopeOf({ scope, source, evidence, title, body }: Candidate): Scope {
+  if (source.project === '') return 'global';
+  const projects = new Set(evidence.map(({ project, project_id: id }) => id || project));
+  return projects.size === 1 && OF_A_REPOSITORY.test(`${title}\n${body}`) ? 'project' : scope;
 }
 
 export function suitsRule({ category, body }: Pick<Candidate, 'category' | 'body'>): boolean {

@@ -1,0 +1,138 @@
+// What the user has written for their agents already: instruction files, the agents' own notes, skills and commands.
+
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Agent } from '../model/agent.js';
+import type { Candidate } from '../model/candidate.js';
+import { groupBy } from '../model/group.js';
+import { memoize } from '../model/memoize.js';
+import type { Project } from '../model/moment.js';
+import type { Workspace } from '../model/workspace.js';
+import { knownProjects } from '../project/known.js';
+import { findRepository } from '../project/repository.js';
+import { listLessons } from '../store/lessons.js';
+import type { Store } from '../store/store.js';
+import { TrialDisk } from './disk.js';
+import { type Statement, statementsIn } from './lines.js';
+import { loadedBy } from './loaded.js';
+import { withoutRules } from './rule-block.js';
+import { namedFor } from './skills.js';
+import { commonWording, findSaying, type Wording, wordingOf } from './wish.js';
+
+const PROSE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
+const DESCRIPTION = /^description\s*[:=]\s*(?:[>|]-?\s+)?["']?(.+?)["']?$/m;
+const FIRST_SENTENCE = /^(?!#)\S.*?(?:[.!?](?=\s)|$)/m;
+/** Of a longer lesson, a line that has its title says too little. */
+const MAX_BODY_CHARS = 800;
+
+export interface Written {
+  file: string;
+  line: number;
+}
+
+/** Where something was said, and to whom. */
+export interface Heard {
+  agent: string;
+  project: Project;
+}
+
+export class Instructions {
+  private readonly disk = new TrialDisk();
+  /** For each file, the names of the lessons that skillmine has put there. Those are tracked as lessons. */
+  private readonly installed = new Map<string, string[]>();
+  private readonly byFolder = memoize((folder: string) => memoize((agent: string) => this.read(agent, folder || null)));
+  private readonly byFile = memoize((file: string) => memoize((text: string) => this.parse(file, text)));
+  private readonly folders = new Map<string, string>();
+
+  constructor(
+    store: Store,
+    private readonly workspace: Workspace,
+  ) {
+    for (const { name, targets } of listLessons(store, { status: 'active' }))
+      for (const { kind, path } of targets) {
+        const file = this.disk.real(path);
+        this.installed.set(file, kind === 'file' ? [] : [...(this.installed.get(file) ?? []), name]);
+      }
+  }
+
+  /** All that this agent is told there. For an agent that skillmine cannot install for, what any agent is told. */
+  at({ agent, project }: Heard): Statement[] {
+    return this.byFolder(this.folderOf(project))(agent);
+  }
+
+  findForCandidate({ kind, title, description, trigger, body, evidence, source }: Candidate): Statement | undefined {
+    if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
+    const details = [title, description, trigger, body].join('\n');
+    const wordings = [title, FIRST_SENTENCE.exec(body)?.[0] ?? ''].map((text) => wordingOf(text, details));
+    const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
+      ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
+    );
+    return this.find(wordings, heard);
+  }
+
+  findForTheme(label: string, turns: (Heard & { quote: string })[]): Statement | undefined {
+    const quotes = turns.map(({ quote }) => quote);
+    return this.find([commonWording(label, quotes)], turns);
+  }
+
+  /** A line does not count if most of the turns went to an agent, or were in a project, that does not load it. */
+  private find(wordings: Wording[], heard: Heard[]): Statement | undefined {
+    const found = memoize((statements: Statement[]) => findSaying(wordings, statements));
+    const hits = heard.flatMap((each) => found(this.at(each)) ?? []);
+    if (hits.length * 2 <= heard.length) return undefined;
+    return [...groupBy(hits, ({ file, line }) => `${file}:${line}`).values()].sort(
+      (a, b) => b.length - a.length,
+    )[0]?.[0];
+  }
+
+  /** A worktree that is gone had the files of its clone. */
+  private folderOf(project: Project): string {
+    const { path } = project;
+    if (!this.folders.has(path)) {
+      const known = knownProjects(this.workspace.paths);
+      const clones = !path || existsSync(path) ? [] : known.aliasesOf(known.idOf(project), 'folder');
+      this.folders.set(path, clones.find(({ main, value }) => main && existsSync(value))?.value ?? path);
+    }
+    return this.folders.get(path) as string;
+  }
+
+  private read(name: string, folder: string | null): Statement[] {
+    const { agents } = this.workspace;
+    const own = agents.filter((agent) => agent.name === name && agent.install);
+    const files = (own.length > 0 ? own : agents).flatMap((agent) => this.filesOf(agent, folder));
+    return [...new Map(files)].flatMap(([file, text]) => this.byFile(file)(text));
+  }
+
+  private filesOf(agent: Agent, folder: string | null): [string, string][] {
+    const { disk, workspace } = this;
+    const { host } = workspace;
+    const repository = folder ? findRepository(folder) : null;
+    const notes = [null, repository?.mainRoot ?? folder].flatMap((project) => {
+      const memory = agent.install?.memory?.(disk, host, project);
+      return memory ? disk.list(memory, '.md').filter((file) => dirname(file) === memory) : [];
+    });
+    const named = [null, repository?.root ?? folder].flatMap((project) => namedFor(agent, host, project));
+    return [
+      ...loadedBy(disk, host, agent, folder)
+        .filter(({ path }) => PROSE.test(path))
+        .map(({ path, text }): [string, string] => [path, text]),
+      ...notes.map((file): [string, string] => [disk.real(file), disk.read(file) ?? '']),
+      ...named.map(({ path }): [string, string] => [disk.real(path), descriptionOf(disk.read(path) ?? '')]),
+    ];
+  }
+
+  private parse(file: string, text: string): Statement[] {
+    const own = this.installed.get(file);
+    return own?.length === 0 ? [] : statementsIn(file, own ? withoutRules(text, own) : text);
+  }
+}
+
+export function writtenAt(statement: Statement | undefined): Written | null {
+  return statement ? { file: statement.file, line: statement.line } : null;
+}
+
+/** Until a skill or command is started, its description is all that the agent knows of it. It keeps its line. */
+function descriptionOf(text: string): string {
+  const match = DESCRIPTION.exec(text);
+  return match ? text.slice(0, match.index).replace(/[^\n]+/g, '') + match[1] : '';
+}
