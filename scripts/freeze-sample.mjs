@@ -1,0 +1,30 @@
+// Makes the sample of a release's stored state, which every later release must open: test/store/upgrade.test.ts.
+//   node scripts/freeze-sample.mjs FORMAT FOLDER [CLI]
+// Run it as a format is released, and never again for that format. CLI is by default this checkout's build.
+
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import which from 'which';
+import { createHome, fillHome } from '../test/store/samples/fill.mjs';
+import { freeze } from '../test/store/samples/frozen.mjs';
+
+const [format, folder, cli = 'dist/cli.js'] = process.argv.slice(2);
+if (!/^\d+$/.test(format) || !/(?:^|\/)format-[^/]+\/?$/.test(folder)) {
+  console.error('usage: node scripts/freeze-sample.mjs 2 test/store/format-2 [CLI]');
+  process.exit(2);
+}
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sample-')));
+const [home, bin] = [join(scratch, 'user'), join(scratch, 'bin')];
+try {
+  mkdirSync(bin);
+  symlinkSync(process.execPath, join(bin, 'node'));
+  symlinkSync(which.sync('git'), join(bin, 'git'));
+  createHome(home);
+  fillHome({ home, bin, cli: resolve(cli), format: Number(format) });
+  rmSync(folder, { recursive: true, force: true });
+  freeze(home, folder);
+  console.log(`Wrote ${folder}. Run "npm run format", and commit it.`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,148 @@
+// Uses a build of skillmine as a person would, to leave state of every kind behind.
+
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+
+export const SCOPED = ['skill', 'rule', 'memory'].flatMap((form) =>
+  ['global', 'project'].map((scope) => [form, scope]),
+);
+export const UNMINED = 'No, keep the changelog in English';
+
+/** One for each of `SCOPED`, then one to reject and one to leave pending. */
+const LESSONS = {
+  'use-pnpm': 'No, install packages with pnpm',
+  'seed-database': 'No, seed the database from fixtures/orders.sql',
+  'british-spelling': 'No, write colour and centre in British spelling',
+  'cents-only': 'No, store every price as integer cents',
+  'vpn-first': 'No, the registry is reachable only over the VPN',
+  'stripe-sandbox': 'No, the Stripe sandbox resets on Sundays',
+  'blue-buttons': 'No, make that button blue',
+  'squash-merges': 'No, squash a branch when merging it',
+};
+const USER_FILES = {
+  '.claude/CLAUDE.md': '# Mine\n\nBe brief.\n',
+  '.codex/config.toml': '',
+  '.cursor/mcp.json': '{}\n',
+  '.gemini/GEMINI.md': 'Be kind.\r\n',
+  'shop/AGENTS.md': '# Shop\n\nRun make before a commit.\n',
+};
+
+/** A home as it is before skillmine has run: four agents, and a repository with instructions of its own. */
+export function createHome(home) {
+  for (const [path, text] of Object.entries(USER_FILES)) write(join(home, path), text);
+  const date = '2026-01-05T10:00:00Z';
+  const env = { PATH: process.env.PATH, HOME: home, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const git = (...args) => execFileSync('git', args, { cwd: join(home, 'shop'), env });
+  git('init', '--quiet', '--template=');
+  git('remote', 'add', 'origin', 'git@example.com:acme/shop.git');
+  git('add', '.');
+  git('-c', 'user.name=t', '-c', 'user.email=t@example.com', 'commit', '--quiet', '--message', 'Start');
+}
+
+/** The files that an agent reads, by their path from the home folder. */
+export function readHome(home) {
+  const paths = readdirSync(home, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(home, join(entry.parentPath, entry.name)))
+    .filter((path) => !/^\.skillmine\/|^\.claude\/projects\/|\.git\/(?!info\/)/.test(path));
+  return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(home, path), 'utf8')]));
+}
+
+/** `bin` is the whole PATH. Format 1 is all that the first release could do. */
+export function fillHome({ home, bin, cli, format }) {
+  const project = join(home, 'shop');
+  const run = (args, input = '') =>
+    execFileSync(process.execPath, [cli, ...args], {
+      cwd: project,
+      env: { HOME: home, PATH: bin },
+      input,
+      stdio: 'pipe',
+    });
+  const configure = (more) => write(join(home, '.skillmine/config.json'), JSON.stringify({ ...CONFIG, ...more }));
+  let sessions = 0;
+  const say = (...turns) => writeSession(home, project, `session-${++sessions}`, turns);
+
+  for (const words of Object.values(LESSONS)) say(words);
+  configure({});
+  run([]);
+  const names = Object.keys(LESSONS);
+  for (const [index, [form, scope]] of SCOPED.entries())
+    run(['review', 'install', names[index], '--as', form, '--scope', scope]);
+  run(['review', 'reject', 'blue-buttons', '--comment', 'one-off']);
+  run(['lessons', 'edit', 'cents-only', '--edits', '-'], JSON.stringify({ body: 'Store prices as integer cents.' }));
+  run(['lessons', 'archive', 'vpn-first']);
+
+  configure({ max_calls_per_run: 0 });
+  if (format >= 2) useFormat2({ run, say, home });
+  say(UNMINED);
+  run([]);
+  // Agents delete their transcripts. What was not mined yet is then in the index alone.
+  rmSync(join(home, '.claude/projects'), { recursive: true });
+  configure({ mining_backend: 'rules', mining_command: null, max_calls_per_run: 0 });
+}
+
+function useFormat2({ run, say, home }) {
+  const add = (edits, ...flags) => run(['lessons', 'add', '--edits', '-', ...flags], JSON.stringify(edits));
+  add({ name: 'ship-it', body: '1. Commit.\n2. Push.', said: ['ship it'] }, '--as', 'command');
+  add({ name: 'no-amend', body: 'Make a new commit.', check: { forbid: 'git commit --amend' } }, '--as', 'rule');
+  add({ name: 'my-port', body: 'My server runs on port 4100.' }, '--as', 'rule', '--scope', 'private');
+
+  for (let count = 0; count < 4; count += 1) say('Address the review comments on the pull request');
+  for (let count = 0; count < 4; count += 1) say('Rebase this branch onto the parent branch');
+  writeSession(home, join(home, 'shop-copy'), 'session-copy', ['No, the copy has the same fixtures']);
+  const themes = JSON.parse(run(['repeats', '--json', '--all']));
+  const idOf = (word) => themes.find(({ label }) => label.includes(word)).id;
+  run(['repeats', 'keep', idOf('comments')]);
+  run(['repeats', 'dismiss', idOf('parent')]);
+  const projects = JSON.parse(run(['projects', '--json']));
+  run(['projects', 'merge', ...['shop', 'shop-copy'].map((name) => projects.find((each) => each.name === name).id)]);
+}
+
+const DRAFTS = Object.entries(LESSONS).map(([name, words]) => {
+  const text = `${words.slice(4, 5).toUpperCase()}${words.slice(5)}.`;
+  const scores = { llm_confidence: 0.95, llm_utility: 0.9, trace_outcome: 'success' };
+  return {
+    name,
+    title: text.slice(0, -1),
+    description: text,
+    body: text,
+    category: 'preference',
+    ...scores,
+    evidence: [words],
+  };
+});
+const MINER = `const prompt = require('fs').readFileSync(0, 'utf8');
+  console.log(JSON.stringify(${JSON.stringify(DRAFTS)}.filter((draft) => prompt.includes(draft.evidence[0]))))`;
+const CONFIG = {
+  mining_backend: 'command',
+  mining_command: ['node', '-e', MINER],
+  ack_command_backend: true,
+  model_judge: false,
+  settle_minutes: 0,
+  notify: false,
+};
+
+function writeSession(home, cwd, sessionId, turns) {
+  const texts = ['ok', ...turns].flatMap((words) => [
+    ['user', words],
+    ['assistant', [{ type: 'text', text: 'Done.' }]],
+  ]);
+  const lines = texts.map(([type, content], index) => {
+    const timestamp = new Date(Date.now() - 60_000 + index * 1000).toISOString();
+    return JSON.stringify({
+      type,
+      message: { role: type, content },
+      uuid: `${sessionId}-${index}`,
+      timestamp,
+      cwd,
+      sessionId,
+    });
+  });
+  write(join(home, '.claude/projects/shop', `${sessionId}.jsonl`), `${lines.join('\n')}\n`);
+}
+
+export function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}

@@ -1,0 +1,83 @@
+// Each sample is a home folder as a release left it, made by scripts/freeze-sample.mjs. None is ever edited.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { editLesson, moveLesson } from '../../src/review/lessons.js';
+import { undoDecision } from '../../src/review/undo.js';
+import { standingDecisions } from '../../src/store/decisions.js';
+import { withStore } from '../../src/store/open.js';
+import { createMachine } from '../support/machine.js';
+import { createHome, fillHome, readHome, SCOPED, UNMINED } from './samples/fill.mjs';
+import { thaw } from './samples/frozen.mjs';
+
+/** The dist/cli.js of the first release, to have it fill a home afresh. */
+const RELEASE = process.env.SKILLMINE_TEST_RELEASE;
+
+const SAMPLES = {
+  'format 1': ({ home }) => thaw('test/store/format-1-installed', home),
+  ...(RELEASE && { 'the first release itself': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE, format: 1 }) }),
+};
+
+function open(sample) {
+  const machine = createMachine();
+  createHome(machine.home);
+  const before = readHome(machine.home);
+  SAMPLES[sample](machine);
+  return { machine, before, installed: readHome(machine.home) };
+}
+
+const call = (machine, action, ...args) =>
+  withStore(machine.workspace(), (store) => action(store, machine.workspace(), ...args));
+
+const undoAll = (machine) =>
+  call(machine, (store, workspace) => {
+    while (standingDecisions(store).length > 0) undoDecision(store, workspace);
+  });
+
+describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
+  test('opens whole, and a pass changes no installed file and rewrites no journal', async () => {
+    const { machine, installed } = open(sample);
+    const journals = ['candidates', 'decisions', 'lessons', 'usage'].map((name) =>
+      join(machine.paths.state, `${name}.jsonl`),
+    );
+    const stored = journals.map((path) => readFileSync(path, 'utf8'));
+    await machine.pass();
+    expect(await machine.status()).toMatchObject({ spend: { total: { calls: 1 } }, problems: [] });
+    expect(machine.said()).toContain(UNMINED);
+    expect(machine.run('review', 'list').json()).toContainEqual(expect.objectContaining({ name: 'squash-merges' }));
+    const lessons = [[], ['--archived']].flatMap((flags) => machine.run('lessons', 'list', ...flags).json());
+    for (const [form, scope] of SCOPED) expect(lessons).toContainEqual(expect.objectContaining({ form, scope }));
+    expect(new Set(lessons.flatMap(({ targets }) => targets.map(({ state }) => state)))).toEqual(new Set(['intact']));
+    const recall = (cwd) => machine.run('recall', 'when does the Stripe sandbox reset?', '--cwd', cwd).stdout;
+    expect(recall(join(machine.home, 'shop'))).toContain('Sundays');
+    expect(recall(machine.home)).not.toContain('Sundays');
+    expect(readHome(machine.home)).toEqual(installed);
+    for (const [index, path] of journals.entries()) expect(readFileSync(path, 'utf8')).toContain(stored[index]);
+  });
+
+  test.each(['with', 'without'])('can be undone to the last byte, %s its index', async (index) => {
+    const { machine, before, installed } = open(sample);
+    expect(Object.keys(installed).length).toBeGreaterThan(Object.keys(before).length);
+    if (index === 'without') rmSync(join(machine.paths.state, 'index.db'));
+    await undoAll(machine);
+    expect(readHome(machine.home)).toEqual(before);
+    expect(await machine.status()).toMatchObject({ installed: 0, decided: 0, problems: [] });
+  });
+
+  test('can be edited, archived and restored, and all that undone', async () => {
+    const { machine, before } = open(sample);
+    for (const { id, name } of machine
+      .run('lessons', 'list')
+      .json()
+      .filter(({ targets }) => targets.length > 0)) {
+      const body = `A new text for ${name}.`;
+      await call(machine, editLesson, id, { body });
+      await call(machine, moveLesson, id, 'archive');
+      expect(JSON.stringify(readHome(machine.home))).not.toContain(body);
+      await call(machine, moveLesson, id, 'restore');
+      expect(JSON.stringify(readHome(machine.home))).toContain(body);
+    }
+    await undoAll(machine);
+    expect(readHome(machine.home)).toEqual(before);
+  });
+});
