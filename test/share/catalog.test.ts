@@ -231,3 +231,18 @@ test('a private lesson stays at home unless it is asked for, and one of an exclu
   expect(await mate.install(id)).toMatchObject({ form: 'rule', scope: 'private' });
   expect(git(theirs, 'status', '--short')).toBe('');
 });
+
+test('a project’s lesson whose files came with the repository is installed for its check, and they stay the repository’s', async () => {
+  const [author, mate, folder] = [createPerson(), createPerson(), scratchDir()];
+  const project = author.clone('shop', 'git@example.com:acme/shop.git');
+  for (const form of FORMS) await author.add(`team-${form}`, { form, project }, { check: { forbid: `rm ${form}` } });
+  await author.export(folder);
+  git(project, 'add', '.');
+  git(project, 'commit', '--quiet', '--message', 'Lessons');
+  const theirs = mate.at('shop');
+  cpSync(project, theirs, { recursive: true });
+  for (const { id } of (await mate.import(folder, theirs)).queued) await mate.install(id);
+  expect((await mate.lessons()).filter(({ check }) => check)).toHaveLength(FORMS.length);
+  for (const { id } of await mate.lessons()) await mate.call(moveLesson, id, 'archive');
+  expect(git(theirs, 'status', '--short')).toBe('');
+});

@@ -45,7 +45,7 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     expect(await machine.status()).toMatchObject({ spend: { total: { calls: 1 } }, problems: [] });
     expect(machine.said()).toContain(UNMINED);
     expect(machine.run('review', 'list').json()).toContainEqual(expect.objectContaining({ name: 'squash-merges' }));
-    const lessons = [[], ['--archived']].flatMap((flags) => machine.run('lessons', 'list', ...flags).json());
+    const lessons = machine.run('lessons', 'list').json();
     for (const [form, scope] of SCOPED) expect(lessons).toContainEqual(expect.objectContaining({ form, scope }));
     expect(new Set(lessons.flatMap(({ targets }) => targets.map(({ state }) => state)))).toEqual(new Set(['intact']));
     const recall = (cwd) => machine.run('recall', 'when does the Stripe sandbox reset?', '--cwd', cwd).stdout;
@@ -69,7 +69,7 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     for (const { id, name } of machine
       .run('lessons', 'list')
       .json()
-      .filter(({ targets }) => targets.length > 0)) {
+      .filter(({ status, targets }) => status === 'active' && targets.length > 0)) {
       const body = `A new text for ${name}.`;
       await call(machine, editLesson, id, { body });
       await call(machine, moveLesson, id, 'archive');
