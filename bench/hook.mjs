@@ -8,7 +8,7 @@ import { fillerLessons, lessons, lessonWith } from '../test/hooks/labelled.mjs';
 const [rounds = '40', config = '{}'] = process.argv.slice(2);
 const MAX_RATIO = 2;
 const prompt = (text) => ({ hook_event_name: 'UserPromptSubmit', prompt: text });
-const paste = readFileSync('docs/backends.md', 'utf8').repeat(10);
+const paste = readFileSync('docs/models.md', 'utf8').repeat(13);
 /** Each with what its answer must hold, since a hook that fails is fast and exits 0 too. */
 const CASES = [
   ['node -e 0'],

@@ -26,7 +26,7 @@ export async function dryRun({ full, remine, json }: RootOptions): Promise<void>
     `A pass would send ${plural(sent, 'prompt')}. The backlog holds ${plural(backlog, 'moment')}. Nothing was sent or saved.`,
   );
   if (sent < prompts.length)
-    print('No model is in use, so the local rules would mine these. docs/backends.md says how to set one up.');
+    print('No model is in use, so the local rules would mine these. docs/models.md says how to set one up.');
   if (sent > 0 && workspace.config.model_judge) {
     print('If lessons are found, they go back to the same place for a second opinion, within the same budget.');
   }

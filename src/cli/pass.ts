@@ -70,5 +70,5 @@ function modelHint(workspace: Workspace): string {
     return 'You declined to send excerpts to a model. "skillmine --allow-model" changes that.';
   }
   const chosen = workspace.config.mining_backend === 'rules';
-  return chosen ? '' : 'The rules find only what is sure. A model finds far more: see docs/backends.md.';
+  return chosen ? '' : 'The rules find only what is sure. A model finds far more: see docs/models.md.';
 }

@@ -139,10 +139,10 @@ function agentNamed(workspace: Workspace, name: string): Agent {
   );
 }
 
-function projectOf({ scope, project_path: path }: Lesson): string | null {
+function projectOf({ scope, project_id: id, project_path: path }: Lesson): string | null {
   if (scope === 'global') return null;
   if (existsSync(path)) return path;
   throw new SkillmineError(
-    `The project's folder "${path}" does not exist here. Install with --scope global, or name the folder with --project.`,
+    `The project's folder "${path || id}" does not exist here. Install with --scope global, or name the folder with --project.`,
   );
 }

@@ -31,7 +31,8 @@ export class FilePlan {
     for (const target of owned)
       if (!outputs.some((output) => isSame(target, output))) this.remove(target, previous as Lesson);
 
-    return outputs.map((output) => {
+    const missing = outputs.filter((output) => !this.cameWithProject(output, lesson, owned));
+    return missing.map((output) => {
       const { kind, agents, root, path } = output;
       const bytes = bytesOf(output) as Buffer;
       const target: Target = { kind, agents, root, path, hash: hashOf(bytes) as string };
@@ -65,6 +66,13 @@ export class FilePlan {
     if (!isAsWritten(target, lesson, present)) throw editedSince(target, name);
     const file = this.open(target);
     file.after = target.kind === 'entry' && file.after ? removeEntry(target.path, file.after, name) : null;
+  }
+
+  /** A teammate has committed this very text. It is neither written nor, later, removed. */
+  private cameWithProject(output: Output, { scope, name }: Lesson, owned: Target[]): boolean {
+    if (scope !== 'project' || owned.some(({ path }) => path === output.path)) return false;
+    const present = this.contentNow(output, name);
+    return present !== null && shapeOf(String(present)) === shapeOf(String(bytesOf(output)));
   }
 
   private contentNow(target: Omit<Target, 'hash'>, name: string): Buffer | null {
