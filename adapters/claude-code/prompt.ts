@@ -35,6 +35,10 @@ export function promptEvents(record: Json, blocks: string[], via: UserSaid['via'
   return [...events, { kind: 'user', via, text, id }];
 }
 
+export function isSetting(typed: string): boolean {
+  return SETTING_COMMAND.test(typed.split(/\s/, 1).join());
+}
+
 /** What a person typed in this block, or ''. */
 export function typedText(block: string): string {
   const text = withoutTags(block, CONTEXT_TAGS);

@@ -4,7 +4,7 @@ import type { TraceEvent } from '../../src/model/event.js';
 import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
 import { assistantEvents, blocksOf } from '../messages.js';
 import { claudeHome } from './home.js';
-import { promptEvents } from './prompt.js';
+import { isSetting, promptEvents } from './prompt.js';
 import { attachmentEvents, type PromptQueue, queueEvents } from './queue.js';
 import { resultEvents } from './results.js';
 import { skim } from './skim.js';
@@ -22,6 +22,15 @@ export const source: Adapter<State> = {
   isTranscript: (fileName) => fileName.endsWith('.jsonl') && !fileName.startsWith('agent-acompact-'),
   begin: () => ({ queue: { waiting: [], delivered: [] }, main: false }),
   skim,
+  prompts: {
+    path: (host) => join(claudeHome(host), 'history.jsonl'),
+    decode: ({ display, sessionId, project, timestamp }) => ({
+      text: isSetting(asString(display)) ? '' : asString(display),
+      session: asString(sessionId),
+      cwd: asString(project),
+      time: Number(timestamp),
+    }),
+  },
   decode(record, context) {
     const { session, state } = context;
     if (record.type === 'queue-operation') return queueEvents(record, state.queue, context);

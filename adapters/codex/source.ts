@@ -25,6 +25,15 @@ export const source: Adapter<Rollout> = {
   isTranscript: (fileName) => /^[^.].*\.jsonl(?:\.zst)?$/.test(fileName),
   begin: beginRollout,
   skim,
+  prompts: {
+    path: (host) => join(codexHome(host), 'history.jsonl'),
+    decode: ({ text, session_id: session, ts }) => ({
+      text: asString(text),
+      session: asString(session),
+      cwd: '',
+      time: Number(ts) * 1000,
+    }),
+  },
   decode(record, context) {
     const events = recordEvents(record, context);
     const { session, state, config } = context;

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import type { Config } from '../../state/generated/config.js';
+import { HISTORY_ORIGIN } from '../model/theme.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Answers } from '../store/consent.js';
 import { readConsent } from '../store/consent.js';
@@ -40,7 +41,7 @@ export function offeredRoutes(workspace: Workspace): ModelRoute[] {
 }
 
 export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | undefined): boolean {
-  return route.origins === null || route.origins.includes(origin ?? '');
+  return origin !== HISTORY_ORIGIN && (route.origins === null || route.origins.includes(origin ?? ''));
 }
 
 /** What the config lacks for mining, or null. */

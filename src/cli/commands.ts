@@ -6,6 +6,11 @@ interface CommandEntry {
 
 /** In the order of the help. */
 export const COMMANDS: readonly CommandEntry[] = [
+  {
+    name: 'repeats',
+    summary: 'what you keep telling your agents; no model, nothing sent',
+    load: () => import('./repeats.js'),
+  },
   { name: 'review', summary: 'see the queue, and decide on it', load: () => import('./review.js') },
   { name: 'ui', summary: 'review in a local web page', load: () => import('./ui.js') },
   {

@@ -7,7 +7,7 @@ import { consentPrompt } from './consent.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import type { RootOptions } from './root-options.js';
 import { abortOnSignals } from './signals.js';
-import { describeSpend, nothingFound } from './wording.js';
+import { describeRepeat, describeSpend, nothingFound } from './wording.js';
 import { openWorkspace } from './workspace.js';
 
 const INTERRUPTED = 130;
@@ -49,6 +49,8 @@ function describePass(summary: PassSummary, workspace: Workspace): string {
       `Mined ${plural(mined, 'moment')} ${how}: ${plural(created, 'new candidate')}, ${merged} with more evidence.`,
     backlog > 0 && `Backlog: ${plural(backlog, 'moment')}. ${whyWaiting(summary, workspace)}`,
     mined > 0 && calls === 0 && modelHint(workspace),
+    summary.repeats.length > 0 && 'What you repeat most ("skillmine repeats" has more):',
+    ...summary.repeats.map((repeat) => `  ${describeRepeat(repeat)}`),
     pending > 0
       ? `Pending: ${plural(pending, 'lesson')}. Run "skillmine review" to decide.`
       : 'Nothing is waiting for review.',

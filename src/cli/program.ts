@@ -17,3 +17,12 @@ export function parseSeconds(text: string): number {
     throw new InvalidArgumentError('Expected a whole number of seconds, 1 or more.');
   return Number(text);
 }
+
+/** A day begins by the user's own clock. */
+export function parseDate(text: string): number {
+  const time = /^\d{4}-\d\d-\d\d(?:$|T)/.test(text)
+    ? Date.parse(text.includes('T') ? text : `${text}T00:00`)
+    : Number.NaN;
+  if (Number.isNaN(time)) throw new InvalidArgumentError('A date is written like 2026-03-01.');
+  return time;
+}

@@ -13,3 +13,7 @@ export function nothingFound(roots: string[]): string {
 export function describeSpend({ calls, tokens, usd }: Spend): string {
   return `${plural(calls, 'call')} (${Math.round(tokens)} tokens, $${usd.toFixed(2)})`;
 }
+
+export function describeRepeat({ label, turns, sessions }: { label: string; turns: number; sessions: number }): string {
+  return `${label}: ${plural(turns, 'time')} in ${plural(sessions, 'session')}`;
+}

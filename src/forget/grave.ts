@@ -1,4 +1,5 @@
 import type { Tombstone } from '../../state/generated/tombstone.js';
+import { UNKNOWN_FOLDER } from '../model/adapter.js';
 import type { Material } from '../model/material.js';
 import type { Provenance } from '../model/moment.js';
 import { holds, isNeedle } from './needle.js';
@@ -17,6 +18,8 @@ export function isWrittenIn(
 ): boolean {
   if (grave.kind === 'session') return isNeedle(session, grave);
   if (grave.kind === 'text') return holds([project.id, project.path, file], grave);
+  // A prompt history that names no project may tell of any.
+  if (project.path === UNKNOWN_FOLDER && file.endsWith('history.jsonl')) return !isLater(time, grave);
   // The transcript's path stands in only where there is no project.
   return !isLater(time, grave) && holds([project.id, project.path ? `${project.path}/` : file], grave);
 }

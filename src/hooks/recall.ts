@@ -8,6 +8,7 @@ import type { Sentence } from '../text/clauses.js';
 import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
 import { FITS, fitOf, meaningOf } from '../text/meaning.js';
 import { isEveryday } from '../text/terms.js';
+import { authorOf } from '../text/typed.js';
 import { defuse, withoutContext, wrapContext } from './context.js';
 import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
 
@@ -47,6 +48,7 @@ interface RecallSetting {
 /** Best first. */
 export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
   const text = withoutContext(prompt);
+  if (authorOf(text) !== 'person') return [];
   // What a long prompt asks for stands at its start or its end.
   const asked =
     text.length > MAX_PROMPT_CHARS

@@ -8,7 +8,8 @@ import { memoize } from '../model/memoize.js';
 import type { Workspace } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { findRepository } from '../project/repository.js';
-import { spansProjects } from '../score/merge.js';
+import { spansProjects } from '../score/scope.js';
+
 import { countCandidates, eligibleCandidates } from '../store/candidates.js';
 import { getKnownSkill, saveKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';

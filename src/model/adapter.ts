@@ -48,6 +48,8 @@ export interface Adapter<State = unknown> {
    * which then is not parsed. Otherwise the line, less any part that `decode` does not use.
    */
   skim?(line: Buffer): Buffer | null;
+  /** The agent's list of typed prompts, which outlives its transcripts. */
+  prompts?: { path(host: Host): string; decode(record: Json): PastPrompt };
   /** For files that are not append-only lines. A session in one is decoded from its start whenever it changes. */
   mutable?: {
     /** The suffix of a neighbouring file that takes the changes first, such as SQLite's `-wal`. */
@@ -55,6 +57,15 @@ export interface Adapter<State = unknown> {
     /** Oldest first. It throws if the file has an unknown shape, and the user is shown the message. */
     sessions(file: MutableFile): Promise<Iterable<StoredSession>>;
   };
+}
+
+/** What is not recorded is empty. */
+export interface PastPrompt {
+  text: string;
+  session: string;
+  cwd: string;
+  /** In milliseconds. */
+  time: number;
 }
 
 export interface MutableFile {

@@ -5,10 +5,13 @@ import type { Consent } from '../backends/consent.js';
 import { Gate } from '../backends/gate.js';
 import { openLane } from '../backends/lane.js';
 import type { ModelRoute, Route } from '../backends/routes.js';
+import { allowsOrigin } from '../backends/routes.js';
 import { holdKnownSkills } from '../inventory/known-skills.js';
 import type { MineOptions, MineSummary } from '../mine/miner.js';
 import { mineWithModels } from '../mine/miner.js';
 import { mineWithRules } from '../mine/rules/rules.js';
+import { mineThemes } from '../mine/rules/themes.js';
+import type { ThemeTurn } from '../model/theme.js';
 import type { Workspace } from '../model/workspace.js';
 import type { WhyNotJudged } from '../score/surface.js';
 import { aboutToSurface } from '../score/surface.js';
@@ -49,8 +52,14 @@ export async function mineBacklog(
   const routing = await openRoutes(gate, plan, options);
   const byRules = await mineWithRules(routing.routes, gate);
   const byModels = await mineWithinBudget(gate, routing, options);
+  const isRouted = ({ origin }: ThemeTurn): boolean => routing.routes.some((route) => allowsOrigin(route, origin));
+  const byThemes = mineThemes(
+    store,
+    workspace.host.now(),
+    ({ sample }) => 2 * sample.filter(isRouted).length >= sample.length,
+  );
   await holdKnownSkills(store, workspace);
-  const created = byRules.created + byModels.created;
+  const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
   const { folded, problems } = hasNews ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: [] };
   return {

@@ -11,7 +11,7 @@ import { aboutToSurface } from '../score/surface.js';
 import { countCandidates } from '../store/candidates.js';
 import type { Spend } from '../store/ledger.js';
 import { acquireLock } from '../store/lock.js';
-import { setMeta } from '../store/meta.js';
+import { getMeta, setMeta } from '../store/meta.js';
 import { explainDiskFault, withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { countBacklog } from './backlog.js';
@@ -20,6 +20,7 @@ import { setAsideProblems, unreadableProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
 import { readSources } from './read/read.js';
+import { groupThemes } from './repeats.js';
 
 export interface PassOptions extends ReadOptions, MiningOptions, ConsentOptions {
   /** Read, and leave mining to a later pass. */
@@ -47,6 +48,8 @@ export interface PassSummary {
   /** A model call failed. Its moments are still in the backlog. */
   failed: boolean;
   problems: string[];
+  /** The first few of `skillmine repeats`, if the user has typed anything since the last pass. */
+  repeats: { id: string; label: string; sessions: number; turns: number }[];
 }
 
 /** A pass starts over when the config changes under it, but not for ever. */
@@ -85,9 +88,12 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     const routes = planRoutes(workspace, consent.answers);
     const lasting = [...read.problems, ...missingPrograms(workspace, consent.answers)];
     let [mining, surfaced] = [NOTHING_MINED, 0];
+    const groups = !options.readOnly && workspace.config.max_calls_per_run > 0;
+    if (groups) await groupThemes(store, options.signal);
+    const hasNewTurns = groups && getMeta(store, 'themes_changed') === true;
     if (!options.readOnly) {
       await holdKnownSkills(store, workspace);
-      if (hasWork(store, workspace.config, routes))
+      if (hasNewTurns || hasWork(store, workspace.config, routes))
         mining = await (await import('./mine.js')).mineBacklog(store, workspace, { routes, consent, spent }, options);
       surfaced = await fillQueue(store, workspace, {
         ...mining,
@@ -106,6 +112,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
       ...spent,
       surfaced,
       backlog,
+      repeats: hasNewTurns ? (await import('../review/repeats.js')).topRepeats(store, workspace) : [],
       pending: countCandidates(store).pending,
       failed: failures.length > 0 && !options.signal?.aborted,
       problems: [

@@ -14,9 +14,10 @@ import { getCandidate, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { borrowedFrom } from './borrowed.js';
 import { createVerifier, type Verified } from './evidence.js';
-import { mergeRepeat, rescored, spansProjects } from './merge.js';
+import { mergeRepeat, rescored } from './merge.js';
 import { lessonName } from './name.js';
 import { findRelatives, recordConflicts } from './repeats.js';
+import { scopeOf } from './scope.js';
 import { scoreInStore } from './score.js';
 
 const MAX_TAGS = 8;
@@ -44,7 +45,7 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
   const projects = knownProjects(store.paths);
   const drafted = admission.drafts
     .map((draft) => toCandidate(draft, verify(draft.evidence ?? []), admission))
-    .map((each): Mined => (spansProjects(projects, each.evidence) ? { ...each, scope: 'global' } : each));
+    .map((each): Mined => ({ ...each, scope: scopeOf(projects, each) }));
   store.write(() => {
     for (const fresh of admission.vet?.(drafted) ?? drafted) {
       const { repeats, opposites } = findRelatives(store, config, fresh);
@@ -102,6 +103,7 @@ export function toCandidate(
     body: draft.body,
     tags: [...new Set(draft.tags)].slice(0, MAX_TAGS),
     scope: draft.scope ?? 'global',
+    ...(draft.form && { form: draft.form }),
     trace_outcome: draft.trace_outcome ?? 'meh',
     outcome_reason: draft.outcome_reason ?? '',
     score: { confidence: 0, utility: 0, outcome_quality: 0, composite: 0 },

@@ -5,18 +5,19 @@ import type { Candidate, Mined } from '../model/candidate.js';
 import { isMined } from '../model/candidate.js';
 import { lackOfGrounds } from '../model/eligibility.js';
 import { countSessionsIn } from '../model/session-key.js';
-import { isRemote } from '../project/identify.js';
 import { knownProjects } from '../project/known.js';
-import { lastPart } from '../project/paths.js';
 import type { Projects } from '../project/projects.js';
 import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
+import { conceptsOf } from '../text/terms.js';
 import { mergeEvidence } from './evidence.js';
-import { extendBody } from './extend.js';
+import { seenText, ungroundedCommands } from './grounding.js';
+import { scopeOf, spansProjects } from './scope.js';
 import { scoreInStore } from './score.js';
 
 /** Each change writes the whole candidate again, so only the first and the latest quotes keep their excerpts. */
 const CONTEXTS_AT_EACH_END = 10;
+const KEPT_SHARE = 0.8;
 
 /** Null if the repeat brings nothing new. */
 export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined): Candidate | null {
@@ -29,35 +30,33 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
   }
   const isOpen = !known.edited && (known.status === 'scratch' || known.status === 'pending');
   const isSound = lackOfGrounds(fresh) === null;
-  const replaces = isOpen && isSound && isStandIn(known, fresh);
+  const replaces = isOpen && isSound && (isStandIn(known, fresh) || isBetter(projects, known, fresh));
   // The quotes of a doubtful draft were not about this lesson.
   const evidence = replaces && known.signals.doubt ? fresh.evidence : mergeEvidence(known.evidence, fresh.evidence);
-  if (!replaces && evidence.length === known.evidence.length) return null;
+  const themes = [...new Set([...(known.themes ?? []), ...(fresh.themes ?? [])])];
+  if (!replaces && evidence.length === known.evidence.length && themes.length === (known.themes?.length ?? 0))
+    return null;
 
   const { id, created, status, surfaced } = known;
   const { judge, replay, ...unjudged } = known;
+  // A known lesson keeps its name, by which the user may know it already.
+  const identity = isStandIn(known, fresh) ? {} : { key: known.key, name: known.name };
   const base: Mined = replaces
-    ? { ...unjudged, ...fresh, id, created, status, surfaced }
+    ? { ...unjudged, ...fresh, ...identity, id, created, status, surfaced }
     : { ...unjudged, ...(replay && { replay }), ...(judge && status !== 'scratch' && { judge }) };
   if (replaces && judge && status === 'pending')
     base.judge = { verdict: 'not_judged', reason: 'Its text was replaced after it entered the queue.' };
 
   const best = (name: 'llm_confidence' | 'llm_utility'): number =>
     Math.max(base.signals[name] ?? 0, isSound ? (fresh.signals[name] ?? 0) : 0);
-  const extendsBody =
-    isOpen && isSound && !replaces && fresh.source.backend !== 'rules' && !areOfTwoProjects(projects, known, fresh);
-  return {
+  const merged: Mined = {
     ...base,
     updated: fresh.created,
-    body: extendsBody ? extendBody(known, fresh) : base.body,
     evidence: thinned(evidence),
-    also_from:
-      extendsBody && (known.also_from || fresh.also_from)
-        ? [...(known.also_from ?? []), ...(fresh.also_from ?? [])]
-        : base.also_from,
-    scope: status !== 'installed' && spansProjects(projects, evidence) ? 'global' : base.scope,
+    ...(themes.length > 0 && { themes }),
     signals: { ...base.signals, llm_confidence: best('llm_confidence'), llm_utility: best('llm_utility') },
   };
+  return isOpen ? { ...merged, scope: scopeOf(projects, merged) } : merged;
 }
 
 /** For a repeat that was saved as a candidate of its own before an embedding or the judge saw through it. */
@@ -77,20 +76,26 @@ export function areOfTwoProjects(projects: Projects, known: Candidate, fresh: Ca
   return isLocal && fresh.scope === 'project' && spansProjects(projects, [...known.evidence, ...fresh.evidence]);
 }
 
-/** Two folders of one name may be clones that are gone. Only their remotes would show that they differ. */
-export function spansProjects(projects: Projects, evidence: Evidence[]): boolean {
-  const ids = evidence
-    .map(({ project_id: id = '', project: path }) => projects.idOf({ id: id || path, path }))
-    .filter(Boolean);
-  return new Set(ids.filter(isRemote)).size > 1 || new Set(ids.map((id) => lastPart(id).toLowerCase())).size > 1;
-}
-
 /** Text that nothing sound stands behind must not borrow the standing of a later quote. */
 function isStandIn(known: Candidate, fresh: Candidate): boolean {
   return lackOfGrounds(known) !== null || (known.source.backend === 'rules' && fresh.source.backend !== 'rules');
 }
 
-function thinned(evidence: Evidence[]): Evidence[] {
+/** One body is kept whole: bullets from two would dangle, or say a thing twice. */
+function isBetter(projects: Projects, known: Mined, fresh: Mined): boolean {
+  if (fresh.source.backend === 'rules' || fresh.body === known.body || areOfTwoProjects(projects, known, fresh))
+    return false;
+  // What was written from a whole theme has seen more than what was written from one moment, or from the theme when it was smaller.
+  if (fresh.themes || known.themes) return fresh.themes !== undefined;
+  const seen = seenText([...known.evidence, ...fresh.evidence]);
+  const [was, is] = [known, fresh].map(({ body }) => ungroundedCommands(body, seen).length) as [number, number];
+  if (is !== was) return is < was;
+  // Otherwise it must say nearly all that the known body says, and more.
+  const [old, now] = [known, fresh].map(({ body }) => new Set(conceptsOf(body))) as [Set<string>, Set<string>];
+  return now.size > old.size && [...old].filter((term) => now.has(term)).length >= KEPT_SHARE * old.size;
+}
+
+export function thinned(evidence: Evidence[]): Evidence[] {
   return evidence.map((entry, index) => {
     const { context: _, ...bare } = entry;
     return index < CONTEXTS_AT_EACH_END || index >= evidence.length - CONTEXTS_AT_EACH_END ? entry : bare;

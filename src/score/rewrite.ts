@@ -12,8 +12,9 @@ import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { type Admission, toCandidate } from './admit.js';
 import { createVerifier, mergeEvidence } from './evidence.js';
-import { foldInto, spansProjects } from './merge.js';
+import { foldInto } from './merge.js';
 import { findRelatives, recordConflicts } from './repeats.js';
+import { scopeOf } from './scope.js';
 import { scoreInStore } from './score.js';
 
 /** True if the candidate now has the new text, and is still one of its own. */
@@ -40,7 +41,7 @@ export function admitRewrite(
     evidence,
     updated: fresh.created,
     source: { ...source, backend },
-    scope: spansProjects(knownProjects(store.paths), evidence) ? 'global' : fresh.scope,
+    scope: scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
     judge: { ...judge, rewrites: (judge.rewrites ?? 0) + 1 },
   });
   saveCandidates(store, [rewritten]);

@@ -33,7 +33,11 @@ export function saidLines({ words, via, question, scripted }: Utterance, state: 
     const [role, text] = state.lastAction;
     lines.push([role, head(text, state.stopped ? STOPPED_ACTION_CHARS : LAST_ACTION_CHARS)]);
   }
-  return [...lines, [scripted ? 'script' : 'user', excerpt(words, WORDS_CHARS, ends)]];
+  return [...lines, [scripted ? 'script' : 'user', saidWords(words)]];
+}
+
+export function saidWords(words: string): string {
+  return excerpt(words, WORDS_CHARS, ends);
 }
 
 /**

@@ -13,6 +13,7 @@ import {
 import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../model/moment.js';
 import type { Redact } from '../redact/redact.js';
 import { ends, excerpt, tail } from '../text/cut.js';
+import { authorOf, givesRole } from '../text/typed.js';
 import { type Feedback, isAcknowledgement, readFeedback } from './feedback.js';
 import { measureOutcome } from './outcome.js';
 import { isSubstantial, procedure } from './procedure.js';
@@ -102,9 +103,12 @@ export class Segmenter {
       state.task = beginTask('', context.place(), '', true);
       return;
     }
-    const words = context.redact(event.text).trim();
+    const isOpener = context.session.headless && !state.underway && event.kind === 'user' && event.via === 'prompt';
+    if (isOpener && givesRole(event.text)) state.programmed = true;
+    const author = event.kind === 'user' && !state.programmed ? authorOf(event.text) : 'template';
+    const words = author === 'notice' ? '' : context.redact(event.text).trim();
     if (!words) return;
-    if (event.kind === 'brief') {
+    if (event.kind === 'brief' || author === 'template') {
       this.open(this.turnId(event, context.session.lineage), words);
       return;
     }
@@ -114,14 +118,19 @@ export class Segmenter {
     if (isAcknowledgement(words)) return;
 
     const id = this.turnId(event, running?.id ?? context.session.lineage);
-    const scripted = context.session.headless && !state.underway && event.via === 'prompt';
-    const utterance = { words, via: event.via, question: context.redact(event.question ?? ''), feedback, scripted };
+    const utterance = {
+      words,
+      via: event.via,
+      question: context.redact(event.question ?? ''),
+      feedback,
+      scripted: isOpener,
+    };
     const content = { lines: saidLines(utterance, state), priority: saidPriority(utterance, state) };
     // The lines before the words are from the task before.
     const before = state.task && content.lines.length > 1 ? foldersOf(state.task.place) : [];
     const task = running ?? this.open(id, words);
     if (running) this.noteVisits(running, [context.session.cwd]);
-    task.asked ||= !running && !scripted;
+    task.asked ||= !running && !isOpener;
     this.settleSaid(task);
     const place = context.place();
     task.said = {

@@ -3,6 +3,8 @@ import type { Moment, MomentLine, Place, Step } from '../model/moment.js';
 import { emptyTally, type Tally } from './outcome.js';
 
 export interface SegmentState {
+  /** A program writes this session's prompts. */
+  programmed?: boolean;
   task: OpenTask | null;
   /** The end of the agent's last message, and its last command or edit. */
   lastWords: string;

@@ -80,6 +80,14 @@ export function candidatesWithKey(store: Store, key: string): Candidate[] {
   return select(store, 'WHERE key = ?', key);
 }
 
+/** Those that are tied to the theme, or to one that was joined to it. */
+export function candidatesOfTheme(store: Store, theme: string): Candidate[] {
+  const filter = `INDEXED BY candidates_themed WHERE record ->> 'themes' IS NOT NULL
+    AND EXISTS (SELECT 1 FROM json_each(record, '$.themes') WHERE value = ? OR value IN
+      (SELECT r.id FROM theme_records r WHERE r.record ->> 'joined' = ?)) ORDER BY seq`;
+  return select(store, filter, theme, theme);
+}
+
 export function candidatesCiting(store: Store, moment: string): Candidate[] {
   return select(store, 'WHERE id IN (SELECT candidate FROM citations WHERE moment = ?)', moment);
 }

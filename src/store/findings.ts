@@ -48,7 +48,7 @@ export function saveMoment(store: Store, moment: Moment, now: number): void {
 export function keepSessionLocal(store: Store, agent: string, session: string): void {
   for (const table of ['tasks', 'moments']) {
     store
-      .sql(`UPDATE ${table} SET origin = @local WHERE agent = @agent AND session = @session AND origin != @local`)
+      .sql(`UPDATE ${table} SET origin = @local WHERE agent = @agent AND session = @session AND origin = @agent`)
       .run({ local: LOCAL_ORIGIN, agent, session });
   }
 }

@@ -6,6 +6,7 @@ import { usageJournal } from './ledger.js';
 import { lessonJournal } from './lessons.js';
 import { observationJournal } from './observations.js';
 import { aliasJournal } from './projects.js';
+import { themeJournal } from './themes.js';
 import { tombstoneJournal } from './tombstones.js';
 
 /** In the order in which they are indexed. */
@@ -17,5 +18,6 @@ export const JOURNALS: readonly Journal<unknown>[] = [
   decisionJournal,
   lessonJournal,
   aliasJournal,
+  themeJournal,
   observationJournal,
 ];

@@ -12,6 +12,16 @@ interface Meta {
   daemon: { pid: number; next_pass: string | null; problems: string[] };
   /** When a call was last spent on nothing but scripts' prompts. */
   last_scripted_call: number;
+  /** How many turns there were when all were last grouped. The loss of a turn removes it. */
+  turns_grouped: number;
+  /** The themes have changed since their candidates were last brought up to date. */
+  themes_changed: boolean;
+  /** The `TERMS_VERSION` of the stored terms. */
+  terms_version: number;
+  /** The `min_occurrences` of the last search for sequences, while its results stand. A trigger removes it too. */
+  sequences_searched: number;
+  /** For each prompt history: how far it was read, and under which settings. */
+  prompts_read: Record<string, { offset: number; fingerprint: string; settings: string }>;
 }
 
 export function getMeta<Key extends keyof Meta>(store: Store, key: Key): Meta[Key] | undefined {

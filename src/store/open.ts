@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { FORGETTING_FILE } from '../forget/grave.js';
 import { codeOf, SkillmineError } from '../model/errors.js';
 import type { Paths, Workspace } from '../model/workspace.js';
+import { TERMS_VERSION } from '../text/terms.js';
 import { hasOpenCommit, recoverCommit } from './commit.js';
 import { isCorruption, openDatabase, setAside } from './database.js';
 import { follow, isIndexed } from './journal.js';
 import { JOURNALS } from './journals.js';
+import { getMeta, setMeta } from './meta.js';
 import { Store } from './store.js';
 import { guardForgotten } from './tombstones.js';
 
@@ -62,11 +64,21 @@ export function explainDiskFault(error: unknown, paths: Paths): unknown {
 
 /** A journal has changed, or a decision was cut short. Otherwise a reader needs no lock. */
 function isBehind(store: Store): boolean {
-  return hasOpenCommit(store) || !JOURNALS.every((journal) => isIndexed(store, journal.name));
+  return hasOpenCommit(store) || hasOldTerms(store) || !JOURNALS.every((journal) => isIndexed(store, journal.name));
 }
 
 function catchUp(store: Store): void {
+  if (hasOldTerms(store)) {
+    // A journal whose position is not known is indexed afresh.
+    store.db.exec(`UPDATE journals SET stamp = '-' WHERE name IN ('candidates.jsonl', 'lessons.jsonl');
+      UPDATE turns SET sentences = NULL; DELETE FROM tracking`);
+    setMeta(store, 'terms_version', TERMS_VERSION);
+  }
   for (const journal of JOURNALS) follow(store, journal);
   recoverCommit(store);
   guardForgotten(store);
+}
+
+function hasOldTerms(store: Store): boolean {
+  return getMeta(store, 'terms_version') !== TERMS_VERSION;
 }

@@ -1,6 +1,9 @@
 // The sequences that recur, and the sessions that are cited for each.
+
+import type { Candidate } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import type { Moment } from '../model/moment.js';
+import { getCandidate } from './candidates.js';
 import { saveMoment } from './findings.js';
 import { getTask } from './sessions.js';
 import type { Store } from './store.js';
@@ -57,4 +60,16 @@ export function sightingsOf(store: Store, moment: Moment): Moment[] {
 export function candidatesOfSequence(store: Store, moment: string): string[] {
   const query = "SELECT DISTINCT candidate FROM citations WHERE moment > @moment || '-' AND moment < @moment || '.'";
   return store.sql<string>(query).pluck().all({ moment });
+}
+
+/** The candidates for command sequences that were mostly run in answer to this theme. */
+export function sequenceCandidatesAfter(store: Store, theme: string): Candidate[] {
+  const query = `SELECT candidate FROM sightings s CROSS JOIN citations c ON c.moment = s.id
+    LEFT JOIN turns u ON u.moment = s.task LEFT JOIN theme_turns t ON t.theme = ? AND t.turn = u.seq
+    GROUP BY candidate HAVING 2 * count(t.turn) >= count(*)`;
+  return store
+    .sql<string>(query)
+    .pluck()
+    .all(theme)
+    .flatMap((id) => getCandidate(store, id) ?? []);
 }

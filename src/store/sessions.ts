@@ -1,12 +1,10 @@
 // Each session's commands, as the search for sequences keeps them.
 
 import type { Place, Step } from '../model/moment.js';
+import { getMeta, setMeta } from './meta.js';
 import type { PlaceColumns } from './place-row.js';
 import { withPlace } from './place-row.js';
 import type { Store } from './store.js';
-
-/** Holds the `min_occurrences` of the last search, while its results stand. A trigger removes it too. */
-const SEARCHED = 'sequences_searched';
 
 export interface SessionKeys {
   id: number;
@@ -33,11 +31,11 @@ export function hasPatternWork(store: Store, minSessions: number): boolean {
 }
 
 export function isSearched(store: Store, minSessions: number): boolean {
-  return store.sql('SELECT value FROM meta WHERE key = ?').pluck().get(SEARCHED) === String(minSessions);
+  return getMeta(store, 'sequences_searched') === minSessions;
 }
 
 export function markSearched(store: Store, minSessions: number): void {
-  store.sql('REPLACE INTO meta (key, value) VALUES (?, ?)').run(SEARCHED, String(minSessions));
+  setMeta(store, 'sequences_searched', minSessions);
 }
 
 /** With the keys that they had before. */

@@ -10,6 +10,7 @@ import { codeOf } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
+import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
 import { searchLessons } from './lesson-search.js';
 
@@ -42,7 +43,10 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
   try {
     if (existsSync(index)) {
       db = connect(index, BUSY_TIMEOUT_MS);
-      const row = db.prepare('SELECT stamp, offset, fingerprint FROM journals WHERE name = ?').get(JOURNAL);
+      // After an upgrade, the index may hold the terms of an earlier stemmer.
+      const query = `SELECT stamp, offset, fingerprint FROM journals
+        WHERE name = ? AND (SELECT value FROM meta WHERE key = 'terms_version') = '${TERMS_VERSION}'`;
+      const row = db.prepare(query).get(JOURNAL);
       const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
       if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
         return work(shelfOf(db, [], project, applies));

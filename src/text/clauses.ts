@@ -3,8 +3,6 @@
 import { isUnspaced, termOf, termsOf, wordsOf } from './terms.js';
 
 export interface Clause {
-  /** As it was typed. */
-  text: string;
   terms: string[];
   /** It gives an order, as opposed to telling or wondering. */
   isOrder: boolean;
@@ -13,9 +11,14 @@ export interface Clause {
 }
 
 export interface Sentence {
-  text: string;
   clauses: Clause[];
   terms: string[];
+}
+
+/** With the words as they were typed. */
+export interface TypedSentence extends Sentence {
+  text: string;
+  clauses: (Clause & { text: string })[];
 }
 
 const FENCED = /```.*?(?:```|$)/gs;
@@ -25,13 +28,18 @@ const CLAUSE_END =
   /[,;:]\s|[，；：、]|\s[-–—]+\s|\s(?=(?:and|then|but|so|because|after|before|if|when|once)\s)|(?=然后|并且|但是|之后再)/i;
 /** A prompt, a quotation, a log line, a stack frame or a table. */
 const PASTED_LINE =
-  /^(?:[>$#%❯➜│┃|{}[\]<⎿●⏺✓✗✔✘+@]\s|[{[<│┃⎿]|--|==|at \S+ \(|\d{2,4}[-:/]\d\d|\w*(?:[Ee]rror|Exception|[Ww]arning|[Ff]atal)\b\W*[:[]|(?:FAIL|ERROR|WARN|INFO|DEBUG|FATAL|PASS)\w*\b|[\w./-]+\.\w+:\d+)/;
+  /^(?:[>$#%❯➜│┃|{}[\]<⎿●⏺✓✗✔✘+@]\s|[{[<│┃⎿]|"[\w-]+":|--|==|at \S+ \(|\d{2,4}[-:/]\d\d|\w*(?:[Ee]rror|Exception|[Ww]arning|[Ff]atal)\b\W*[:[]|(?:FAIL|ERROR|WARN|INFO|DEBUG|FATAL|PASS)\w*\b|[\w./-]+\.\w+:\d+)/;
 /** Addresses, paths and identifiers are made of words that the user did not choose. Of a document, the name counts. */
 const NOT_WORDS =
   /\b[a-z]+:\/\/\S+|\[(?:REDACTED|Image|Pasted)[^\]]*\]|^\/[\w:-]+|[\w~.@-]*\/(?:[\w.@-]+\/)*(?=[\w-]+\.md\b)|[\w~.@-]*(?:\/[\w.@-]+){2,}|\b[\w-]+\.(?!md\b)[a-z]{1,4}\b|\.md\b|#?\bv?\d[\w.]*/gi;
-/** What comes before the verb of an order. */
-const LEAD_IN =
-  /^(?:[\s!-/:-?[-`{-~]+|(?:ok(?:ay)?|yes|yeah|yep|no|now|also|and|then|but|so|just|first|great|good|cool|sure|again|please|pls|always|never|don'?t|do not|let'?s|ugh|stop(?=\s+\w+ing)|(?:i (?:already )?(?:told you|said)|you (?:forgot|need))(?: to)?|(?:why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not))|forget to|go ahead and|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b)+/i;
+/** What opens a request, and is no part of it. */
+const CHATTER =
+  /^(?:[\s!-&(-/:-?{-~，。]+|(?:ok(?:ay)?|yes|yeah|yep|no(?=\s*[,.!])|now|also|and|then|but|so|just|great|good|cool|sure|again|please|pls|let'?s|ugh|i (?:already )?(?:told you|said)(?: to)?|go ahead and|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b|好的|请|麻烦|帮我)+/i;
+/** What else may come before the verb of an order. */
+const LEAD_IN = new RegExp(
+  `^(?:${CHATTER.source.slice(4, -2)}|['[-\`]+|(?:no|first|always|never|don'?t|do not|stop(?=\\s+\\w+ing)|you (?:forgot|need)(?: to)?|why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not)|forget to|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?)\\b)+`,
+  'i',
+);
 const PLAIN_VERB = /^(?:use|using|make|get|go|do|think|用|使用|帮|请|把|先|不要|别)$/;
 const NEGATOR =
   /\b(?:not|never|no|don'?t|avoid|stop(?=\s+\w+ing)|instead of|rather than)\s|不要|不用|别|禁止|(?:^|\s)не\s/i;
@@ -40,7 +48,7 @@ const REPROACH = /\bwhy\b.*\b(?:not|n'?t)|\byou (?:did|have|were) ?n[o']?t|\bfor
 const MAX_SYMBOL_SHARE = 0.2;
 
 /** Only the sentences that hold a term. */
-export function sentencesOf(typed: string): Sentence[] {
+export function sentencesOf(typed: string): TypedSentence[] {
   const lines = typed
     .replace(FENCED, '\n')
     .split(LINE_BREAK)
@@ -59,7 +67,7 @@ export function pastedLinesOf(typed: string): Sentence[] {
 }
 
 /** For a text that is known to be one sentence and no paste, such as a title. */
-export function readSentence(sentence: string): Sentence {
+export function readSentence(sentence: string): TypedSentence {
   const clauses = sentence.split(CLAUSE_END).flatMap((part) => {
     const text = part.trim();
     const words = text.replaceAll('’', "'").replace(NOT_WORDS, ' ');
@@ -72,9 +80,35 @@ export function readSentence(sentence: string): Sentence {
   return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms) };
 }
 
-/** A clause without the words that only lead up to it. */
-export function gistOf(clause: string): string {
-  return clause.replaceAll('’', "'").replace(LEAD_IN, '');
+/** The form in which sentences are stored. Each term stands between spaces, so that SQL can look for it. */
+export function packSentences(sentences: Sentence[]): string {
+  const pack = ({ terms, isOrder, negated }: Clause): string =>
+    `${isOrder ? '!' : '?'}${negated.length} ${terms.join(' ')} `;
+  return sentences.map(({ clauses }) => clauses.map(pack).join('|')).join('\n');
+}
+
+export function unpackSentences(packed: string): Sentence[] {
+  const unpack = (clause: string): Clause => {
+    const [mark = '', ...terms] = clause.slice(0, -1).split(' ');
+    const negated = Number(mark.slice(1));
+    return { terms, isOrder: mark[0] === '!', negated: negated > 0 ? terms.slice(-negated) : [] };
+  };
+  return (packed ? packed.split('\n') : []).map((line) => {
+    const clauses = line.split('|').map(unpack);
+    return { clauses, terms: clauses.flatMap(({ terms }) => terms) };
+  });
+}
+
+/** "Yes, can you push it please?" gives "push it". */
+export function withoutChatter(sentence: string): string {
+  const text = sentence.replaceAll('’', "'").trim();
+  const bare = text.replace(CHATTER, '').replace(/(?:,? (?:please|pls|again|now|for me)|[\s.!。！])+$/i, '');
+  // A question stays one, unless it only asked politely.
+  return (
+    (/\b(?:can|could|would|will|shall) (?:you|we)\b/i.test(text)
+      ? bare.replace(/(?:,? (?:please|again|for me))*\?+$/i, '')
+      : bare) || text
+  );
 }
 
 function isPasted(line: string): boolean {
@@ -87,7 +121,9 @@ function isPasted(line: string): boolean {
 
 /** There is no parser: a clause that opens with a word of content, once its lead-in is gone, is taken to open with a verb. */
 function isOrder(clause: string): boolean {
-  const [first = '', second = '', third] = wordsOf(gistOf(clause));
+  // A heading or a name: "Medium Severity".
+  if (/^\W*[A-Z][a-z]+ [A-Z][a-z]+\W*$/.test(clause)) return false;
+  const [first = '', second = '', third] = wordsOf(clause.replaceAll('’', "'").replace(LEAD_IN, ''));
   if (PLAIN_VERB.test(first) || isUnspaced(first))
     return !/^do (?:we|you|i)$/.test(`${first} ${second}`) && !/[吗呢?？]$/.test(isUnspaced(first) ? clause : '');
   const tells =

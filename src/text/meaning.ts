@@ -81,7 +81,7 @@ export function fitOf(meaning: Meaning, sentence: Sentence): number {
 }
 
 /** The sentence in which the user asks for it again. To wonder about it, or to ask for its opposite, is no repeat. */
-export function findRepeat(meaning: Meaning, sentences: Sentence[]): Sentence | undefined {
+export function findRepeat<S extends Sentence>(meaning: Meaning, sentences: S[]): S | undefined {
   return sentences.find((sentence) => {
     const { fit, terms } = bestMatch(meaning, sentence);
     if (fit < REPEATS) return false;

@@ -85,6 +85,8 @@ function stemOf(word: string): string {
   if (word.length > MAX_WORD_CHARS || /\d/.test(word)) return word;
   if (/^[а-яё]+$/.test(word)) return stemRussian(word.replaceAll('ё', 'е'));
   if (!/^[a-z]+$/.test(word)) return word;
+  // Snowball leaves the plural on an acronym, as in "PDFs".
+  if (/^[^aeiouy]{2,}[^aeiouys]s$/.test(word)) return word.slice(0, -1);
   const [stem, least] = [stemEnglish(word), word.replace(/s$/, '').length - MAX_ENDING_CHARS];
   return stem.length < least ? word.slice(0, least) : stem;
 }

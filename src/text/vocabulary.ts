@@ -6,7 +6,7 @@ export const STOP_WORDS = `a about above actually after again against ah all alr
 aren as at back be because been before being both btw but by can cannot could couldn d did didn do does doesn doing don done dont
 during e each eg either else etc even ever every for from g get gets getting go goes going gonna got had has hasn have haven
 having he her here hey him his hm hmm how however i ie if im in instead into is isn it its itself just let lets like ll m made make makes
-making may maybe me might more most much must my need needed needs never no nope nor not now of oh ok okay on once one ones only
+making may maybe me might more most much must my need needed needs never no nope nor not now of off oh ok okay on once one ones only
 onto or other others our out over per please pls probably quite rather re really s same she should shouldn so some something sorry
 still such sure t than thank thanks that thats the their them then there these they thing things think this those though through
 to too under unless until up upon us use used uses using ve very via want wanted wants was wasn way we well were what whats when
@@ -21,7 +21,7 @@ utiliser der die das den dem und mit für im zu ein eine immer alle bitte verwen
 
 /** Words that any request or lesson may hold. They tell little of which it is. */
 export const EVERYDAY_WORDS = `add ahead apply avoid call case change check code codebase command continue create current
-different ensure error example file find first fix follow give good great help implement issue keep know last look mean move new
+different ensure error example file find first fix follow give good great help implement issue keep know last left look mean move new
 next part prefer problem proceed project put question read repo repository right rule run say see seem set show start step take task tell
 time tool try two understand update user work write
 代码 文件 问题 修改 修复 继续 看看 看 做 改 用户 项目 功能 添加 运行 检查 执行 实现`;

@@ -18,11 +18,20 @@ async function twice(first, second, { changes, words = 'again, use pnpm', cwd } 
   return machine;
 }
 
-test('a repeat adds the items that are new and grounded, and only once', async () => {
-  const machine = await twice(draft(), longer);
-  machine.correct('I said use pnpm');
-  await machine.pass();
-  expect(machine.candidates()).toMatchObject([{ occurrences: 3, body: `${draft().body}\n\n- ${DETAIL}` }]);
+test('of two bodies the better is kept whole: the fuller one, unless it invents a command', async () => {
+  expect((await twice(draft(), longer)).candidates()).toMatchObject([{ occurrences: 2, body: draft().body }]);
+  const fuller = draft({ name: 'pnpm-only', body: `Add and install packages with pnpm.\n\n${DETAIL}` });
+  expect((await twice(draft(), fuller)).candidates()).toMatchObject([{ name: draft().name, body: fuller.body }]);
+  expect((await twice(fuller, draft())).candidates()).toMatchObject([{ body: fuller.body }]);
+});
+
+test('a lesson that names a repository’s files stays there, whatever the model says and wherever it comes up', async () => {
+  const local = { body: 'Install packages with pnpm, as scripts/setup.sh does.' };
+  expect((await twice(draft({ ...local, scope: 'global' }), [])).candidates()).toMatchObject([{ scope: 'project' }]);
+  const own = draft({ ...local, scope: 'project' });
+  expect((await twice(own, own, { cwd: '/work/blog' })).candidates()).toMatchObject([
+    { scope: 'project', occurrences: 2 },
+  ]);
 });
 
 test.each([
@@ -95,11 +104,4 @@ test('the opposite of a rejected rule surfaces, with no conflict to weigh', asyn
   expect(machine.journal('pending').map(({ title, conflicts }) => [title, conflicts])).toEqual([
     [banned.title, undefined],
   ]);
-});
-
-test('a repeat adds its detail, without its restatement of the rule or a command that has lost its sentence', async () => {
-  const body =
-    'Install packages with pnpm. The deploy image reads only the workspace lockfile.\n\n- `npm install dayjs`';
-  const machine = await twice(draft(), draft({ body }));
-  expect(machine.candidates()[0].body).toBe(`${draft().body}\n\n- The deploy image reads only the workspace lockfile.`);
 });

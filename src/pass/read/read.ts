@@ -13,6 +13,7 @@ import { stampOf, type TranscriptFile } from '../../tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../tail/discover.js';
 import type { ReadOptions } from './files.js';
 import { updateProjects } from './projects.js';
+import { readPrompts } from './prompts.js';
 import { applySettings, finishSettings, requireConfig } from './settings.js';
 
 export interface ReadSummary {
@@ -46,6 +47,15 @@ export async function readSources(store: Store, workspace: Workspace, options: R
   if (purged) store.write(() => rewindCursors(store));
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
   else if (purged) store.scrub();
+  if (!options.signal?.aborted)
+    problems.push(
+      ...readPrompts(
+        store,
+        workspace,
+        sources.map(({ adapter }) => adapter),
+        changed > 0,
+      ),
+    );
   if (hasRevisedTasks(store)) (await import('../../score/admit.js')).applyLateFeedback(store);
   if (store.rebuiltFrom)
     options.onNotice?.(

@@ -2,7 +2,8 @@ import { isMined } from '../../model/candidate.js';
 import type { Moment } from '../../model/moment.js';
 import { knownProjects } from '../../project/known.js';
 import { createVerifier } from '../../score/evidence.js';
-import { spansProjects } from '../../score/merge.js';
+import { scopeOf } from '../../score/scope.js';
+
 import { scoreInStore } from '../../score/score.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { candidatesOfSequence, sightingsOf } from '../../store/sequences.js';
@@ -21,7 +22,7 @@ export function citeNewSessions(store: Store, moment: Moment, now: number): void
     const added = createVerifier(uncited)([...quotes]).evidence;
     if (added.length === 0) continue;
     const evidence = [...known, ...added];
-    const scope = spansProjects(knownProjects(store.paths), evidence) ? 'global' : candidate.scope;
+    const scope = scopeOf(knownProjects(store.paths), { ...candidate, evidence });
     saveCandidates(store, [
       scoreInStore(store, { ...candidate, evidence, scope, updated: new Date(now).toISOString() }),
     ]);

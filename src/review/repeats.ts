@@ -1,0 +1,209 @@
+// What the user keeps saying, as every surface shows it, and the user's word on it.
+
+import { candidateOfTheme } from '../mine/rules/themes.js';
+import { UNKNOWN_FOLDER } from '../model/adapter.js';
+import type { Candidate } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
+import { digest } from '../model/digest.js';
+import { lackOfSupport } from '../model/eligibility.js';
+import { SkillmineError } from '../model/errors.js';
+import { renderLines } from '../model/render.js';
+import { sessionKey } from '../model/session-key.js';
+import type { Theme, ThemeTurn } from '../model/theme.js';
+import { DAY_MS } from '../model/time.js';
+import type { Workspace } from '../model/workspace.js';
+import { exclusionsOf, knownProjects } from '../project/known.js';
+import { lastPart } from '../project/paths.js';
+import { coversOf } from '../recur/themes/covers.js';
+import { kindOf, labelOf } from '../recur/themes/describe.js';
+import { eachTheme, topThemes, turnsOfTheme } from '../recur/themes/load.js';
+import { tasksAfter, usualSteps } from '../recur/themes/steps.js';
+import { judgeTheme } from '../recur/themes/verdicts.js';
+import { createRedactor } from '../redact/redact.js';
+import { candidatesOfTheme, getCandidate, saveCandidates } from '../store/candidates.js';
+import type { Store } from '../store/store.js';
+import { timesInThemes } from '../store/themes.js';
+import { latestTurnTime } from '../store/turns.js';
+
+const LISTED = 20;
+const AFTER_A_PASS = 3;
+const DISMISSED = 'you dismissed the repeat that it came from';
+const WEEK_MS = 7 * DAY_MS;
+const TREND_WEEKS = 8;
+
+export interface Repeat {
+  id: string;
+  /** In the user's own words, until a lesson gives it a title. */
+  label: string;
+  kind: 'request' | 'wish';
+  sessions: number;
+  turns: number;
+  first: string | null;
+  last: string | null;
+  projects: string[];
+  /** The id of the candidate or lesson that covers it, and what became of that. */
+  lesson: string | null;
+  lesson_title: string | null;
+  lesson_status: Candidate['status'] | null;
+  written: { file: string; line: number } | null;
+  dismissed: boolean;
+  /** Turns in each of the last weeks of the history, oldest first. */
+  trend: number[];
+  /** The commands that usually followed, with placeholders. */
+  steps: string[];
+  /** Every turn, oldest first. `context` has the lines around it, and what the agent did next. */
+  evidence: { quote: string; time: string | null; agent: string; session_id: string; context: string }[];
+}
+
+export interface RepeatFilter {
+  all?: boolean | undefined;
+  /** A part of a project's name or folder. */
+  project?: string | undefined;
+  since?: number | undefined;
+}
+
+/** Best first. It covers what has been read so far. */
+export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFilter = {}): Repeat[] {
+  const projects = knownProjects(workspace.paths);
+  const exclusions = exclusionsOf(workspace);
+  const redact = createRedactor(workspace.config);
+  const wanted = filter.project?.toLowerCase();
+  const counts = (turn: ThemeTurn): boolean =>
+    !exclusions.coversAny({ ...turn, visited: [] }) &&
+    (!wanted || `${projects.idOf(turn.project)}\n${turn.project.path}`.toLowerCase().includes(wanted)) &&
+    (filter.since === undefined || Date.parse(turn.time ?? '') >= filter.since);
+  const end = latestTurnTime(store) ?? workspace.host.now();
+
+  const repeats: Repeat[] = [];
+  for (const theme of eachTheme(store)) {
+    if (!filter.all && repeats.length >= LISTED) break;
+    if (!filter.all && theme.verdict === 'dismissed') continue;
+    const turns = turnsOfTheme(store, theme.id).filter(counts);
+    const sessions = new Set(turns.map(sessionKey)).size;
+    if (sessions < 2) continue;
+    const typical = theme.sample.filter(counts);
+    const sample = typical.length > 0 ? typical : turns;
+    const [cover] = coversOf(store, theme);
+    const isNamed = cover && cover.status !== 'rejected' && (cover.source.backend !== 'rules' || cover.edited);
+    const times = turns.flatMap(({ time }) => time ?? []);
+    const places = turns.map(({ project }) => project).filter(({ path }) => !path.startsWith(UNKNOWN_FOLDER));
+    repeats.push({
+      id: theme.id,
+      label: redact(isNamed ? cover.title : labelOf(sample)),
+      kind: kindOf(sample),
+      sessions,
+      turns: turns.length,
+      first: times[0] ?? null,
+      last: times.at(-1) ?? null,
+      projects: [...new Set(places.map((project) => lastPart(projects.idOf(project))))].filter(Boolean),
+      lesson: cover?.id ?? null,
+      lesson_title: cover?.title ?? null,
+      lesson_status: cover?.status ?? null,
+      written: null,
+      dismissed: theme.verdict === 'dismissed',
+      trend: countByWeek(times, end, TREND_WEEKS),
+      steps: usualSteps(tasksAfter(store, sample).filter((task) => !exclusions.coversAny(task))).map(redact),
+      evidence: turns.map((turn) => ({
+        quote: redact(turn.quote),
+        time: turn.time,
+        agent: turn.agent,
+        session_id: turn.session,
+        context: exclusions.coversAny(turn) ? '' : redact(renderLines(turn.lines)),
+      })),
+    });
+  }
+  if (wanted === undefined && filter.since === undefined) return repeats;
+  return repeats.sort((a, b) => b.sessions - a.sessions);
+}
+
+/** What a pass prints. */
+export function topRepeats(store: Store, { config }: Workspace): Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns'>[] {
+  const redact = createRedactor(config);
+  return topThemes(store, AFTER_A_PASS).map(({ id, sample, sessions, turns }) => ({
+    id,
+    label: redact(labelOf(sample)),
+    sessions,
+    turns,
+  }));
+}
+
+/** How many turns of each week said one of the listed themes, oldest week first. The last week ends now. */
+export function repeatsPerWeek(store: Store, now: number, weeks: number): { start: string; turns: number }[] {
+  const times = timesInThemes(
+    store,
+    topThemes(store, LISTED).map(({ id }) => id),
+  );
+  return countByWeek(times, now, weeks).map((turns, at) => ({
+    start: new Date(now - (weeks - at) * WEEK_MS).toISOString(),
+    turns,
+  }));
+}
+
+/** Queues a candidate for the theme, however full the queue is. One that is installed or waiting already is returned as it is. */
+export function keepTheme(store: Store, workspace: Workspace, reference: string): Candidate {
+  return store.write(() => {
+    const theme = findTheme(store, reference);
+    judgeTheme(store, theme.id, 'kept', 'user');
+    const cover = coversOf(store, theme).find(({ status }) => status !== 'rejected');
+    if (cover && cover.status !== 'scratch') return cover;
+    const candidate =
+      isMined(cover) && !lackOfSupport(cover) ? cover : unusedCandidate(store, theme, workspace.host.now());
+    const queued: Candidate = { ...candidate, status: 'pending', surfaced: true };
+    saveCandidates(store, [queued]);
+    return queued;
+  });
+}
+
+/** It is no longer listed or mined, and the candidate that the rules wrote for it leaves the queue. */
+export function dismissTheme(store: Store, reference: string): string {
+  return store.write(() => {
+    const { id } = findTheme(store, reference);
+    judgeTheme(store, id, 'dismissed', 'user');
+    const own = candidatesOfTheme(store, id).filter(isMined).filter(isUntouched);
+    saveCandidates(
+      store,
+      own.map((each) => ({ ...each, status: 'scratch', signals: { ...each.signals, doubt: DISMISSED } })),
+    );
+    return id;
+  });
+}
+
+/** Takes a dismissal back. */
+export function restoreTheme(store: Store, reference: string): string {
+  return store.write(() => {
+    const { id } = findTheme(store, reference);
+    judgeTheme(store, id, undefined, 'user');
+    const held = candidatesOfTheme(store, id)
+      .filter(isMined)
+      .filter(({ signals }) => signals.doubt === DISMISSED);
+    saveCandidates(
+      store,
+      held.map(({ signals: { doubt: _, ...signals }, ...each }) => ({ ...each, signals })),
+    );
+    return id;
+  });
+}
+
+function isUntouched({ status, edited, source }: Candidate): boolean {
+  return (status === 'scratch' || status === 'pending') && !edited && source.backend === 'rules';
+}
+
+/** An earlier candidate for the theme may have been rejected, and keeps its id. */
+function unusedCandidate(store: Store, theme: Theme, now: number): Candidate {
+  const candidate = candidateOfTheme(store, theme, now);
+  const isTaken = (getCandidate(store, candidate.id)?.status ?? 'scratch') !== 'scratch';
+  return isTaken ? { ...candidate, id: digest(candidate.id, now).slice(0, candidate.id.length) } : candidate;
+}
+
+function findTheme(store: Store, reference: string): Theme {
+  const found = reference ? [...eachTheme(store)].filter(({ id }) => id.startsWith(reference)) : [];
+  const [theme] = found;
+  if (theme && found.length === 1) return theme;
+  const fault = theme ? `"${reference}" is the start of several ids` : `No repeat has the id "${reference}"`;
+  throw new SkillmineError(`${fault}. "skillmine repeats --all" lists them.`);
+}
+
+function countByWeek(times: string[], end: number, weeks: number): number[] {
+  const ages = times.map((time) => Math.floor((end - Date.parse(time)) / WEEK_MS));
+  return Array.from({ length: weeks }, (_, at) => ages.filter((age) => age === weeks - 1 - at).length);
+}

@@ -1,0 +1,32 @@
+// Where a lesson holds.
+
+import type { Evidence } from '../../state/generated/candidate.js';
+import { UNKNOWN_FOLDER } from '../model/adapter.js';
+import type { Candidate } from '../model/candidate.js';
+import { isRemote } from '../project/identify.js';
+import { lastPart } from '../project/paths.js';
+import type { Projects } from '../project/projects.js';
+
+/** A relative path, a source file, or a task that a repository defines. */
+const OF_A_REPOSITORY =
+  /(?<![\w~/.:<>@$-])(?:\.\/[\w.-]+|\.?[\w-]+\/(?:[\w.*-]+\/)*[\w*-]+\.[a-z]{1,5}\b|(?:src|lib|cmd|pkg|apps?|packages|scripts|internal|services)\/[\w*-]+)|\b[\w-]+\.(?:tsx?|py|go|rs|java|rb|php|cs|swift|kt|sql|proto|prisma)\b|\b(?:(?:npm|pnpm|yarn|bun|mise) run|`make|`just) (?!test\b(?!:)|build\b(?!:)|lint\b(?!:))[a-z][\w:-]*/;
+
+/** A lesson that names one repository's files holds there. Any other holds everywhere once two projects show it. */
+export function scopeOf(projects: Projects, candidate: Candidate): Candidate['scope'] {
+  const { scope, evidence } = candidate;
+  const isLocal = namesRepository(candidate);
+  if (spansProjects(projects, evidence)) return isLocal ? scope : 'global';
+  return isLocal && evidence.some(({ project }) => project && !project.startsWith(UNKNOWN_FOLDER)) ? 'project' : scope;
+}
+
+export function namesRepository({ title, trigger, body }: Pick<Candidate, 'title' | 'trigger' | 'body'>): boolean {
+  return OF_A_REPOSITORY.test(`${title}\n${trigger}\n${body}`);
+}
+
+/** Two folders of one name may be clones that are gone. Only their remotes would show that they differ. */
+export function spansProjects(projects: Projects, evidence: Evidence[]): boolean {
+  const ids = evidence
+    .map(({ project_id: id = '', project: path }) => projects.idOf({ id: id || path, path }))
+    .filter((id) => id && !id.startsWith(UNKNOWN_FOLDER));
+  return new Set(ids.filter(isRemote)).size > 1 || new Set(ids.map((id) => lastPart(id).toLowerCase())).size > 1;
+}

@@ -1,0 +1,243 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createMachine } from '../support/machine.js';
+import { RULES, release, work } from '../support/patterns.js';
+import { claudeSession, codexSession, jsonl } from '../support/records.js';
+import { writeFile } from '../support/scratch.js';
+import { PR_COMMENTS, repeatsOf, withRepeats } from '../support/themes.js';
+
+const say = (machine, turns, steps = []) => {
+  for (const request of turns) work(machine, steps, { request });
+  return machine;
+};
+const pending = (machine) => machine.candidates().filter(({ status }) => status === 'pending');
+
+test('one request in five wordings is one row, in the user’s words, and no model is called', () => {
+  const machine = withRepeats().useModel([]);
+  const [row, ...others] = repeatsOf(machine);
+  expect(others).toEqual([]);
+  expect(row).toMatchObject({
+    label: 'address the PR comments',
+    kind: 'request',
+    sessions: 5,
+    turns: 5,
+    projects: ['shop'],
+    lesson: null,
+  });
+  expect(row.evidence.map(({ quote }) => quote)).toContain('Then address the PR comments.');
+  expect(machine.run('repeats').stdout).toContain('address the PR comments: 5 times in 5 sessions');
+  expect(machine.prompts()).toEqual([]);
+  expect(machine.candidates()).toEqual([]);
+});
+
+test.each([
+  ['Chinese', ['提交并推送到远程分支', '好的，提交并推送', '帮我提交并推送吧', '提交并推送代码']],
+  [
+    'Russian',
+    ['обнови документацию', 'обнови документацию проекта', 'и обнови документацию тоже', 'обновите документацию'],
+  ],
+])('a request in %s is found', (_, turns) => {
+  expect(repeatsOf(say(createMachine(RULES), turns))).toMatchObject([{ sessions: 4 }]);
+});
+
+test('short requests that the agent answers with the same command are one, whatever their words', () => {
+  const machine = say(createMachine(RULES), ['ship it', 'roll this out', '上线', 'release to staging'], ['fly deploy']);
+  say(machine, ['explain the retry loop', 'rename the cart module'], [{ edit: 'a.ts' }]);
+  expect(repeatsOf(machine)).toMatchObject([{ sessions: 4, steps: ['fly deploy'] }]);
+});
+
+test('go-aheads, pastes, commands that exist and a product’s name give no candidate, and the real repeat leads', async () => {
+  const machine = withRepeats();
+  for (const words of [
+    'fix it',
+    'go ahead and do it',
+    'continue where you left off',
+    '/release patch',
+    'ERROR pool exhausted at db.ts:12\n> npm test',
+  ])
+    say(machine, Array(6).fill(words));
+  const verbs = ['Tidy', 'Translate', 'Measure', 'Restyle', 'Explain', 'Shorten', 'Redesign', 'Profile'];
+  say(
+    machine,
+    verbs.map((verb) => `${verb} the basket page`),
+    [{ edit: 'basket.tsx' }],
+  );
+  await machine.pass();
+  const labels = repeatsOf(machine).map(({ label }) => label);
+  expect(labels[0]).toBe('address the PR comments');
+  expect(labels.join()).not.toMatch(/fix it|ahead|continue|release|pool/);
+  expect(pending(machine).map(({ title }) => title)).toEqual(['Address the PR comments']);
+});
+
+test('a request becomes a command with its usual steps, and grows without a second candidate', async () => {
+  const machine = withRepeats(undefined, PR_COMMENTS.slice(0, 3));
+  expect((await machine.pass()).pending).toBe(0);
+  withRepeats(machine, PR_COMMENTS.slice(3));
+  expect((await machine.pass()).repeats).toMatchObject([{ label: 'address the PR comments', sessions: 5 }]);
+  const [candidate] = pending(machine);
+  expect(candidate).toMatchObject({ name: 'address-pr-comments', form: 'command', occurrences: 5, scope: 'project' });
+  expect(candidate.body).toContain(
+    'gh api repos/acme/shop/pulls/<number>/comments\ngit commit -m "Answer review <number>"\ngit push',
+  );
+  work(machine, [], { request: 'address the PR comments once more' });
+  await machine.pass();
+  expect(machine.candidates()).toMatchObject([{ id: candidate.id, occurrences: 6 }]);
+  expect(repeatsOf(machine)[0].lesson).toBe(candidate.id);
+});
+
+test('a wish becomes a rule, and one that was rejected does not come back', async () => {
+  const machine = say(createMachine(RULES), [
+    'don’t mock the database',
+    'no, do not mock the database',
+    'please don’t mock the database here',
+    'stop mocking the database',
+  ]);
+  await machine.pass();
+  expect(pending(machine)).toMatchObject([
+    { form: 'rule', category: 'preference', title: expect.stringMatching(/^(?:Don't|Do not|Stop) mock/) },
+  ]);
+  machine.run('review', 'reject', pending(machine)[0].id);
+  await say(machine, ['again: don’t mock the database']).pass();
+  expect(pending(machine)).toEqual([]);
+});
+
+test('what is both a theme and a command sequence gives one candidate', async () => {
+  const machine = createMachine(RULES);
+  for (const minor of [1, 2, 3, 4, 5]) {
+    work(machine, release(`1.${minor}.0`), { request: 'cut a new release' });
+    await machine.pass();
+  }
+  expect(pending(machine)).toMatchObject([
+    { title: 'Cut a new release', body: expect.stringContaining('npm publish') },
+  ]);
+});
+
+test('ids and dismissals outlive growth and the loss of the index', async () => {
+  const machine = say(withRepeats(), Array(4).fill('squash the commits'));
+  await machine.pass();
+  const ids = Object.fromEntries(repeatsOf(machine).map(({ label, id }) => [label, id]));
+  expect(machine.run('repeats', 'dismiss', ids['squash the commits']).status).toBe(0);
+  expect(pending(machine).map(({ title }) => title)).toEqual(['Address the PR comments']);
+  say(machine, ['squash those commits first', 'squash all commits']);
+  for (const suffix of ['', '-wal', '-shm']) rmSync(join(machine.paths.state, `index.db${suffix}`), { force: true });
+  await machine.pass();
+  expect(repeatsOf(machine).map(({ id }) => id)).toEqual([ids['address the PR comments']]);
+  expect(repeatsOf(machine, '--all')).toContainEqual(
+    expect.objectContaining({ id: ids['squash the commits'], dismissed: true, sessions: 6 }),
+  );
+  machine.run('repeats', 'restore', ids['squash the commits']);
+  await machine.pass();
+  expect(pending(machine)).toHaveLength(2);
+});
+
+test('keep queues a small theme once, and an unknown id is an error', () => {
+  const machine = withRepeats(undefined, PR_COMMENTS.slice(0, 3));
+  const [{ id }] = repeatsOf(machine);
+  const { lesson } = machine.run('repeats', 'keep', id).json();
+  expect(machine.run('repeats', 'keep', id).json().lesson).toBe(lesson);
+  expect(machine.run('review', 'list').json()).toMatchObject([{ id: lesson, occurrences: 3 }]);
+  expect(machine.run('repeats', 'keep', 'nope')).toMatchObject({ status: 1, stderr: expect.stringContaining('nope') });
+});
+
+test('--project and --since count only their turns', () => {
+  const machine = withRepeats(withRepeats(), PR_COMMENTS.slice(0, 2), {
+    cwd: '/work/blog',
+    timestamp: '2026-03-01T12:00:00.000Z',
+  });
+  expect(repeatsOf(machine, '--project', 'blog')).toMatchObject([{ sessions: 2, projects: ['blog'] }]);
+  expect(repeatsOf(machine, '--since', '2026-02-01')).toMatchObject([{ sessions: 2 }]);
+  expect(machine.run('repeats', '--since', 'March').status).toBe(2);
+});
+
+test.each([
+  ['forget', (machine) => machine.run('forget', '--project', '/work/secret', '--yes')],
+  ['an exclusion', (machine) => machine.configure({ exclude_projects: ['/work/secret'] })],
+])('%s takes a theme and its words away', (_, remove) => {
+  const machine = withRepeats(withRepeats(), Array(4).fill('rotate the zanzibar keys'), { cwd: '/work/secret' });
+  expect(repeatsOf(machine)).toHaveLength(2);
+  remove(machine);
+  expect(repeatsOf(machine, '--all')).toMatchObject([{ label: 'address the PR comments', sessions: 5 }]);
+  expect(machine.stored()).not.toContain('zanzibar');
+});
+
+test.each([
+  '<agent-notification>\n<summary>The heron agent finished.</summary>\n</agent-notification>',
+  '[SYSTEM DIRECTIVE: TODO CONTINUATION]\n\nFinish the next heron item.',
+  'Finish the next heron item.\n<!-- PLUGIN_INTERNAL_MESSAGE -->',
+  '---\nname: heron\ndescription: x\n---\nFeed the heron daily.',
+  `You are an expert code reviewer. Feed the heron daily. ${'Look at each line. '.repeat(30)}`,
+])('a program’s words are not the user’s: %s', async (text) => {
+  const machine = say(createMachine(RULES), [text, '<div>center this box</div>', '<note>x</note> is what I get, why?']);
+  await machine.pass();
+  expect(machine.said().sort()).toEqual(['<div>center this box</div>', '<note>x</note> is what I get, why?']);
+});
+
+test('the turns of a headless session that a program runs are not the user’s, but those typed in a front end are', async () => {
+  const machine = createMachine(RULES);
+  for (const turns of [
+    ['You are a note-taking observer of another session.', 'record the heron file'],
+    ['tidy the page', 'no, use pnpm here'],
+  ]) {
+    const session = claudeSession({ entrypoint: 'sdk-ts' });
+    machine.writeClaude(
+      session.id,
+      turns.map((words) => [session.user(words), session.agent('Noted.')]),
+    );
+  }
+  await machine.pass();
+  expect(machine.said()).toEqual(['no, use pnpm here']);
+});
+
+const typed = (display, day, extra = {}) => ({
+  display,
+  timestamp: Date.UTC(2025, 5, day),
+  project: '/work/shop',
+  sessionId: `old-${day}`,
+  ...extra,
+});
+const writeHistory = (machine, agent, records) =>
+  writeFile(join(machine.home, `.${agent}/history.jsonl`), jsonl(records));
+
+test('prompt history counts each turn once, is never sent, and can be turned off', async () => {
+  const machine = createMachine().useModel([]);
+  const session = claudeSession();
+  const turn = session.user('rebase onto trunk');
+  const twin = { timestamp: Date.parse(turn.timestamp) - 900 };
+  const records = [1, 2, 3].map((day) => typed(`rebase onto trunk, heron${day}`, day));
+  writeHistory(machine, 'claude', [
+    ...records,
+    typed('rebase onto trunk', 4, { ...twin, sessionId: session.id }),
+    typed('!ls', 5),
+    typed('/model opus', 5),
+  ]);
+  expect(repeatsOf(machine)).toMatchObject([{ turns: 4 }]);
+  machine.writeClaude(session.id, [turn, session.agent('Done.')]);
+  writeHistory(machine, 'claude', [...records, typed('rebase onto trunk', 4, { ...twin, sessionId: undefined })]);
+  await machine.configure({ model_judge: true }).pass();
+  expect(repeatsOf(machine)).toMatchObject([{ turns: 4, sessions: 4 }]);
+  expect(machine.prompts().join()).toContain('rebase onto trunk');
+  expect(machine.prompts().join()).not.toContain('heron');
+  expect(machine.said()).toHaveLength(4);
+  expect(repeatsOf(machine.configure({ prompt_history: false }))).toEqual([]);
+});
+
+test('a past prompt of unknown project is not stored while anything is excluded, or after a project is forgotten', () => {
+  const lines = [1, 2, 3].map((day) => ({
+    session_id: `old-${day}`,
+    ts: Date.UTC(2025, 5, day) / 1000,
+    text: 'feed the zanzibar heron',
+  }));
+  const machine = createMachine(RULES);
+  const session = codexSession({ cwd: '/work/secret' });
+  machine.writeCodex(session.id, [session.meta(), session.user('tidy up'), session.agent('Done.')]);
+  writeHistory(machine, 'codex', lines);
+  expect(repeatsOf(machine)).toMatchObject([{ sessions: 3, projects: [] }]);
+  expect(repeatsOf(machine.configure({ exclude_projects: ['/work/other'] }))).toEqual([]);
+  expect(machine.stored()).not.toContain('zanzibar');
+  expect(repeatsOf(machine.configure({ exclude_projects: [] }))).toHaveLength(1);
+  machine.run('forget', '--project', '/work/secret', '--yes');
+  writeHistory(machine, 'codex', lines.toReversed());
+  expect(repeatsOf(machine)).toEqual([]);
+  expect(machine.stored()).not.toContain('zanzibar');
+});
