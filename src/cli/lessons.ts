@@ -6,6 +6,7 @@ import { messageOf, UsageError } from '../model/errors.js';
 import { addLesson } from '../review/add.js';
 import { checkEdits } from '../review/edits.js';
 import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../review/lessons.js';
+import { type MendOptions, mendLesson } from '../review/mend.js';
 import { lessonRevisions, revertLesson } from '../review/revisions.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
 import {
@@ -73,6 +74,11 @@ export async function run(args: string[]): Promise<void> {
       answer(flags, (store, workspace) => moveLesson(store, workspace, id, action, flags), describeChange),
     );
   }
+  addChange(program, 'mend', 'write its missing and hand-edited files again')
+    .option('--keep', 'take the edit that was made by hand into the lesson')
+    .action((id: string, flags: Flags & MendOptions) =>
+      answer(flags, (store, workspace) => mendLesson(store, workspace, id, flags), describeChange),
+    );
   addHistory(program, lessonRevisions);
   addChange(program, 'revert', 'bring back the text of an earlier revision')
     .argument('<revision>', 'its number', parseRevision)

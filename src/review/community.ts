@@ -3,6 +3,7 @@
 import type { SkillFile } from '../../state/generated/lesson.js';
 import type { Candidate, TextFields } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
+import { reviseSkillFiles } from './skill-file.js';
 
 export function stampText({
   name,
@@ -16,9 +17,9 @@ export function stampText({
   return digest(JSON.stringify([name, title, description, trigger, body, tags, guard]));
 }
 
-/** The fetched SKILL.md is installed byte for byte, unless the reviewer has edited the candidate's text. */
+/** The fetched SKILL.md is installed byte for byte, but for what the reviewer has edited. */
 export function fetchedFiles(candidate: Candidate): SkillFile[] | undefined {
   if (candidate.kind !== 'outside') return undefined;
   const { files, text } = candidate.community;
-  return files && text !== stampText(candidate) ? files.filter(({ path }) => path !== 'SKILL.md') : files;
+  return text !== stampText(candidate) ? reviseSkillFiles(files, candidate) : files;
 }

@@ -15,7 +15,8 @@ import { partitionOf } from '../project/projects.js';
 import { getCandidate } from '../store/candidates.js';
 import { bytesOf, type Change, ConflictError, checkChange } from '../store/changes.js';
 import { commit } from '../store/commit.js';
-import { activeLessonsNamed, getLesson } from '../store/lessons.js';
+import { readHistory } from '../store/history.js';
+import { activeLessonsNamed, getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { FilePlan, stateOfTarget } from './file-plan.js';
 import { type Finding, findRisks, lintExposed, placeLessons } from './outputs.js';
@@ -39,7 +40,9 @@ interface Verdict extends DecideOptions {
   candidates?: Candidate[];
   /** To files that belong to no lesson, such as a patch to the user's own skill. They are linted and can be undone. */
   changes?: Change[];
-  undoes?: string;
+  undoes?: Decision;
+  /** Write over copies that were edited by hand. */
+  overwrite?: boolean | undefined;
 }
 
 interface Decided {
@@ -70,7 +73,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
     const risk = [...new Set(findings.map((finding) => finding.label))];
     if (risk.length > 0 && !verdict.acknowledgeRisk) throw new RiskError(subject.id, findings);
 
-    const { lessons, changes, notices } = planLessons(store, workspace, action, verdict.lessons ?? []);
+    const { lessons, changes, notices } = planLessons(store, workspace, verdict);
     const [lesson] = lessons;
     const candidate = candidates.find(({ id }) => id === subject.id) ?? getCandidate(store, subject.id);
     const decision: Decision = {
@@ -88,19 +91,22 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       score: candidate ? toRecord(candidate).score : null,
       ts: new Date(workspace.host.now()).toISOString(),
       ...(lesson && { form: lesson.form, scope: lesson.scope }),
-      ...(undoes && { undoes }),
+      ...(undoes && { undoes: undoes.decision }),
       candidates: candidates.map(({ id }) => ({ id, was: getCandidate(store, id)?.status ?? 'scratch' })),
       lessons: lessons.map(({ id, revision }) => ({ id, revision })),
       ...(foreign.length > 0 && !undoes && { files: foreign.map(checkChange) }),
+      // No revision says what was on disk before a mend, so the decision keeps that for its undo.
+      ...(action === 'mend' && { files: [...changes, ...foreign].map(checkChange) }),
     };
-    commit(store, { decision, lessons, candidates, changes: [...changes, ...foreign] });
+    const marked = undoes ? candidates : candidates.map((each) => ({ ...each, decision: decision.decision }));
+    commit(store, { decision, lessons, candidates: marked, changes: [...changes, ...foreign] });
     return { decision, lessons, notices };
   });
 }
 
 /** What these lessons would write and take away. It throws where `decide` would. */
 export function previewFiles(store: Store, workspace: Workspace, action: string, wanted: Lesson[]): PlannedFiles {
-  const { lessons, changes, outputs, notices } = planLessons(store, workspace, action, wanted);
+  const { lessons, changes, outputs, notices } = planLessons(store, workspace, { action, lessons: wanted });
   const isChanged = (path: string): boolean => changes.some((change) => change.path === path);
   const removed = lessons.flatMap(({ id, targets }) =>
     (getLesson(store, id)?.targets ?? [])
@@ -111,15 +117,18 @@ export function previewFiles(store: Store, workspace: Workspace, action: string,
 }
 
 /** The next revision of each lesson, and the changes to files that go with them. It writes nothing. */
-function planLessons(store: Store, workspace: Workspace, action: string, wanted: Lesson[]): Plan {
-  const plan = new FilePlan();
+function planLessons(store: Store, workspace: Workspace, verdict: Omit<Verdict, 'subject'>): Plan {
+  const { action, lessons: wanted = [], overwrite = false, undoes } = verdict;
+  const pastTargets = (id: string): Target[] => readHistory(store, lessonJournal, id).flatMap(({ targets }) => targets);
+  const plan = new FilePlan({ overwrite, pastTargets });
   const updated = new Date(workspace.host.now()).toISOString();
   for (const lesson of wanted) if (lesson.status === 'active') checkName(store, lesson, wanted);
-  const moving = wanted.filter((each) => PLACES_ANEW.includes(action) || !keepsFiles(getLesson(store, each.id), each));
+  const isKeptOnRecord = undoes?.action === 'mend' && undoes.files !== undefined;
+  const moving = (isKeptOnRecord ? [] : wanted).filter((each) => PLACES_ANEW.includes(action) || !keepsFiles(getLesson(store, each.id), each));
   const placements = placeLessons(store, workspace, moving);
   const lessons = wanted.map((lesson) => {
     const [previous, placement] = [getLesson(store, lesson.id), placements[moving.indexOf(lesson)]];
-    const targets = placement ? plan.move(previous, lesson, placement.outputs) : (previous?.targets ?? []);
+    const targets = placement ? plan.move(previous, lesson, placement.outputs) : ((isKeptOnRecord ? lesson : previous)?.targets ?? []);
     return { ...lesson, revision: (previous?.revision ?? 0) + 1, updated, targets };
   });
   const [outputs, notices] = [placements.flatMap((each) => each.outputs), placements.flatMap((each) => each.notices)];

@@ -8,22 +8,28 @@ import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { lessonName } from '../score/name.js';
 import { scoreInStore } from '../score/score.js';
-import { saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
+import { decide } from './decide.js';
 import { editableField } from './proposal-diff.js';
 import { resolveCandidate } from './queue.js';
+import { reviseSkillFiles } from './skill-file.js';
 
 /** Changes a candidate's text, which mining then leaves alone. An installed lesson follows at the next install. */
-export function editCandidate(store: Store, { host }: Workspace, reference: string, input: unknown): Candidate {
+export function editCandidate(store: Store, workspace: Workspace, reference: string, input: unknown): Candidate {
   const edits = checkEdits(input);
   if (edits.memory || edits.pinned !== undefined)
     throw new UsageError('"memory" and "pinned" belong to an installed lesson. Give them to install.');
   return store.write(() => {
     const candidate = resolveCandidate(store, reference);
-    const edited = withText(store, candidate, applyEdits(candidate, edits), host.now());
-    if (edited !== candidate) saveCandidates(store, [edited]);
-    return edited;
+    return reviseCandidate(store, workspace, candidate, applyEdits(candidate, edits));
   });
+}
+
+/** An edit is a decision like any other, so that undo takes it back first. */
+export function reviseCandidate(store: Store, workspace: Workspace, candidate: Candidate, text: TextFields): Candidate {
+  const edited = withText(store, candidate, text, workspace.host.now());
+  if (edited !== candidate) decide(store, workspace, { action: 'edit', subject: edited, candidates: [edited] });
+  return edited;
 }
 
 /** Edits as they come from a file, a page or a script. */
@@ -71,10 +77,9 @@ export function editedLesson(lesson: Lesson, edits: Edits): Lesson {
   return { ...withLessonText(lesson, applyEdits(lesson, edits)), memory, pinned: edits.pinned ?? lesson.pinned };
 }
 
-/** A SKILL.md that came ready-made gives way once the text is changed. */
 export function withLessonText(lesson: Lesson, text: TextFields): Lesson {
   if (isSameText(lesson, text)) return lesson;
-  return { ...lesson, ...textFieldsOf(text), files: lesson.files?.filter(({ path }) => path !== 'SKILL.md') };
+  return { ...lesson, ...textFieldsOf(text), files: reviseSkillFiles(lesson.files, text, lesson) };
 }
 
 /** The same object if the text is the same. */

@@ -10,6 +10,15 @@ import { readEntry, removeEntry, writeEntry } from '../inventory/rule-block.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../store/changes.js';
 
 const MARKDOWN = /\.mdc?$/i;
+/** What file managers leave in any folder that they show. */
+const LITTER = /^(?:\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.directory)$/i;
+
+interface PlanOptions {
+  /** Copies that were edited by hand are written over. */
+  overwrite: boolean;
+  /** All that any revision of this lesson wrote. */
+  pastTargets(id: string): Target[];
+}
 
 interface PlannedFile {
   root: string;
@@ -22,10 +31,14 @@ interface PlannedFile {
 export class FilePlan {
   private readonly files = new Map<string, PlannedFile>();
 
+  constructor(private readonly options: PlanOptions) {}
+
   /** Takes away what `previous` wrote and `outputs` does not replace, and returns the new targets. */
   move(previous: Lesson | undefined, lesson: Lesson, outputs: Output[]): Target[] {
-    const owned = previous?.targets ?? [];
     const oldName = previous?.name ?? '';
+    const owned = (previous?.targets ?? []).map((target) =>
+      this.options.overwrite ? { ...target, hash: hashOf(this.contentNow(target, oldName)) ?? target.hash } : target,
+    );
     const isSame = (target: Target, output: Output): boolean =>
       target.path === output.path && target.kind === output.kind && oldName === lesson.name;
     for (const target of owned)
@@ -39,7 +52,7 @@ export class FilePlan {
       if (isProse(target)) target.shape = shapeOf(String(bytes));
       const old = owned.find((each) => isSame(each, output));
       const present = this.contentNow(output, lesson.name);
-      if (!old && (present !== null || isFolderTaken(output, lesson, owned))) throw nameTaken(output, lesson.name);
+      if (!old && (present !== null || isFolderTaken(output, lesson, this.options))) throw nameTaken(output, lesson.name);
       // The user's edit stands as long as there is nothing new to write over it.
       if (old && present !== null && (old.hash === target.hash || present.equals(bytes))) return target;
       if (old && present !== null && !isAsWritten(old, previous as Lesson, present)) throw editedSince(old, oldName);
@@ -118,11 +131,12 @@ function isProse({ kind, path }: Target): boolean {
   return kind === 'entry' || MARKDOWN.test(path);
 }
 
-/** A skill's folder is someone else's if it holds anything, with or without a SKILL.md. */
-function isFolderTaken({ root, path }: Output, { name }: Lesson, owned: Target[]): boolean {
+/** A skill's folder is someone else's if it holds anything, unless this lesson was there first. */
+function isFolderTaken({ root, path }: Output, { id, name }: Lesson, { pastTargets }: PlanOptions): boolean {
   const folder = join(root, name);
-  if (!path.startsWith(folder + sep) || owned.some(({ path }) => path === join(folder, 'SKILL.md'))) return false;
-  return existsSync(folder) && readdirSync(folder).length > 0;
+  if (!path.startsWith(folder + sep) || !existsSync(folder)) return false;
+  const main = join(folder, 'SKILL.md');
+  return readdirSync(folder).some((entry) => !LITTER.test(entry)) && !pastTargets(id).some((each) => each.path === main);
 }
 
 function nameTaken({ root, path, kind }: Output, name: string): ConflictError {
@@ -133,6 +147,6 @@ function nameTaken({ root, path, kind }: Output, name: string): ConflictError {
 function editedSince({ kind, path }: Target, name: string): ConflictError {
   const what = kind === 'entry' ? `The entry "${name}" in ${path}` : path;
   return new ConflictError(
-    `${what} was edited after skillmine wrote it, and was left as it is. Move or remove it, and try again.`,
+    `${what} was edited after skillmine wrote it, and was left as it is. Keep that edit or write over it, and try again. "skillmine lessons mend ${name}" writes over it, and with --keep keeps it.`,
   );
 }

@@ -77,19 +77,20 @@ export function reviseLesson(
   reference: string,
   action: string,
   revise: (lesson: Lesson) => Lesson,
-  { comment, acknowledgeRisk }: DecideOptions,
+  { comment, acknowledgeRisk, overwrite }: DecideOptions & { overwrite?: boolean },
 ): Lesson {
   return store.write(() => {
     const current = resolveLesson(store, reference);
     const lesson = revise(current);
-    const isWhole = current.targets.every((target) => stateOfTarget(target, current) !== 'missing');
+    const states = current.targets.map((target) => stateOfTarget(target, current));
+    const isWhole = !states.includes('missing') && !(overwrite && states.includes('edited'));
     if (isWhole && JSON.stringify(lesson) === JSON.stringify(current)) return current;
     const source = getCandidate(store, lesson.id);
     const status = lesson.status === 'deleted' ? 'rejected' : 'installed';
     const candidates: Candidate[] = source
       ? [{ ...withText(store, source, lesson, workspace.host.now()), status }]
       : [];
-    const verdict = { action, subject: lesson, lessons: [lesson], candidates, comment, acknowledgeRisk };
+    const verdict = { action, subject: lesson, lessons: [lesson], candidates, comment, acknowledgeRisk, overwrite };
     return decide(store, workspace, verdict).lessons[0] as Lesson;
   });
 }

@@ -7,12 +7,12 @@ import type { Candidate } from '../model/candidate.js';
 import { fromRecord, textFieldsOf } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
-import { candidateJournal, saveCandidates } from '../store/candidates.js';
+import { candidateJournal } from '../store/candidates.js';
 import { readHistory } from '../store/history.js';
 import { lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import type { DecideOptions } from './decide.js';
-import { withText } from './edits.js';
+import { reviseCandidate } from './edits.js';
 import { resolveLesson, reviseLesson } from './lessons.js';
 import { resolveCandidate } from './queue.js';
 
@@ -65,12 +65,10 @@ export function diffRevisions<T>(revisions: Revision<T>[], from?: number, to?: n
 }
 
 /** The old text becomes the newest revision. */
-export function revertCandidate(store: Store, { host }: Workspace, reference: string, revision: number): Candidate {
+export function revertCandidate(store: Store, workspace: Workspace, reference: string, revision: number): Candidate {
   return store.write(() => {
     const current = resolveCandidate(store, reference);
-    const reverted = withText(store, current, pick(candidateRevisions(store, current.id), revision).record, host.now());
-    if (reverted !== current) saveCandidates(store, [reverted]);
-    return reverted;
+    return reviseCandidate(store, workspace, current, pick(candidateRevisions(store, current.id), revision).record);
   });
 }
 

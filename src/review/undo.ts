@@ -1,6 +1,5 @@
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Candidate } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { findCandidates, getCandidate } from '../store/candidates.js';
@@ -8,8 +7,8 @@ import { standingDecisions } from '../store/decisions.js';
 import { readHistory } from '../store/history.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
+import { candidatesBefore } from './candidates-before.js';
 import { decide } from './decide.js';
-import { withText } from './edits.js';
 import { resolveLesson } from './lessons.js';
 import { resolveCandidate } from './queue.js';
 
@@ -25,31 +24,26 @@ interface Undone {
 /** Takes back the latest decision that stands, or the latest on one candidate. Each call goes one further back. */
 export function undoDecision(store: Store, workspace: Workspace, reference?: string): Undone {
   return store.write(() => {
-    const [last] = standingDecisions(store, {
-      id: reference === undefined ? undefined : idOf(store, reference),
-      limit: 1,
-    });
-    const subject = last && (getCandidate(store, last.id) ?? getLesson(store, last.id));
-    if (!last || !subject) throw new SkillmineError('There is no decision to undo.');
-    if (last.imported)
-      throw new SkillmineError(`The decision on ${last.name} was imported, and cannot be undone here.`);
-    checkIsLatest(store, last);
-    const lessons = (last.lessons ?? []).flatMap(({ id, revision }) => revisionBefore(store, id, revision));
-    const candidates = (last.candidates ?? []).flatMap(({ id, was }): Candidate[] => {
-      const candidate = getCandidate(store, id);
-      if (!candidate) return [];
-      const text = lessons.find((lesson) => lesson.id === id) ?? candidate;
-      return [{ ...withText(store, candidate, text, workspace.host.now()), status: was }];
-    });
-    decide(store, workspace, {
-      action: 'undo',
-      subject,
-      lessons,
-      candidates,
-      changes: last.files,
-      undoes: last.decision,
-    });
-    return { ok: true, action: 'undo', id: last.id, name: last.name, undone: last.action };
+    const id = reference === undefined ? undefined : idOf(store, reference);
+    const [last] = standingDecisions(store, { id, limit: 1 });
+    if (!last) throw new SkillmineError('There is no decision to undo.');
+    return takeBack(store, workspace, last);
+  });
+}
+
+/** Takes back this very decision, which must be the latest on all that it changed. */
+export function takeBack(store: Store, workspace: Workspace, decision: Decision): Undone {
+  return store.write(() => {
+    const { id, name, action } = decision;
+    const subject = getCandidate(store, id) ?? getLesson(store, id);
+    if (!subject) throw new SkillmineError('There is no decision to undo.');
+    if (decision.imported) throw new SkillmineError(`The decision on ${name} was imported, and cannot be undone here.`);
+    checkIsLatest(store, decision);
+    const lessons = (decision.lessons ?? []).flatMap((each) => revisionBefore(store, each.id, each.revision));
+    const candidates = candidatesBefore(store, decision, lessons);
+    const restored = { lessons, candidates, changes: decision.files };
+    decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
+    return { ok: true, action: 'undo', id, name, undone: action };
   });
 }
 
@@ -58,11 +52,15 @@ function idOf(store: Store, reference: string): string {
 }
 
 /** One decision may change several lessons, and a later one may have built on any of them. */
-function checkIsLatest(store: Store, { decision, lessons = [] }: Decision): void {
-  const touches = (other: Decision): boolean => lessons.some(({ id }) => other.lessons?.some((each) => each.id === id));
-  const latest = standingDecisions(store).find(touches);
-  if (latest && latest.decision !== decision)
-    throw new SkillmineError(`A later decision builds on this one. Run "skillmine review undo ${latest.id}" first.`);
+function checkIsLatest(store: Store, decision: Decision): void {
+  const touched = ({ lessons = [], candidates = [] }: Decision): string[] =>
+    [...lessons, ...candidates].map(({ id }) => id);
+  const ids = touched(decision);
+  const latest = standingDecisions(store).find((other) => touched(other).some((id) => ids.includes(id)));
+  if (latest && latest.decision !== decision.decision)
+    throw new SkillmineError(
+      `A later decision builds on this one: ${latest.action} ${latest.name}. Run "skillmine review undo ${latest.id}" first.`,
+    );
 }
 
 function revisionBefore(store: Store, id: string, revision: number): Lesson[] {

@@ -21,6 +21,22 @@ export function hasDecision(store: Store, decision: string): boolean {
   return store.sql('SELECT 1 FROM decisions WHERE decision = ?').get(decision) !== undefined;
 }
 
+/** Undefined if it was undone, or forgotten. */
+export function getStandingDecision(store: Store, decision: string): Decision | undefined {
+  const record = store
+    .sql<string>('SELECT record FROM decisions WHERE decision = ? AND NOT undone')
+    .pluck()
+    .get(decision);
+  return record === undefined ? undefined : JSON.parse(record);
+}
+
+/** The revisions of lessons that were written by an undone decision, or by an undo. */
+export function undoneRevisions(store: Store): NonNullable<Decision['lessons']> {
+  const query = `SELECT value ->> 'id' AS id, value ->> 'revision' AS revision
+    FROM decisions, json_each(record, '$.lessons') WHERE undone OR action = 'undo'`;
+  return store.sql<{ id: string; revision: number }>(query).all();
+}
+
 /** The decisions that have not been undone, newest first. With `id`, those on one candidate or lesson. */
 export function standingDecisions(store: Store, { id, limit = -1 }: { id?: string; limit?: number } = {}): Decision[] {
   const query = `SELECT record FROM decisions WHERE NOT undone AND action != 'undo' AND (@id IS NULL OR id = @id)

@@ -1,9 +1,12 @@
 // lessons.jsonl: every revision of every approved lesson.
 
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
+import { groupBy } from '../model/group.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { termsOf } from '../text/terms.js';
+import { undoneRevisions } from './decisions.js';
+import { readJournal } from './history.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 import { syncSummaries } from './summaries.js';
@@ -43,6 +46,14 @@ export function listLessons(store: Store, { status, form, project }: LessonFilte
   const filter = `WHERE iif(@status IS NULL, status != 'deleted', status = @status) AND (@form IS NULL OR form = @form)
     AND (@project IS NULL OR project = @project) ORDER BY seq DESC`;
   return select(store, filter, { status: status ?? null, form: form ?? null, project: project ?? null });
+}
+
+/** By id, each lesson's revisions, oldest first, as if what was undone had never happened. */
+export function standingRevisions(store: Store): Map<string, Lesson[]> {
+  const keyOf = ({ id, revision }: Pick<Lesson, 'id' | 'revision'>): string => `${id} ${revision}`;
+  const undone = new Set(undoneRevisions(store).map(keyOf));
+  const standing = readJournal(store, lessonJournal).filter((lesson) => !undone.has(keyOf(lesson)));
+  return groupBy(standing, ({ id }) => id);
 }
 
 export function activeLessonsNamed(store: Store, name: string): Lesson[] {
