@@ -10,6 +10,7 @@ import type { Env } from './model/host.js';
 import type { Workspace } from './model/workspace.js';
 import { type Preview, previewPass } from './pass/dry-run.js';
 import { type PassSummary, runPass } from './pass/pass.js';
+import { refillAfter } from './pass/refill.js';
 import { readStatus, type Status } from './pass/status.js';
 import { editCandidate } from './review/edits.js';
 import { installCandidate } from './review/install.js';
@@ -82,7 +83,9 @@ export function createSkillmine({ env = process.env, config, now = Date.now }: S
       withStore(workspace, (store) =>
         showCandidate(store, workspace.config, editCandidate(store, workspace, id, edits).id),
       ),
-    install: (id, options) => withStore(workspace, (store) => installCandidate(store, workspace, id, options)),
-    reject: (id, options) => withStore(workspace, (store) => rejectCandidate(store, workspace, id, options)),
+    install: (id, options) =>
+      withStore(workspace, (store) => refillAfter(store, workspace, installCandidate(store, workspace, id, options))),
+    reject: (id, options) =>
+      withStore(workspace, (store) => refillAfter(store, workspace, rejectCandidate(store, workspace, id, options))),
   };
 }

@@ -34,13 +34,15 @@ export function holdReason(candidate: Candidate, config: Config): string {
   const lack = lackOfSupport(candidate);
   if (lack || !isMined(candidate)) return lack ?? '';
   const { score, occurrences } = candidate;
+  const short = (has: number, needs: number, fault: string): string | false =>
+    has < needs && `${fault} (${has.toFixed(2)}; it needs ${needs})`;
   const reasons = [
     isUnaskedAutomation(candidate) &&
       occurrences < config.min_occurrences &&
-      `seen in ${occurrences} of the ${config.min_occurrences} sessions that min_occurrences asks for`,
-    score.confidence < config.min_confidence && 'its confidence is below min_confidence',
-    score.utility < config.min_utility && 'its utility is below min_utility',
-    score.composite < config.surface_threshold && 'its score is below surface_threshold',
+      `you never asked for it, and it was seen in ${occurrences} of the ${config.min_occurrences} sessions that it then needs`,
+    short(score.confidence, config.min_confidence, 'the miner was not sure enough'),
+    short(score.utility, config.min_utility, 'it did not look useful enough'),
+    short(score.composite, config.surface_threshold, 'its score is too low'),
   ];
   return reasons.find(Boolean) || 'it waits for a place in the queue';
 }

@@ -101,7 +101,11 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
         signal: options.signal,
       });
       store.write(() =>
-        setMeta(store, 'last_pass', { time: new Date(workspace.host.now()).toISOString(), problems: lasting }),
+        setMeta(store, 'last_pass', {
+          time: new Date(workspace.host.now()).toISOString(),
+          problems: lasting,
+          limit: mining.limit,
+        }),
       );
     }
     const { backlog, set_aside: setAside } = countBacklog(store, consent.allowed(routes));

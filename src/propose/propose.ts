@@ -25,6 +25,8 @@ interface Proposing {
   made: number;
   /** The files that pending proposals are bound to. */
   watched: string[];
+  /** A proposal was left out for want of a place. */
+  isCrowded: boolean;
 }
 
 export function updateProposals(store: Store, workspace: Workspace): Proposing {
@@ -45,18 +47,20 @@ export function updateProposals(store: Store, workspace: Workspace): Proposing {
     // One at a time for each target, since applying one makes the others stale.
     const taken = new Set(pending.flatMap(({ proposal }) => placesOf(proposal)));
     const made: Proposed[] = [];
+    let isCrowded = false;
     for (const [key, offer] of offers) {
-      if (made.length >= free) break;
       const weighed = new Set(decided.get(key)?.flatMap(({ proposal }) => proposal.basis));
       const places = placesOf(offer.proposal);
       if (offer.proposal.basis.every((id) => weighed.has(id)) || places.some((place) => taken.has(place))) continue;
       const candidate = withEarlierEdits(store, toCandidate(store, offer, workspace.host.now()));
       if (previewProposal(store, workspace, candidate).problem) continue;
+      isCrowded = made.length >= free;
+      if (isCrowded) break;
       for (const place of places) taken.add(place);
       made.push(candidate);
     }
     saveCandidates(store, made);
-    return { made: made.length, watched: [...pending, ...made].flatMap((each) => filesOf(store, each)) };
+    return { made: made.length, isCrowded, watched: [...pending, ...made].flatMap((each) => filesOf(store, each)) };
   });
 }
 

@@ -19,8 +19,8 @@ export async function runUpkeep(store: Store, workspace: Workspace, hasNews: boo
   if (!hasNews && last && Math.abs(now - last.time) < AT_LEAST_EVERY_MS && last.stamp === stampOf(last.watched))
     return 0;
 
-  const { made, watched } = (await import('./propose.js')).updateProposals(store, workspace);
-  store.write(() => setNote(store, 'upkeep', { stamp: stampOf(watched), time: now, watched }));
+  const { made, watched, isCrowded } = (await import('./propose.js')).updateProposals(store, workspace);
+  store.write(() => setNote(store, 'upkeep', { stamp: stampOf(watched), time: now, watched, isCrowded }));
   return made;
 }
 

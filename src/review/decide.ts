@@ -124,11 +124,15 @@ function planLessons(store: Store, workspace: Workspace, verdict: Omit<Verdict, 
   const updated = new Date(workspace.host.now()).toISOString();
   for (const lesson of wanted) if (lesson.status === 'active') checkName(store, lesson, wanted);
   const isKeptOnRecord = undoes?.action === 'mend' && undoes.files !== undefined;
-  const moving = (isKeptOnRecord ? [] : wanted).filter((each) => PLACES_ANEW.includes(action) || !keepsFiles(getLesson(store, each.id), each));
+  const moving = (isKeptOnRecord ? [] : wanted).filter(
+    (each) => PLACES_ANEW.includes(action) || !keepsFiles(getLesson(store, each.id), each),
+  );
   const placements = placeLessons(store, workspace, moving);
   const lessons = wanted.map((lesson) => {
     const [previous, placement] = [getLesson(store, lesson.id), placements[moving.indexOf(lesson)]];
-    const targets = placement ? plan.move(previous, lesson, placement.outputs) : ((isKeptOnRecord ? lesson : previous)?.targets ?? []);
+    const targets = placement
+      ? plan.move(previous, lesson, placement.outputs)
+      : ((isKeptOnRecord ? lesson : previous)?.targets ?? []);
     return { ...lesson, revision: (previous?.revision ?? 0) + 1, updated, targets };
   });
   const [outputs, notices] = [placements.flatMap((each) => each.outputs), placements.flatMap((each) => each.notices)];

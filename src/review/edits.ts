@@ -1,3 +1,4 @@
+import type { ErrorObject } from 'ajv';
 import { type Edits, editsSchema, validateEdits } from '../../state/generated/edits.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
@@ -13,6 +14,13 @@ import { decide } from './decide.js';
 import { editableField } from './proposal-diff.js';
 import { resolveCandidate } from './queue.js';
 import { reviseSkillFiles } from './skill-file.js';
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  array: 'a list',
+  object: 'an object',
+  boolean: 'true or false',
+};
 
 /** Changes a candidate's text, which mining then leaves alone. An installed lesson follows at the next install. */
 export function editCandidate(store: Store, workspace: Workspace, reference: string, input: unknown): Candidate {
@@ -35,14 +43,7 @@ export function reviseCandidate(store: Store, workspace: Workspace, candidate: C
 /** Edits as they come from a file, a page or a script. */
 export function checkEdits(input: unknown): Edits {
   if (!validateEdits(input)) {
-    const [{ instancePath = '', message = '', params = {} } = {}] = validateEdits.errors ?? [];
-    const subject = instancePath ? `"${instancePath.slice(1).replaceAll('/', '.')}"` : 'they';
-    const known = instancePath ? '' : ` The fields are ${Object.keys(editsSchema.properties).join(', ')}.`;
-    const allowed = params.allowedValues ? `: ${params.allowedValues.join(', ')}` : '';
-    const fault = params.additionalProperty
-      ? `cannot hold "${params.additionalProperty}".${known}`
-      : `${message}${allowed}.`;
-    throw new UsageError(`The edits are not valid: ${subject} ${fault}`);
+    throw new UsageError(`The edits are not valid: ${describeFault(validateEdits.errors?.[0] ?? {})}`);
   }
   const blank = (['name', 'title', 'description', 'body'] as const).find((field) => input[field]?.trim() === '');
   if (blank) throw new UsageError(`The edits are not valid: "${blank}" is blank.`);
@@ -54,6 +55,26 @@ export function checkEdits(input: unknown): Edits {
       'The edits are not valid: "response_guard" needs forbidden_terms or strict_terms. null removes it.',
     );
   return input;
+}
+
+/** The validator's own messages speak of schemas. */
+function describeFault({ instancePath = '', keyword = '', params = {} }: Partial<ErrorObject>): string {
+  const field = instancePath
+    .slice(1)
+    .replaceAll('/', '.')
+    .replace(/\.\d+$/, '');
+  const subject = field ? `${/\/\d+$/.test(instancePath) ? 'an item of ' : ''}"${field}"` : 'they';
+  const known = field ? '' : ` The fields are ${Object.keys(editsSchema.properties).join(', ')}.`;
+  const faults: Record<string, string> = {
+    additionalProperties: `cannot hold "${params.additionalProperty}".${known}`,
+    required: `needs "${params.missingProperty}".`,
+    enum: `must be one of ${params.allowedValues?.join(', ')}.`,
+    type: `must be ${TYPE_NAMES[params.type] ?? params.type}.`,
+    minLength: 'is blank.',
+    maxLength: `is too long: it may have ${params.limit} characters.`,
+    maxItems: `may have ${params.limit} items at most.`,
+  };
+  return `${subject} ${faults[keyword] ?? 'has the wrong form.'}`;
 }
 
 export function applyEdits(current: TextFields, edits: Edits): TextFields {

@@ -52,7 +52,8 @@ export class FilePlan {
       if (isProse(target)) target.shape = shapeOf(String(bytes));
       const old = owned.find((each) => isSame(each, output));
       const present = this.contentNow(output, lesson.name);
-      if (!old && (present !== null || isFolderTaken(output, lesson, this.options))) throw nameTaken(output, lesson.name);
+      if (!old && (present !== null || isFolderTaken(output, lesson, this.options)))
+        throw nameTaken(output, lesson.name);
       // The user's edit stands as long as there is nothing new to write over it.
       if (old && present !== null && (old.hash === target.hash || present.equals(bytes))) return target;
       if (old && present !== null && !isAsWritten(old, previous as Lesson, present)) throw editedSince(old, oldName);
@@ -136,7 +137,9 @@ function isFolderTaken({ root, path }: Output, { id, name }: Lesson, { pastTarge
   const folder = join(root, name);
   if (!path.startsWith(folder + sep) || !existsSync(folder)) return false;
   const main = join(folder, 'SKILL.md');
-  return readdirSync(folder).some((entry) => !LITTER.test(entry)) && !pastTargets(id).some((each) => each.path === main);
+  return (
+    readdirSync(folder).some((entry) => !LITTER.test(entry)) && !pastTargets(id).some((each) => each.path === main)
+  );
 }
 
 function nameTaken({ root, path, kind }: Output, name: string): ConflictError {

@@ -3,6 +3,7 @@
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import { SKILL_FILE } from '../forms/skill.js';
 import { FORMS } from '../forms/table.js';
+import { readEntry } from '../inventory/rule-block.js';
 import { textFieldsOf } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
@@ -12,7 +13,6 @@ import type { DecideOptions } from './decide.js';
 import { stateOfTarget } from './file-plan.js';
 import { reviseLesson } from './lessons.js';
 import { ifAccessible } from './proposal-target.js';
-import { readEntry } from '../inventory/rule-block.js';
 import { textOfSkillFile } from './skill-file.js';
 
 export interface MendOptions extends DecideOptions {

@@ -6,11 +6,11 @@ import type { Candidate } from '../model/candidate.js';
 import { toRecord } from '../model/candidate.js';
 import { holdReason } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
-import { findCandidates, listCandidates, matchingCandidates } from '../store/candidates.js';
+import { findCandidates, listCandidates } from '../store/candidates.js';
 import { getKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';
-import { termsOf } from '../text/terms.js';
 import { labelRisks } from './risk-labels.js';
+import { findInCandidates } from './search.js';
 import { suggestInstall } from './suggest.js';
 
 const MAX_FOUND = 50;
@@ -54,13 +54,8 @@ export async function showCandidate(store: Store, config: Config, reference: str
 }
 
 /** Candidates of any status that hold all of these words, nearest first. */
-export function searchCandidates(
-  store: Store,
-  config: Config,
-  text: string,
-  limit: number = MAX_FOUND,
-): Promise<CandidateView[]> {
-  return viewsOf(store, config, matchingCandidates(store, termsOf(text), limit));
+export function searchCandidates(store: Store, config: Config, text: string): Promise<CandidateView[]> {
+  return viewsOf(store, config, findInCandidates(store, text).slice(0, MAX_FOUND));
 }
 
 async function viewsOf(store: Store, config: Config, candidates: Candidate[]): Promise<CandidateView[]> {

@@ -13,15 +13,18 @@ export function surfaceCandidates(
   whyNotJudged: WhyNotJudged = () => 'No model was asked.',
 ): Mined[] {
   return store.write(() => {
-    const surfaced = aboutToSurface(store, config).map((each): Mined => {
-      const queued: Mined = { ...each, status: 'pending', surfaced: true };
-      if (config.model_judge && awaitsJudge(each)) queued.judge = { verdict: 'not_judged', reason: whyNotJudged(each) };
-      return queued;
-    });
+    const surfaced = aboutToSurface(store, config).map((each) => asQueued(each, config, whyNotJudged));
     saveCandidates(store, surfaced);
     syncPendingFile(store);
     return surfaced;
   });
+}
+
+export function asQueued(candidate: Mined, config: Config, whyNotJudged: WhyNotJudged): Mined {
+  const queued: Mined = { ...candidate, status: 'pending', surfaced: true };
+  if (config.model_judge && awaitsJudge(queued))
+    queued.judge = { verdict: 'not_judged', reason: whyNotJudged(candidate) };
+  return queued;
 }
 
 /** Those that would enter the queue now, best first. */

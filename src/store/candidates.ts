@@ -101,12 +101,12 @@ export function nearestCandidates(store: Store, wanted: string[], limit: number)
   return select(store, `JOIN (${nearest}) AS hit ON hit.rowid = seq ORDER BY hit.rank`, terms.join(' OR '), limit);
 }
 
-/** The candidates that hold every one of these terms, each perhaps as the start of a word. Nearest first. */
-export function matchingCandidates(store: Store, wanted: string[], limit: number): Candidate[] {
+/** The ids of the candidates that hold every one of these terms, each perhaps as the start of a word. */
+export function candidatesWithTerms(store: Store, wanted: string[]): Set<string> {
   const terms = wanted.slice(0, MAX_QUERY_TERMS).map((term) => `"${term}"*`);
-  if (terms.length === 0) return [];
-  const matching = 'SELECT rowid, rank FROM candidate_words WHERE candidate_words MATCH ? ORDER BY rank LIMIT ?';
-  return select(store, `JOIN (${matching}) AS hit ON hit.rowid = seq ORDER BY hit.rank`, terms.join(' '), limit);
+  const query =
+    'SELECT id FROM candidates WHERE seq IN (SELECT rowid FROM candidate_words WHERE candidate_words MATCH ?)';
+  return new Set(terms.length > 0 ? store.sql<string>(query).pluck().all(terms.join(' ')) : []);
 }
 
 /**

@@ -8,7 +8,8 @@ interface Meta {
   had_config: boolean;
   /** A digest of the list of transcripts when all of them had been read. Any change to a cursor removes it. */
   files_read: string;
-  last_pass: { time: string; problems: string[] };
+  /** `limit` is the config key of the budget that ended its mining. */
+  last_pass: { time: string; problems: string[]; limit?: string | null };
   daemon: { pid: number; next_pass: string | null; problems: string[] };
   /** When a call was last spent on nothing but scripts' prompts. */
   last_scripted_call: number;

@@ -9,7 +9,7 @@ interface Notes {
   /** The phrases that were looked for, and the latest moment that was searched. */
   searched: { phrases: string; added: number };
   /** The state of things when upkeep last ran, and the files that its pending proposals are bound to. */
-  upkeep: { stamp: string; time: number; watched: string[] };
+  upkeep: { stamp: string; time: number; watched: string[]; isCrowded?: boolean };
   /** For one state of the lessons: the ids of each pair that overlaps, and by how much. */
   overlaps: { stamp: string; pairs: [string, string, number][] };
 }

@@ -9,8 +9,11 @@ import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';
 import * as deciding from './deciding.js';
+import { readHealth } from './health.js';
+import { readTexts } from './history.js';
 import * as reading from './reading.js';
 import { readVersion } from './version.js';
+import { forThePage } from './wording.js';
 
 const DEFAULT_DAYS = 30;
 
@@ -22,7 +25,8 @@ const METHODS = {
   candidate: reading.readCandidate,
   lessons: reading.listLessonRows,
   lesson: reading.readLesson,
-  revisions: reading.readRevisions,
+  revisions: readTexts,
+  health: readHealth,
   dashboard: (store, workspace, { days = DEFAULT_DAYS }) => readDashboard(store, workspace, days),
   previewCandidate: deciding.previewCandidate,
   previewLesson: deciding.previewRevision,
@@ -33,6 +37,7 @@ const METHODS = {
   archive: deciding.move('archive'),
   restore: deciding.move('restore'),
   delete: deciding.move('delete'),
+  mend: deciding.mend,
   pin: deciding.pin(true),
   unpin: deciding.pin(false),
   undo: deciding.undo,
@@ -68,7 +73,7 @@ export async function answerCall(openWorkspace: () => Workspace, method: string,
 }
 
 function failureOf(error: unknown): Failure {
-  const message = messageOf(error);
+  const message = forThePage(messageOf(error));
   if (error instanceof RiskError) return { error: 'risky', message, findings: error.findings };
   if (error instanceof UsageError) return { error: 'usage', message };
   if (error instanceof SkillmineError) return { error: 'conflict', message };

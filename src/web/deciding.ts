@@ -1,19 +1,24 @@
 // The calls that decide. Whatever puts text in force must name the preview that the person saw.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { PageRequest } from '../../state/generated/request.js';
 import { defaultTargets, listInstallAgents } from '../inventory/places.js';
 import { UsageError } from '../model/errors.js';
+import { asObject } from '../model/json.js';
 import type { Workspace } from '../model/workspace.js';
+import { refillAfter } from '../pass/refill.js';
 import { checkEdits, editCandidate, editedLesson } from '../review/edits.js';
 import { installCandidate, previewInstall, previewLesson } from '../review/install.js';
 import type { InstallPreview } from '../review/install-types.js';
 import { editLesson, moveLesson, resolveLesson } from '../review/lessons.js';
+import { mendLesson, withHandEdit } from '../review/mend.js';
 import { resolveCandidate } from '../review/queue.js';
 import { rejectCandidate } from '../review/reject.js';
-import { undoDecision } from '../review/undo.js';
+import { takeBack } from '../review/undo.js';
 import { ConflictError } from '../store/changes.js';
-import { standingDecisions } from '../store/decisions.js';
+import { getStandingDecision, standingDecisions } from '../store/decisions.js';
 import type { Store } from '../store/store.js';
+import { forThePage } from './wording.js';
 
 export interface Done {
   id: string;
@@ -23,38 +28,46 @@ export interface Done {
 
 export function previewCandidate(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
   checkAgents(workspace, request);
-  return previewInstall(store, workspace, request.id ?? '', request);
+  return reworded(previewInstall(store, workspace, request.id ?? '', request));
 }
 
-export function install(store: Store, workspace: Workspace, request: PageRequest): Done {
+export function install(store: Store, workspace: Workspace, request: PageRequest): Promise<Done> {
   checkAgents(workspace, request);
   if (!request.previewed) throw new UsageError('An install needs the digest of its preview.');
   const { id } = resolveCandidate(store, request.id ?? '');
-  return record(store, id, () => installCandidate(store, workspace, id, request));
+  const done = record(store, id, () => installCandidate(store, workspace, id, request));
+  return refillAfter(store, workspace, done);
 }
 
-export function reject(store: Store, workspace: Workspace, request: PageRequest): Done {
+export function reject(store: Store, workspace: Workspace, request: PageRequest): Promise<Done> {
   const { id } = resolveCandidate(store, request.id ?? '');
-  return record(store, id, () => rejectCandidate(store, workspace, id, request));
+  const done = record(store, id, () => rejectCandidate(store, workspace, id, request));
+  return refillAfter(store, workspace, done);
 }
 
-export function saveCandidate(store: Store, workspace: Workspace, { id = '', edits = {} }: PageRequest): Done {
-  return { id: editCandidate(store, workspace, id, edits).id, decision: null };
+export function saveCandidate(store: Store, workspace: Workspace, request: PageRequest): Done {
+  const { id } = resolveCandidate(store, request.id ?? '');
+  return record(store, id, () => {
+    checkBase(resolveCandidate(store, id), request);
+    editCandidate(store, workspace, id, request.edits ?? {});
+  });
 }
 
-/** The lesson as it would be in force: with these edits, and restored if it is archived. */
+/** The lesson as it would be in force: with these edits or its hand-edited copy's, and restored if it is archived. */
 export function previewRevision(
   store: Store,
   workspace: Workspace,
-  { id = '', edits = {} }: PageRequest,
+  { id = '', edits = {}, keep }: PageRequest,
 ): InstallPreview {
-  const lesson = editedLesson(resolveLesson(store, id), checkEdits(edits));
-  return previewLesson(store, workspace, { ...lesson, status: 'active' });
+  const stored = resolveLesson(store, id);
+  const lesson = editedLesson(keep ? withHandEdit(stored) : stored, checkEdits(edits));
+  return reworded(previewLesson(store, workspace, { ...lesson, status: 'active' }));
 }
 
 export function saveLesson(store: Store, workspace: Workspace, request: PageRequest): Done {
   const { id } = resolveLesson(store, request.id ?? '');
   return record(store, id, () => {
+    checkBase(resolveLesson(store, id), request);
     checkSeen(store, workspace, request);
     editLesson(store, workspace, id, request.edits ?? {}, request);
   });
@@ -64,10 +77,18 @@ export function move(action: Parameters<typeof moveLesson>[3]): typeof saveLesso
   return (store, workspace, request) => {
     const { id } = resolveLesson(store, request.id ?? '');
     return record(store, id, () => {
-      if (action === 'restore') checkSeen(store, workspace, { ...request, edits: {} });
+      if (action === 'restore') checkSeen(store, workspace, { id, previewed: request.previewed });
       moveLesson(store, workspace, id, action, request);
     });
   };
+}
+
+export function mend(store: Store, workspace: Workspace, request: PageRequest): Done {
+  const { id } = resolveLesson(store, request.id ?? '');
+  return record(store, id, () => {
+    checkSeen(store, workspace, { ...request, edits: {} });
+    mendLesson(store, workspace, id, request);
+  });
 }
 
 export function pin(pinned: boolean): typeof saveLesson {
@@ -77,31 +98,38 @@ export function pin(pinned: boolean): typeof saveLesson {
   };
 }
 
-/** Takes back this very decision, and never one that was made elsewhere since. */
-export function undo(store: Store, workspace: Workspace, { id = '', decision }: PageRequest): Done {
+/** Takes back this very decision, and never another. False if it no longer stands. */
+export function undo(store: Store, workspace: Workspace, { decision = '' }: PageRequest): boolean {
   return store.write(() => {
-    if (!decision || latestDecision(store, id) !== decision)
-      throw new ConflictError('That was undone already, or something else has been decided on it since.');
-    return { id: undoDecision(store, workspace, id).id, decision: null };
+    const standing = getStandingDecision(store, decision);
+    if (standing) takeBack(store, workspace, standing);
+    return standing !== undefined;
   });
 }
 
 function record(store: Store, id: string, work: () => unknown): Done {
+  const latest = (): string | null => standingDecisions(store, { id, limit: 1 })[0]?.decision ?? null;
   return store.write(() => {
-    const before = latestDecision(store, id);
+    const before = latest();
     work();
-    const after = latestDecision(store, id);
+    const after = latest();
     return { id, decision: after === before ? null : after };
   });
 }
 
-function latestDecision(store: Store, id: string): string | null {
-  return standingDecisions(store, { id, limit: 1 })[0]?.decision ?? null;
+function reworded(preview: InstallPreview): InstallPreview {
+  return { ...preview, problem: preview.problem && forThePage(preview.problem) };
 }
 
 function checkSeen(store: Store, workspace: Workspace, request: PageRequest): void {
   if (request.previewed !== previewRevision(store, workspace, request).digest)
     throw new ConflictError('The lesson has changed since it was shown. Look at it again.');
+}
+
+function checkBase(current: object, { base }: PageRequest): void {
+  const stored = asObject(current);
+  if (Object.entries(asObject(base)).some(([field, value]) => !isDeepStrictEqual(stored[field] ?? null, value)))
+    throw new ConflictError('This was changed elsewhere just now. Your edit is kept: look, and save again.');
 }
 
 /** The review module takes any folder as a target. A page may name only the folders that the config does. */
@@ -111,5 +139,5 @@ function checkAgents(workspace: Workspace, { agents = [] }: PageRequest): void {
     ...defaultTargets(workspace, { form: 'skill', scope: 'global' }),
   ];
   const stray = agents.find((agent) => !known.includes(agent));
-  if (stray !== undefined) throw new UsageError(`"${stray}" is neither an agent nor a folder in install_targets.`);
+  if (stray !== undefined) throw new UsageError(`"${stray}" is neither an agent nor a folder that you install into.`);
 }

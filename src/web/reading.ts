@@ -6,61 +6,81 @@ import type { PageRequest } from '../../state/generated/request.js';
 import type { FormSpec } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import { listInstallAgents } from '../inventory/places.js';
-import type { Candidate, TextFields } from '../model/candidate.js';
-import { fromRecord, textFieldsOf, toRecord } from '../model/candidate.js';
+import type { Candidate } from '../model/candidate.js';
+import { isMined, toRecord } from '../model/candidate.js';
 import type { Workspace } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
 import { type LessonView, resolveLesson, viewOfLesson } from '../review/lessons.js';
-import { type CandidateView, searchCandidates, showCandidate } from '../review/queue.js';
-import { candidateRevisions, diffRevisions, lessonRevisions, type Revision } from '../review/revisions.js';
+import { readCopy } from '../review/mend.js';
+import { type CandidateView, showCandidate } from '../review/queue.js';
 import { labelRisks } from '../review/risk-labels.js';
+import { findInCandidates, findInLessons } from '../review/search.js';
+import { aboutToSurface } from '../score/surface.js';
 import { type CandidateCounts, countCandidates, getCandidate, listCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
-import { getLesson, listLessons } from '../store/lessons.js';
+import { getLesson } from '../store/lessons.js';
+import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import type { Effect } from '../track/report.js';
 import { readEffects } from './effects.js';
+import { diffOf } from './history.js';
 
 const MAX_LISTED = 200;
-const MAX_REVISIONS = 20;
+const KIND_NAMES: Partial<Record<Candidate['kind'], string>> = {
+  proposal: 'proposal',
+  outside: 'shared by someone else',
+  own: 'your own',
+};
 
 export interface Overview extends CandidateCounts {
+  /** Candidates that are good enough for the queue, and will enter it in the next pass. */
+  waiting: number;
+  hasPassed: boolean;
   /** So that paths can be shown from `~`. */
   home: string;
   agents: ReturnType<typeof listInstallAgents>;
   forms: Record<Form, Pick<FormSpec, 'label' | 'plural' | 'key' | 'meaning' | 'load'> & { hasFiles: boolean }>;
 }
 
-export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'status' | 'occurrences'> {
+export interface Rows<T> {
+  rows: T[];
+  /** The list was cut short. */
+  more: boolean;
+}
+
+/** What has become of a candidate. Its stored status stays "installed" when its lesson is archived. */
+export type Standing = Candidate['status'] | 'archived' | 'applied';
+
+export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'occurrences'> {
   /** Its category, or that it is no mined lesson. */
   kind: string;
-  composite: number;
+  status: Standing;
+  /** Only a mined lesson has one. */
+  score: number | null;
   risk: string[];
 }
 
 export interface CandidateDetail extends CandidateView {
-  rivals: Pick<Candidate, 'id' | 'title' | 'status'>[];
-  /** What was said with the last decision on it. */
+  standing: Standing;
+  rivals: Pick<CandidateRow, 'id' | 'title' | 'status'>[];
+  /** What was said when it was installed or rejected. */
   comment: string;
 }
 
-export type LessonRow = Pick<
-  Lesson,
-  'id' | 'name' | 'title' | 'description' | 'form' | 'scope' | 'status' | 'pinned' | 'project_id' | 'project_path'
-> & { verdict: Effect['verdict'] | undefined };
+export interface LessonRow extends Pick<Lesson, 'id' | 'title' | 'form' | 'scope' | 'status' | 'pinned'> {
+  /** Its folder. Empty for a global lesson. */
+  project: string;
+  verdict: Effect['verdict'] | undefined;
+}
 
 interface LessonDetail extends LessonView {
   /** The candidate that it came from. */
   origin: CandidateRecord | undefined;
   /** Only an active lesson has one. */
   effect: Effect | undefined;
-}
-
-interface PastRevision {
-  revision: number;
-  time: string;
-  diff: string;
-  fields: TextFields;
+  /** How the first copy that was edited by hand differs, as a diff. */
+  handEdit: string;
 }
 
 export function readOverview(store: Store, workspace: Workspace): Overview {
@@ -70,29 +90,35 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
       { label, plural, key, meaning, load, hasFiles: place !== null },
     ]),
   ) as Overview['forms'];
-  return { ...countCandidates(store), forms, home: workspace.host.home, agents: listInstallAgents(workspace) };
+  return {
+    ...countCandidates(store),
+    waiting: aboutToSurface(store, workspace.config).length,
+    hasPassed: getMeta(store, 'last_pass') !== undefined,
+    forms,
+    home: workspace.host.home,
+    agents: listInstallAgents(workspace),
+  };
 }
 
 /** Best first, or with a query, nearest first. The queue is never cut short. */
 export async function listCandidateRows(
   store: Store,
-  { config }: Workspace,
-  { status, query = '' }: PageRequest,
-): Promise<{ rows: CandidateRow[]; more: boolean }> {
-  const found = query.trim() ? await searchCandidates(store, config, query, MAX_LISTED + 1) : null;
-  const all = found?.filter((each) => !status || each.status === status) ?? listCandidates(store, status).map(toRecord);
-  const listed = status === 'pending' ? all : all.slice(0, MAX_LISTED);
-  const risks = await labelRisks(store, listed.map(fromRecord));
-  const rows = listed.map(({ id, title, name, category, status, occurrences, score, proposal, community }, index) => ({
-    id,
-    title: title || name,
-    kind: proposal ? 'proposal' : community ? 'community skill' : category,
-    status,
-    occurrences,
-    composite: score.composite,
-    risk: [...new Set([...(risks[index] ?? []), ...(community?.risk ?? [])])],
+  _: Workspace,
+  { status, query = '', id: selected }: PageRequest,
+): Promise<Rows<CandidateRow>> {
+  const all = query.trim() ? findInCandidates(store, query, status) : listCandidates(store, status);
+  const listed = status === 'pending' ? all : firstOf(all, selected);
+  const risks = await labelRisks(store, listed);
+  const rows = listed.map((candidate, index) => ({
+    id: candidate.id,
+    title: candidate.title || candidate.name,
+    kind: KIND_NAMES[candidate.kind] ?? candidate.category,
+    status: standingOf(store, candidate),
+    occurrences: candidate.occurrences,
+    score: isMined(candidate) ? candidate.score.composite : null,
+    risk: [...new Set([...(risks[index] ?? []), ...(candidate.kind === 'outside' ? candidate.community.risk : [])])],
   }));
-  return { rows, more: listed.length < all.length || (found?.length ?? 0) > MAX_LISTED };
+  return { rows, more: listed.length < all.length };
 }
 
 export async function readCandidate(
@@ -103,48 +129,49 @@ export async function readCandidate(
   const view = await showCandidate(store, config, id);
   const rivals = (view.conflicts ?? [])
     .flatMap((other) => getCandidate(store, other) ?? [])
-    .map(({ id, title, status }) => ({ id, title, status }));
-  return { ...view, rivals, comment: standingDecisions(store, { id: view.id, limit: 1 })[0]?.comment ?? '' };
+    .map((rival) => ({ id: rival.id, title: rival.title, status: standingOf(store, rival) }));
+  const verdict = standingDecisions(store, { id: view.id }).find(({ action }) => action !== 'edit');
+  return { ...view, rivals, standing: standingOf(store, view), comment: verdict?.comment ?? '' };
 }
 
-export function listLessonRows(store: Store, workspace: Workspace): LessonRow[] {
+/** The global lessons come first, and in each group the archived come last. */
+export function listLessonRows(
+  store: Store,
+  workspace: Workspace,
+  { query = '', form, id: selected }: PageRequest,
+): Rows<LessonRow> {
   const effects = readEffects(store, workspace);
-  return listLessons(store).map(
-    ({ id, name, title, description, form, scope, status, pinned, project_id, project_path }) => ({
-      id,
-      name,
-      title,
-      description,
-      form,
-      scope,
-      status,
-      pinned,
-      project_id: knownProjects(store.paths).idOf({ id: project_id, path: project_path }),
-      project_path,
-      verdict: effects.get(id)?.verdict,
-    }),
-  );
+  const projects = knownProjects(store.paths);
+  const found = findInLessons(store, query, { form });
+  // Two clones of one repository are one project.
+  const folders = new Map(found.map((lesson) => [partitionOf(projects, lesson), lesson.project_path]));
+  const all = found
+    .map((lesson): LessonRow => {
+      const { id, name, title, form, scope, status, pinned } = lesson;
+      const project = scope === 'global' ? '' : (folders.get(partitionOf(projects, lesson)) ?? '');
+      return { id, title: title || name, form, scope, status, pinned, project, verdict: effects.get(id)?.verdict };
+    })
+    .sort((a, b) => a.project.localeCompare(b.project) || a.status.localeCompare(b.status));
+  const rows = firstOf(all, selected);
+  return { rows, more: rows.length < all.length };
 }
 
 export function readLesson(store: Store, workspace: Workspace, { id = '' }: PageRequest): LessonDetail {
   const lesson = viewOfLesson(resolveLesson(store, id));
   const effect = readEffects(store, workspace).get(lesson.id);
   const origin = getCandidate(store, lesson.id);
-  return { ...lesson, origin: origin && toRecord(origin), effect };
+  const edited = lesson.targets.find(({ state }) => state === 'edited');
+  const copy = edited && readCopy(edited, lesson.name);
+  return { ...lesson, origin: origin && toRecord(origin), effect, handEdit: copy ? diffOf(lesson.text, copy) : '' };
 }
 
-/** The revisions that changed the text, newest first. */
-export function readRevisions(store: Store, _: Workspace, { id = '' }: PageRequest): PastRevision[] {
-  const isLesson = (getLesson(store, id)?.status ?? 'deleted') !== 'deleted';
-  const all: Revision<TextFields>[] = isLesson ? lessonRevisions(store, id) : candidateRevisions(store, id);
-  const revisions = all.filter(({ text }, index) => text !== all[index - 1]?.text);
-  return revisions
-    .slice(-MAX_REVISIONS)
-    .map(({ revision, time, record }) => ({
-      revision,
-      time,
-      diff: diffRevisions(revisions, undefined, revision),
-      fields: textFieldsOf(record),
-    }))
-    .reverse();
+/** The selected one is listed wherever it stands. */
+export function firstOf<T extends { id: string }>(all: T[], selected: string | undefined): T[] {
+  return all.filter(({ id }, index) => index < MAX_LISTED || id === selected);
+}
+
+export function standingOf(store: Store, { id, kind, status }: Pick<Candidate, 'id' | 'kind' | 'status'>): Standing {
+  if (status !== 'installed') return status;
+  if (kind === 'proposal') return 'applied';
+  return getLesson(store, id)?.status === 'archived' ? 'archived' : status;
 }

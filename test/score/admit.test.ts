@@ -34,7 +34,7 @@ test.each([
   ['a word that proves nothing', { evidence: ['date'] }, 'none of its quotes'],
   ['a preference that quotes only the agent', { evidence: ['npm install dayjs'] }, "user's own words"],
   ['an automation seen once', { category: 'automation', evidence: ['npm install dayjs'] }, 'min_occurrences'],
-  ['low confidence', { llm_confidence: 0.3 }, 'min_confidence'],
+  ['low confidence', { llm_confidence: 0.3 }, 'not sure enough'],
   ['low utility', { llm_utility: 0.2 }, 'min_utility'],
 ])('a draft with %s stays in scratch', async (_, changes, reason) => {
   const { machine } = await mined([draft(changes)]);

@@ -64,7 +64,7 @@ async function judge(waiting: Mined[], bench: Bench): Promise<void> {
   const { asked, shown, mendable } = await judgeBatch(waiting, bench);
   for (const id of shown) bench.shown.add(id);
   bench.mendable.push(...mendable);
-  bench.closed = asked ? reasonToStop(asked) : 'It does not fit a prompt of max_prompt_chars.';
+  bench.closed = asked ? reasonToStop(asked) : 'It is too long for the judge’s prompt.';
 }
 
 async function mend(bench: Bench): Promise<void> {
@@ -85,10 +85,8 @@ async function mend(bench: Bench): Promise<void> {
 function reasonToStop(asked: Sent): string | null {
   if (asked.status === 'withheld') return 'The settings changed before the judge was asked.';
   if (asked.status === 'ok') return null;
-  if (asked.status === 'stopped') return `The budget ${asked.limit} left no room for the judge.`;
+  if (asked.status === 'stopped') return 'The budget left no room for the judge.';
   // A reply may quote any lesson of its prompt, so it is not copied onto the others.
   const { kind } = asked.call.error;
-  return kind === 'invalid_reply'
-    ? 'The judge’s reply could not be read.'
-    : 'The call to the judge failed; see usage.jsonl.';
+  return kind === 'invalid_reply' ? 'The judge’s reply could not be read.' : 'The call to the judge failed.';
 }

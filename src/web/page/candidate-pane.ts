@@ -1,6 +1,8 @@
 import type { Edits } from '../../../state/generated/edits.js';
+import type { PageRequest } from '../../../state/generated/request.js';
 import type { InstallPreview } from '../../review/install-types.js';
 import { editableField } from '../../review/proposal-diff.js';
+import type { Done } from '../deciding.js';
 import type { CandidateDetail } from '../reading.js';
 import { type Choices, createChoices } from './choices.js';
 import { renderSource } from './community.js';
@@ -8,9 +10,12 @@ import { approvePreview, askReason } from './dialogs.js';
 import { type Child, fill, h } from './dom.js';
 import { renderEvidence } from './evidence.js';
 import { capitalize, folderName, formatAgo, joinFacts } from './format.js';
+import type { Chosen } from './kept.js';
 import { renderGuard, renderNotices } from './notices.js';
+import { renderPreview } from './preview.js';
 import { renderProposal } from './proposal.js';
 import { renderOpinions, renderScore } from './score.js';
+import { renderText } from './text.js';
 import { button, section } from './widgets.js';
 import { Workbench } from './workbench.js';
 
@@ -21,34 +26,49 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const candidate = await this.page.call('candidate', { id: this.id });
     if (candidate.status === 'installed' || candidate.proposal) {
       this.picker = undefined;
-      fill(this.choices, section(candidate.status === 'installed' ? 'Text' : 'The result', ''));
+      fill(this.choices, candidate.standing !== 'applied' && section(candidate.proposal ? 'The result' : 'Text', ''));
     } else if (!this.picker) {
-      this.picker = createChoices(candidate, this.page.overview, () => this.outdatePreview());
+      const [project, onChange] = [candidate.source.project, (): void => this.outdatePreview()];
+      this.picker = createChoices(this.page, {
+        title: 'Install as',
+        key: this.id,
+        project,
+        note: ' · suggested',
+        onChange,
+      });
       fill(this.choices, this.picker.element);
     }
     return candidate;
   }
 
   protected async loadPreview(edits: Edits): Promise<InstallPreview> {
-    const preview = await this.page.call('previewCandidate', { id: this.id, edits, ...this.picker?.chosen });
+    const preview = await this.page.call('previewCandidate', { id: this.id, edits, ...this.chosen() });
     this.picker?.follow(preview);
-    // A proposal's text is its diff, which is shown beside this. Here belong the files that it comes to.
-    const [first] = this.subject?.proposal ? preview.outputs : [];
-    return first ? { ...preview, text: first.content } : preview;
+    return this.subject?.status === 'installed' ? { ...preview, problem: null } : preview;
   }
 
-  protected async save(edits: Edits): Promise<void> {
-    const done = await this.page.call('saveCandidate', { id: this.id, edits });
-    this.page.drafts.delete(this.id);
-    await this.page.announce('Saved the edit.', done);
+  protected async save(request: PageRequest): Promise<[string, Done]> {
+    return ['Saved the edit.', await this.page.call('saveCandidate', request)];
+  }
+
+  protected renderResult(preview: InstallPreview): Child {
+    const { standing, status, proposal } = this.subject as CandidateDetail;
+    if (standing === 'applied') return null;
+    // Its lesson's pane says which files there are.
+    if (status === 'installed') return h('div', 'card', renderText(preview.text));
+    // A proposal's text is its diff, which is shown beside this. Here belong the files that it comes to.
+    return renderPreview(
+      proposal ? { ...preview, text: preview.outputs[0]?.content ?? '' } : preview,
+      this.page.overview,
+    );
   }
 
   protected renderHead(candidate: CandidateDetail): Child {
     const { category, source, created, edited, title, name, description } = candidate;
     const facts = joinFacts(
-      candidate.proposal ? 'Proposal' : candidate.community ? 'Community skill' : capitalize(category),
+      candidate.proposal ? 'Proposal' : candidate.community ? 'Shared by someone else' : capitalize(category),
       folderName(source.project),
-      `found ${formatAgo(created)}`,
+      `${candidate.kind === 'mined' ? 'found' : 'added'} ${formatAgo(created)}`,
       edited && 'edited',
     );
     return [
@@ -67,6 +87,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
         renderProposal(candidate.proposal, overview.home),
         candidate.evidence.length > 0 && renderEvidence(candidate, overview),
       ];
+    if (candidate.kind === 'own') return renderGuard(candidate);
     return [
       renderEvidence(candidate, overview),
       renderScore(candidate),
@@ -87,8 +108,12 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     ];
   }
 
+  private chosen(): Chosen | undefined {
+    return this.subject && this.picker?.over(this.subject.suggested);
+  }
+
   private async install(preview: InstallPreview): Promise<void> {
-    const choice = { ...this.picker?.chosen };
+    const choice = this.chosen();
     if (preview.problem) throw new Error(preview.problem);
     const isProposal = this.subject?.proposal !== undefined;
     const approval = await approvePreview(this.page, preview, isProposal ? 'apply' : 'install');
@@ -101,7 +126,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
   }
 
   private async reject(title: string): Promise<void> {
-    const comment = await askReason(title);
+    const comment = await askReason(title, this.subject?.proposal !== undefined);
     if (comment === null) return;
     await this.page.announce(
       `Rejected ${this.subject?.name}.`,

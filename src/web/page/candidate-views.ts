@@ -7,61 +7,47 @@ import { type Child, h } from './dom.js';
 import { capitalize, joinFacts } from './format.js';
 import type { Page, View } from './page.js';
 import { Split } from './split.js';
-import { button, chip, emptyState, searchBox, segmented } from './widgets.js';
+import { button, chip, emptyState } from './widgets.js';
 
-export function createQueue(page: Page, selected?: string): View {
+export function createQueue(page: Page): View {
   return new Split<CandidateRow>(page, {
+    view: 'queue',
     label: 'Pending candidates, best first',
-    selected,
     load: () => page.call('candidates', { status: 'pending' }),
     renderRow: (row) => renderRow(row, false),
-    renderEmpty: () => (page.overview.scratch === 0 ? renderFirstRun() : renderDone(page)),
+    renderEmpty: () => renderEmptyQueue(page),
     openPane: (id) => new CandidatePane(page, id),
   });
 }
 
-export function createScratch(page: Page, selected?: string): View {
-  const filter: { query: string; status?: CandidateRecord['status'] } = { query: '' };
-  const change = (changes: Partial<typeof filter>): void => {
-    Object.assign(filter, changes);
-    view.reload();
-  };
-  const view: Split<CandidateRow> = new Split(page, {
+export function createScratch(page: Page): View {
+  const filters: [string, string][] = [
+    ['all', 'All'],
+    ['scratch', 'Held back'],
+    ['rejected', 'Rejected'],
+  ];
+  return new Split<CandidateRow>(page, {
+    view: 'scratch',
     label: 'Candidates',
-    selected,
-    controls: [
-      searchBox('Search every candidate', (query) => change({ query })),
-      segmented<'all' | 'scratch' | 'rejected'>(
-        'Show',
-        [
-          ['all', 'All'],
-          ['scratch', 'Held back'],
-          ['rejected', 'Rejected'],
-        ],
-        'all',
-        (status) => change({ status: status === 'all' ? undefined : status }),
-      ),
-    ],
-    load: () => page.call('candidates', filter),
+    search: { noun: 'candidate', label: 'Search every candidate', filters },
+    load: ({ query, show, selected: id }) =>
+      page.call('candidates', { query, id, status: show === 'all' ? undefined : (show as CandidateRecord['status']) }),
     renderRow: (row) => renderRow(row, true),
     renderEmpty: () =>
-      page.overview.scratch === 0
-        ? emptyState(
-            'gem',
-            'Scratch is empty',
-            h('p', '', 'Every candidate is kept here, also those that scored too low for the queue.'),
-          )
-        : emptyState('search', 'No candidate matches', h('p', '', 'Try fewer words, or another filter.')),
+      emptyState(
+        'gem',
+        'Scratch is empty',
+        h('p', '', 'Every candidate is kept here, also those that scored too low for the queue.'),
+      ),
     openPane: (id) => new CandidatePane(page, id),
   });
-  return view;
 }
 
-function renderRow({ title, kind, status, occurrences, composite, risk }: CandidateRow, withStatus: boolean): Child {
+function renderRow({ title, kind, status, occurrences, score, risk }: CandidateRow, withStatus: boolean): Child {
   const facts = joinFacts(capitalize(kind), occurrences > 0 && plural(occurrences, 'session'));
   return [
     h('span', 'row-title', title),
-    h('span', { class: 'row-score', title: 'Score' }, composite.toFixed(2)),
+    score !== null && h('span', { class: 'row-score', title: 'Score' }, score.toFixed(2)),
     h(
       'span',
       'row-facts',
@@ -72,20 +58,29 @@ function renderRow({ title, kind, status, occurrences, composite, risk }: Candid
   ];
 }
 
-function renderFirstRun(): Child {
-  return emptyState(
-    'gem',
-    'Nothing has been mined yet',
-    h(
-      'p',
-      '',
-      'Run a pass over your agents’ transcripts. What it finds appears here at once, and nothing is installed until you say so.',
-    ),
-    h('code', 'command', 'skillmine'),
-  );
-}
-
-function renderDone(page: Page): Child {
+function renderEmptyQueue(page: Page): Child {
+  const { scratch, waiting, hasPassed } = page.overview;
+  const command = h('code', 'command', 'skillmine');
+  const toScratch = button('Search scratch', () => page.open('scratch'));
+  if (waiting > 0)
+    return emptyState(
+      'gem',
+      `${plural(waiting, 'candidate')} will come with the next pass`,
+      h('p', '', 'Run one now, or find them in scratch.'),
+      command,
+      toScratch,
+    );
+  if (scratch === 0)
+    return emptyState(
+      'gem',
+      hasPassed ? 'No lesson has been found yet' : 'Nothing has been mined yet',
+      h(
+        'p',
+        '',
+        'A pass reads your agents’ new sessions. What it finds appears here, and nothing is installed until you say so.',
+      ),
+      command,
+    );
   return emptyState(
     'check',
     'The queue is clear',
@@ -94,7 +89,7 @@ function renderDone(page: Page): Child {
       'div',
       'chips',
       button('See what is installed', () => page.open('lessons')),
-      button('Search scratch', () => page.open('scratch')),
+      toScratch,
     ),
   );
 }

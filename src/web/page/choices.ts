@@ -1,34 +1,46 @@
-// Form, scope and agents, starting from what suits the candidate.
+// Form, scope and agents. What the person picks is kept by the item's id, and laid over what the item starts on.
 
 import type { Form, Scope } from '../../../state/generated/lesson.js';
 import type { InstallPreview } from '../../review/install-types.js';
 import { head } from '../../text/cut.js';
-import type { CandidateDetail, Overview } from '../reading.js';
 import { fill, h } from './dom.js';
 import { folderName } from './format.js';
+import type { Chosen } from './kept.js';
+import type { Page } from './page.js';
 import { agentTitle } from './preview.js';
-import { section, segmented } from './widgets.js';
+import { section, segmented, showChosen } from './widgets.js';
 
-const PROJECT_CHARS = 24;
+const PROJECT_CHARS = 20;
+
+interface ChoicesOptions {
+  title: string;
+  /** Under which the picks are kept. */
+  key: string;
+  /** The folder that it may be limited to. Empty if there is none. */
+  project: string;
+  /** Follows the meaning of the form that it starts on. */
+  note: string;
+  onChange(): void;
+}
 
 export interface Choices {
   element: HTMLElement;
-  chosen: { form: Form; scope: Scope; agents?: string[] };
+  /** The choice, with the picks laid over `start`. */
+  over(start: Chosen): Chosen;
   /** The default agents are known only from a preview. */
   follow(preview: InstallPreview): void;
 }
 
 export function createChoices(
-  { suggested, source }: CandidateDetail,
-  overview: Overview,
-  onChange: () => void,
+  { overview, kept }: Page,
+  { title, key, project, note, onChange }: ChoicesOptions,
 ): Choices {
-  const chosen: Choices['chosen'] = { ...suggested };
   const meaning = h('span');
   const agents = h('div', { class: 'agents', role: 'group', 'aria-label': 'Agents' });
   const boxes = new Map<string, HTMLInputElement>();
-  const change = (changes: Partial<typeof chosen>): void => {
-    Object.assign(chosen, changes);
+  let startForm: Form | undefined;
+  const change = (changes: Chosen): void => {
+    kept.choices[key] = { ...kept.choices[key], ...changes };
     onChange();
   };
   const addBox = (name: string): void => {
@@ -39,27 +51,31 @@ export function createChoices(
     boxes.set(name, box);
     agents.append(h('label', '', box, agentTitle(overview, name)));
   };
-  const forms = Object.entries(overview.forms).map(([form, { label, key }]): [Form, string, string] => [
+  const formOptions = Object.entries(overview.forms).map(([form, { label, key }]): [Form, string, string] => [
     form as Form,
     label,
     key,
   ]);
-  const scopes: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
-  if (source.project) scopes.push(['project', `Only ${head(folderName(source.project), PROJECT_CHARS)}`, 'p']);
-  const controls = [
-    segmented('Form', forms, chosen.form, (form) => change({ form })),
-    segmented('Scope', scopes, chosen.scope, (scope) => change({ scope })),
-    agents,
-  ];
+  const scopeOptions: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
+  if (project) scopeOptions.push(['project', `Only ${head(folderName(project), PROJECT_CHARS)}`, 'p']);
+  const forms = segmented('Form', formOptions, null, (form) => change({ form }));
+  const scopes = segmented('Scope', scopeOptions, null, (scope) => change({ scope }));
   return {
-    chosen,
-    element: section('Install as', meaning, h('div', 'choices', controls)),
+    element: section(title, meaning, h('div', 'choices', forms, scopes, agents)),
+    over(start) {
+      const chosen = { ...start, ...kept.choices[key] };
+      startForm = start.form;
+      showChosen(forms, chosen.form);
+      showChosen(scopes, chosen.scope);
+      return chosen;
+    },
     follow({ form, agents: targets }) {
-      fill(meaning, overview.forms[form].meaning, form === suggested.form && ' · suggested');
+      fill(meaning, overview.forms[form].meaning, form === startForm && note);
       agents.hidden = !overview.forms[form].hasFiles;
+      const ticked = kept.choices[key]?.agents ?? targets;
       const found = overview.agents.filter((agent) => agent.found).map((agent) => agent.name);
-      for (const name of [...found, ...targets]) if (!boxes.has(name)) addBox(name);
-      if (!chosen.agents) for (const [name, box] of boxes) box.checked = targets.includes(name);
+      for (const name of [...found, ...ticked]) if (!boxes.has(name)) addBox(name);
+      for (const [name, box] of boxes) box.checked = ticked.includes(name);
     },
   };
 }

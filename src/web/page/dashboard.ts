@@ -2,26 +2,24 @@ import { plural } from '../../text/cut.js';
 import type { Dashboard, Day } from '../dashboard.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h, redrawing } from './dom.js';
-import { formatAgo, formatCount, formatUsd, joinFacts } from './format.js';
+import { formatCount, formatUsd, joinFacts } from './format.js';
 import type { Page, View } from './page.js';
 import { agentTitle } from './preview.js';
 import { showError } from './toast.js';
 import { notice, section, segmented } from './widgets.js';
 
 export function createDashboard(page: Page): View {
-  let days = 30;
-  const [state, body] = [h('p', 'lead'), h('div', 'stack close')];
-  const drawState = redrawing<string>(state, (text) => text);
+  const state = page.kept.lists.dashboard ?? { query: '', show: '30' };
+  page.kept.lists.dashboard = state;
+  const body = h('div', 'stack close');
   const draw = redrawing<Dashboard>(body, (dashboard) => [
     dashboard.status.problems.map((problem) => notice('warn', problem)),
     renderTiles(dashboard),
     h('div', 'panels', renderCharts(dashboard.days), renderSources(page, dashboard)),
   ]);
   const refresh = async (): Promise<void> => {
-    const dashboard = await page.call('dashboard', { days });
-    if (dashboard.days.length !== days) return;
-    drawState(describeDaemon(dashboard));
-    draw(dashboard);
+    const dashboard = await page.call('dashboard', { days: Number(state.show) });
+    if (dashboard.days.length === Number(state.show)) draw(dashboard);
   };
   const range = segmented<string>(
     'Period',
@@ -30,22 +28,14 @@ export function createDashboard(page: Page): View {
       ['30', '30 days'],
       ['90', '90 days'],
     ],
-    '30',
+    state.show,
     (value) => {
-      days = Number(value);
+      state.show = value;
       refresh().catch(showError);
     },
   );
-  const head = h('header', '', h('div', '', h('h1', '', 'Dashboard'), state), range);
+  const head = h('header', '', h('h1', '', 'Dashboard'), range);
   return { element: h('div', 'dashboard', h('div', 'stack', head, body)), refresh };
-}
-
-function describeDaemon({ status: { daemon } }: Dashboard): string {
-  return joinFacts(
-    daemon.running ? 'The loop is running' : 'The loop is not running',
-    daemon.last_pass ? `last pass ${formatAgo(daemon.last_pass)}` : 'no pass yet',
-    daemon.next_pass !== null && `next ${formatAgo(daemon.next_pass)}`,
-  );
 }
 
 function renderTiles({ status, limits, days }: Dashboard): Child {

@@ -1,8 +1,8 @@
 import type { InstallPreview } from '../../review/install-types.js';
 import { type Child, h } from './dom.js';
 import type { Page } from './page.js';
-import { renderFinding } from './text.js';
-import { button } from './widgets.js';
+import { renderFinding, renderText } from './text.js';
+import { button, section } from './widgets.js';
 
 const MAX_COMMENT_CHARS = 4000;
 const REASONS = ['Only true that once', 'The agent knows this already', 'Wrong', 'Too vague'];
@@ -48,8 +48,23 @@ export async function approvePreview(
     : null;
 }
 
+/** `theirs` are fields, with what they hold now. */
+export function confirmOverwrite(theirs: [string, unknown][]): Promise<boolean> {
+  const content = [
+    h('p', '', 'This was changed elsewhere while you were editing. If you save over it, History keeps it.'),
+    theirs.map(([name, value]) =>
+      section(
+        `The ${name} now`,
+        '',
+        h('div', 'card', renderText(typeof value === 'string' ? value : JSON.stringify(value))),
+      ),
+    ),
+  ];
+  return showDialog({ title: 'Save over the other change?', content, confirm: 'Save over it' });
+}
+
 /** Null if the person cancels. */
-export async function askReason(title: string): Promise<string | null> {
+export async function askReason(title: string, isProposal: boolean): Promise<string | null> {
   const input = h('input', { type: 'text', autofocus: true, maxlength: MAX_COMMENT_CHARS, placeholder: 'Optional' });
   input.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.isComposing) return;
@@ -58,13 +73,24 @@ export async function askReason(title: string): Promise<string | null> {
   });
   const choose = (reason: string) => (): void => Object.assign(input, { value: reason }).focus();
   const content = [
-    h('p', '', `“${title}” stays in scratch, and its repeats stay out of the queue.`),
-    h('label', 'field', h('span', '', 'Why? Later mining learns from it.'), input),
     h(
-      'div',
-      'reasons',
-      REASONS.map((reason) => button(reason, choose(reason))),
+      'p',
+      '',
+      `“${title}” stays in scratch, and ${isProposal ? 'comes back only with new evidence' : 'its repeats stay out of the queue'}.`,
     ),
+    h('label', 'field', h('span', '', isProposal ? 'Why?' : 'Why? Later mining learns from it.'), input),
+    !isProposal &&
+      h(
+        'div',
+        'reasons',
+        REASONS.map((reason) => button(reason, choose(reason))),
+      ),
   ];
-  return (await showDialog({ title: 'Reject this candidate', content, confirm: 'Reject' })) ? input.value.trim() : null;
+  return (await showDialog({
+    title: `Reject this ${isProposal ? 'proposal' : 'candidate'}`,
+    content,
+    confirm: 'Reject',
+  }))
+    ? input.value.trim()
+    : null;
 }

@@ -2,45 +2,39 @@ import type { Edits } from '../../../state/generated/edits.js';
 import type { MemoryFields } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
 import type { TextFields } from '../../model/candidate.js';
+import { checksOf } from '../../model/check.js';
 import { editableField } from '../../review/proposal-diff.js';
+import { renderCheckEditor } from './check-editor.js';
 import { h } from './dom.js';
-import { section } from './widgets.js';
+import type { Draft } from './kept.js';
+import { field, section } from './widgets.js';
 
 const MEMORY_FIELDS = { symptom: 'Symptom', root_cause: 'Root cause', fix: 'Fix', verification: 'Verification' };
 
 export type Editable = TextFields & { memory?: MemoryFields; proposal?: Proposal };
 
-/** Only what is typed into goes in `draft`, so a field that changes elsewhere meanwhile is not written over. */
-export function renderEditor(subject: Editable, draft: Edits, onInput: () => void): HTMLElement {
-  const field = (
-    name: string,
-    label: string,
-    rows: number,
-    value: string,
-    set: (value: string) => void,
-  ): HTMLElement => {
-    const input = rows > 1 ? h('textarea', { name, rows }) : h('input', { name, type: 'text', autocomplete: 'off' });
-    input.value = value;
-    input.spellcheck = false;
-    input.addEventListener('input', () => {
-      set(input.value);
-      onInput();
-    });
-    return h('label', 'field', h('span', '', label), input);
+export function renderEditor(subject: Editable, draft: Draft, onInput: () => void): HTMLElement {
+  const { edits } = draft;
+  const set = (changes: Edits): void => {
+    addEdits(draft, subject, changes);
+    onInput();
   };
   const text = (name: 'name' | 'title' | 'description' | 'trigger' | 'body', label: string, rows = 1): HTMLElement =>
-    field(name, label, rows, draft[name] ?? subject[name], (value) => Object.assign(draft, { [name]: value }));
-  const tags = field('tags', 'Tags, with commas between', 1, (draft.tags ?? subject.tags).join(', '), (value) => {
-    draft.tags = value.split(',').flatMap((tag) => tag.trim() || []);
-  });
+    field({ name, label, rows }, edits[name] ?? subject[name], (value) => set({ [name]: value }));
+  const list = (name: 'tags' | 'said', label: string, separator: string, rows = 1): HTMLElement =>
+    field({ name, label, rows }, (edits[name] ?? subject[name] ?? []).join(separator), (value) =>
+      set({ [name]: value.split(separator.charAt(0)).flatMap((item) => item.trim() || []) }),
+    );
   // A candidate's memory fields can be edited once it is installed.
   const names = 'revision' in subject ? (Object.keys(MEMORY_FIELDS) as (keyof typeof MEMORY_FIELDS)[]) : [];
   const memory = names
     .filter((name) => subject.memory?.[name] !== undefined)
     .map((name) =>
-      field(name, MEMORY_FIELDS[name], 2, draft.memory?.[name] ?? subject.memory?.[name] ?? '', (value) => {
-        draft.memory = { ...draft.memory, [name]: value };
-      }),
+      field(
+        { name, label: MEMORY_FIELDS[name], rows: 2 },
+        edits.memory?.[name] ?? subject.memory?.[name] ?? '',
+        (value) => set({ memory: { ...edits.memory, [name]: value } }),
+      ),
     );
   const proposed = subject.proposal && editableField(subject.proposal);
   const fields = proposed
@@ -51,7 +45,25 @@ export function renderEditor(subject: Editable, draft: Edits, onInput: () => voi
         text('trigger', 'When'),
         text('body', 'Body', 9),
         memory,
-        h('div', 'pair', text('name', 'Name'), tags),
+        h('div', 'pair', text('name', 'Name'), list('tags', 'Tags, with commas between', ', ')),
+        list('said', 'Things you say that call for it, one a line', '\n', 2),
+        renderCheckEditor(checksOf('check' in edits ? edits : subject), (check) => set({ check })),
       ];
   return section('Edit', 'The preview follows as you type', h('div', 'editor', fields));
+}
+
+export function addEdits(draft: Draft, subject: Editable, changes: Edits): Draft {
+  Object.assign(draft.edits, changes);
+  draft.base = { ...valuesOf(subject, Object.keys(changes)), ...draft.base };
+  return draft;
+}
+
+export function valuesOf(subject: Editable, fields: string[]): Draft['base'] {
+  return Object.fromEntries(fields.map((name) => [name, subject[name as keyof Editable] ?? null]));
+}
+
+/** The edited fields that were also changed elsewhere, with what they hold now. */
+export function changedElsewhere({ base }: Draft, subject: Editable): [string, unknown][] {
+  const now = Object.entries(valuesOf(subject, Object.keys(base)));
+  return now.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(base[name]));
 }

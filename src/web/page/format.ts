@@ -1,3 +1,4 @@
+import type { Scope } from '../../../state/generated/lesson.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/time.js';
 
 const UNITS = [
@@ -33,6 +34,10 @@ export function shortenPath(path: string, home: string): string {
 
 export function folderName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
+}
+
+export function describeScope(scope: Scope, project: string): string {
+  return scope === 'global' ? 'everywhere' : `in ${folderName(project)}`;
 }
 
 export function capitalize(text: string): string {

@@ -1,91 +1,142 @@
 import type { Edits } from '../../../state/generated/edits.js';
+import type { PageRequest } from '../../../state/generated/request.js';
 import type { InstallPreview } from '../../review/install-types.js';
 import type { Results } from '../api.js';
+import type { Done } from '../deciding.js';
+import { type Choices, createChoices } from './choices.js';
 import { renderSource } from './community.js';
 import { approvePreview, showDialog } from './dialogs.js';
 import { type Child, fill, h } from './dom.js';
+import { renderDrift } from './drift.js';
 import { renderEffect } from './effect.js';
 import { renderEvidence } from './evidence.js';
-import { capitalize, folderName, formatAgo, joinFacts, shortenPath } from './format.js';
+import { capitalize, describeScope, formatAgo, joinFacts } from './format.js';
+import type { Chosen } from './kept.js';
 import { renderGuard } from './notices.js';
+import { renderPreview } from './preview.js';
 import { button, notice, section } from './widgets.js';
 import { Workbench } from './workbench.js';
 
 type Lesson = Results['lesson'];
 
 export class LessonPane extends Workbench<Lesson> {
-  protected async load(): Promise<Lesson> {
-    const lesson = await this.page.call('lesson', { id: this.id });
-    fill(this.choices, section('Text', `Revision ${lesson.revision}`));
-    return lesson;
+  private picker: Choices | undefined;
+  private readonly key = `lesson ${this.id}`;
+
+  protected load(): Promise<Lesson> {
+    return this.page.call('lesson', { id: this.id });
   }
 
-  protected loadPreview(edits: Edits): Promise<InstallPreview> {
-    return this.page.call('previewLesson', { id: this.id, edits });
+  protected async loadPreview(edits: Edits): Promise<InstallPreview> {
+    const picker = this.showChoices();
+    const move = this.modeOfActions();
+    picker?.over({ form: this.subject?.form, scope: this.subject?.scope });
+    const preview = await this.page.call(move ? 'previewCandidate' : 'previewLesson', { id: this.id, edits, ...move });
+    picker?.follow(preview);
+    return preview;
   }
 
-  protected async save(edits: Edits, preview: InstallPreview): Promise<void> {
-    const approval = await approvePreview(this.page, preview, 'save');
-    if (!approval) return;
-    const done = await this.page.call('saveLesson', { id: this.id, edits, ...approval });
-    this.page.drafts.delete(this.id);
-    await this.page.announce(`Saved ${preview.name}.`, done);
+  /** The picks, if they differ from how it is installed. */
+  protected override modeOfActions(): Chosen | null {
+    const [lesson, picks] = [this.subject, this.page.kept.choices[this.key]];
+    if (!lesson || !picks || !this.canMove()) return null;
+    const placeOf = ({ form, scope, agents = [] }: Chosen): string => [form, scope, ...agents.toSorted()].join();
+    return placeOf({ ...lesson, ...picks }) === placeOf(lesson) ? null : picks;
+  }
+
+  protected async save(request: PageRequest, preview: InstallPreview): Promise<[string, Done] | null> {
+    // An archived lesson's text is in force nowhere, and is acknowledged when it is restored.
+    const findings = this.subject?.status === 'active' ? preview.findings : [];
+    const approval = await approvePreview(this.page, { ...preview, findings }, 'save');
+    return approval && [`Saved ${preview.name}.`, await this.page.call('saveLesson', { ...request, ...approval })];
   }
 
   protected renderHead(lesson: Lesson): Child {
-    const { form, scope, project_path: project, installed, memory, title, name, description, status, targets } = lesson;
-    const where = scope === 'global' ? 'everywhere' : `in ${folderName(project)}`;
+    const { form, scope, project_path: project, installed, memory, title, name, description, status } = lesson;
     const facts = joinFacts(
-      `${capitalize(form)} ${where}`,
+      `${capitalize(form)} ${describeScope(scope, project)}`,
       memory?.kind,
       memory?.confidence,
-      `installed ${formatAgo(installed)}`,
+      `${status === 'active' ? '' : 'first '}installed ${formatAgo(installed)}`,
     );
-    const drifted = targets.filter(({ state }) => state === 'edited' || state === 'missing');
     return [
       h('p', 'eyebrow', facts),
       h('h1', '', title || name),
       h('p', 'lead', description),
       status !== 'active' && notice('info', `This is ${status}, so no agent sees it.`),
-      drifted.map(({ path, state }) =>
-        notice(
-          'warn',
-          h('code', '', shortenPath(path, this.page.overview.home)),
-          state === 'missing' ? ' is missing.' : ' was edited by hand, and will not be written over.',
-        ),
-      ),
+      renderDrift(this.page, lesson),
     ];
   }
 
   protected renderAbout(lesson: Lesson): Child {
     const { origin } = lesson;
+    const { overview } = this.page;
     return [
-      lesson.effect && renderEffect(lesson.effect, this.page.overview),
-      origin && (origin.community ? renderSource(origin.community, false) : renderEvidence(origin, this.page.overview)),
+      lesson.effect && renderEffect(lesson.effect, overview),
+      origin?.community
+        ? renderSource(origin.community, false)
+        : origin?.evidence[0] && renderEvidence(origin, overview),
       renderGuard(lesson),
     ];
   }
 
+  protected renderResult(preview: InstallPreview): Child {
+    return renderPreview(preview, this.page.overview);
+  }
+
   protected renderActions({ status, pinned, name }: Lesson): Child {
-    const archive = async (): Promise<void> =>
-      this.page.announce(`Archived ${name}.`, await this.page.call('archive', { id: this.id }));
-    const pin = async (): Promise<void> =>
-      this.page.announce(
-        `${pinned ? 'Unpinned' : 'Pinned'} ${name}.`,
-        await this.page.call(pinned ? 'unpin' : 'pin', { id: this.id }),
-      );
+    const act = (method: 'archive' | 'pin' | 'unpin', done: string) => async (): Promise<void> =>
+      this.page.announce(`${done} ${name}.`, await this.page.call(method, { id: this.id }));
+    if (this.modeOfActions())
+      return [
+        this.approveButton('Apply the change', 'i', (preview) => this.move(preview)),
+        button('Leave it as it is', () => this.dropPicks(), { key: 'x' }),
+      ];
+    const pin = button(pinned ? 'Unpin' : 'Pin', pinned ? act('unpin', 'Unpinned') : act('pin', 'Pinned'), {
+      kind: 'quiet',
+    });
+    pin.title = 'A pinned lesson is never proposed for archiving';
     return [
       status !== 'active' && this.approveButton('Restore', 'a', (preview) => this.restore(preview)),
       this.renderEditButtons(),
       h('span', 'spacer'),
-      status === 'active' && [
-        Object.assign(button(pinned ? 'Unpin' : 'Pin', pin, { kind: 'quiet' }), {
-          title: 'A pinned lesson is never proposed for archiving',
-        }),
-        button('Archive', archive, { key: 'a' }),
-      ],
+      status === 'active' && [pin, button('Archive', act('archive', 'Archived'), { key: 'a' })],
       button('Delete', () => this.delete(name), { key: 'd' }),
     ];
+  }
+
+  /** To move a lesson is to install its candidate again. */
+  private canMove(): boolean {
+    return this.subject?.status === 'active' && this.subject.origin !== undefined && !this.draft;
+  }
+
+  private showChoices(): Choices | undefined {
+    const { key, subject } = this;
+    if (!this.canMove()) {
+      this.picker = undefined;
+      fill(this.choices, section(subject?.status === 'active' ? 'Text' : 'What restoring it would write', ''));
+    } else if (!this.picker) {
+      const [project, onChange] = [subject?.project_path ?? '', (): void => this.outdatePreview()];
+      this.picker = createChoices(this.page, { title: 'Installed as', key, project, note: '', onChange });
+      fill(this.choices, this.picker.element);
+    }
+    return this.picker;
+  }
+
+  private dropPicks(): void {
+    delete this.page.kept.choices[this.key];
+    this.outdatePreview();
+  }
+
+  private async move(preview: InstallPreview): Promise<void> {
+    const picks = this.modeOfActions();
+    if (preview.problem) throw new Error(preview.problem);
+    const approval = await approvePreview(this.page, preview, 'apply');
+    if (!approval) return;
+    const done = await this.page.call('install', { id: this.id, ...picks, ...approval });
+    delete this.page.kept.choices[this.key];
+    const where = describeScope(preview.scope, this.subject?.project_path ?? '');
+    await this.page.announce(`${preview.name} is now a ${preview.form} ${where}.`, done);
   }
 
   private async restore(preview: InstallPreview): Promise<void> {

@@ -1,26 +1,30 @@
 // What a reviewer should know before reading on.
 import type { TextFields } from '../../model/candidate.js';
-import type { CandidateDetail } from '../reading.js';
+import type { CandidateDetail, Standing } from '../reading.js';
 import { type Child, h } from './dom.js';
+import type { ViewName } from './kept.js';
 import type { Page } from './page.js';
 import { button, chip, notice, section } from './widgets.js';
 
+const OUTCOMES: Partial<Record<Standing, string>> = {
+  installed: 'This is installed.',
+  archived: 'This became a lesson, which is archived now, so no agent sees it.',
+  applied: 'This was applied.',
+};
+const FOUND_IN: Partial<Record<Standing, ViewName>> = { pending: 'queue', installed: 'lessons', archived: 'lessons' };
+
 export function renderNotices(
   page: Page,
-  { status, held, comment, rivals, signals, proposal }: CandidateDetail,
+  { status, standing, held, comment, rivals, signals, proposal }: CandidateDetail,
 ): Child {
   const unseen = signals.ungrounded_commands ?? [];
   return [
-    proposal?.withdrawn && notice('info', `Withdrawn: ${proposal.withdrawn}`),
+    status === 'scratch' && proposal?.withdrawn && notice('info', `Withdrawn: ${proposal.withdrawn}`),
     held && !proposal && notice('info', `Held back from the queue because ${held}. You can still install it.`),
     status === 'rejected' && notice('info', comment ? `You rejected this: “${comment}”` : 'You rejected this.'),
-    status === 'installed' && notice('info', proposal ? 'This was applied.' : 'This is installed.'),
+    status === 'installed' && notice('info', OUTCOMES[standing]),
     rivals.map((rival) => {
-      const open = (): void =>
-        page.open(
-          rival.status === 'pending' ? 'queue' : rival.status === 'installed' ? 'lessons' : 'scratch',
-          rival.id,
-        );
+      const open = (): void => page.open(FOUND_IN[rival.status] ?? 'scratch', rival.id);
       return notice(
         'warn',
         'Says the opposite of ',

@@ -1,20 +1,18 @@
-import type { Edits } from '../../../state/generated/edits.js';
 import type { Done } from '../deciding.js';
 import type { Overview } from '../reading.js';
+import type { Kept, Reversal, ViewName } from './kept.js';
 import type { Call } from './transport.js';
-
-export type ViewName = 'queue' | 'scratch' | 'lessons' | 'dashboard';
 
 /** What every part of the page is handed. */
 export interface Page {
   call: Call;
   overview: Overview;
   confirmsRisks: boolean;
-  /** Unsaved edits by id. They outlive live updates, and moving to another item or view. */
-  drafts: Map<string, Edits>;
+  kept: Kept;
   refresh(): Promise<void>;
   /** Says what was done, offers to undo it, and refreshes. */
-  announce(message: string, done: Done): Promise<void>;
+  announce(message: string, done: Done | { id: string; reversal: Reversal }): Promise<void>;
+  /** Goes to a view as it was left, or to one item of it. Back returns. */
   open(view: ViewName, id?: string): void;
 }
 

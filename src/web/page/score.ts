@@ -31,9 +31,10 @@ export function renderScore({ score, trace_outcome: outcome, outcome_reason: rea
     );
   };
   const ending = { success: 'The task went well.', meh: 'The task had a mixed outcome.', failure: 'The task failed.' };
-  return section(
-    `Score ${score.composite.toFixed(2)}`,
-    '',
+  return h(
+    'details',
+    'breakdown',
+    h('summary', '', h('b', '', `Score ${score.composite.toFixed(2)}`)),
     h('div', 'pair score', figure('confidence'), figure('utility')),
     h('p', 'muted outcome', `${ending[outcome]} ${reason}`),
   );

@@ -1,15 +1,19 @@
 // The frame: tabs, live updates and undo.
 
 import { messageOf } from '../../model/errors.js';
-import type { Done } from '../deciding.js';
+import type { Health } from '../health.js';
 import type { Overview } from '../reading.js';
+import { addressOf, readAddress } from './address.js';
 import { createQueue, createScratch } from './candidate-views.js';
 import { createDashboard } from './dashboard.js';
 import { fill, h, redrawing } from './dom.js';
 import { capitalize } from './format.js';
+import { describeLoop, renderAlerts } from './health.js';
+import { isUnsaved, openKept, type ViewName } from './kept.js';
+import { listenForKeys } from './keys.js';
 import { createLessons } from './lessons.js';
-import type { Page, View, ViewName } from './page.js';
-import { listenForKeys, showShortcuts } from './shortcuts.js';
+import type { Page, View } from './page.js';
+import { showShortcuts } from './shortcuts.js';
 import { applyTheme, switchTheme } from './theme.js';
 import { showToast, toastRegion } from './toast.js';
 import { callThrough, type Transport } from './transport.js';
@@ -18,11 +22,11 @@ import { button, icon, iconButton, notice } from './widgets.js';
 const POLL_MS = 2000;
 /** The backlog and the daemon's state change without a write to any journal. */
 const STALE_MS = 30_000;
-const VIEWS: Record<ViewName, (page: Page, id?: string) => View> = {
-  queue: createQueue,
-  scratch: createScratch,
-  lessons: createLessons,
-  dashboard: createDashboard,
+const VIEWS: Record<ViewName, { key: string; create(page: Page): View }> = {
+  queue: { key: '1', create: createQueue },
+  scratch: { key: '2', create: createScratch },
+  lessons: { key: '3', create: createLessons },
+  dashboard: { key: '4', create: createDashboard },
 };
 
 export function startPage(transport: Transport): void {
@@ -33,26 +37,23 @@ export function startPage(transport: Transport): void {
 class Shell implements Page {
   readonly call;
   readonly confirmsRisks;
-  readonly drafts: Page['drafts'] = new Map();
-  overview: Page['overview'] = {
-    scratch: 0,
-    pending: 0,
-    installed: 0,
-    decided: 0,
-    home: '',
-    agents: [],
-    forms: {} as Overview['forms'],
-  };
+  readonly kept = openKept();
+  /** No view is made before it has arrived. */
+  overview!: Overview;
   private view: View | undefined;
-  private name: ViewName = 'queue';
+  private name: ViewName | undefined;
   private seen = { version: '', at: 0 };
-  private readonly undoable: (Done & { message: string; from: ViewName })[] = [];
   private readonly main = h('main');
   private readonly badge = h('span', 'badge');
-  private readonly banner = h('div', { class: 'banner', role: 'alert' });
-  private readonly showFault = redrawing<string>(this.banner, (fault) => fault && notice('bad', fault));
-  private readonly tabs = (Object.keys(VIEWS) as ViewName[]).map((name, index) =>
-    h('a', { href: `#${name}`, 'aria-keyshortcuts': index + 1 }, capitalize(name), name === 'queue' && this.badge),
+  private readonly loop = h('p', 'muted loop');
+  private readonly fault = h('div', { class: 'banner', role: 'alert' });
+  private readonly alerts = h('div', { class: 'banner', role: 'alert' });
+  private readonly showFault = redrawing<string>(this.fault, (fault) => fault && notice('bad', fault));
+  private readonly showAlerts = redrawing<Pick<Health, 'alerts' | 'problems'>>(this.alerts, (health) =>
+    renderAlerts(this, health),
+  );
+  private readonly tabs = Object.entries(VIEWS).map(([name, { key }]) =>
+    h('a', { href: `#${name}`, 'aria-keyshortcuts': key }, capitalize(name), name === 'queue' && this.badge),
   );
 
   constructor(transport: Transport) {
@@ -68,31 +69,28 @@ class Shell implements Page {
     ];
     const brand = h('span', 'brand', icon('gem'), h('span', '', 'skillmine'));
     const top = h('header', 'top', brand, h('nav', { 'aria-label': 'Views' }, this.tabs), h('div', 'tools', tools));
-    fill(document.body, top, this.banner, this.main, toastRegion);
+    fill(document.body, top, this.fault, this.alerts, this.main, h('footer', 'foot', toastRegion, this.loop));
     // An editor's panel does not follow links, so the tabs do not rely on that.
     for (const tab of this.tabs) {
       tab.addEventListener('click', (event) => {
         event.preventDefault();
         event.stopPropagation();
-        this.open(viewNamed(tab.hash));
+        this.open(tab.hash.slice(1) as ViewName);
       });
     }
     listenForKeys((by) => this.view?.step?.(by));
-    addEventListener('hashchange', () => this.open(viewNamed(location.hash)));
+    addEventListener('popstate', () => this.followAddress());
     addEventListener('beforeunload', (event) => {
-      if ([...this.drafts.values()].some((draft) => Object.keys(draft).length > 0)) event.preventDefault();
+      if (Object.values(this.kept.drafts).some(isUnsaved)) event.preventDefault();
     });
-    this.open(viewNamed(location.hash));
+    this.followAddress();
     setTimeout(() => this.poll(), POLL_MS);
   }
 
   open(name: ViewName, id?: string): void {
-    this.name = name;
-    this.view = VIEWS[name](this, id);
-    history.replaceState(null, '', `#${name}`);
-    for (const tab of this.tabs) tab.ariaCurrent = tab.hash === `#${name}` ? 'page' : null;
-    fill(this.main, this.view.element);
-    void this.refresh();
+    // A search that was left in that view may hide the item.
+    if (id) delete this.kept.lists[name];
+    this.goTo(name, id);
   }
 
   async refresh(): Promise<void> {
@@ -103,26 +101,74 @@ class Shell implements Page {
       const { pending } = this.overview;
       fill(this.badge, pending > 0 && String(pending));
       document.title = pending > 0 ? `(${pending}) skillmine` : 'skillmine';
-      await this.view?.refresh();
+      await (this.view ?? this.showView()).refresh();
       this.showFault('');
+      this.showHealth().catch((error) => this.fail(error));
     } catch (error) {
       this.fail(error);
     }
   }
 
-  announce(message: string, done: Done): Promise<void> {
-    if (done.decision) this.undoable.push({ ...done, message, from: this.name });
-    showToast(message, done.decision && button('Undo', () => this.undo()));
+  announce(message: string, done: Parameters<Page['announce']>[1]): Promise<void> {
+    const reversal =
+      'reversal' in done
+        ? done.reversal
+        : done.decision && { method: 'undo' as const, request: { decision: done.decision } };
+    if (reversal) this.kept.steps.push({ message, view: this.name ?? 'queue', id: done.id, reversal });
+    showToast(message, reversal && button('Undo', () => this.undo()));
     return this.refresh();
   }
 
+  private goTo(name: ViewName, id?: string): void {
+    history[name === this.name ? 'replaceState' : 'pushState'](null, '', addressOf(name, id));
+    this.followAddress();
+  }
+
+  private followAddress(): void {
+    this.view = undefined;
+    if (this.overview) this.showView();
+    void this.refresh();
+  }
+
+  private showView(): View {
+    const { view, id } = readAddress();
+    const name = Object.hasOwn(VIEWS, view) ? (view as ViewName) : 'queue';
+    if (id && name !== 'dashboard')
+      this.kept.lists[name] = { query: '', show: 'all', ...this.kept.lists[name], selected: id };
+    history.replaceState(null, '', addressOf(name, id));
+    for (const tab of this.tabs) tab.ariaCurrent = tab.hash === addressOf(name) ? 'page' : null;
+    this.name = name;
+    this.view = VIEWS[name].create(this);
+    fill(this.main, this.view.element);
+    return this.view;
+  }
+
+  private async showHealth(): Promise<void> {
+    const { alerts, problems, ...health } = await this.call('health');
+    this.showAlerts({ alerts, problems: this.name === 'dashboard' ? [] : problems });
+    fill(this.loop, describeLoop(health));
+  }
+
+  /** A step that cannot be undone now stays the last, so that trying again never takes back an earlier one. */
   private async undo(): Promise<void> {
-    const last = this.undoable.at(-1);
-    if (!last?.decision) return showToast('Nothing that was done in this page is left to undo.');
-    this.undoable.pop();
-    await this.call('undo', { id: last.id, decision: last.decision });
-    showToast(`Undone: ${last.message}`);
-    this.open(last.from, last.id);
+    const { steps, drafts } = this.kept;
+    const step = steps.at(-1);
+    if (!step) return showToast('Nothing that was done in this tab is left to undo.');
+    const { message, view, id, reversal } = step;
+    const drop = (note: string): void => {
+      this.kept.steps = this.kept.steps.filter((each) => each !== step);
+      showToast(`${note}: ${message}`);
+    };
+    try {
+      if ('draft' in reversal && isUnsaved(drafts[id])) throw new Error('Save the newer edit first.');
+      if ('draft' in reversal) drafts[id] = reversal.draft;
+      const stood = 'draft' in reversal || (await this.call(reversal.method, reversal.request)) !== false;
+      drop(stood ? 'Undone' : 'Already undone elsewhere');
+      this.goTo(view, id);
+    } catch (error) {
+      const skip = button('Skip this step', () => drop('Left as it is'));
+      showToast(`Not undone. ${messageOf(error)}`, skip, 'bad');
+    }
   }
 
   private async poll(): Promise<void> {
@@ -139,8 +185,4 @@ class Shell implements Page {
     this.seen.version = '';
     this.showFault(messageOf(error));
   }
-}
-
-function viewNamed(hash: string): ViewName {
-  return Object.hasOwn(VIEWS, hash.slice(1)) ? (hash.slice(1) as ViewName) : 'queue';
 }

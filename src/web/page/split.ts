@@ -1,32 +1,36 @@
 // A list beside the one item that is selected in it.
+import type { Rows } from '../reading.js';
+import { addressOf } from './address.js';
 import { type Child, fill, h, redrawing } from './dom.js';
+import { isUnsaved, type ListState, type ViewName } from './kept.js';
 import type { Page, Part, View } from './page.js';
 import { showError } from './toast.js';
+import { emptyState, searchBox, segmented } from './widgets.js';
 
 const ARROWS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 
 interface Row {
   id: string;
-  /** Neighbours with the same group stand under one heading. */
-  group?: string;
 }
 
 interface SplitOptions<T extends Row> {
+  view: ViewName;
   label: string;
-  /** Search and filters. A list with none gives way to its empty state. */
-  controls?: Child;
-  selected: string | undefined;
-  /** `isRefilter` says that only the search or filter has changed, and not the data. */
-  load(isRefilter: boolean): Promise<{ rows: T[]; more: boolean }>;
+  /** What one row is, the search box's label, and the filters, of which the first has the value "all". */
+  search?: { noun: string; label: string; filters: [string, string][] };
+  load(state: ListState): Promise<Rows<T>>;
+  /** Neighbours with the same group stand under one heading. */
+  groupOf?(row: T): string;
   renderRow(row: T): Child;
+  /** For a list that is empty with no search or filter. */
   renderEmpty(): Child;
   openPane(id: string): Part;
 }
 
 export class Split<T extends Row> implements View {
   readonly element;
+  private readonly state: ListState;
   private rows: T[] = [];
-  private selected;
   private pane: Part | undefined;
   private turn = 0;
   private readonly list;
@@ -38,12 +42,12 @@ export class Split<T extends Row> implements View {
     private readonly page: Page,
     private readonly options: SplitOptions<T>,
   ) {
-    const { label, controls, selected } = options;
-    this.selected = selected;
+    const { view, label } = options;
+    this.state = page.kept.lists[view] ?? { query: '', show: 'all' };
+    page.kept.lists[view] = this.state;
     this.list = h('div', { class: 'rows', role: 'listbox', tabindex: 0, 'aria-label': label });
     this.drawRows = redrawing<T[]>(this.list, (rows) => rows.map((row, index) => this.renderRow(row, index)));
-    const side = h('aside', 'side', controls && h('div', 'controls', controls), this.list, this.more);
-    this.element = h('div', 'split', side, this.detail);
+    this.element = h('div', 'split', h('aside', 'side', this.renderControls(), this.list, this.more), this.detail);
     this.list.addEventListener('keydown', (event) => {
       const by = ARROWS[event.key];
       if (!by) return;
@@ -52,15 +56,15 @@ export class Split<T extends Row> implements View {
     });
   }
 
-  async refresh(isRefilter = false): Promise<void> {
+  async refresh(): Promise<void> {
     const turn = ++this.turn;
-    const { rows, more } = await this.options.load(isRefilter);
-    if (turn !== this.turn) return;
-    const { selected, rows: before } = this;
+    const { rows, more } = await this.options.load(this.state);
+    if (turn !== this.turn || !this.element.isConnected) return;
+    const [{ selected }, before] = [this.state, this.rows];
     const position = before.findIndex(({ id }) => id === selected);
     const isListed = (id: string | undefined): boolean => rows.some((row) => row.id === id);
     // What is being edited stays open, even if it has left the list.
-    const stays = isListed(selected) || (this.pane && this.page.drafts.has(selected ?? ''));
+    const stays = isListed(selected) || (this.pane && this.page.kept.drafts[selected ?? '']);
     const neighbours = position < 0 ? [] : [...before.slice(position), ...before.slice(0, position).reverse()];
     this.rows = rows;
     this.drawRows(rows);
@@ -68,46 +72,62 @@ export class Split<T extends Row> implements View {
     await this.select(stays ? selected : (neighbours.find(({ id }) => isListed(id)) ?? rows[0])?.id);
   }
 
-  /** After a change of search or filter. */
-  reload(): void {
-    this.rows = [];
-    this.refresh(true).catch(showError);
-  }
-
   step(by: number): void {
-    const index = this.rows.findIndex(({ id }) => id === this.selected) + by;
+    const index = this.rows.findIndex(({ id }) => id === this.state.selected) + by;
     const row = this.rows[Math.max(0, Math.min(this.rows.length - 1, index))];
     if (row) this.select(row.id).catch(showError);
   }
 
   private async select(id: string | undefined): Promise<void> {
-    const isNew = id !== this.selected || !this.pane;
-    this.selected = id;
-    this.element.classList.toggle('bare', id === undefined && !this.options.controls);
+    const isNew = id !== this.state.selected || !this.pane;
+    const isFiltered = this.state.query.trim() !== '' || this.state.show !== 'all';
+    this.state.selected = id;
+    if (isNew) history.replaceState(null, '', addressOf(this.options.view, id));
+    this.element.classList.toggle('bare', id === undefined && !this.options.search);
     this.list.removeAttribute('aria-activedescendant');
     for (const option of this.list.querySelectorAll<HTMLElement>('[role=option]')) {
-      option.ariaSelected = String(option.dataset.id === id);
-      if (option.dataset.id !== id) continue;
-      this.list.setAttribute('aria-activedescendant', option.id);
-      if (isNew) option.scrollIntoView({ block: 'nearest' });
+      const isSelected = option.dataset.id === id;
+      option.ariaSelected = String(isSelected);
+      option.classList.toggle('unsaved', !isSelected && isUnsaved(this.page.kept.drafts[option.dataset.id ?? '']));
+      if (isSelected) this.list.setAttribute('aria-activedescendant', option.id);
+      if (isSelected && isNew) option.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     }
     if (isNew) {
       const hadFocus = this.detail.contains(document.activeElement);
       this.pane = id === undefined ? undefined : this.options.openPane(id);
-      fill(this.detail, this.pane?.element ?? this.options.renderEmpty());
+      fill(this.detail, this.pane?.element ?? (isFiltered ? this.renderNoMatch() : this.options.renderEmpty()));
       if (hadFocus) this.list.focus();
     }
     await this.pane?.refresh();
   }
 
-  private renderRow(row: T, index: number): Child {
-    const option = h(
+  private renderControls(): Child {
+    const { search } = this.options;
+    if (!search) return null;
+    const change = (changes: Partial<ListState>): void => {
+      Object.assign(this.state, changes);
+      // The best match is selected next, and not a neighbour of the last.
+      this.rows = [];
+      this.refresh().catch(showError);
+    };
+    return h(
       'div',
-      { class: 'row', role: 'option', id: `row-${index}`, 'data-id': row.id },
-      this.options.renderRow(row),
+      'controls',
+      searchBox(search.label, this.state.query, (query) => change({ query })),
+      segmented('Show', search.filters, this.state.show, (show) => change({ show })),
     );
+  }
+
+  private renderNoMatch(): Child {
+    const advice = h('p', '', 'Try fewer words, or another filter.');
+    return emptyState('search', `No ${this.options.search?.noun} matches`, advice);
+  }
+
+  private renderRow(row: T, index: number): Child {
+    const { renderRow, groupOf } = this.options;
+    const option = h('div', { class: 'row', role: 'option', id: `row-${index}`, 'data-id': row.id }, renderRow(row));
     option.addEventListener('click', () => this.select(row.id).catch(showError));
-    const opensGroup = row.group !== this.rows[index - 1]?.group;
-    return [opensGroup && h('div', { class: 'group', role: 'presentation' }, row.group), option];
+    const [group, before] = [row, this.rows[index - 1]].map((each) => each && groupOf?.(each));
+    return [group !== before && h('div', { class: 'group', role: 'presentation' }, group), option];
   }
 }

@@ -24,16 +24,13 @@ export function renderText(text: string, findings: Finding[] = []): HTMLElement 
   return h('div', 'text', rows);
 }
 
-/** A unified diff, without its file header. */
+/** Lines that start with +, - or a space. One that starts with @ marks a gap. */
 export function renderDiff(diff: string): HTMLElement {
-  const lines = diff
-    .slice(Math.max(0, diff.search(/^@@/m)))
-    .replace(/\n$/, '')
-    .split('\n');
+  const lines = diff.split('\n');
   const rows = lines.map((line) => {
     const mark = line.charAt(0);
     const attributes = { class: `line ${DIFF_KINDS[mark] ?? ''}`, 'data-mark': mark === '@' ? '⋯' : mark };
-    return h('div', attributes, h('code', '', mark === '@' ? line : line.slice(1)));
+    return h('div', attributes, h('code', '', line.slice(1)));
   });
   return h('div', 'text', rows);
 }

@@ -1,8 +1,10 @@
+// The line at the foot of the page. It has its own room, so a message covers nothing.
+
 import { messageOf } from '../../model/errors.js';
 import { type Child, fill, h } from './dom.js';
 import { CallError } from './transport.js';
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = 12_000;
 
 export const toastRegion = h('div', { class: 'toasts', role: 'status' });
 let timer = 0;
@@ -10,7 +12,8 @@ let timer = 0;
 export function showToast(text: string, action?: Child, tone: 'bad' | '' = ''): void {
   fill(toastRegion, h('div', `toast ${tone}`, h('span', '', text), action));
   clearTimeout(timer);
-  timer = window.setTimeout(() => fill(toastRegion), SHOWN_MS);
+  // A failure says what to do, which takes longer.
+  timer = window.setTimeout(() => fill(toastRegion), tone === 'bad' ? SHOWN_MS * 5 : SHOWN_MS);
 }
 
 export function showError(error: unknown): void {

@@ -1,5 +1,6 @@
 import type { PageRequest } from '../../../state/generated/request.js';
 import type { Answer, Failure, Results } from '../api.js';
+import { whileBusy } from './busy.js';
 
 /** How the page reaches skillmine: over HTTP in a browser, by messages in an editor. */
 export interface Transport {
@@ -18,7 +19,9 @@ export class CallError extends Error {
 
 export function callThrough(transport: Transport): Call {
   return async <Name extends keyof Results>(method: Name, request: PageRequest = {}) => {
-    const answer = await transport.send(method, request);
+    const sent = transport.send(method, request);
+    // No key depends on this one, and it may be slow.
+    const answer = await (method === 'health' ? sent : whileBusy(sent));
     if ('error' in answer) throw new CallError(answer);
     return answer.result as Results[Name];
   };

@@ -24,7 +24,7 @@ export function button(label: Child, action: () => unknown, { key, kind }: Butto
   const hint = key && h('kbd', { 'aria-hidden': 'true' }, key.replace('Control+Enter', 'Ctrl ↵'));
   const element = h('button', { type: 'button', class: `button ${kind ?? ''}`, 'aria-keyshortcuts': key }, label, hint);
   element.addEventListener('click', async (event) => {
-    if (element.ariaBusy || event.detail > 1 || element.ariaDisabled === 'true') return;
+    if (element.ariaBusy || event.detail > 1) return;
     element.ariaBusy = 'true';
     await (async () => action())().catch(showError);
     element.ariaBusy = null;
@@ -62,19 +62,53 @@ export function emptyState(name: keyof typeof ICONS, title: string, ...content: 
 export function segmented<Value extends string>(
   label: string,
   options: [Value, string, string?][],
-  chosen: Value,
+  chosen: Value | null,
   onChange: (value: Value) => void,
 ): HTMLElement {
   const radios = options.map(([value, text, key]) => {
-    const input = h('input', { type: 'radio', name: label, checked: value === chosen, 'aria-keyshortcuts': key });
+    const input = h('input', {
+      type: 'radio',
+      name: label,
+      value,
+      checked: value === chosen,
+      'aria-keyshortcuts': key,
+    });
     input.addEventListener('change', () => onChange(value));
     return h('label', '', input, text);
   });
   return h('div', { class: 'segmented', role: 'radiogroup', 'aria-label': label }, radios);
 }
 
-export function searchBox(label: string, onInput: (text: string) => void): HTMLElement {
-  const input = h('input', { type: 'search', placeholder: label, 'aria-label': label, maxlength: 1000 });
+export function showChosen(group: HTMLElement, value: string | undefined): void {
+  for (const input of group.querySelectorAll('input')) input.checked = input.value === value;
+}
+
+export function field(
+  { name, label, rows = 1 }: { name: string; label: string; rows?: number },
+  value: string,
+  onInput: (value: string) => void,
+): HTMLElement {
+  const input = rows > 1 ? h('textarea', { name, rows }) : h('input', { name, type: 'text', autocomplete: 'off' });
+  Object.assign(input, { value, spellcheck: false }).addEventListener('input', () => onInput(input.value));
+  return h('label', 'field', h('span', '', label), input);
+}
+
+export function select<Value extends string>(
+  label: string,
+  options: Record<Value, string>,
+  chosen: Value,
+  onChange: (value: Value) => void,
+): HTMLElement {
+  const items = Object.entries<string>(options).map(([value, text]) =>
+    h('option', { value, selected: value === chosen }, text),
+  );
+  const input = h('select', '', items);
+  input.addEventListener('change', () => onChange(input.value as Value));
+  return h('label', 'field', h('span', '', label), input);
+}
+
+export function searchBox(label: string, value: string, onInput: (text: string) => void): HTMLElement {
+  const input = h('input', { type: 'search', value, placeholder: label, 'aria-label': label, maxlength: 1000 });
   input.addEventListener('input', () => onInput(input.value));
   return h('label', 'search', icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'));
 }

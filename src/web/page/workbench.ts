@@ -1,28 +1,31 @@
 // What a candidate's pane and a lesson's share: the layout, the editor and the live preview.
 
 import type { Edits } from '../../../state/generated/edits.js';
+import type { PageRequest } from '../../../state/generated/request.js';
 import { messageOf } from '../../model/errors.js';
 import type { InstallPreview } from '../../review/install-types.js';
+import type { Done } from '../deciding.js';
+import { pause, whileBusy } from './busy.js';
+import { confirmOverwrite } from './dialogs.js';
 import { type Child, fill, h, redrawing } from './dom.js';
-import { type Editable, renderEditor } from './editor.js';
+import { addEdits, changedElsewhere, type Editable, renderEditor, valuesOf } from './editor.js';
 import { showHistory } from './history.js';
+import { type Draft, isUnsaved } from './kept.js';
+import { DOUBLE_TAP_MS } from './keys.js';
 import type { Page } from './page.js';
-import { renderPreview } from './preview.js';
 import { button, notice } from './widgets.js';
 
 const TYPING_PAUSE_MS = 150;
-/** A key that is tapped twice must not approve the next candidate too. */
-const SETTLE_MS = 350;
 
 export abstract class Workbench<Subject extends Editable> {
   protected subject: Subject | undefined;
-  /** The preview on the screen. Null from the moment that it is out of date. */
-  private shown: InstallPreview | null = null;
-  private turn = 0;
-  private timer = 0;
-  private readonly settled = new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-  private readonly gated = new Set<HTMLElement>();
+  /** The preview that was asked for last, or why there is none. */
+  private latest: Promise<InstallPreview | string> = Promise.resolve('It is still loading.');
+  private isShown = false;
+  /** Nothing is approved before it has been on the screen for a moment. */
+  private readonly settled = pause(DOUBLE_TAP_MS);
   private readonly head = h('header', 'pane-head');
+  private readonly clash = h('div', { role: 'alert' });
   private readonly editor = h('div');
   private readonly about = h('div', 'stack about');
   private readonly fault = h('div', { role: 'alert' });
@@ -39,7 +42,7 @@ export abstract class Workbench<Subject extends Editable> {
       h(
         'div',
         'columns',
-        h('div', 'stack lesson', this.editor, this.about),
+        h('div', 'stack lesson', this.clash, this.editor, this.about),
         h('div', 'stack close result', this.choices, this.fault, this.preview),
       ),
     ),
@@ -48,13 +51,17 @@ export abstract class Workbench<Subject extends Editable> {
   private readonly drawHead = redrawing<Subject>(this.head, (subject) => this.renderHead(subject));
   private readonly drawAbout = redrawing<Subject>(this.about, (subject) => this.renderAbout(subject));
   private readonly drawFault = redrawing<string>(this.fault, (fault) => fault && notice('warn', fault));
-  private readonly drawPreview = redrawing<InstallPreview>(this.preview, (preview) =>
-    renderPreview(preview, this.page.overview),
+  private readonly drawClash = redrawing<string>(
+    this.clash,
+    (fields) =>
+      fields && notice('warn', `Changed elsewhere since you began to edit: ${fields}. Saving will ask first.`),
   );
-  private readonly drawActions = redrawing<[Subject, boolean]>(this.actions, ([subject, isEditing]) => {
-    this.gated.clear();
-    return isEditing ? this.renderEditActions() : this.renderActions(subject);
-  });
+  private readonly drawPreview = redrawing<[InstallPreview, Subject | undefined]>(this.preview, ([preview]) =>
+    this.renderResult(preview),
+  );
+  private readonly drawActions = redrawing<[Subject, boolean, unknown]>(this.actions, ([subject, isEditing]) =>
+    isEditing ? this.renderEditActions() : this.renderActions(subject),
+  );
 
   constructor(
     protected readonly page: Page,
@@ -63,46 +70,60 @@ export abstract class Workbench<Subject extends Editable> {
 
   protected abstract load(): Promise<Subject>;
   protected abstract loadPreview(edits: Edits): Promise<InstallPreview>;
-  protected abstract save(edits: Edits, preview: InstallPreview): Promise<void>;
+  /** Null if the person backs away. */
+  protected abstract save(request: PageRequest, preview: InstallPreview): Promise<[string, Done] | null>;
   protected abstract renderHead(subject: Subject): Child;
   protected abstract renderAbout(subject: Subject): Child;
+  protected abstract renderResult(preview: InstallPreview): Child;
   protected abstract renderActions(subject: Subject): Child;
+
+  /** Whatever else the buttons depend on. */
+  protected modeOfActions(): unknown {
+    return null;
+  }
+
+  protected get draft(): Draft | undefined {
+    return this.page.kept.drafts[this.id];
+  }
 
   async refresh(): Promise<void> {
     this.subject = await this.load();
     this.drawHead(this.subject);
     this.drawAbout(this.subject);
     this.drawMode();
-    await this.updatePreview();
+    await this.fetchPreview(0);
   }
 
   /** After a change of text or of choices: nothing can be approved until its preview is on the screen. */
-  protected outdatePreview(pause = 0): void {
-    this.turn += 1;
-    this.setShown(null);
-    clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.updatePreview(), pause);
+  protected outdatePreview(delay = 0): void {
+    this.isShown = false;
+    this.drawMode();
+    void this.fetchPreview(delay);
   }
 
-  /** A button that acts on the preview which is showing, and only while there is one. */
+  /** A button that acts on the preview which is showing. If that is on its way, the button waits for it. */
   protected approveButton(label: string, key: string, action: (preview: InstallPreview) => Promise<void>): HTMLElement {
     const act = async (): Promise<void> => {
+      const preview = await whileBusy(this.settled.then(() => this.shownPreview()));
       try {
-        if (this.shown) await action(this.shown);
+        if (this.element.isConnected) await action(preview);
       } catch (error) {
         void this.page.refresh();
         throw error;
       }
     };
     const element = button(label, act, { key, kind: 'primary' });
-    this.gated.add(element);
+    element.classList.add('approves');
     return element;
   }
 
   protected renderEditButtons(): Child {
     const showRevisions = async (): Promise<void> => {
-      const fields = await showHistory(this.page, this.id);
-      if (fields) this.edit({ ...fields, response_guard: fields.response_guard ?? null });
+      const past = await showHistory(this.page, this.id);
+      if (!past || !this.subject) return;
+      const { memory, ...text } = past;
+      const absent = { said: [], response_guard: null, check: null };
+      this.edit({ ...absent, ...text, ...('revision' in this.subject && memory && { memory }) });
     };
     return [
       button('Edit', () => this.edit({}), { key: 'e' }),
@@ -110,64 +131,86 @@ export abstract class Workbench<Subject extends Editable> {
     ];
   }
 
-  private edit(draft: Edits | null): void {
-    if (draft) this.page.drafts.set(this.id, draft);
-    else this.page.drafts.delete(this.id);
-    this.drawMode();
+  private edit(edits: Edits): void {
+    if (!this.subject) return;
+    this.page.kept.drafts[this.id] = addEdits({ edits: {}, base: {} }, this.subject, edits);
     this.outdatePreview();
-    if (draft) [...this.editor.querySelectorAll<HTMLElement>('[name=description], [name=body]')].at(-1)?.focus();
-    else this.focusEditButton();
+    [...this.editor.querySelectorAll<HTMLElement>('[name=description], [name=body]')].at(-1)?.focus();
   }
 
   /** An open editor is never drawn again, so no update can take away text, caret or undo history. */
   private drawMode(): void {
-    if (!this.subject) return;
-    const draft = this.page.drafts.get(this.id);
+    const { subject, draft } = this;
+    if (!subject) return;
     if (!draft) fill(this.editor);
     else if (!this.editor.hasChildNodes())
       fill(
         this.editor,
-        renderEditor(this.subject, draft, () => this.outdatePreview(TYPING_PAUSE_MS)),
+        renderEditor(subject, draft, () => this.outdatePreview(TYPING_PAUSE_MS)),
       );
-    this.drawActions([this.subject, draft !== undefined]);
-    this.setShown(this.shown);
+    this.drawClash((draft ? changedElsewhere(draft, subject) : []).map(([name]) => name).join(', '));
+    this.drawActions([subject, draft !== undefined, this.modeOfActions()]);
+    for (const element of this.actions.querySelectorAll('.approves')) element.ariaDisabled = String(!this.isShown);
   }
 
   private renderEditActions(): Child {
-    // Saving may come hard on the last keystroke, so it fetches the preview that typing has outdated.
-    const save = async (): Promise<void> => {
-      const edits = structuredClone(this.page.drafts.get(this.id) ?? {});
-      const preview = this.shown ?? (await this.updatePreview());
-      if (typeof preview === 'string') throw new Error(preview);
-      await this.save(edits, preview);
-      this.focusEditButton();
-    };
-    return [
-      button('Save', save, { key: 'Control+Enter', kind: 'primary' }),
-      button('Discard changes', () => this.edit(null)),
-    ];
+    const save = button('Save', () => this.saveDraft(), { key: 'Control+Enter', kind: 'primary' });
+    // The next key is then a command, and no more text.
+    save.addEventListener('click', () => save.focus());
+    return [save, button('Discard changes', () => this.discard(), { key: 'x' })];
   }
 
-  private focusEditButton(): void {
+  private async saveDraft(): Promise<void> {
+    const preview = await whileBusy(this.shownPreview());
+    const [subject, draft] = [await this.load(), this.draft];
+    if (!draft) return;
+    const theirs = changedElsewhere(draft, subject);
+    if (theirs.length > 0 && !(await confirmOverwrite(theirs))) return;
+    const base = valuesOf(subject, Object.keys(draft.base));
+    const saved = await this.save({ id: this.id, edits: draft.edits, base }, preview);
+    if (!saved) return;
+    const [message, done] = saved;
+    await this.closeEditor(done.decision ? message : 'Nothing was changed.', done);
+  }
+
+  private discard(): Promise<void> {
+    const { id, draft } = this;
+    return draft && isUnsaved(draft)
+      ? this.closeEditor('Discarded the edit.', { id, reversal: { draft } })
+      : this.closeEditor('Nothing was changed.', { id, decision: null });
+  }
+
+  private async closeEditor(...announcement: Parameters<Page['announce']>): Promise<void> {
+    delete this.page.kept.drafts[this.id];
+    this.isShown = false;
+    await this.page.announce(...announcement);
     this.actions.querySelector<HTMLElement>('[aria-keyshortcuts=e]')?.focus();
   }
 
-  /** Resolves to the preview, or to why there is none. */
-  private async updatePreview(): Promise<InstallPreview | string> {
-    const turn = ++this.turn;
-    const preview = await this.loadPreview(this.page.drafts.get(this.id) ?? {}).catch(messageOf);
-    if (turn !== this.turn) return preview;
-    const failed = typeof preview === 'string';
-    if (!failed) this.drawPreview(preview);
-    this.drawFault(failed ? preview : (preview.problem ?? ''));
-    this.preview.classList.toggle('outdated', failed);
-    if (failed) this.setShown(null);
-    else void this.settled.then(() => turn === this.turn && this.setShown(preview));
+  private async shownPreview(): Promise<InstallPreview> {
+    const { latest } = this;
+    const preview = await latest;
+    if (latest !== this.latest) return this.shownPreview();
+    if (typeof preview === 'string') throw new Error(preview);
     return preview;
   }
 
-  private setShown(preview: InstallPreview | null): void {
-    this.shown = preview;
-    for (const element of this.gated) element.ariaDisabled = String(preview === null);
+  private fetchPreview(delay: number): Promise<unknown> {
+    const isLatest = (): boolean => this.latest === fetching;
+    const fetching: Workbench<Subject>['latest'] = whileBusy(pause(delay)).then(async () => {
+      const preview = isLatest() ? await this.loadPreview(this.draft?.edits ?? {}).catch(messageOf) : '';
+      if (!isLatest()) return preview;
+      const failed = typeof preview === 'string';
+      if (!failed) this.drawPreview([preview, this.subject]);
+      this.drawFault(failed ? preview : (preview.problem ?? ''));
+      this.preview.classList.toggle('outdated', failed);
+      void this.settled.then(() => {
+        if (isLatest()) this.isShown = !failed;
+        this.drawMode();
+      });
+      return preview;
+    });
+    this.latest = fetching;
+    return fetching;
   }
 }

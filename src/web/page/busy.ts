@@ -1,0 +1,26 @@
+// Whether the screen is about to change. Keys wait for that, so that each acts on what its sender expects.
+
+let running = 0;
+
+export async function whileBusy<T>(work: Promise<T>): Promise<T> {
+  running += 1;
+  try {
+    return await work;
+  } finally {
+    running -= 1;
+  }
+}
+
+export function isBusy(): boolean {
+  return running > 0;
+}
+
+export async function untilIdle(): Promise<void> {
+  // One call often leads to the next, so it takes a whole turn of the event loop to be sure.
+  do await pause(0);
+  while (isBusy());
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -1,0 +1,76 @@
+import { type Check, STOP } from '../../model/check.js';
+import { fill, h } from './dom.js';
+import { button, field, select } from './widgets.js';
+
+type Kind = 'forbid' | 'forbid_edit' | 'require';
+
+const KINDS: Record<Kind, string> = {
+  forbid: 'Forbid a command',
+  forbid_edit: 'Forbid edits',
+  require: 'Require a command',
+};
+const ACTIONS: Record<Required<Check>['action'], string> = { block: 'Block it', ask: 'Ask me', warn: 'Only warn' };
+
+interface Row extends Required<Pick<Check, 'before' | 'action'>> {
+  kind: Kind;
+  what: string;
+}
+
+/** `onChange` gets null for no check. A row with nothing typed in it is none yet. */
+export function renderCheckEditor(checks: Check[], onChange: (check: Check | Check[] | null) => void): HTMLElement {
+  let rows = checks.map(toRow);
+  const element = h('div', 'check-editor');
+  const report = (): void => {
+    const all = rows.filter(({ what }) => what.trim()).map(toCheck);
+    onChange(all.length > 1 ? all : (all[0] ?? null));
+  };
+  const draw = (changed: Row[]): void => {
+    rows = changed;
+    const add = (): void => {
+      draw([...rows, toRow({})]);
+      [...element.querySelectorAll<HTMLElement>('[name=what]')].at(-1)?.focus();
+    };
+    const remove = (row: Row): void => {
+      draw(rows.filter((each) => each !== row));
+      report();
+    };
+    const forms = rows.map((row) => renderRow(row, report, () => remove(row)));
+    fill(element, forms, button('Add a check', add, { kind: 'quiet' }));
+  };
+  draw(rows);
+  return element;
+}
+
+function renderRow(row: Row, report: () => void, remove: () => void): HTMLElement {
+  const set = (changes: Partial<Row>): void => {
+    Object.assign(row, changes);
+    before.hidden = row.kind !== 'require';
+    report();
+  };
+  const before = field({ name: 'before', label: `Before this command, or “${STOP}”` }, row.before, (value) =>
+    set({ before: value }),
+  );
+  before.hidden = row.kind !== 'require';
+  return h(
+    'fieldset',
+    { 'aria-label': 'Check' },
+    select('Kind of check', KINDS, row.kind, (kind) => set({ kind })),
+    field({ name: 'what', label: 'Command, or files such as dist/**' }, row.what, (what) => set({ what })),
+    before,
+    select('If it is broken', ACTIONS, row.action, (action) => set({ action })),
+    button('Remove', remove, { kind: 'quiet' }),
+  );
+}
+
+function toRow(check: Check): Row {
+  const kind = (Object.keys(KINDS) as Kind[]).find((each) => check[each]) ?? 'forbid';
+  return { kind, what: check[kind] ?? '', before: check.before ?? STOP, action: check.action ?? 'block' };
+}
+
+function toCheck({ kind, what, before, action }: Row): Check {
+  return {
+    [kind]: what.trim(),
+    ...(kind === 'require' && { before: before.trim() }),
+    ...(action !== 'block' && { action }),
+  };
+}

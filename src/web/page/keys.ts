@@ -1,0 +1,83 @@
+// A key presses whichever visible control names it in aria-keyshortcuts, so keys can do nothing that a click cannot.
+// While the screen is loading, keys wait their turn, as they do in a terminal.
+
+import { isBusy, untilIdle } from './busy.js';
+
+const STEPS: Record<string, number> = { j: 1, k: -1 };
+/** In screens. The item scrolls, and not the page, so the browser would do nothing with these. */
+const SCROLLS: Record<string, number> = { PageDown: 0.8, PageUp: -0.8 };
+const COMMAND = /^[a-z\d/?]$/;
+/** These act on the frame or the list, and not on the item that is loading. */
+const NEVER_WAITS = /^[jkt\d?]$/;
+/** These may be meant several times in a row. */
+const REPEATABLE = /^[jku\d]$/;
+export const DOUBLE_TAP_MS = 250;
+
+export function listenForKeys(step: (by: number) => void): void {
+  const waiting: (() => void)[] = [];
+  let last = { key: '', at: 0, item: '' };
+
+  const perform = (key: string, at: number): void => {
+    const field = focusedField();
+    if (field) typeInto(field, key);
+    if (field || document.querySelector('dialog[open]')) return;
+    const by = STEPS[key];
+    // A key that is tapped twice must not decide on the next item too.
+    const isSlip = key === last.key && at - last.at < DOUBLE_TAP_MS && last.item !== location.hash;
+    last = { key, at, item: location.hash };
+    if (by) step(by);
+    else if (key === '/') document.querySelector<HTMLElement>('input[type=search]')?.focus();
+    else if (!isSlip || REPEATABLE.test(key)) controlFor(key)?.click();
+  };
+  const drain = async (): Promise<void> => {
+    while (waiting.length > 0) {
+      await untilIdle();
+      waiting.shift()?.();
+    }
+  };
+
+  document.addEventListener('keydown', (event) => {
+    const { key, timeStamp } = event;
+    if (event.isComposing || event.altKey || !event.isTrusted) return;
+    const isAhead = waiting.length > 0;
+    const isInDialog = document.querySelector('dialog[open]') !== null;
+    if (event.ctrlKey || event.metaKey) {
+      if (key === 'Enter' && !isInDialog) controlFor('Control+Enter')?.click();
+      return;
+    }
+    if (!isAhead && isInDialog) return;
+    if (key === 'Escape' && focusedField()) {
+      event.preventDefault();
+      return focusedField()?.blur();
+    }
+    if (!isAhead && focusedField()) return;
+    const pane = document.querySelector('.pane-scroll, .dashboard');
+    if (pane && SCROLLS[key]) {
+      event.preventDefault();
+      return pane.scrollBy(0, SCROLLS[key] * pane.clientHeight);
+    }
+    if (!(isAhead ? key.length === 1 || key === 'Enter' : COMMAND.test(key))) return;
+    event.preventDefault();
+    // A key that is held, or pressed again while its button is at work, means no second decision.
+    if (event.repeat ? isAhead || !STEPS[key] : !isAhead && controlFor(key)?.ariaBusy && !REPEATABLE.test(key)) return;
+    if (!isAhead && (!isBusy() || NEVER_WAITS.test(key))) return perform(key, timeStamp);
+    waiting.push(() => perform(key, timeStamp));
+    if (!isAhead) void drain();
+  });
+}
+
+function controlFor(key: string): HTMLElement | undefined {
+  const controls = document.querySelectorAll<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  return [...controls].find((control) => control.checkVisibility());
+}
+
+function focusedField(): HTMLElement | null {
+  const field = document.activeElement as HTMLElement | null;
+  return field?.matches('textarea, select, input:not([type=radio], [type=checkbox])') ? field : null;
+}
+
+/** An earlier key has opened this field, so those behind it were meant as its text. */
+function typeInto(field: HTMLElement, key: string): void {
+  if (key === 'Enter' && !field.matches('textarea')) field.dispatchEvent(new KeyboardEvent('keydown', { key }));
+  else document.execCommand('insertText', false, key === 'Enter' ? '\n' : key);
+}
