@@ -3,6 +3,7 @@ import type { MemoryFields } from '../../state/generated/lesson.js';
 import type { Finding } from '../review/outputs.js';
 import { describeProposal } from '../review/proposal-diff.js';
 import type { CandidateView } from '../review/queue.js';
+import { explainScore } from '../score/explain.js';
 import { excerpt, plural } from '../text/cut.js';
 
 const TITLE_CHARS = 80;
@@ -21,9 +22,9 @@ const MEMORY_LABELS: Record<keyof MemoryFields, string> = {
 export function tabulate(candidates: CandidateView[]): string {
   if (candidates.length === 0)
     return 'Nothing is waiting for review. Run "skillmine" to mine, or add --all to see scratch.';
-  const rows = candidates.map(({ id, composite, category, status, occurrences, title, risk, held, proposal }) => [
+  const rows = candidates.map(({ id, kind, composite, category, status, occurrences, title, risk, held, proposal }) => [
     id,
-    composite.toFixed(2),
+    kind === 'mined' ? composite.toFixed(2) : '',
     proposal ? 'proposal' : category,
     status,
     String(occurrences),
@@ -55,9 +56,9 @@ export function alignColumns(table: string[][]): string {
     .join('\n');
 }
 
-export function describeCandidate(candidate: CandidateView): string {
-  const { score, replay, evidence } = candidate;
-  const parts = Object.entries(score.parts ?? {}).filter(([, value]) => value !== 0);
+/** `explain` adds the parts of its score. */
+export function describeCandidate(candidate: CandidateView, explain = false): string {
+  const { replay, evidence } = candidate;
   const lines = [
     candidate.title,
     `${candidate.id}  ${candidate.name}  ${candidate.category}, ${candidate.scope}, ${candidate.status}`,
@@ -67,8 +68,7 @@ export function describeCandidate(candidate: CandidateView): string {
       ? `\n${describeProposal(candidate.proposal)}`
       : `\n${candidate.description}\n\n${indent(candidate.body)}\n`,
     ...describeMemory(candidate),
-    `Score ${score.composite}: confidence ${score.confidence}, utility ${score.utility}, outcome ${score.outcome_quality}`,
-    ...parts.map(([name, value]) => `  ${name} ${value > 0 ? '+' : ''}${value}`),
+    candidate.kind === 'mined' && describeScore(candidate, explain),
     candidate.risk.length > 0 && `Risk: ${candidate.risk.join(', ')}`,
     candidate.judge?.verdict === 'passed' && `The judge passed it: ${candidate.judge.reason}`,
     replay &&
@@ -81,6 +81,16 @@ export function describeCandidate(candidate: CandidateView): string {
     ),
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+function describeScore({ score }: CandidateView, explain: boolean): string {
+  const total = `Score ${score.composite.toFixed(2)}`;
+  if (!explain) return `${total} (--explain gives its parts)`;
+  const lines = explainScore(score).flatMap(({ label, value, parts }) => [
+    [`  ${label}`, value.toFixed(2)],
+    ...parts.map((part) => [`    ${part.label}`, `${part.value > 0 ? '+' : ''}${part.value.toFixed(2)}`]),
+  ]);
+  return `${total}\n${alignColumns(lines)}`;
 }
 
 /** Where a community skill was fetched from. */

@@ -18,12 +18,12 @@ const KEYS = ['install', 'edit', 'reject', 'skip', 'form', 'where', 'details', '
 type Style = Parameters<typeof styleText>[0];
 
 export function showCard(candidate: CandidateView, preview: InstallPreview, position: string): void {
-  const { title, category, occurrences, score, evidence } = candidate;
+  const { title, kind, category, occurrences, score, evidence } = candidate;
   const width = Math.min(process.stdout.columns || 80, MAX_RULE_WIDTH);
   say(`\n${`── ${position} `.padEnd(width, '─')}`, 'dim');
   say(titleCell(title), 'bold');
-  const figures = `score ${score.composite.toFixed(2)} (confidence ${score.confidence.toFixed(2)}, utility ${score.utility.toFixed(2)})`;
-  say(`${category} · ${plural(occurrences, 'session')} · ${figures}\n`, 'dim');
+  const facts = [kind === 'proposal' ? kind : category, occurrences > 0 && plural(occurrences, 'session')];
+  say(`${[...facts, kind === 'mined' && `score ${score.composite.toFixed(2)}`].filter(Boolean).join(' · ')}\n`, 'dim');
   for (const { quote, agent, project, time } of evidence.slice(0, SHOWN_QUOTES)) {
     say(`  “${excerpt(quote, QUOTE_CHARS)}”`, 'cyan');
     say(`   ${excerpt([agent, project, time?.slice(0, 10)].filter(Boolean).join(' · '), QUOTE_CHARS)}`, 'dim');
@@ -31,6 +31,7 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   if (evidence.length > SHOWN_QUOTES) say(`   and ${evidence.length - SHOWN_QUOTES} more under details`, 'dim');
   say(`\n${describeText(preview)}\n`);
   for (const field of describeMemory(candidate, IN_THE_TEXT)) say(field);
+  for (const sentence of preview.notices) say(sentence, 'yellow');
   for (const line of describeSource(candidate)) say(line, 'yellow');
   for (const doubt of describeDoubts(candidate)) say(doubt, 'yellow');
   if (preview.findings.length > 0) say(['Risks:', ...preview.findings.map(describeFinding)].join('\n'), 'red');

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Form, Scope } from '../../state/generated/lesson.js';
 import { FORM_NAMES, SCOPES } from '../forms/table.js';
+import { refillAfter } from '../pass/refill.js';
 import { editCandidate } from '../review/edits.js';
 import { installCandidate, previewInstall } from '../review/install.js';
 import type { InstallOptions } from '../review/install-types.js';
@@ -61,7 +62,11 @@ export function addDeciding(program: Command): void {
     .option('--previewed <digest>', 'install only if all is as in the preview with this digest')
     .action((id: string, flags: InstallFlags) => {
       const options = optionsFrom(flags);
-      return answer(flags, (store, workspace) => installCandidate(store, workspace, id, options), describeInstalled);
+      return answer(
+        flags,
+        (store, workspace) => refillAfter(store, workspace, installCandidate(store, workspace, id, options)),
+        describeInstalled,
+      );
     });
   program
     .command('reject <id>')
@@ -71,13 +76,13 @@ export function addDeciding(program: Command): void {
     .action((id: string, flags: Flags) =>
       answer(
         flags,
-        (store, workspace) => rejectCandidate(store, workspace, id, flags),
+        (store, workspace) => refillAfter(store, workspace, rejectCandidate(store, workspace, id, flags)),
         (done) => `Rejected ${done.id}.`,
       ),
     );
   program
     .command('undo [id]')
-    .description('take back the last decision, or the last on this candidate')
+    .description('take back the last decision or edit, or the last on this candidate')
     .option(...JSON_FLAG)
     .action((id: string | undefined, flags: Flags) =>
       answer(

@@ -1,15 +1,18 @@
 // `skillmine review` on a terminal. The store is not held open while a person thinks.
 
+import type { Decision } from '../../state/generated/decision.js';
 import type { Form, Scope } from '../../state/generated/lesson.js';
 import { FORM_NAMES, SCOPES } from '../forms/table.js';
 import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
+import { refillAfter } from '../pass/refill.js';
 import { editCandidate } from '../review/edits.js';
 import { installCandidate, previewInstall } from '../review/install.js';
 import type { InstallPreview } from '../review/install-types.js';
 import { type CandidateView, listQueue, showCandidate } from '../review/queue.js';
 import { rejectCandidate } from '../review/reject.js';
-import { undoDecision } from '../review/undo.js';
+import { takeBack, withDecision } from '../review/undo.js';
+import { getStandingDecision } from '../store/decisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { describeCandidate, tabulate } from './candidate-text.js';
@@ -20,7 +23,14 @@ import { say, showCard, showKeys } from './review-card.js';
 
 type Outcome = 'installed' | 'rejected' | 'skipped';
 /** `again` draws the card anew, and `wait` only asks for another key. */
-type Step = Outcome | 'again' | 'wait' | 'back' | 'quit';
+type Next = Outcome | 'edited' | 'again' | 'wait' | 'back' | 'quit';
+
+/** Something that `u` takes back. */
+interface Step {
+  card: Reviewing;
+  outcome: Outcome | 'edited';
+  decision: Decision | undefined;
+}
 
 interface Card {
   candidate: CandidateView;
@@ -28,42 +38,52 @@ interface Card {
 }
 
 export async function reviewInTerminal(workspace: Workspace): Promise<void> {
-  const queue = await withStore(workspace, (store) => listQueue(store, workspace.config));
-  if (queue.length === 0) return say(tabulate([]));
-  const outcomes: Outcome[] = [];
-  for (let next = queue[0]; next; next = queue[outcomes.length]) {
-    const step = await new Reviewing(workspace, next, `${outcomes.length + 1} of ${queue.length}`).decide();
-    if (step === 'quit') break;
-    if (step !== 'back') outcomes.push(step);
-    else if (outcomes.length === 0)
-      say('There is nothing to undo here. "skillmine review undo" goes further back.', 'yellow');
-    else if (await takeBack(workspace, queue[outcomes.length - 1]?.id, outcomes.at(-1))) outcomes.pop();
+  const steps: Step[] = [];
+  const count = (outcome: Outcome): number => steps.filter((step) => step.outcome === outcome).length;
+  const readQueue = (): Promise<CandidateView[]> => withStore(workspace, (store) => listQueue(store, workspace.config));
+  let card: Reviewing | undefined;
+  if ((await readQueue()).length === 0) return say(tabulate([]));
+  for (;;) {
+    // The queue is read anew each time, since a freed place is filled at once.
+    const passed = steps.filter(({ outcome }) => outcome !== 'edited').map((step) => step.card.id);
+    const left = (await readQueue()).filter(({ id }) => !passed.includes(id));
+    card ??= left[0] && new Reviewing(workspace, left[0]);
+    const outcome = await card?.decide(`${passed.length + 1} of ${passed.length + left.length}`);
+    if (!card || !outcome || outcome === 'quit') break;
+    if (outcome === 'back') card = (await undoLast(workspace, steps)) ?? card;
+    else {
+      steps.push({ card, outcome, decision: outcome === 'skipped' ? undefined : card.decision });
+      if (outcome !== 'edited') card = undefined;
+    }
   }
-  const count = (outcome: Outcome): number => outcomes.filter((each) => each === outcome).length;
-  const [installed, rejected] = [count('installed'), count('rejected')];
-  say(`\n${installed} installed, ${rejected} rejected, ${queue.length - installed - rejected} left for later.`);
+  say(
+    `\n${count('installed')} installed, ${count('rejected')} rejected, ${(await readQueue()).length} left for later.`,
+  );
 }
 
 class Reviewing {
+  readonly id: string;
+  /** The last that was made on this card. */
+  decision: Decision | undefined;
   private choice: { form: Form; scope: Scope };
   /** What the user wrote in the editor, while it is not yet valid. */
   private draft: string | null = null;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly queued: CandidateView,
-    private readonly position: string,
+    { id, suggested }: CandidateView,
   ) {
-    this.choice = queued.suggested;
+    this.id = id;
+    this.choice = suggested;
   }
 
-  async decide(): Promise<Outcome | 'back' | 'quit'> {
+  async decide(position: string): Promise<Exclude<Next, 'again' | 'wait'>> {
     for (;;) {
       const card = await attempt(() => this.load());
       // Another surface may have decided it meanwhile.
       if (card?.candidate.status !== 'pending') return 'skipped';
-      showCard(card.candidate, card.preview, this.position);
-      let step: Step = 'wait';
+      showCard(card.candidate, card.preview, position);
+      let step: Next = 'wait';
       while (step === 'wait') {
         showKeys();
         const key = await readKey('iersfwduq');
@@ -74,14 +94,14 @@ class Reviewing {
   }
 
   private load(): Promise<Card> {
-    const { workspace, queued, choice } = this;
+    const { workspace, id, choice } = this;
     return this.use(async (store) => ({
-      candidate: await showCandidate(store, workspace.config, queued.id),
-      preview: previewInstall(store, workspace, queued.id, choice),
+      candidate: await showCandidate(store, workspace.config, id),
+      preview: previewInstall(store, workspace, id, choice),
     }));
   }
 
-  private async act(key: string | null, card: Card): Promise<Step> {
+  private async act(key: string | null, card: Card): Promise<Next> {
     const { form, scope } = this.choice;
     if (key === 'i') return this.install(card);
     if (key === 'e') return this.edit(card);
@@ -89,7 +109,7 @@ class Reviewing {
     if (key === 's') return 'skipped';
     if (key === 'u') return 'back';
     if (key === 'd') {
-      say(`\n${describeCandidate(card.candidate)}\n`);
+      say(`\n${describeCandidate(card.candidate, true)}\n`);
       return 'wait';
     }
     if (key === 'f')
@@ -99,7 +119,7 @@ class Reviewing {
     return 'again';
   }
 
-  private async install({ preview }: Card): Promise<Step> {
+  private async install({ preview }: Card): Promise<Next> {
     if (preview.problem) throw new SkillmineError(preview.problem);
     if ((await this.load()).preview.digest !== preview.digest) {
       say('It has changed since it was shown.', 'yellow');
@@ -114,32 +134,40 @@ class Reviewing {
       throw new SkillmineError('Not installed.');
     const options = { ...this.choice, acknowledgeRisk, previewed: preview.digest };
     say(
-      describeInstalled(await this.use((store) => installCandidate(store, this.workspace, preview.id, options))),
+      describeInstalled(await this.record((store) => installCandidate(store, this.workspace, preview.id, options))),
       'green',
     );
     return 'installed';
   }
 
-  private async edit({ candidate }: Card): Promise<Step> {
+  private async edit({ candidate }: Card): Promise<Next> {
     const before = toDocument(candidate);
     this.draft = await openEditor(this.workspace, this.draft ?? before);
     const after = this.draft;
     if (
       !(await attempt(() =>
-        this.use((store) => editCandidate(store, this.workspace, candidate.id, editsBetween(before, after))),
+        this.record((store) => editCandidate(store, this.workspace, candidate.id, editsBetween(before, after))),
       ))
     )
       throw new SkillmineError('Your text is kept: press e to go on with it.');
     this.draft = null;
-    return 'again';
+    return this.decision ? 'edited' : 'again';
   }
 
-  private async reject(): Promise<Step> {
+  private async reject(): Promise<Next> {
     const comment = await askLine('Why? Later mining learns from it (Enter for no reason, Ctrl-C to go back): ');
     if (comment === null) return 'wait';
-    await this.use((store) => rejectCandidate(store, this.workspace, this.queued.id, { comment }));
+    await this.record((store) => rejectCandidate(store, this.workspace, this.id, { comment }));
     say('Rejected.', 'green');
     return 'rejected';
+  }
+
+  private record<T extends { id: string }>(work: (store: Store) => T): Promise<T> {
+    return this.use((store) => {
+      const { result, decision } = withDecision(store, this.id, () => work(store));
+      this.decision = decision;
+      return refillAfter(store, this.workspace, result);
+    });
   }
 
   private use<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
@@ -147,11 +175,16 @@ class Reviewing {
   }
 }
 
-async function takeBack(workspace: Workspace, id: string | undefined, outcome: Outcome | undefined): Promise<boolean> {
-  if (outcome === 'skipped') return true;
-  const done = await attempt(() => withStore(workspace, (store) => undoDecision(store, workspace, id)));
-  if (done) say(`Undone: ${done.undone} ${done.name}.`, 'green');
-  return done !== null;
+/** Returns the card to go back to. A step that cannot be undone stays the last. */
+async function undoLast(workspace: Workspace, steps: Step[]): Promise<Reviewing | undefined> {
+  const last = steps.at(-1);
+  if (!last) say('There is nothing to undo here. "skillmine review undo" goes further back.', 'yellow');
+  const undo = (store: Store): true => {
+    const standing = getStandingDecision(store, last?.decision?.decision ?? '');
+    if (standing) say(`Undone: ${takeBack(store, workspace, standing).undone} ${standing.name}.`, 'green');
+    return true;
+  };
+  return (await attempt(() => withStore(workspace, undo))) ? steps.pop()?.card : undefined;
 }
 
 /** A failure that the user can act on is shown, and the review goes on. */

@@ -34,9 +34,14 @@ function addReading(program: Command): void {
   program
     .command('show <id>')
     .description('one candidate, with its evidence and score')
+    .option('--explain', 'with the parts of its score')
     .option(...JSON_FLAG)
-    .action((id: string, flags: Flags) =>
-      answer(flags, (store, { config }) => showCandidate(store, config, id), describeCandidate),
+    .action((id: string, flags: Flags & { explain?: boolean }) =>
+      answer(
+        flags,
+        (store, { config }) => showCandidate(store, config, id),
+        (view) => describeCandidate(view, flags.explain),
+      ),
     );
   program
     .command('search <words...>')

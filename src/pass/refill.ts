@@ -4,14 +4,14 @@ import { holdKnownSkills } from '../inventory/known-skills.js';
 import type { Workspace } from '../model/workspace.js';
 import { runUpkeep } from '../propose/upkeep.js';
 import { aboutToSurface, asQueued } from '../score/surface.js';
-import { saveCandidates } from '../store/candidates.js';
+import { getCandidate, saveCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
 import type { Store } from '../store/store.js';
 import { getNote } from '../store/tracking.js';
 
 const WHY_NOT_JUDGED = 'It took a free place in the queue between two passes.';
 
-/** Call it with what an install or a rejection returned, which it hands back. It asks no model. */
+/** Call it with what a decision returned, which it hands back. It asks no model. */
 export async function refillAfter<Done extends { id: string }>(
   store: Store,
   workspace: Workspace,
@@ -19,7 +19,9 @@ export async function refillAfter<Done extends { id: string }>(
 ): Promise<Done> {
   const { config } = workspace;
   const [decision] = standingDecisions(store, { id: done.id, limit: 1 });
-  if (!decision?.candidates?.some(({ was }) => was === 'pending')) return done;
+  const hasLeft = ({ id, was }: { id: string; was: string }): boolean =>
+    was === 'pending' && getCandidate(store, id)?.status !== was;
+  if (!decision?.candidates?.some(hasLeft)) return done;
   // As in a pass, proposals go first, or a full scratch would take every place that falls free.
   if (getNote(store, 'upkeep')?.isCrowded) await runUpkeep(store, workspace, false);
   await holdKnownSkills(store, workspace);

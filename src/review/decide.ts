@@ -15,6 +15,7 @@ import { partitionOf } from '../project/projects.js';
 import { getCandidate } from '../store/candidates.js';
 import { bytesOf, type Change, ConflictError, checkChange } from '../store/changes.js';
 import { commit } from '../store/commit.js';
+import { lastVerdictId } from '../store/decisions.js';
 import { readHistory } from '../store/history.js';
 import { activeLessonsNamed, getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
@@ -92,6 +93,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       ts: new Date(workspace.host.now()).toISOString(),
       ...(lesson && { form: lesson.form, scope: lesson.scope }),
       ...(undoes && { undoes: undoes.decision }),
+      ...((undoes?.action ?? action) === 'edit' && !lesson && { follows: lastVerdictId(store) }),
       candidates: candidates.map(({ id }) => ({ id, was: getCandidate(store, id)?.status ?? 'scratch' })),
       lessons: lessons.map(({ id, revision }) => ({ id, revision })),
       ...(foreign.length > 0 && !undoes && { files: foreign.map(checkChange) }),

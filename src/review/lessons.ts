@@ -2,6 +2,7 @@
 
 import type { Lesson, Target } from '../../state/generated/lesson.js';
 import { FORMS } from '../forms/table.js';
+import { defaultTargets } from '../inventory/places.js';
 import type { Candidate } from '../model/candidate.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
@@ -11,6 +12,7 @@ import type { Store } from '../store/store.js';
 import { type DecideOptions, decide } from './decide.js';
 import { checkEdits, editedLesson, withText } from './edits.js';
 import { stateOfTarget } from './file-plan.js';
+import type { InstallChoice } from './install-types.js';
 
 const STATUS_AFTER = { archive: 'archived', restore: 'active', delete: 'deleted' } as const;
 
@@ -50,6 +52,14 @@ export function editLesson(
     (lesson) => editedLesson(lesson, checkEdits(edits)),
     options,
   );
+}
+
+/** In another form or scope, or for other agents. Unless they are named, a new form or scope gets its usual agents. */
+export function placedLesson(workspace: Workspace, lesson: Lesson, choice: InstallChoice): Lesson {
+  const { form = lesson.form, scope = lesson.scope } = choice;
+  const kept =
+    form === lesson.form && scope === lesson.scope ? lesson.agents : defaultTargets(workspace, { form, scope });
+  return { ...lesson, form, scope, agents: FORMS[form].place ? (choice.agents ?? kept) : [] };
 }
 
 /** Archiving and deleting both take its files away. A deleted lesson also counts as rejected, and is not listed. */

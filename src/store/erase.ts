@@ -13,7 +13,7 @@ import { callWithout, candidateWithout, concerns, decisionWithout, lessonWithout
 import { ifReadable } from '../model/errors.js';
 import { asList, asObject, parseJson } from '../model/json.js';
 import { candidateJournal } from './candidates.js';
-import { decisionJournal } from './decisions.js';
+import { decisionJournal, editJournal } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { blankTasks, removeFindings } from './findings.js';
 import { readJournal } from './history.js';
@@ -31,6 +31,7 @@ const SIFTED_HERE: Journal<unknown>[] = [
   tombstoneJournal,
   usageJournal,
   decisionJournal,
+  editJournal,
   lessonJournal,
   candidateJournal,
 ];
@@ -102,12 +103,14 @@ function erase(store: Store, grave: Grave): void {
   for (const id of reopened)
     if (id && !isStillPaid(id)) store.sql("UPDATE moments SET state = 'new' WHERE id = ?").run(id);
   const lost = new Set([...candidates.gone, ...lessons.gone].map(({ id }) => id));
-  const decisions = readJournal(store, decisionJournal).filter(({ id }) => !lost.has(id));
-  rewriteJournal(
-    store,
-    decisionJournal,
-    decisions.map((decision) => decisionWithout(decision, grave)),
-  );
+  for (const journal of [decisionJournal, editJournal]) {
+    const decisions = readJournal(store, journal).filter(({ id }) => !lost.has(id));
+    rewriteJournal(
+      store,
+      journal,
+      decisions.map((decision) => decisionWithout(decision, grave)),
+    );
+  }
   for (const journal of JOURNALS.filter((each) => !SIFTED_HERE.includes(each)))
     rewriteJournal(
       store,

@@ -1,6 +1,7 @@
 // The calls that decide. Whatever puts text in force must name the preview that the person saw.
 
 import { isDeepStrictEqual } from 'node:util';
+import type { Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
 import { defaultTargets, listInstallAgents } from '../inventory/places.js';
 import { UsageError } from '../model/errors.js';
@@ -10,13 +11,13 @@ import { refillAfter } from '../pass/refill.js';
 import { checkEdits, editCandidate, editedLesson } from '../review/edits.js';
 import { installCandidate, previewInstall, previewLesson } from '../review/install.js';
 import type { InstallPreview } from '../review/install-types.js';
-import { editLesson, moveLesson, resolveLesson } from '../review/lessons.js';
+import { editLesson, moveLesson, placedLesson, resolveLesson, reviseLesson } from '../review/lessons.js';
 import { mendLesson, withHandEdit } from '../review/mend.js';
 import { resolveCandidate } from '../review/queue.js';
 import { rejectCandidate } from '../review/reject.js';
-import { takeBack } from '../review/undo.js';
+import { takeBack, withDecision } from '../review/undo.js';
 import { ConflictError } from '../store/changes.js';
-import { getStandingDecision, standingDecisions } from '../store/decisions.js';
+import { getStandingDecision } from '../store/decisions.js';
 import type { Store } from '../store/store.js';
 import { forThePage } from './wording.js';
 
@@ -53,14 +54,10 @@ export function saveCandidate(store: Store, workspace: Workspace, request: PageR
   });
 }
 
-/** The lesson as it would be in force: with these edits or its hand-edited copy's, and restored if it is archived. */
-export function previewRevision(
-  store: Store,
-  workspace: Workspace,
-  { id = '', edits = {}, keep }: PageRequest,
-): InstallPreview {
-  const stored = resolveLesson(store, id);
-  const lesson = editedLesson(keep ? withHandEdit(stored) : stored, checkEdits(edits));
+/** The lesson as it would be in force: edited, moved or as its hand-edited copy has it, and restored if it is archived. */
+export function previewRevision(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
+  const stored = resolveLesson(store, request.id ?? '');
+  const lesson = revised(workspace, request.keep ? withHandEdit(stored) : stored, request);
   return reworded(previewLesson(store, workspace, { ...lesson, status: 'active' }));
 }
 
@@ -69,7 +66,7 @@ export function saveLesson(store: Store, workspace: Workspace, request: PageRequ
   return record(store, id, () => {
     checkBase(resolveLesson(store, id), request);
     checkSeen(store, workspace, request);
-    editLesson(store, workspace, id, request.edits ?? {}, request);
+    reviseLesson(store, workspace, id, 'edit', (lesson) => revised(workspace, lesson, request), request);
   });
 }
 
@@ -86,7 +83,7 @@ export function move(action: Parameters<typeof moveLesson>[3]): typeof saveLesso
 export function mend(store: Store, workspace: Workspace, request: PageRequest): Done {
   const { id } = resolveLesson(store, request.id ?? '');
   return record(store, id, () => {
-    checkSeen(store, workspace, { ...request, edits: {} });
+    checkSeen(store, workspace, { id, keep: request.keep, previewed: request.previewed });
     mendLesson(store, workspace, id, request);
   });
 }
@@ -108,13 +105,13 @@ export function undo(store: Store, workspace: Workspace, { decision = '' }: Page
 }
 
 function record(store: Store, id: string, work: () => unknown): Done {
-  const latest = (): string | null => standingDecisions(store, { id, limit: 1 })[0]?.decision ?? null;
-  return store.write(() => {
-    const before = latest();
-    work();
-    const after = latest();
-    return { id, decision: after === before ? null : after };
-  });
+  return { id, decision: withDecision(store, id, work).decision?.decision ?? null };
+}
+
+function revised(workspace: Workspace, lesson: Lesson, request: PageRequest): Lesson {
+  checkAgents(workspace, request, lesson.agents);
+  const edited = editedLesson(lesson, checkEdits(request.edits ?? {}));
+  return request.form || request.scope || request.agents ? placedLesson(workspace, edited, request) : edited;
 }
 
 function reworded(preview: InstallPreview): InstallPreview {
@@ -133,8 +130,9 @@ function checkBase(current: object, { base }: PageRequest): void {
 }
 
 /** The review module takes any folder as a target. A page may name only the folders that the config does. */
-function checkAgents(workspace: Workspace, { agents = [] }: PageRequest): void {
+function checkAgents(workspace: Workspace, { agents = [] }: PageRequest, present: string[] = []): void {
   const known = [
+    ...present,
     ...listInstallAgents(workspace).map(({ name }) => name),
     ...defaultTargets(workspace, { form: 'skill', scope: 'global' }),
   ];

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { Workspace } from '../model/workspace.js';
 import { readStatus, type Status } from '../pass/status.js';
 import { listLeftovers } from '../store/erase.js';
-import { startOfDay } from '../store/ledger.js';
+import { dayOf } from '../store/ledger.js';
 import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
 import { plural } from '../text/cut.js';
@@ -46,7 +46,7 @@ function spentBudget(
   const { calls, usd } = spend.today;
   const last = getMeta(store, 'last_pass');
   // A pass stops short of the limit in dollars, at the first call that might go over it.
-  const stoppedShort = last?.limit === 'max_usd_per_day' && last.time >= startOfDay(host.now());
+  const stoppedShort = last?.limit === 'max_usd_per_day' && last.time >= dayOf(host.now())[0];
   const spent =
     calls >= config.max_calls_per_day
       ? `${calls} of ${plural(config.max_calls_per_day, 'call')}`

@@ -16,6 +16,7 @@ import { readCopy } from '../review/mend.js';
 import { type CandidateView, showCandidate } from '../review/queue.js';
 import { labelRisks } from '../review/risk-labels.js';
 import { findInCandidates, findInLessons } from '../review/search.js';
+import { lessonIdOf } from '../review/shared.js';
 import { aboutToSurface } from '../score/surface.js';
 import { type CandidateCounts, countCandidates, getCandidate, listCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
@@ -63,6 +64,8 @@ export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'occurren
 
 export interface CandidateDetail extends CandidateView {
   standing: Standing;
+  /** The id that its lesson has, or would have. */
+  lesson: string;
   rivals: Pick<CandidateRow, 'id' | 'title' | 'status'>[];
   /** What was said when it was installed or rejected. */
   comment: string;
@@ -131,7 +134,14 @@ export async function readCandidate(
     .flatMap((other) => getCandidate(store, other) ?? [])
     .map((rival) => ({ id: rival.id, title: rival.title, status: standingOf(store, rival) }));
   const verdict = standingDecisions(store, { id: view.id }).find(({ action }) => action !== 'edit');
-  return { ...view, rivals, standing: standingOf(store, view), comment: verdict?.comment ?? '' };
+  const stored = getCandidate(store, view.id) as Candidate;
+  return {
+    ...view,
+    rivals,
+    standing: standingOf(store, stored),
+    lesson: lessonIdOf(stored),
+    comment: verdict?.comment ?? '',
+  };
 }
 
 /** The global lessons come first, and in each group the archived come last. */
@@ -170,8 +180,9 @@ export function firstOf<T extends { id: string }>(all: T[], selected: string | u
   return all.filter(({ id }, index) => index < MAX_LISTED || id === selected);
 }
 
-export function standingOf(store: Store, { id, kind, status }: Pick<Candidate, 'id' | 'kind' | 'status'>): Standing {
+export function standingOf(store: Store, candidate: Candidate): Standing {
+  const { kind, status } = candidate;
   if (status !== 'installed') return status;
   if (kind === 'proposal') return 'applied';
-  return getLesson(store, id)?.status === 'archived' ? 'archived' : status;
+  return getLesson(store, lessonIdOf(candidate))?.status === 'archived' ? 'archived' : status;
 }

@@ -41,7 +41,7 @@ test.skipIf(!script)('one key each installs, undoes, edits, rejects and skips', 
     "const fs = require('fs'), f = process.argv[2]; fs.writeFileSync(f, fs.readFileSync(f, 'utf8').replace('pnpm add', 'pnpm add -E'))",
   );
   const terminal = openTerminal(m, { EDITOR: `'${editor}'` });
-  for (const key of 'iuei') await terminal.answer(KEYS, key);
+  for (const key of 'iueuei') await terminal.answer(KEYS, key);
   await terminal.answer(KEYS, 'i');
   await terminal.answer('Type "yes"', 'i\r');
   await terminal.answer(KEYS, 'i');
@@ -52,9 +52,11 @@ test.skipIf(!script)('one key each installs, undoes, edits, rejects and skips', 
   await terminal.answer(KEYS, 's');
 
   expect(await terminal.exit).toBe(0);
+  expect(terminal.screen).toContain('Undone: edit use-pnpm.');
+  expect(terminal.screen).not.toContain('confidence');
   expect(terminal.screen).toContain('2 installed, 1 rejected, 1 left for later.');
   for (const sequence of ['\u001b]0;', '\u001b[2J', '\u0007']) expect(terminal.screen).not.toContain(sequence);
-  expect(readFileSync(m.at('.claude/CLAUDE.md'), 'utf8')).toContain('pnpm add -E');
+  expect(readFileSync(m.at('.claude/CLAUDE.md'), 'utf8')).toContain('pnpm add -E <name>');
   expect(m.journal('decisions')).toMatchObject([
     { action: 'install', form: 'rule' },
     { action: 'undo' },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SkillmineError } from '../../src/model/errors.js';
+import { refillAfter } from '../../src/pass/refill.js';
 import { editCandidate } from '../../src/review/edits.js';
 import { installCandidate } from '../../src/review/install.js';
 import { editLesson, moveLesson, viewOfLesson } from '../../src/review/lessons.js';
@@ -53,7 +54,7 @@ async function withMergeProposed(config = {}) {
 }
 
 test('after any decisions and their undos, all is as it was', { timeout: 120_000 }, async () => {
-  const { m, merge } = await withMergeProposed({ max_pending: 4 });
+  const { m, merge } = await withMergeProposed({ max_pending: 3 });
   writeFile(m.at('.claude/CLAUDE.md'), '# Mine\n');
   for (const name of ['push-after-commit', 'prices-in-cents', 'sort-imports', 'wait-for-hydration'])
     await m.queue({ name, title: name, body: name, status: name < 'q' ? 'pending' : 'scratch' });
@@ -61,7 +62,11 @@ test('after any decisions and their undos, all is as it was', { timeout: 120_000
   expect(ids).toContain(merge);
   const edits = fc.constantFrom({ body: 'Another body' }, { name: 'renamed' }, { tags: ['new'], title: 'Retitled' });
   const choice = fc.record(
-    { form: fc.constantFrom('skill', 'rule', 'memory', 'command'), scope: fc.constantFrom('global', 'project'), edits },
+    {
+      form: fc.constantFrom('skill', 'rule', 'memory', 'command'),
+      scope: fc.constantFrom('global', 'project', 'private'),
+      edits,
+    },
     { requiredKeys: [] },
   );
   const step = fc.oneof(
@@ -86,7 +91,11 @@ test('after any decisions and their undos, all is as it was', { timeout: 120_000
         continue;
       }
       const [before, count] = [await seenOn(m), await standing()];
-      await m.call(action, id, argument).catch((error) => expect(error).toBeInstanceOf(SkillmineError));
+      await m
+        .call(async (store, workspace) =>
+          refillAfter(store, workspace, { ...action(store, workspace, id, argument), id }),
+        )
+        .catch((error) => expect(error).toBeInstanceOf(SkillmineError));
       if ((await standing()) > count) past.push(before);
     }
     while (past.length > 0) await undo();
@@ -124,6 +133,7 @@ test('install, undo, edit, install, undo leaves the edit, and one more undo take
   await m.call(installCandidate, id);
   await m.call(undoDecision);
   expect(m.candidates()).toMatchObject([{ body: 'Check the totals.', status: 'pending' }]);
+  expect(m.journal('decisions').map(({ action }) => action)).toEqual(['install', 'undo', 'install', 'undo']);
   expect(await m.call(undoDecision)).toMatchObject({ undone: 'edit' });
   expect(m.candidates()).toEqual([candidateFor(m.project)]);
 });
@@ -190,3 +200,25 @@ test.each([
     expect(await seenOn(m)).toEqual(before);
   },
 );
+
+test('edits and verdicts are undone in their order, also on a rebuilt index', async () => {
+  const m = createReviewer();
+  const [first, second] = [await m.queue(), await m.queue({ name: 'second' })];
+  await m.call(editCandidate, first, { body: 'One' });
+  await m.call(rejectCandidate, second);
+  await m.call(editCandidate, first, { body: 'Two' });
+  await m.call(installCandidate, first);
+  rmSync(join(m.paths.state, 'index.db'));
+  for (const undone of ['install', 'edit', 'reject', 'edit'])
+    expect(await m.call(undoDecision)).toMatchObject({ undone });
+});
+
+test('a freed place in the queue is filled at once, and undo gives it back', async () => {
+  const m = createReviewer({ max_pending: 1 });
+  const [first, next] = [await m.queue(), await m.queue({ name: 'next', status: 'scratch', surfaced: false })];
+  const before = m.candidates();
+  m.run('review', 'reject', first);
+  expect(m.journal('pending')).toMatchObject([{ id: next }]);
+  await m.call(undoDecision);
+  expect(m.candidates()).toEqual(before);
+});

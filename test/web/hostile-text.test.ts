@@ -34,6 +34,7 @@ test.skipIf(lacksBrowser)('hostile text in every field stays text, in every view
 
   await ready();
   await page.locator('.quote summary').click();
+  await page.locator('.breakdown summary').click();
   await check('title', 'description', 'trigger', 'body', 'outcome_reason', 'part', 'command', 'judge', 'rival', 'term');
   await check('quote', 'agent', 'file', 'context');
   await see('<U+202E><U+200B>', '.preview');

@@ -20,6 +20,8 @@ describe.skipIf(lacksBrowser)('the page, in Chromium', () => {
     const machine = await createShowcase();
     const { page, press, see, ready, faults } = await openPage(browser, machine);
     await ready('new migration');
+    expect(await page.getByText('Seen again').first().isVisible()).toBe(false);
+    await page.getByText('Score 0.87').click();
     for (const text of ['staging already ran it', 'Seen again', '4 of 5 past tasks', 'each step is in the evidence'])
       await see(text);
     const path = 'storefront/.claude/skills/add-a-migration/SKILL.md';
@@ -91,8 +93,6 @@ describe.skipIf(lacksBrowser)('the page, in Chromium', () => {
     await see('Retitled elsewhere', '.preview');
     await page.keyboard.type(' thought');
     for (const key of ['Escape', '4', '1']) await press(key);
-    await ready('Better');
-    await press('j');
     await see('Half a thought', '.preview');
     await machine.call(rejectCandidate, id);
     await see('You rejected this');
@@ -139,7 +139,7 @@ describe.skipIf(lacksBrowser)('the page, in Chromium', () => {
     await see('Only pnpm.', 'dialog .added');
     await page.getByRole('button', { name: 'Open this text' }).click();
     await page.getByRole('button', { name: 'Save' }).click();
-    await see('Revision 3');
+    await page.getByLabel('Body').waitFor({ state: 'detached' });
     expect(rules()).not.toContain('Only pnpm.');
     await press('a');
     await done('Archived', 'Restore');

@@ -96,8 +96,8 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     ];
   }
 
-  protected renderActions({ status, title, proposal }: CandidateDetail): Child {
-    const lesson = proposal ? proposal.targets[0]?.lesson : this.id;
+  protected renderActions({ status, title, proposal, lesson: own }: CandidateDetail): Child {
+    const lesson = proposal ? proposal.targets[0]?.lesson : own;
     const open = lesson && button('Open the lesson', () => this.page.open('lessons', lesson), { kind: 'quiet' });
     if (status === 'installed') return open;
     return [

@@ -11,6 +11,11 @@ import { agentTitle } from './preview.js';
 import { section, segmented, showChosen } from './widgets.js';
 
 const PROJECT_CHARS = 20;
+const REACH: Record<Scope, string> = {
+  global: 'For you, in all your projects.',
+  project: 'For this project. Git shows any file that it writes there.',
+  private: 'For you, in this project, with nothing for git to show.',
+};
 
 interface ChoicesOptions {
   title: string;
@@ -36,6 +41,7 @@ export function createChoices(
   { title, key, project, note, onChange }: ChoicesOptions,
 ): Choices {
   const meaning = h('span');
+  const reach = h('p', 'muted reach');
   const agents = h('div', { class: 'agents', role: 'group', 'aria-label': 'Agents' });
   const boxes = new Map<string, HTMLInputElement>();
   let startForm: Form | undefined;
@@ -57,11 +63,15 @@ export function createChoices(
     key,
   ]);
   const scopeOptions: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
-  if (project) scopeOptions.push(['project', `Only ${head(folderName(project), PROJECT_CHARS)}`, 'p']);
+  if (project)
+    scopeOptions.push(
+      ['project', `Only ${head(folderName(project), PROJECT_CHARS)}`, 'p'],
+      ['private', 'Only me, there', 'o'],
+    );
   const forms = segmented('Form', formOptions, null, (form) => change({ form }));
   const scopes = segmented('Scope', scopeOptions, null, (scope) => change({ scope }));
   return {
-    element: section(title, meaning, h('div', 'choices', forms, scopes, agents)),
+    element: section(title, meaning, h('div', 'choices', forms, scopes, reach, agents)),
     over(start) {
       const chosen = { ...start, ...kept.choices[key] };
       startForm = start.form;
@@ -69,8 +79,9 @@ export function createChoices(
       showChosen(scopes, chosen.scope);
       return chosen;
     },
-    follow({ form, agents: targets }) {
+    follow({ form, scope, agents: targets }) {
       fill(meaning, overview.forms[form].meaning, form === startForm && note);
+      fill(reach, REACH[scope]);
       agents.hidden = !overview.forms[form].hasFiles;
       const ticked = kept.choices[key]?.agents ?? targets;
       const found = overview.agents.filter((agent) => agent.found).map((agent) => agent.name);

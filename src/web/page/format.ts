@@ -37,7 +37,7 @@ export function folderName(path: string): string {
 }
 
 export function describeScope(scope: Scope, project: string): string {
-  return scope === 'global' ? 'everywhere' : `in ${folderName(project)}`;
+  return scope === 'global' ? 'everywhere' : `in ${folderName(project)}${scope === 'private' ? ', only for you' : ''}`;
 }
 
 export function capitalize(text: string): string {

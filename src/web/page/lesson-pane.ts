@@ -31,7 +31,7 @@ export class LessonPane extends Workbench<Lesson> {
     const picker = this.showChoices();
     const move = this.modeOfActions();
     picker?.over({ form: this.subject?.form, scope: this.subject?.scope });
-    const preview = await this.page.call(move ? 'previewCandidate' : 'previewLesson', { id: this.id, edits, ...move });
+    const preview = await this.page.call('previewLesson', { id: this.id, edits, ...move });
     picker?.follow(preview);
     return preview;
   }
@@ -105,9 +105,8 @@ export class LessonPane extends Workbench<Lesson> {
     ];
   }
 
-  /** To move a lesson is to install its candidate again. */
   private canMove(): boolean {
-    return this.subject?.status === 'active' && this.subject.origin !== undefined && !this.draft;
+    return this.subject?.status === 'active' && !this.draft;
   }
 
   private showChoices(): Choices | undefined {
@@ -133,7 +132,7 @@ export class LessonPane extends Workbench<Lesson> {
     if (preview.problem) throw new Error(preview.problem);
     const approval = await approvePreview(this.page, preview, 'apply');
     if (!approval) return;
-    const done = await this.page.call('install', { id: this.id, ...picks, ...approval });
+    const done = await this.page.call('saveLesson', { id: this.id, ...picks, ...approval });
     delete this.page.kept.choices[this.key];
     const where = describeScope(preview.scope, this.subject?.project_path ?? '');
     await this.page.announce(`${preview.name} is now a ${preview.form} ${where}.`, done);

@@ -9,12 +9,12 @@ import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
 import { renderFinding, renderText } from './text.js';
-import { icon } from './widgets.js';
+import { icon, notice } from './widgets.js';
 
 const MAX_NAMED_RISKS = 4;
 
 export function renderPreview(
-  { form, text, outputs, removed, findings }: InstallPreview,
+  { form, text, outputs, removed, findings, notices }: InstallPreview,
   { home, forms }: Overview,
 ): Child {
   const [own, elsewhere] = [findings.filter(({ file }) => !file), findings.filter(({ file }) => file)];
@@ -22,6 +22,7 @@ export function renderPreview(
   const places = outputs.length > 0 ? outputs.map((output) => renderPlace(output, home)) : h('li', 'muted', unfiled);
   const others = new Map(outputs.filter(({ content }) => content !== text).map((output) => [output.content, output]));
   return [
+    notices.map((sentence) => notice('info', sentence)),
     h(
       'div',
       'card',

@@ -1,41 +1,28 @@
 // Why a candidate scored as it did, and what a second model made of it.
 import type { CandidateRecord } from '../../../state/generated/candidate.js';
+import { explainScore, type Part } from '../../score/explain.js';
 import { plural } from '../../text/cut.js';
 import { type Child, h, withVariables } from './dom.js';
-import { capitalize } from './format.js';
 import { chip, section } from './widgets.js';
 
-const PART_NAMES = new Map([
-  ['model', 'The miner’s estimate'],
-  ['clean_run', 'Few tool errors'],
-  ['tool_activity', 'Work behind it'],
-  ['recurrence', 'Seen again'],
-  ['own_routine', 'Only the agent’s routine'],
-  ['ungrounded_commands', 'Unseen commands'],
-  ['outcome', 'How the task went'],
-]);
 const VERDICTS = { passed: ['Passed', 'good'], weak: ['Weak', 'warn'], not_judged: ['Not judged', ''] } as const;
 
 export function renderScore({ score, trace_outcome: outcome, outcome_reason: reason }: CandidateRecord): Child {
-  const figure = (name: 'confidence' | 'utility'): HTMLElement => {
-    const parts = Object.entries(score.parts ?? {})
-      .filter(([key, value]) => key.startsWith(`${name}.`) && value !== 0)
-      .map(([key, value]) => renderPart(key.slice(name.length + 1), value));
-    const meter = withVariables(h('div', 'meter'), { share: Math.max(0, Math.min(1, score[name])) });
-    return h(
+  const figures = explainScore(score).map(({ label, value, parts }) =>
+    h(
       'div',
       '',
-      h('div', 'figure', h('span', '', capitalize(name)), h('b', '', score[name].toFixed(2))),
-      meter,
-      parts,
-    );
-  };
+      h('div', 'figure', h('span', '', label), h('b', '', value.toFixed(2))),
+      withVariables(h('div', 'meter'), { share: Math.max(0, Math.min(1, value)) }),
+      parts.map(renderPart),
+    ),
+  );
   const ending = { success: 'The task went well.', meh: 'The task had a mixed outcome.', failure: 'The task failed.' };
   return h(
     'details',
     'breakdown',
     h('summary', '', h('b', '', `Score ${score.composite.toFixed(2)}`)),
-    h('div', 'pair score', figure('confidence'), figure('utility')),
+    h('div', 'pair score', figures),
     h('p', 'muted outcome', `${ending[outcome]} ${reason}`),
   );
 }
@@ -60,8 +47,7 @@ export function renderOpinions({ judge, replay }: CandidateRecord): Child {
   );
 }
 
-function renderPart(name: string, value: number): HTMLElement {
-  const label = PART_NAMES.get(name) ?? capitalize(name.replaceAll('_', ' '));
+function renderPart({ label, value }: Part): HTMLElement {
   const amount = `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
   return h('div', 'figure part', h('span', '', label), h('span', value < 0 ? 'minus' : '', amount));
 }

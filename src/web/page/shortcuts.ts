@@ -14,7 +14,7 @@ const GROUPS = {
     r: 'Reject, with a reason',
     u: 'Undo',
     's l m c': 'As a skill, a rule, a memory, a command',
-    'g p': 'Everywhere, in the project',
+    'g p o': 'Everywhere, in the project, only for me there',
   },
   Change: {
     e: 'Edit',
