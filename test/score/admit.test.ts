@@ -33,9 +33,9 @@ test.each([
   ['no quote', { evidence: [] }, 'none of its quotes'],
   ['a word that proves nothing', { evidence: ['date'] }, 'none of its quotes'],
   ['a preference that quotes only the agent', { evidence: ['npm install dayjs'] }, "user's own words"],
-  ['an automation seen once', { category: 'automation', evidence: ['npm install dayjs'] }, 'min_occurrences'],
+  ['an automation seen once', { category: 'automation', evidence: ['npm install dayjs'] }, '1 of the 3 sessions'],
   ['low confidence', { llm_confidence: 0.3 }, 'not sure enough'],
-  ['low utility', { llm_utility: 0.2 }, 'min_utility'],
+  ['low utility', { llm_utility: 0.2 }, 'not look useful enough'],
 ])('a draft with %s stays in scratch', async (_, changes, reason) => {
   const { machine } = await mined([draft(changes)]);
   expect(machine.journal('pending')).toEqual([]);
@@ -119,7 +119,7 @@ test('the queue holds the best up to max_pending, and new ones are appended to i
 test.each([
   ['../../etc/Cron Job', /^etc-cron-job$/],
   ['Café déjà vu', /^cafe-deja-vu$/],
-  ['用 pnpm 安装', /^pnpm-[0-9a-f]{6}$/],
+  ['用 pnpm 安装', /^yong-pnpm-an-zhuang$/],
   ['x'.repeat(100), /^x{64}$/],
 ])('the name %s becomes a safe folder name', async (name, expected) => {
   const { machine } = await mined([draft({ name })]);

@@ -11,7 +11,7 @@ test.skipIf(lacksBrowser)('hostile text in every field stays text, in every view
   const machine = createReviewer();
   const fields = (...names) => Object.fromEntries(names.map((name) => [name, hostile(name)]));
   const score = { confidence: 1, utility: 1, outcome_quality: 1, composite: 1 };
-  await machine.queue({ id: 'rival', name: 'rival', title: hostile('rival'), status: 'scratch' });
+  await machine.queue({ id: 'rival', name: 'rival', title: hostile('rival'), status: 'scratch', evidence: [] });
   await machine.queue({
     ...fields('id', 'title', 'description', 'trigger', 'body', 'outcome_reason', 'created'),
     tags: [hostile('tag')],

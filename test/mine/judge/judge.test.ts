@@ -141,7 +141,7 @@ test.each([
   if (cap === 3)
     expect(machine.journal('pending')[0].judge).toEqual({
       verdict: 'not_judged',
-      reason: expect.stringContaining('max_calls_per_run'),
+      reason: expect.stringContaining('budget'),
     });
 });
 
