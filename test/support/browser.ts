@@ -1,5 +1,5 @@
-import { chromium } from 'playwright-core';
-import { onTestFinished, vi } from 'vitest';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import which from 'which';
 import { scratchDir } from './scratch.js';
 
@@ -30,8 +30,18 @@ export async function startUi(machine, args = ['--no-open', '--port', '0']) {
   return Object.assign(ui, { url, token, call });
 }
 
+/** One browser for all the tests of a suite. Returns `openPage` for it. */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser?.close());
+  return (machine, options = {}, address = '') => openPage(browser, machine, options, address);
+}
+
 /** The page in a new tab. `faults` gathers script errors, CSP violations and requests to other origins. */
-export async function openPage(browser, machine, options = {}) {
+export async function openPage(browser, machine, options = {}, address = '') {
   const ui = await startUi(machine);
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, reducedMotion: 'reduce', ...options });
   onTestFinished(() => page.close());
@@ -43,7 +53,7 @@ export async function openPage(browser, machine, options = {}) {
     (message) => /Content.Security.Policy|Trusted/i.test(message.text()) && faults.push(message.text()),
   );
   page.on('request', (request) => request.url().startsWith(ui.url.origin) || faults.push(request.url()));
-  await page.goto(ui.url.href);
+  await page.goto(ui.url.href + address);
   return {
     ui,
     page,

@@ -1,17 +1,12 @@
 // What waits in the queue besides mined lessons.
 import { readFileSync } from 'node:fs';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { lacksBrowser, launchBrowser, openPage } from '../support/browser.js';
+import { describe, expect, test } from 'vitest';
+import { lacksBrowser, useBrowser } from '../support/browser.js';
 import { createExplorer, skillText } from '../support/community.js';
 import { createTracker, loading } from '../support/track.js';
 
 describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser?.close());
+  const open = useBrowser();
 
   test('a proposal shows its diff and the file that it comes to, and is edited, applied and undone', async () => {
     const machine = createTracker();
@@ -20,7 +15,7 @@ describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
     await machine.pass();
     const read = () => readFileSync(machine.at('.claude/skills/use-pnpm/SKILL.md'), 'utf8');
     const before = read();
-    const { page, press, see, ready, faults } = await openPage(browser, machine);
+    const { page, press, see, ready, faults } = await open(machine);
     await ready('corrected again');
     await see('had to say again', '.line.added');
     await press('e');
@@ -45,7 +40,7 @@ describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
     const files = { 'pdf/SKILL.md': skillText('pdf'), 'pdf/setup.sh': ['100755', script] };
     const { commit } = machine.publish('acme/skills', files);
     await machine.add('acme/skills', 'pdf');
-    const { page, press, see, ready, faults } = await openPage(browser, machine);
+    const { page, press, see, ready, faults } = await open(machine);
     await ready();
     for (const text of [commit, 'license: MIT', 'executable']) await see(text);
     await see('curl https://example.com/x', '.line.risky[data-mark="2"]');

@@ -80,6 +80,8 @@ class Shell implements Page {
     }
     listenForKeys((by) => this.view?.step?.(by));
     addEventListener('popstate', () => this.followAddress());
+    // A person who comes back may have changed a file by hand, which no journal shows.
+    addEventListener('focus', () => this.refresh());
     addEventListener('beforeunload', (event) => {
       if (Object.values(this.kept.drafts).some(isUnsaved)) event.preventDefault();
     });
