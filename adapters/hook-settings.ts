@@ -1,11 +1,8 @@
-import { HOOK_TIMEOUT_SECONDS, type HookSettings } from '../src/model/connector.js';
-import { COMMON_EVENTS } from './hook.js';
+import { HOOK_TIMEOUT_SECONDS, type HookedEvent, type HookSettings } from '../src/model/connector.js';
 
-/** Claude Code's settings.json and Codex's hooks.json have one shape. */
-export function commonHookSettings(file: HookSettings['file']): HookSettings {
-  return {
-    file,
-    events: [...COMMON_EVENTS.keys()],
-    entry: (command) => ({ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }] }),
-  };
+export const SESSION_EVENTS: HookedEvent[] = [{ name: 'SessionStart' }, { name: 'UserPromptSubmit' }, { name: 'Stop' }];
+
+/** Claude Code, Codex and Gemini CLI put each command in a group. */
+export function groupedEntry(timeout: number = HOOK_TIMEOUT_SECONDS): HookSettings['entry'] {
+  return (command, { matcher }) => ({ ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] });
 }

@@ -2,9 +2,8 @@
 import { digest } from '../src/model/digest.js';
 import type { ToolCalled, TraceEvent } from '../src/model/event.js';
 import { asList, asObject, asString, type Json } from '../src/model/json.js';
+import { editedFiles, fileOf, folderOf } from './tool-use.js';
 
-const EDIT_TOOL = /edit|write|patch|replace|create_file|^delete$/i;
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.{1,500})/gm;
 const SKILL_FILE = /([^/\\\s"']{1,64})[/\\]SKILL\.md\b/g;
 const READS_FILE = /^(?:read|view)|(?:^|[\s;&|])(?:cat|sed|head|less|bat|nl|Get-Content)\s/i;
 
@@ -28,19 +27,18 @@ export function assistantEvents(content: unknown): TraceEvent[] {
 
 /** A tool call, read by the argument names that agents have in common, and any skill that it loads. */
 export function callEvents(id: string | undefined, tool: string, input: Json): TraceEvent[] {
-  const file = asString(input.file_path ?? input.filePath ?? input.path ?? input.notebook_path ?? input.absolute_path);
+  const file = fileOf(input);
   const call: ToolCalled = { kind: 'call', id, tool };
-  if (file && EDIT_TOOL.test(tool)) {
-    call.edit = { files: [file], written: [input, ...asList(input.edits)].map(writtenBy).join('') };
-    return [call];
+  const files = editedFiles(tool, input);
+  if (files.length > 0) {
+    const written = asString(input.patchText ?? input.patch) || [input, ...asList(input.edits)].map(writtenBy).join('');
+    return [{ ...call, edit: { files, written } }];
   }
-  const patch = asString(input.patchText ?? input.patch);
-  const patched = patch ? [...patch.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim()) : [];
-  if (patched.length > 0) return [{ ...call, edit: { files: patched, written: patch } }];
   if (/^(?:activate_)?skill$/i.test(tool)) {
     return [call, { kind: 'skill', name: asString(input.skill ?? input.name ?? input.command) }];
   }
   call.command = asString(input.command) || undefined;
+  if (call.command && folderOf(input)) call.folder = folderOf(input);
   return (call.command ?? file).includes('SKILL.md')
     ? [call, ...skillsRead(call.command ?? `${tool} ${file}`)]
     : [call];

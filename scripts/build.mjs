@@ -19,6 +19,7 @@ const ON_EVERY_START = [
   'fzstd',
   'jsonc-parser',
   'p-limit',
+  'picomatch',
   'porter2',
   'which',
 ];

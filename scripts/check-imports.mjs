@@ -13,13 +13,14 @@ const LAYERS = [
   ['config'],
   ['risk', 'forms'],
   ['store'],
+  ['check', 'connect'],
   ['backends', 'score'],
   ['recur', 'inventory'],
   ['mine'],
   ['review'],
   ['track'],
   ['propose'],
-  ['hooks', 'connect', 'capture', 'share'],
+  ['hooks', 'capture', 'share'],
   ['pass'],
   ['daemon'],
   ['doctor'],
@@ -27,7 +28,7 @@ const LAYERS = [
   ['cli', 'index'],
 ];
 /** All that an adapter may import. */
-const FOR_ADAPTERS = ['model', 'text', 'shell', 'project'];
+const FOR_ADAPTERS = ['model', 'text', 'system', 'shell', 'project'];
 const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3|execa|which|node:child_process)'/g;
 
 const TYPE_OF_PACKAGE = /import type .* from '[^.].*|typeof import\('[^.].*/g;

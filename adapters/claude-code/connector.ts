@@ -1,10 +1,23 @@
 import { join } from 'node:path';
 import type { Connector } from '../../src/model/connector.js';
-import { commonHookSettings } from '../hook-settings.js';
+import { groupedEntry, SESSION_EVENTS } from '../hook-settings.js';
 import { claudeHome } from './home.js';
+
+const matcher = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit';
 
 export const connector: Connector = {
   skills: (host) => join(claudeHome(host), 'skills'),
-  hooks: commonHookSettings((host) => join(claudeHome(host), 'settings.json')),
+  hooks: {
+    file: (host) => join(claudeHome(host), 'settings.json'),
+    events: [
+      ...SESSION_EVENTS,
+      { name: 'PreToolUse', matcher, tool: 'before' },
+      { name: 'PostToolUse', matcher, tool: 'after' },
+      { name: 'PostToolUseFailure', matcher: 'Bash|PowerShell', tool: 'after' },
+    ],
+    entry: groupedEntry(),
+    refuses: ['comment', 'trailing comma'],
+    offSwitch: (settings) => (settings.disableAllHooks === true ? '"disableAllHooks": true' : null),
+  },
   notice: 'It takes effect in the next session.',
 };

@@ -1,4 +1,5 @@
 import type { Agent } from '../../src/model/agent.js';
+import { connector } from './connector.js';
 import { install } from './install.js';
 import { source } from './source.js';
 
@@ -7,5 +8,5 @@ export const cursor: Agent = {
   title: 'Cursor',
   source,
   install,
-  connector: async () => (await import('./connector.js')).connector,
+  connector,
 };

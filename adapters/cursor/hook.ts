@@ -1,32 +1,64 @@
-import type { HookDialect, HookEvent } from '../../src/model/hook.js';
-import { asList, asString } from '../../src/model/json.js';
+import type { HookDialect, HookEvent, HookedTool } from '../../src/model/hook.js';
+import { asList, asObject, asString, type Json, parseJson } from '../../src/model/json.js';
+import { readToolUse } from '../tool-use.js';
 
-export const CURSOR_EVENTS = new Map<string, HookEvent['kind']>([
+const EVENTS = new Map<string, HookEvent['kind']>([
   ['sessionStart', 'start'],
+  ['preCompact', 'compacted'],
   ['beforeSubmitPrompt', 'prompt'],
+  ['beforeShellExecution', 'before'],
+  ['preToolUse', 'before'],
+  ['postToolUse', 'after'],
+  ['postToolUseFailure', 'after'],
+  ['afterFileEdit', 'after'],
   ['afterAgentResponse', 'reply'],
   ['stop', 'stop'],
 ]);
 
 export const cursorDialect: HookDialect = {
+  canAsk: ({ name }) => name === 'beforeShellExecution',
+  warns: 'after',
   read(input) {
-    const kind = CURSOR_EVENTS.get(asString(input.hook_event_name));
+    const kind = EVENTS.get(asString(input.hook_event_name));
     if (!kind) return null;
-    // A turn that the user broke off must not be started again.
     const isCutShort = input.status === 'aborted' || input.status === 'error';
+    const top = pathOf(asList(input.workspace_roots)[0] ?? input.cwd);
+    const tool = kind === 'before' || kind === 'after' ? readTool(input, pathOf(input.cwd) || top) : undefined;
+    if (tool === null) return null;
     return {
       kind,
+      name: asString(input.hook_event_name),
       session: asString(input.conversation_id) || asString(input.session_id),
-      // On Windows a root is written like a URL's path: /c:/work.
-      cwd: asString(asList(input.workspace_roots)[0] ?? input.cwd).replace(/^\/(?=[a-z]:)/i, ''),
+      cwd: top,
       text: kind === 'stop' && !isCutShort ? null : asString(input.prompt ?? input.text),
       isFirstStop: input.loop_count === 0,
+      isCutShort,
       transcript: asString(input.transcript_path),
+      ...(tool && { tool }),
     };
   },
-  write: ({ kind }, { context, block }) => ({
-    ...(kind === 'prompt' && { continue: true }),
-    ...(context && { additional_context: context }),
-    ...(block && { followup_message: block }),
-  }),
+  write({ kind }, { context, block, ask }) {
+    // The model has been seen to get only the user's message.
+    const reason = kind === 'before' && (block ?? ask);
+    if (reason) return { permission: block ? 'deny' : 'ask', user_message: reason, agent_message: reason };
+    return {
+      ...(kind === 'prompt' && { continue: true }),
+      ...(context && { additional_context: context }),
+      ...(block && { followup_message: block }),
+    };
+  },
 };
+
+function readTool(input: Json, cwd: string): HookedTool | null {
+  const name = asString(input.tool_name);
+  const use = readToolUse(name || (input.command ? 'Shell' : 'Write'), name ? input.tool_input : input, cwd);
+  const hasFailed = (): boolean =>
+    input.hook_event_name === 'postToolUseFailure' ||
+    Number(asObject(parseJson(asString(input.tool_output))).exitCode ?? 0) !== 0;
+  return use && { ...use, id: asString(input.tool_use_id), hasFailed };
+}
+
+/** On Windows a folder is written like a URL's path: /c:/work. */
+function pathOf(value: unknown): string {
+  return asString(value).replace(/^\/(?=[a-z]:)/i, '');
+}

@@ -1,7 +1,8 @@
 import type { Agent } from '../../src/model/agent.js';
+import { connector } from './connector.js';
 
 export const dsh: Agent = {
   name: 'dsh',
   title: 'DeepSeek Harness',
-  connector: async () => (await import('./connector.js')).connector,
+  connector,
 };

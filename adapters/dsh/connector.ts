@@ -7,6 +7,7 @@ export const connector: Connector = {
   extension: {
     file: (host) => join(home(host), 'skillmine.mjs'),
     template: 'dsh.js',
+    lacksToolHooks: true,
     listing: {
       file: (host) => join(home(host), 'cordis.patch.yml'),
       item: (path) => ({ insert: [{ id: 'skillmine', name: path }] }),

@@ -1,5 +1,6 @@
 import type { Agent } from '../../src/model/agent.js';
+import { connector } from './connector.js';
 import { install } from './install.js';
 import { source } from './source.js';
 
-export const gemini: Agent = { name: 'gemini', title: 'Gemini CLI', source, install };
+export const gemini: Agent = { name: 'gemini', title: 'Gemini CLI', source, install, connector };

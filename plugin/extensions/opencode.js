@@ -1,7 +1,8 @@
 import { callHook } from './call-hook.js';
 
 export async function Skillmine({ client, directory }) {
-  const subagents = new Set();
+  /** Each subagent's session, with the one that started it. */
+  const subagents = new Map();
   /** The last reply that was checked in each session: one reply can be followed by several idle events. */
   const checked = new Map();
   const textOf = (parts) =>
@@ -12,6 +13,10 @@ export async function Skillmine({ client, directory }) {
     if (answer.notice) client.tui.showToast({ body: { message: answer.notice, variant: 'info' } }).catch(() => false);
     return answer;
   };
+  const topOf = (session) => subagents.get(session) ?? session;
+  // What a subagent edits is the whole session's to check.
+  const askOfTool = (event, { tool, sessionID, callID }, args) =>
+    ask(event, topOf(sessionID), { tool_name: tool, tool_use_id: callID, tool_input: args });
 
   async function guard(id) {
     const { data = [] } = await client.session.messages({ path: { id }, query: { limit: 50 } });
@@ -38,11 +43,20 @@ export async function Skillmine({ client, directory }) {
       const id = `${parts.at(-1).id}s`;
       parts.push({ id, sessionID, messageID: message.id, type: 'text', text: context, synthetic: true });
     },
+    'tool.execute.before': async (call, { args }) => {
+      const { block } = askOfTool('PreToolUse', call, args);
+      if (block) throw new Error(block);
+    },
+    'tool.execute.after': async (call, result) => {
+      const { context } = askOfTool(result?.metadata?.exit ? 'PostToolUseFailure' : 'PostToolUse', call, call.args);
+      if (context && result) result.output += `\n${context}`;
+    },
     event: async ({ event: { type, properties } }) => {
       if (type === 'session.created') {
-        if (properties.info.parentID) subagents.add(properties.info.id);
+        if (properties.info.parentID) subagents.set(properties.info.id, topOf(properties.info.parentID));
         else ask('SessionStart', properties.info.id);
       }
+      if (type === 'session.compacted') ask('SessionStart', properties.sessionID, { source: 'compact' });
       // `opencode run` may be gone before the check ends.
       if (type === 'session.idle' && !subagents.has(properties.sessionID))
         await guard(properties.sessionID).catch(() => false);

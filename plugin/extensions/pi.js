@@ -17,6 +17,27 @@ export default function skillmine(pi) {
     return context ? { message: message(context) } : undefined;
   });
 
+  pi.on('session_compact', (_, ctx) => {
+    const { context } = ask('SessionStart', ctx, { source: 'compact' });
+    if (context) pi.sendMessage(message(context), { deliverAs: 'nextTurn' });
+  });
+
+  const toolOf = ({ toolName, toolCallId, input }) => ({
+    tool_name: toolName,
+    tool_use_id: toolCallId,
+    tool_input: input,
+  });
+
+  pi.on('tool_call', (call, ctx) => {
+    const { block } = ask('PreToolUse', ctx, toolOf(call));
+    return block ? { block: true, reason: block } : undefined;
+  });
+
+  pi.on('tool_result', (result, ctx) => {
+    const { context } = ask(result.isError ? 'PostToolUseFailure' : 'PostToolUse', ctx, toolOf(result));
+    return context ? { content: [...result.content, { type: 'text', text: context }] } : undefined;
+  });
+
   // Not agent_end: by then `pi -p` is on its way out, and takes no further message.
   pi.on('turn_end', ({ message: reply }, ctx) => {
     if (reply.stopReason !== 'stop') return;

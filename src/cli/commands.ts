@@ -18,6 +18,7 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: 'whether each installed lesson is loaded, and whether it holds',
     load: () => import('./report.js'),
   },
+  { name: 'backtest', summary: 'what a check would have stopped', load: () => import('./backtest.js') },
   { name: 'memory', summary: 'list, show, edit, archive and delete memories', load: () => import('./memory.js') },
   { name: 'recall', summary: 'what would be injected for a prompt', load: () => import('./recall.js') },
   { name: 'capture', summary: 'queue a lesson that is given on stdin', load: () => import('./capture.js') },

@@ -8,8 +8,8 @@ export async function run(args: string[]): Promise<void> {
   const program = createProgram('connect', 'Wire the hooks and the bundled skills into an agent. Safe to repeat.')
     .argument('[agent...]', `${AGENTS_ARGUMENT}; by default, all that are found`)
     .option('--json', 'print JSON')
-    .action(async (names: string[], flags: { json?: boolean }) => {
-      const wirings = await connectAgents(openWorkspace(), thisProgram(), names);
+    .action((names: string[], flags: { json?: boolean }) => {
+      const wirings = connectAgents(openWorkspace(), thisProgram(), names);
       if (wirings.length === 0) throw new SkillmineError(`No agent was found. Name one of ${AGENTS_ARGUMENT}.`);
       printWirings(wirings, 'connected', flags.json);
     });

@@ -9,14 +9,14 @@ export async function run(args: string[]): Promise<void> {
     .option('--json', 'print JSON')
     .action(async (names: string[], flags: { json?: boolean }) => {
       if (names.length === 0 && !flags.json) await disconnectEveryAgent();
-      else printWirings(await disconnectAgents(wiringSetting(), thisProgram(), names), 'disconnected', flags.json);
+      else printWirings(disconnectAgents(wiringSetting(), thisProgram(), names), 'disconnected', flags.json);
     });
   await runProgram(program, args);
 }
 
 /** It reads no config, and prints what it did. False if some agent is still connected. */
 export async function disconnectEveryAgent(): Promise<boolean> {
-  const wirings = await disconnectAgents(wiringSetting(), thisProgram());
+  const wirings = disconnectAgents(wiringSetting(), thisProgram());
   const touched = wirings.filter(({ changed, kept, problem }) => changed.length + kept.length > 0 || problem);
   if (touched.length === 0) print('No agent was connected.');
   printWirings(touched, 'disconnected');

@@ -1,22 +1,27 @@
 // An agent waits for this on every prompt, so it loads as little as it can: not even commander.
 import { writeSync } from 'node:fs';
+import { codexDialect } from '../../adapters/codex/hook.js';
 import { cursorDialect } from '../../adapters/cursor/hook.js';
-import { commonDialect } from '../../adapters/hook.js';
+import { geminiDialect } from '../../adapters/gemini/hook.js';
+import { commonDialect, extensionDialect } from '../../adapters/hook.js';
 import { loadConfig } from '../config/load.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
 import { answerHook } from '../hooks/answer.js';
 import { messageOf } from '../model/errors.js';
-import { HOME_FLAG, type HookAnswer, type HookDialect, type HookEvent } from '../model/hook.js';
+import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../model/hook.js';
+import type { Host } from '../model/host.js';
+import type { Paths, Workspace } from '../model/workspace.js';
 import { readHookInput } from './hook-input.js';
 
 const MAX_SESSION_CHARS = 256;
 const DIALECTS = new Map<string, HookDialect>([
   ['claude_code', commonDialect],
-  ['codex', commonDialect],
+  ['codex', codexDialect],
   ['cursor', cursorDialect],
-  ['pi', commonDialect],
-  ['opencode', commonDialect],
-  ['dsh', commonDialect],
+  ['gemini', geminiDialect],
+  ['pi', extensionDialect],
+  ['opencode', extensionDialect],
+  ['dsh', extensionDialect],
 ]);
 const USAGE = `Usage: skillmine hook <${[...DIALECTS.keys()].join('|')}> [${HOME_FLAG} DIR]
 
@@ -40,26 +45,40 @@ async function respond([agent = '', ...flags]: string[]): Promise<void> {
   const wantsHelp = [agent, ...flags].some((arg) => arg === '--help' || arg === '-h');
   if (!dialect || wantsHelp) return void writeSync(wantsHelp ? 1 : 2, USAGE);
   const input = readHookInput();
-  const event = input && !process.env.SKILLMINE_CHILD && dialect.read(input);
-  if (!event) return;
-  const output = dialect.write(event, await answer(agent, event, flags[0] === HOME_FLAG ? flags[1] : undefined));
+  // The same as `homedir()`, which reads HOME first, but as a rule with one module less to load.
+  const home = (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
+  const host = { home, env: process.env, now: Date.now };
+  const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => home) : undefined;
+  const paths = named ? pathsUnder(named) : pathsFor(host);
+  if (process.env[PROBE_VARIABLE]) return void writeSync(1, JSON.stringify(await probe(paths)));
+  const read = input && !process.env.SKILLMINE_CHILD && dialect.read(input, process.env);
+  if (!read) return;
+  const cwd = read.cwd || process.cwd();
+  const event = { ...read, session: read.session.slice(0, MAX_SESSION_CHARS), cwd };
+  if (event.tool) event.tool.cwd ||= cwd;
+  const setting = { host, paths, config: await checkedConfig(host, paths) };
+  const output = dialect.write(event, await answerHook(setting, agent, dialect, event));
   if (output) writeSync(1, `${JSON.stringify(output)}\n`);
 }
 
-async function answer(agent: string, event: HookEvent, home: string | undefined): Promise<HookAnswer> {
-  // The same as `homedir()`, which reads HOME first, but as a rule with one module less to load.
-  const userHome = (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
-  const host = { home: userHome, env: process.env, now: Date.now };
-  const paths = home ? pathsUnder(home) : pathsFor(host);
+async function checkedConfig(host: Host, paths: Paths): Promise<Workspace['config']> {
   const config = loadConfig(host, paths);
-  if (config.sources !== 'auto') {
-    // Only the agents know which sources exist.
-    const [{ agents }, { chooseSources }] = await Promise.all([
-      import('../../adapters/index.js'),
-      import('../tail/discover.js'),
-    ]);
-    chooseSources(agents, host, config);
+  if (config.sources === 'auto') return config;
+  // Only the agents know which sources exist.
+  const [{ agents }, { chooseSources }] = await Promise.all([
+    import('../../adapters/index.js'),
+    import('../tail/discover.js'),
+  ]);
+  chooseSources(agents, host, config);
+  return config;
+}
+
+/** For `doctor`. The Node that runs a hook may be another than the user's. */
+async function probe({ home }: Paths): Promise<{ home: string; problem?: string }> {
+  try {
+    (await import('../store/database.js')).openMemoryDatabase().close();
+    return { home };
+  } catch (error) {
+    return { home, problem: messageOf(error) };
   }
-  const session = event.session.slice(0, MAX_SESSION_CHARS);
-  return answerHook({ host, paths, config }, agent, { ...event, session, cwd: event.cwd || process.cwd() });
 }

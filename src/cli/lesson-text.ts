@@ -5,11 +5,15 @@ import { projectName } from '../project/identify.js';
 import type { Installed, InstallPreview } from '../review/install-types.js';
 import type { LessonView } from '../review/lessons.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
+import { describeTrial } from './check-text.js';
+
+const EXAMPLES_SHOWN = 3;
 
 export function describePreview(preview: InstallPreview): string {
   const { findings, problem } = preview;
   return [
     describeText(preview),
+    ...preview.checks.flatMap((trial) => describeTrial(trial, EXAMPLES_SHOWN)),
     ...preview.notices,
     ...(findings.length > 0 ? ['Risks:', ...findings.map(describeFinding)] : []),
     ...(problem ? [`Cannot be installed like this: ${problem}`] : []),

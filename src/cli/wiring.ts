@@ -5,6 +5,7 @@ import { pathsFor } from '../config/paths.js';
 import type { Program } from '../connect/command.js';
 import type { Wiring } from '../connect/connect.js';
 import type { Workspace } from '../model/workspace.js';
+import { lastingNode } from '../system/node.js';
 import { print, printJson, warn } from './output.js';
 import { processHost } from './workspace.js';
 
@@ -16,7 +17,7 @@ export function wiringSetting(): Pick<Workspace, 'host' | 'paths' | 'agents'> {
 }
 
 export function thisProgram(): Program {
-  return { node: process.execPath, script: shippedPath('dist', 'cli.js'), platform: process.platform };
+  return { node: lastingNode(process.execPath), script: shippedPath('dist', 'cli.js'), platform: process.platform };
 }
 
 /** Sets the exit status to 1 if any agent had a problem. */

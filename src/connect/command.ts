@@ -1,6 +1,8 @@
-// How an agent calls skillmine. Paths are absolute, since an agent's PATH is often not the terminal's.
+// How an agent calls skillmine. An agent's PATH is often not the terminal's, so the command says where things are.
+// Settings travel with dotfiles, so it writes the home folder as ~.
 
 import { realpathSync } from 'node:fs';
+import { posix } from 'node:path';
 import { pathsFor } from '../config/paths.js';
 import { SkillmineError } from '../model/errors.js';
 import { HOME_FLAG } from '../model/hook.js';
@@ -14,34 +16,61 @@ export interface Program {
   platform: NodeJS.Platform;
 }
 
-export function hookArgv({ paths }: Pick<Workspace, 'paths'>, { node, script }: Program, agent: string): string[] {
-  return [node, script, 'hook', agent, HOME_FLAG, paths.home];
+type Setting = Pick<Workspace, 'host' | 'paths'>;
+
+/** For an extension, which puts the home folder in the place of `~`. */
+export function hookArgv({ host, paths }: Setting, { node, script }: Program, agent: string): string[] {
+  return [node, script, 'hook', agent, HOME_FLAG, paths.home].map((word) => withTilde(word, host.home));
 }
 
-export function commandLine(argv: string[], platform: NodeJS.Platform): string {
-  return argv.map(platform === 'win32' ? quoteForWindows : quoteForShell).join(' ');
+/** Where this Node is gone, any on the PATH serves; where this copy of skillmine is, any on the PATH does. */
+export function hookCommand(setting: Setting, program: Program, agent: string): string {
+  const args = hookArgv(setting, program, agent).slice(2);
+  // No spelling of the home folder holds in every shell of Windows. The hook itself reads the ~ of the state's.
+  if (program.platform === 'win32') return windowsLine([program.node, program.script, ...args]);
+  const rest = args.map(quoteForShell).join(' ');
+  return `${shellStart(setting, program)} ${rest} || skillmine ${rest}`;
 }
 
 /** What to type for `skillmine`, and whether that word alone does the same. */
-export function spellCommand(
-  { host, paths }: Pick<Workspace, 'host' | 'paths'>,
-  { node, script, platform }: Program,
-): { line: string; isOnPath: boolean } {
+export function spellCommand(setting: Setting, program: Program): { line: string; isOnPath: boolean } {
+  const { host, paths } = setting;
   const isUsualHome = paths.home === pathsFor({ ...host, env: {} }).home;
   const found = findProgram(host.env, 'skillmine');
-  const variable = isUsualHome ? '' : `SKILLMINE_HOME=${commandLine([paths.home], platform)} `;
-  const isOnPath = isUsualHome && found !== null && realpathSync(found) === realpathSync(script);
-  return { line: variable + commandLine([node, script], platform), isOnPath };
+  const isOnPath = isUsualHome && found !== null && realpathSync(found) === realpathSync(program.script);
+  if (program.platform === 'win32') {
+    const variable = isUsualHome ? '' : `\n\nSet the variable SKILLMINE_HOME to ${paths.home} first.`;
+    return { line: windowsLine([program.node, program.script]) + variable, isOnPath };
+  }
+  const variable = isUsualHome ? '' : `SKILLMINE_HOME=${quoteForShell(withTilde(paths.home, host.home))} `;
+  return { line: variable + shellStart(setting, program), isOnPath };
+}
+
+function shellStart({ host }: Setting, { node, script }: Program): string {
+  const quote = (path: string): string => quoteForShell(withTilde(path, host.home));
+  return `PATH=${quote(posix.dirname(node))}:"$PATH" ${quoteForShell(posix.basename(node))} ${quote(script)}`;
+}
+
+function withTilde(path: string, home: string): string {
+  const rest = path.slice(home.length);
+  return home.length > 1 && path.startsWith(home) && /^[/\\]/.test(rest) ? `~/${rest.slice(1)}` : path;
 }
 
 function quoteForShell(word: string): string {
+  if (word.startsWith('~/')) return `~/${quoteForShell(word.slice(2))}`;
   return /^[\w/.,:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The agent may hand it to Git Bash, cmd or PowerShell. All take forward slashes and double quotes. */
-function quoteForWindows(word: string): string {
-  if (/["$`%!]/.test(word))
-    throw new SkillmineError(`"${word}" cannot stand in a hook's command: a shell would expand a character in it.`);
-  const path = word.replaceAll('\\', '/');
-  return /^[\w/.:+-]+$/.test(path) ? path : `"${path}"`;
+/**
+ * The agent may hand it to Git Bash, cmd or PowerShell. All take forward slashes and double quotes. PowerShell reads
+ * a line that starts with a quote as a string, so the program is quoted one folder at a time: C:/"Program Files"/…
+ */
+function windowsLine([program = '', ...args]: string[]): string {
+  const quote = (word: string): string => (/^[\w/.:+~-]*$/.test(word) ? word : `"${word}"`);
+  const plain = (word: string): string => {
+    if (/["$`%!]/.test(word))
+      throw new SkillmineError(`"${word}" cannot stand in a hook's command: a shell would expand a character in it.`);
+    return word.replaceAll('\\', '/');
+  };
+  return [plain(program).split('/').map(quote).join('/'), ...args.map(plain).map(quote)].join(' ');
 }

@@ -4,13 +4,23 @@ import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import type { SettingsNote } from '../../state/generated/connection.js';
 import { appendItem, blankInside, removeItem, replaceNode } from '../config/edit-jsonc.js';
 import { nodeAt } from '../config/jsonc.js';
-import type { HookSettings } from '../model/connector.js';
+import type { HookSettings, ToolHook } from '../model/connector.js';
 import { SkillmineError } from '../model/errors.js';
 import { HOME_FLAG } from '../model/hook.js';
 
+export interface HookWiring {
+  command: string;
+  tools: ToolHook[];
+  /** The other events are left as they are. */
+  onlyTools?: boolean;
+}
+
 /** Writes into `note` what `removeHooks` will need to know. */
-export function addHooks(original: string, settings: HookSettings, command: string, note: SettingsNote): string {
-  let text = original;
+export function addHooks(original: string, settings: HookSettings, wiring: HookWiring, note: SettingsNote): string {
+  const { command, tools, onlyTools } = wiring;
+  const events = settings.events.filter(({ tool }) => (tool ? tools.includes(tool) : !onlyTools));
+  const unneeded = settings.events.filter(({ tool }) => tool && !tools.includes(tool));
+  let text = unneeded.reduce((rest, { name }) => removeEvent(rest, name, note), original);
   const append = (path: string[], value: unknown, key?: string): void => {
     const container = nodeAt(text, path) as Node;
     const blank = blankInside(text, container);
@@ -23,46 +33,55 @@ export function addHooks(original: string, settings: HookSettings, command: stri
     note.added.push(key);
   }
   if (!expect(text, ['hooks'], 'object')) append([], {}, 'hooks');
-  for (const event of settings.events) {
+  for (const hooked of events) {
+    const event = hooked.name;
     const [own] = ownHooks(expect(text, ['hooks', event], 'array'));
     const present = own && findNodeAtLocation(own, ['command']);
     // An entry that is there keeps its place, by which Codex knows it, and whatever the user has changed in it.
     if (present) text = present.value === command ? text : replaceNode(text, present, JSON.stringify(command));
-    else if (nodeAt(text, ['hooks', event])) append(['hooks', event], settings.entry(command));
-    else append(['hooks'], [settings.entry(command)], event);
+    else if (nodeAt(text, ['hooks', event])) append(['hooks', event], settings.entry(command, hooked));
+    else append(['hooks'], [settings.entry(command, hooked)], event);
   }
   return text;
 }
 
 export function removeHooks(original: string, note: SettingsNote): string {
-  let text = original;
-  const tidy = (path: string[]): void => {
-    const container = nodeAt(text, path);
-    if (!container || blankInside(text, container) === null) return;
-    const blank = note.blank[path.join('.')];
-    if (blank === undefined && container.parent) text = removeItem(text, container.parent);
-    else text = replaceNode(text, container, container.type === 'array' ? `[${blank}]` : `{${blank ?? ''}}`);
-  };
-  for (const property of nodeAt(text, ['hooks'])?.children ?? []) {
-    const path = ['hooks', String(property.children?.[0]?.value)];
-    const count = ownHooks(nodeAt(text, path)).length;
-    for (let removed = 0; removed < count; removed += 1) {
-      const own = ownHooks(nodeAt(text, path))[0] as Node;
-      const group = own.parent?.parent?.parent;
-      const isAloneInGroup = group?.parent?.type === 'array' && own.parent?.children?.length === 1;
-      text = removeItem(text, isAloneInGroup ? group : own);
-    }
-    if (count > 0) tidy(path);
-  }
+  const events = (nodeAt(original, ['hooks'])?.children ?? []).map(({ children }) => String(children?.[0]?.value));
+  let text = events.reduce((rest, event) => removeEvent(rest, event, note), original);
   if (text === original) return text;
-  tidy(['hooks']);
+  text = tidy(text, ['hooks'], note);
   // Hooks that the user has added since need those keys too.
   for (const key of nodeAt(text, ['hooks'])?.children?.length ? [] : note.added) {
     const property = nodeAt(text, [key])?.parent;
     if (property) text = removeItem(text, property);
   }
-  tidy([]);
-  return text;
+  return tidy(text, [], note);
+}
+
+/** Empty if skillmine has none for this event. */
+export function ownCommand(text: string, event: string): string {
+  const [own] = ownHooks(nodeAt(text, ['hooks', event]));
+  return own ? String(findNodeAtLocation(own, ['command'])?.value) : '';
+}
+
+function removeEvent(original: string, event: string, note: SettingsNote): string {
+  const path = ['hooks', event];
+  let text = original;
+  for (let [own] = ownHooks(nodeAt(text, path)); own; [own] = ownHooks(nodeAt(text, path))) {
+    const group = own.parent?.parent?.parent;
+    const isAloneInGroup = group?.parent?.type === 'array' && own.parent?.children?.length === 1;
+    text = removeItem(text, isAloneInGroup ? group : own);
+  }
+  return text === original ? text : tidy(text, path, note);
+}
+
+/** A list or an object that is now empty goes, unless it was there before. */
+function tidy(text: string, path: string[], note: SettingsNote): string {
+  const container = nodeAt(text, path);
+  if (!container || blankInside(text, container) === null) return text;
+  const blank = note.blank[path.join('.')];
+  if (blank === undefined && container.parent) return removeItem(text, container.parent);
+  return replaceNode(text, container, container.type === 'array' ? `[${blank}]` : `{${blank ?? ''}}`);
 }
 
 /** They stand in an event's list, or in the `hooks` of a group in it. */

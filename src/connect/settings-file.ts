@@ -1,26 +1,51 @@
 // Plans the change to an agent's settings file. Nothing is written here.
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { parseTree } from 'jsonc-parser';
+import { type ParseError, type ParseOptions, parse, parseTree } from 'jsonc-parser';
 import type { SettingsNote } from '../../state/generated/connection.js';
 import { decodeText, parseSettings } from '../config/jsonc.js';
 import type { HookSettings } from '../model/connector.js';
 import { messageOf, SkillmineError } from '../model/errors.js';
 import { HOME_FLAG } from '../model/hook.js';
+import type { Host } from '../model/host.js';
+import { asObject } from '../model/json.js';
 import { type Change, hashOf, readInside } from '../store/changes.js';
-import { addHooks, removeHooks } from './hook-entries.js';
+import { addHooks, type HookWiring, removeHooks } from './hook-entries.js';
 
 const BOM = '\ufeff';
 const NO_SETTINGS = '{}\n';
 /** In a note, stands for a file that held nothing but white space. */
 const WHOLE_FILE = '*';
 
-export function planAddingHooks(note: SettingsNote, settings: HookSettings, command: string): Change[] {
+export function planAddingHooks(host: Host, note: SettingsNote, settings: HookSettings, wiring: HookWiring): Change[] {
   return planEdit(note.path, (text) => {
+    const fault = whyIgnored(host, note.path, settings);
+    if (fault) throw new Error(fault);
     note.created ||= text === null;
     if (text?.trim() === '') note.blank[WHOLE_FILE] = text;
-    return checked(addHooks(checked(text?.trim() ? text : NO_SETTINGS), settings, command, note));
+    return checked(addHooks(checked(text?.trim() ? text : NO_SETTINGS), settings, wiring, note));
   });
+}
+
+/** Why the agent would run no hook from this file, and what to do about it. Null if it would. */
+export function whyIgnored(host: Host, path: string, { refuses = [], offSwitch }: HookSettings): string | null {
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const text = decodeText(bytes).trim() ? decodeText(bytes) : NO_SETTINGS;
+  const settings = asObject(parseSettings(Buffer.from(text)));
+  const isInvalidWith = (options: ParseOptions): boolean => {
+    const errors: ParseError[] = [];
+    parse(text, errors, options);
+    return errors.length > 0;
+  };
+  const has = {
+    comment: isInvalidWith({ disallowComments: true, allowTrailingComma: true }),
+    'trailing comma': isInvalidWith({}),
+    'byte order mark': bytes.toString().startsWith(BOM),
+  };
+  const refused = refuses.find((each) => has[each]);
+  if (refused) return `it holds a ${refused}, so the agent ignores the whole file. Take that out.`;
+  const setting = offSwitch?.(settings, host);
+  return setting ? `the agent runs no hooks while it has ${setting}. Take that out.` : null;
 }
 
 export function planRemovingHooks(note: SettingsNote): Change[] {

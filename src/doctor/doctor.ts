@@ -3,6 +3,7 @@ import { messageOf } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { type Check, fault, ok } from './check.js';
 import { checkExclusions } from './exclusions.js';
+import { checkHooks } from './hooks.js';
 import { checkLessons } from './lessons.js';
 import { checkBackends, checkService } from './mining.js';
 import { checkSources } from './sources.js';
@@ -17,6 +18,7 @@ export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFa
     ['exclusion', usable && !configFault, () => checkExclusions(workspace)],
     ['service', true, async () => checkService(await serviceStatus(spec))],
     ['backend', !configFault, async () => checkBackends(workspace, (await serviceStatus(spec)).launch?.env)],
+    ['hooks', true, () => checkHooks(workspace)],
     ['file modes', spec.platform !== 'win32', () => checkModes(workspace.paths)],
     ['database', usable, () => checkStore(workspace, configFault)],
     ['lessons', usable && !configFault, () => checkLessons(workspace)],

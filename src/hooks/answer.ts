@@ -2,10 +2,11 @@
 
 import type { Injection } from '../../state/generated/injection.js';
 import { FORMS } from '../forms/table.js';
-import type { HookAnswer, HookEvent } from '../model/hook.js';
+import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
 import { exclusionsOf, projectAt } from '../project/known.js';
-import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
+import { checksInForce } from '../store/checks.js';
+import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
 import { plural } from '../text/cut.js';
@@ -14,11 +15,29 @@ import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
 
 type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
 
-export async function answerHook(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer> {
+export async function answerHook(
+  setting: Setting,
+  agent: string,
+  dialect: HookDialect,
+  event: HookEvent,
+): Promise<HookAnswer> {
+  const { paths } = setting;
+  const { kind, session } = event;
   if (exclusionsOf(setting).covers(event.cwd)) return {};
-  if (event.kind === 'start') return mentionPending(setting);
-  if (event.kind === 'stop') nudgeReader(setting.paths);
-  return (await (event.kind === 'prompt' ? answerPrompt : answerReply)(setting, agent, event)) ?? {};
+  if (kind === 'compacted' && hasSession(paths, agent, session))
+    withSession(paths, agent, session, ({ given }) => given.splice(0));
+  if (kind === 'start' || kind === 'compacted') return kind === 'start' ? mentionPending(setting) : {};
+  if (kind === 'prompt') return (await answerPrompt(setting, agent, event)) ?? {};
+  if (kind === 'stop') nudgeReader(paths);
+  const checks = kind === 'reply' || event.isCutShort ? [] : checksInForce(paths);
+  const checked =
+    checks.length > 0 ? (await import('./checks.js')).enforceChecks(setting, checks, { agent, dialect }, event) : {};
+  return event.tool ? checked : both(checked, (await answerReply(setting, agent, event)) ?? {});
+}
+
+function both(first: HookAnswer, second: HookAnswer): HookAnswer {
+  const joined = (key: 'block' | 'notice'): string => [first[key], second[key]].filter(Boolean).join('\n');
+  return { block: joined('block'), notice: joined('notice') };
 }
 
 /** Only their number: nothing unapproved reaches the model. */
@@ -33,6 +52,7 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
   const { paths, config } = setting;
   const prompt = withoutContext(event.text ?? '');
   if (!prompt.trim()) return undefined;
+  withDebts(paths, agent, event.session, (debts) => Object.assign(debts, { turn: new Set(), sentBack: 0 }));
   const { findFitting, recall } = await import('./recall.js');
   const tokens = config.recall_tokens;
   const fitting = await readShelf(setting, event, (shelf) => (tokens > 0 ? findFitting(shelf, prompt) : []));

@@ -1,6 +1,6 @@
 // A memory may be limited to work with certain skills, or kept from it.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { readTail } from '../system/tail.js';
 import { holdsTerm } from './terms-in-text.js';
 
 const MAX_SKILLS_CALLED = 20;
@@ -27,15 +27,7 @@ export function skillsCalledIn(prompt: string): string[] {
 
 /** The skills that the agent itself chose of late. No hook reports those. */
 export function skillsLoadedIn(transcript: string): string[] {
-  const stats = transcript ? statSync(transcript, { throwIfNoEntry: false }) : undefined;
-  if (!stats?.isFile()) return [];
-  const bytes = Buffer.alloc(Math.min(stats.size, TRANSCRIPT_TAIL_BYTES));
-  const file = openSync(transcript, 'r');
-  try {
-    readSync(file, bytes, 0, bytes.length, stats.size - bytes.length);
-  } finally {
-    closeSync(file);
-  }
+  const bytes = readTail(transcript, TRANSCRIPT_TAIL_BYTES);
   return Array.from(bytes.toString('latin1').matchAll(SKILL_LOADED), ([, tool, read]) =>
     (tool ?? read ?? '').replace(/.*:/, ''),
   );

@@ -13,8 +13,8 @@ export interface Agent {
   source?: Adapter;
   /** Where approved lessons are written for it. */
   install?: InstallPlaces;
-  /** Loads the code that wires skillmine into it. */
-  connector?(): Promise<Connector>;
+  /** How skillmine is wired into it. */
+  connector?: Connector;
 }
 
 /** `project` is a project's top folder, or null for the user's own, global place. */

@@ -22,3 +22,26 @@ export function describeCheck({ forbid, forbid_edit: files, require, before, act
   if (files) return `${verb} edits to \`${files}\`.`;
   return forbid ? `${verb} \`${forbid}\`.` : `${verb} \`${before}\` unless ${unmet}.`;
 }
+
+/** A check of an approved lesson, with all that a hook needs to enforce it. */
+export interface CheckInForce {
+  check: Check;
+  /** The id of the project that it is limited to, and that project's folder. Both are '' if it holds everywhere. */
+  project: string;
+  folder: string;
+  lesson: { id: string; name: string; text: string };
+}
+
+/** What the checks remember of one session. The entries are hashes of a folder and a required command. */
+export interface Debts {
+  /** An edit adds an entry, and a pass takes it out. */
+  session: Set<string>;
+  /** The same for checks at the stop. It is emptied when the user speaks. */
+  turn: Set<string>;
+  /** Times that a stop was refused since the user spoke. */
+  sentBack: number;
+}
+
+export function noDebts(): Debts {
+  return { session: new Set(), turn: new Set(), sentBack: 0 };
+}

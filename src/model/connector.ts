@@ -12,14 +12,29 @@ export interface Connector {
   notice: string;
 }
 
+/** The hooks around a tool call. They slow every call, so they are wired only while a check needs them. */
+export type ToolHook = 'before' | 'after';
+
 /** A JSON file with a list of commands under `hooks.<event>`. */
 export interface HookSettings {
   file(host: Host): string;
-  events: readonly string[];
+  events: readonly HookedEvent[];
   /** One item of such a list. */
-  entry(command: string): Json;
+  entry(command: string, event: HookedEvent): Json;
   /** Top-level keys that the agent requires. */
   required?: Json;
+  /** What the agent's parser refuses, and then drops the whole file. */
+  refuses?: readonly ('comment' | 'trailing comma' | 'byte order mark')[];
+  /** The setting that has switched all hooks off, if one has. */
+  offSwitch?(settings: Json, host: Host): string | null;
+  /** For an agent that skips a hook until the user has trusted it. */
+  trust?: { isGiven(host: Host, event: string): boolean; advice: string };
+}
+
+export interface HookedEvent {
+  name: string;
+  matcher?: string;
+  tool?: ToolHook;
 }
 
 export interface Extension {
@@ -28,6 +43,8 @@ export interface Extension {
   template: string;
   /** A YAML list that must name the file, if the agent does not find it by itself. */
   listing?: { file(host: Host): string; item(path: string): Json };
+  /** It has no handlers around tools, and so enforces no checks. */
+  lacksToolHooks?: true;
 }
 
 export const HOOK_TIMEOUT_SECONDS = 10;

@@ -1,3 +1,5 @@
+import type { ToolUse } from './action.js';
+import type { Env } from './host.js';
 import type { Json } from './json.js';
 
 /** The adapters strip all that stands in this tag, so that it is never mined. */
@@ -6,9 +8,14 @@ export const CONTEXT_TAG = 'skillmine-context';
 /** Names the state's folder on a hook's command line. It also marks that command as one that `connect` wrote. */
 export const HOME_FLAG = '--skillmine-home';
 
+/** With this variable set, a hook reports on its own health, and does nothing else. */
+export const PROBE_VARIABLE = 'SKILLMINE_PROBE';
+
 export interface HookEvent {
-  /** A `reply` is the agent's words, where they are reported ahead of the `stop`. */
-  kind: 'start' | 'prompt' | 'reply' | 'stop';
+  /** A `reply` is the agent's words, where they are reported ahead of the `stop`. `before` and `after` are of a tool. */
+  kind: 'start' | 'compacted' | 'prompt' | 'before' | 'after' | 'reply' | 'stop';
+  /** The agent's own name for it. */
+  name: string;
   session: string;
   cwd: string;
   /** The prompt, or the agent's last words. Null at a stop that a `reply` went before. */
@@ -16,21 +23,43 @@ export interface HookEvent {
   /** The agent says that no hook has made it go on since the user last spoke. */
   isFirstStop: boolean;
   transcript: string;
+  /** The folder that the session started in, where the agent tells it. */
+  top?: string | undefined;
+  /** The user broke the turn off, so nothing may start it again. */
+  isCutShort?: boolean;
+  tool?: HookedTool;
 }
 
+export interface HookedTool extends ToolUse {
+  /** The call's own id, if it has one. */
+  id: string;
+  /** After the call. It may have to read the transcript. */
+  hasFailed(): boolean;
+}
+
+export type FinishedCall = ToolUse & { failed: boolean };
+
 export interface HookAnswer {
-  /** For the model, along with the prompt. */
+  /** For the model, along with the prompt or the tool's result. */
   context?: string;
-  /** For the model, which must then go on. */
+  /** For the model. Before a tool it stops the call, and at a stop it makes the model go on. */
   block?: string;
+  /** For the person, who then lets the tool run or not. */
+  ask?: string;
   /** For the person. */
   notice?: string;
 }
 
 /** One agent's way of putting both in JSON. */
 export interface HookDialect {
+  /** The agent can put a tool call to the user. Otherwise a check that would ask blocks. */
+  canAsk(event: HookEvent): boolean;
+  /** When context about a tool call reaches the model. */
+  warns: 'before' | 'after';
   /** Null for an event that is of no concern. */
-  read(input: Json): HookEvent | null;
+  read(input: Json, env: Env): HookEvent | null;
+  /** Commands since the last edit, oldest first, for an agent whose `after` events may be missing. */
+  unreported?(event: HookEvent): FinishedCall[];
   /** Null prints nothing. */
   write(event: HookEvent, answer: HookAnswer): Json | null;
 }

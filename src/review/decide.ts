@@ -3,6 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson, Target } from '../../state/generated/lesson.js';
+import { deliveryNotices } from '../connect/delivery.js';
+import { syncToolHooks } from '../connect/tool-hooks.js';
 import { SKILL_FILE } from '../forms/skill.js';
 import { FORMS } from '../forms/table.js';
 import type { Placement } from '../inventory/places.js';
@@ -102,7 +104,8 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
     };
     const marked = undoes ? candidates : candidates.map((each) => ({ ...each, decision: decision.decision }));
     commit(store, { decision, lessons, candidates: marked, changes: [...changes, ...foreign] });
-    return { decision, lessons, notices };
+    const unwired = lessons.length > 0 ? syncToolHooks(workspace) : [];
+    return { decision, lessons, notices: [...notices, ...unwired] };
   });
 }
 
@@ -138,7 +141,8 @@ function planLessons(store: Store, workspace: Workspace, verdict: Omit<Verdict, 
     return { ...lesson, revision: (previous?.revision ?? 0) + 1, updated, targets };
   });
   const [outputs, notices] = [placements.flatMap((each) => each.outputs), placements.flatMap((each) => each.notices)];
-  return { lessons, changes: plan.changes(), outputs, notices };
+  const undelivered = wanted.flatMap((each) => (each.status === 'active' ? deliveryNotices(workspace, each) : []));
+  return { lessons, changes: plan.changes(), outputs, notices: [...notices, ...undelivered] };
 }
 
 /** A change that no agent would see, such as a pin, leaves the files where and as they are. */
@@ -159,7 +163,7 @@ function mainPath({ name, targets }: Lesson): string | undefined {
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */
 export function newRisks(store: Store, { action, lessons = [], changes = [] }: Verdict): Finding[] {
   const shown = (lesson: Lesson): string =>
-    JSON.stringify([FORMS[lesson.form].render(lesson), lesson.description, lesson.files]);
+    JSON.stringify([FORMS[lesson.form].render(lesson), lesson.description, lesson.files, lesson.check]);
   const ofLessons = lessons.flatMap((lesson) => {
     const previous = getLesson(store, lesson.id);
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);

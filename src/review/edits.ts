@@ -2,10 +2,12 @@ import type { ErrorObject } from 'ajv';
 import { type Edits, editsSchema, validateEdits } from '../../state/generated/edits.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Proposal } from '../../state/generated/proposal.js';
+import { faultOfChecks } from '../check/valid.js';
 import type { Candidate, TextFields } from '../model/candidate.js';
 import { isMined, textFieldsOf } from '../model/candidate.js';
 import { checksOf } from '../model/check.js';
 import { UsageError } from '../model/errors.js';
+import { asObject } from '../model/json.js';
 import type { Workspace } from '../model/workspace.js';
 import { lessonName } from '../score/name.js';
 import { scoreInStore } from '../score/score.js';
@@ -42,6 +44,8 @@ export function reviseCandidate(store: Store, workspace: Workspace, candidate: C
 
 /** Edits as they come from a file, a page or a script. */
 export function checkEdits(input: unknown): Edits {
+  const checkFault = faultOfChecks(asObject(input).check ?? []);
+  if (checkFault) throw new UsageError(`The edits are not valid: "check" ${checkFault}.`);
   if (!validateEdits(input)) {
     throw new UsageError(`The edits are not valid: ${describeFault(validateEdits.errors?.[0] ?? {})}`);
   }

@@ -1,4 +1,5 @@
 import type { Form, Lesson, Scope } from '../../state/generated/lesson.js';
+import type { CheckTrial } from '../check/backtest.js';
 import type { Output } from '../forms/form.js';
 import type { DecideOptions, Removal } from './decide.js';
 import type { Finding } from './outputs.js';
@@ -28,6 +29,8 @@ export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 's
   removed: Removal[];
   /** What else the user should know, in sentences. */
   notices: string[];
+  /** Each of its checks in plain words, with what it would have stopped in the user's history. */
+  checks: CheckTrial[];
   findings: Finding[];
   risk: string[];
   /** Why installing would fail, if it would. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
+import { trialsOf } from '../check/backtest.js';
 import { FORM_NAMES, FORMS, SCOPES } from '../forms/table.js';
 import { defaultTargets } from '../inventory/places.js';
 import type { Candidate } from '../model/candidate.js';
@@ -49,8 +50,9 @@ export function previewLesson(store: Store, workspace: Workspace, lesson: Lesson
   }
   const text = FORMS[form].render(lesson);
   const risk = [...new Set(findings.map((finding) => finding.label))];
-  const seen = digest(JSON.stringify([form, scope, text, risk, files.outputs, files.removed]));
-  return { id, name, form, scope, agents, text, ...files, findings, risk, problem, digest: seen };
+  const seen = digest(JSON.stringify([form, scope, text, risk, files.outputs, files.removed, lesson.check]));
+  const checks = trialsOf(store, workspace, lesson);
+  return { id, name, form, scope, agents, text, ...files, checks, findings, risk, problem, digest: seen };
 }
 
 /** Any candidate can be installed. Installing one again brings its files up to date. */

@@ -6,6 +6,7 @@ import { FORMS } from '../forms/table.js';
 import { TrialDisk } from '../inventory/disk.js';
 import { type Placement, placeLesson } from '../inventory/places.js';
 import { withOutputs, withoutTargets } from '../inventory/trial.js';
+import { checksOf } from '../model/check.js';
 import type { Workspace } from '../model/workspace.js';
 import { lintFrontMatter } from '../risk/front-matter.js';
 import type { RiskFinding } from '../risk/lint.js';
@@ -19,7 +20,11 @@ export interface Finding extends RiskFinding {
 }
 
 export function findRisks(lesson: Lesson): Finding[] {
-  return FORMS[lesson.form].exposed(lesson).flatMap(lintExposed);
+  // A `require` has the agent run its command.
+  const required = checksOf(lesson).flatMap(({ require }) =>
+    require ? { file: 'check', text: `Run \`${require}\`` } : [],
+  );
+  return [...FORMS[lesson.form].exposed(lesson), ...required].flatMap(lintExposed);
 }
 
 export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Finding[] {

@@ -1,6 +1,7 @@
 // What previewing and installing come to for a proposal.
 
 import { join } from 'node:path';
+import { type CheckTrial, trialsOf } from '../check/backtest.js';
 import type { Output } from '../forms/form.js';
 import type { Candidate, Proposed } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
@@ -31,6 +32,7 @@ export function previewProposal(
   const name = subject.proposal.targets[0]?.name ?? subject.name;
   let [outputs, findings]: [Output[], Finding[]] = [[], []];
   let [removed, notices]: [Removal[], string[]] = [[], []];
+  let checks: CheckTrial[] = [];
   let problem: string | null = null;
   try {
     const plan = checkedPlan(store, workspace, subject, choice);
@@ -43,6 +45,7 @@ export function previewProposal(
       ),
     ];
     ({ removed, notices } = files);
+    checks = plan.lessons.slice(0, 1).flatMap((lesson) => trialsOf(store, workspace, lesson));
   } catch (error) {
     if (!(error instanceof SkillmineError) && !isSystemError(error)) throw error;
     problem = error.message;
@@ -60,6 +63,7 @@ export function previewProposal(
     outputs,
     removed,
     notices,
+    checks,
     findings,
     risk,
     problem,

@@ -1,10 +1,25 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Connection, validateConnection } from '../../state/generated/connection.js';
+import { SkillmineError } from '../model/errors.js';
 import { asObject, parseJson } from '../model/json.js';
 import type { Paths } from '../model/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
+import { acquireLock } from './lock.js';
+
+const LOCK_TIMEOUT_MS = 20_000;
+
+/** Runs `work` while no other process changes a connection. */
+export function withConnections<T>(paths: Paths, work: () => T): T {
+  const release = acquireLock(paths, 'connect', LOCK_TIMEOUT_MS);
+  if (!release) throw new SkillmineError('Another skillmine is connecting an agent. Try again when it is done.');
+  try {
+    return work();
+  } finally {
+    release();
+  }
+}
 
 /** A lost or damaged note reads as empty: hooks, and files of this version, are known without it. */
 export function readConnection(paths: Paths, agent: string): Connection {

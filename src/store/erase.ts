@@ -13,6 +13,7 @@ import { callWithout, candidateWithout, concerns, decisionWithout, lessonWithout
 import { ifReadable } from '../model/errors.js';
 import { asList, asObject, parseJson } from '../model/json.js';
 import { candidateJournal } from './candidates.js';
+import { CHECKS_FILE } from './checks.js';
 import { decisionJournal, editJournal } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { blankTasks, removeFindings } from './findings.js';
@@ -145,6 +146,7 @@ function eraseFromIndex(store: Store, grave: Grave): void {
   defineTests(store, [grave]);
   store.db.function('forgotten_text', (text: unknown) => Number(holds(text, grave)));
   store.db.exec(`DELETE FROM cursors WHERE forgotten_text(path) OR path IN (SELECT file FROM tasks WHERE id IN forgotten_ids);
+    DELETE FROM actions WHERE ${TESTS.action};
     DELETE FROM moments WHERE ${TESTS.moment}`);
   removeFindings(store, `id IN forgotten_ids OR ${TESTS.place}`, TESTS.visit);
   blankTasks(store, TESTS.task, NO_WORDS);
@@ -181,6 +183,7 @@ export function listLeftovers({ paths }: Store): string[] {
 
 function eraseFromFiles(store: Store, isForgotten: (line: string) => boolean): void {
   for (const path of listLeftovers(store)) rmSync(path, { force: true, recursive: true });
+  rmSync(join(store.paths.state, CHECKS_FILE), { force: true });
   const { logs } = store.paths;
   if (!statSync(logs, { throwIfNoEntry: false })) return;
   for (const entry of readdirSync(logs, { withFileTypes: true }).filter((each) => each.isFile())) {

@@ -15,9 +15,11 @@ import {
 import { dirname, join } from 'node:path';
 import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
+import { type Debts, noDebts } from '../model/check.js';
 import { codeOf } from '../model/errors.js';
 import { asObject, parseJson } from '../model/json.js';
 import type { Paths } from '../model/workspace.js';
+import { quickHash } from '../text/hash.js';
 
 const MAX_SESSIONS = 500;
 const SESSIONS_DROPPED = 50;
@@ -59,6 +61,34 @@ export function hasSession(paths: Paths, agent: string, id: string): boolean {
   return existsSync(sessionPath(paths, agent, id));
 }
 
+/**
+ * Lets `work` change a session's debts. Agents run tool calls side by side, and no edit or pass may be lost to a
+ * lock, so the file is a log of changes: a sign, the list's letter and an entry, or `=` and the count of refused stops.
+ */
+export function withDebts<T>(paths: Paths, agent: string, id: string, work: (debts: Debts) => T): T {
+  const path = `${sessionPath(paths, agent, id)}.debts`;
+  const known = id !== '' && existsSync(path);
+  const debts = noDebts();
+  for (const line of known ? readFileSync(path, 'latin1').split('\n') : []) {
+    const list = line[1] === 't' ? debts.turn : debts.session;
+    if (line[0] === '=') debts.sentBack = Number(line.slice(1));
+    else if (line[0] === '+') list.add(line.slice(2));
+    else list.delete(line.slice(2));
+  }
+  const before = { session: new Set(debts.session), turn: new Set(debts.turn), sentBack: debts.sentBack };
+  const result = work(debts);
+  const lines = (['session', 'turn'] as const).flatMap((list) => [
+    ...[...debts[list]].filter((key) => !before[list].has(key)).map((key) => `+${list[0]}${key}\n`),
+    ...[...before[list]].filter((key) => !debts[list].has(key)).map((key) => `-${list[0]}${key}\n`),
+  ]);
+  if (debts.sentBack !== before.sentBack) lines.push(`=${debts.sentBack}\n`);
+  if (lines.length === 0 || !id) return result;
+  if (!known) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  appendFileSync(path, lines.join(''), { mode: 0o600 });
+  if (!known) dropOldest(dirname(path));
+  return result;
+}
+
 /** One write in append mode, so the lines of hooks that run at once do not mix. */
 export function logInjection(paths: Paths, injection: Injection): void {
   appendFileSync(join(paths.state, 'injections.jsonl'), `${JSON.stringify(injection)}\n`, { mode: 0o600 });
@@ -71,7 +101,7 @@ export function countPending(paths: Paths): number {
 }
 
 function sessionPath(paths: Paths, agent: string, id: string): string {
-  return join(paths.state, 'sessions', `${hashName(`${agent}\0${id}`)}.json`);
+  return join(paths.state, 'sessions', `${quickHash(`${agent}\0${id}`)}.json`);
 }
 
 function takeLock(path: string): boolean {
@@ -101,11 +131,4 @@ function dropOldest(folder: string): void {
   });
   files.sort((a, b) => b.time - a.time);
   for (const { path } of files.slice(MAX_SESSIONS - SESSIONS_DROPPED)) rmSync(path, { force: true });
-}
-
-/** 64-bit FNV-1a. Loading node:crypto would take a third of a hook's time. */
-function hashName(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16).padStart(16, '0');
 }

@@ -7,7 +7,7 @@ import { connect } from './database.js';
 /** Long enough to outlast another process's `isLocked`. */
 const ACQUIRE_TIMEOUT_MS = 250;
 
-export type LockName = 'miner' | 'daemon';
+export type LockName = 'miner' | 'daemon' | 'connect';
 
 /**
  * Returns the function that releases the lock, or null if another holds it. It is SQLite's lock on an

@@ -6,11 +6,12 @@ import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORGETTING_FILE } from '../forget/grave.js';
 import { FORMS } from '../forms/table.js';
-import { codeOf } from '../model/errors.js';
+import { codeOf, SkillmineError } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { TERMS_VERSION } from '../text/terms.js';
+import { isInForce } from './checks.js';
 import { connect, type Database } from './database.js';
 import { searchLessons } from './lesson-search.js';
 
@@ -55,7 +56,8 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
       if (later) return work(shelfOf(db, later, project, applies));
     }
   } catch (error) {
-    if (!codeOf(error).startsWith('SQLITE_')) throw error;
+    // The second is SQLite's module, which a new version of Node does not load.
+    if (!codeOf(error).startsWith('SQLITE_') && !(error instanceof SkillmineError)) throw error;
   } finally {
     db?.close();
   }
@@ -86,10 +88,6 @@ function shelfOf(
       return lesson && applies(lesson) ? lesson : undefined;
     },
   };
-}
-
-function isInForce({ status, memory }: Lesson): boolean {
-  return status === 'active' && memory?.confidence !== 'draft' && memory?.confidence !== 'deprecated';
 }
 
 function indexedGuards(db: Database, project: string): Guarded[] {

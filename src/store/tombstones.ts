@@ -9,11 +9,14 @@ import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 
 /** The SQL tests behind the triggers, for a row with this prefix. */
-export const forgottenIn = (row: string): Record<'place' | 'visit' | 'moment' | 'task' | 'memory', string> => ({
+export const forgottenIn = (
+  row: string,
+): Record<'place' | 'visit' | 'moment' | 'task' | 'action' | 'memory', string> => ({
   place: `forgotten_place(${row}session, ${row}time, ${row}project_id, ${row}project_path, ${row}file)`,
   visit: `(${row}visited != '[]' AND forgotten_visit(${row}visited, ${row}time))`,
   moment: `forgotten_words(${row}lines)`,
   task: `forgotten_words(json_array(${row}request, ${row}reason, json(${row}steps), json(${row}files), json(${row}skills)))`,
+  action: `forgotten_words(json_array(${row}cwd, ${row}command, json(${row}files)))`,
   memory: `forgotten_memory(${row}memory)`,
 });
 /** A task stays without its words, since its other moments need it. */
@@ -41,21 +44,25 @@ export function guardForgotten(store: Store): void {
   const graves = listGraves(store);
   if (graves.length === 0) return;
   defineTests(store, graves);
-  const { place, visit, moment, task, memory } = forgottenIn('NEW.');
+  const { place, visit, moment, task, action, memory } = forgottenIn('NEW.');
   const known = `(${place} OR NEW.id IN forgotten_ids)`;
   const triggers = [
     `BEFORE INSERT ON moments WHEN ${known} OR ${moment} OR (NEW.kind != 'said' AND ${visit}) BEGIN SELECT RAISE(IGNORE); END`,
     `BEFORE INSERT ON workplaces WHEN ${place} BEGIN SELECT RAISE(IGNORE); END`,
     `BEFORE INSERT ON tasks WHEN ${known} BEGIN SELECT RAISE(IGNORE); END`,
+    `BEFORE INSERT ON actions WHEN ${action} OR NEW.task IN blanked_tasks BEGIN SELECT RAISE(IGNORE); END`,
     ...['INSERT', 'UPDATE'].flatMap((event) => [
       `AFTER ${event} ON tasks WHEN ${task} BEGIN UPDATE tasks SET ${NO_WORDS} WHERE id = NEW.id; END`,
-      `AFTER ${event} ON tasks WHEN ${visit} BEGIN UPDATE tasks SET ${NO_WORK} WHERE id = NEW.id; END`,
+      `AFTER ${event} ON tasks WHEN ${visit} BEGIN UPDATE tasks SET ${NO_WORK} WHERE id = NEW.id;
+        INSERT INTO blanked_tasks VALUES (NEW.id) ON CONFLICT DO NOTHING; DELETE FROM actions WHERE task = NEW.id; END`,
       `AFTER ${event} ON moments WHEN ${visit} BEGIN UPDATE moments SET ${OWN_WORDS_ONLY} WHERE id = NEW.id; END`,
       // Without its memory, a file that grows is read from its start.
       `AFTER ${event} ON cursors WHEN ${memory} BEGIN UPDATE cursors SET memory = NULL WHERE path = NEW.path; END`,
     ]),
   ];
   store.db.pragma('secure_delete = ON');
+  // A task that visited a forgotten folder no longer shows it by the time that its actions are saved.
+  store.db.exec('CREATE TEMP TABLE IF NOT EXISTS blanked_tasks (id TEXT PRIMARY KEY)');
   for (const [index, body] of triggers.entries())
     store.db.exec(`CREATE TEMP TRIGGER IF NOT EXISTS forgotten_${index} ${body}`);
 }

@@ -1,12 +1,13 @@
 import type { Session } from '../model/adapter.js';
 import { digestBytes } from '../model/digest.js';
+import type { ActionState } from '../segment/actions.js';
 import type { SegmentState } from '../segment/state.js';
 import { isCompressed, readRange } from './bytes.js';
 
 const FINGERPRINT_BYTES = 512;
 
 /** Raise it when adapters or the segmenter change what they remember or find: files are then read anew. */
-export const READER_VERSION = 2;
+export const READER_VERSION = 3;
 
 export interface TranscriptFile {
   agent: string;
@@ -37,6 +38,7 @@ export interface ReaderMemory {
   session: Session;
   adapter: unknown;
   segments: SegmentState;
+  actions: ActionState;
 }
 
 /** What was last read of one session in a mutable file. */

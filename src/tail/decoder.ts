@@ -8,6 +8,7 @@ import type { Json } from '../model/json.js';
 import type { Place } from '../model/moment.js';
 import type { Exclusions } from '../project/exclusions.js';
 import type { Redact } from '../redact/redact.js';
+import { ActionLog, type ActionsFound, beginActions } from '../segment/actions.js';
 import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
@@ -23,7 +24,7 @@ export interface ReadContext {
   folder: FolderLookup;
 }
 
-export interface Drained extends Findings {
+export interface Drained extends Findings, ActionsFound {
   /** Where the session worked, excluded folders too. They hold none of its text. */
   workplaces: Place[];
 }
@@ -40,7 +41,13 @@ export function beginMemory(file: TranscriptFile, firstPath: string, adapter: Ad
     headless: false,
     withdrawn: false,
   };
-  return { v: READER_VERSION, session, adapter: adapter.begin(session, file.path), segments: beginSegments() };
+  return {
+    v: READER_VERSION,
+    session,
+    adapter: adapter.begin(session, file.path),
+    segments: beginSegments(),
+    actions: beginActions(),
+  };
 }
 
 export function createDecoder(
@@ -69,6 +76,7 @@ export function createDecoder(
     time: session.time,
   });
   const segmenter = new Segmenter(memory.segments, { config, redact, session, place });
+  const actions = new ActionLog(memory.actions, session, redact);
   const decoding: DecodeContext<unknown> = {
     session,
     state: memory.adapter,
@@ -80,10 +88,15 @@ export function createDecoder(
     const visited = event.kind === 'call' ? foldersVisited(event, session.cwd, home) : [];
     if (visited.some((path) => exclusions.covers(path))) segmenter.leave();
     else segmenter.push(withoutOwnText(event), visited);
+    actions.push(event, memory.segments.task);
   };
   return {
     drain() {
-      const drained = { ...segmenter.drain(), workplaces: session.withdrawn ? [] : [...workplaces.values()] };
+      const drained = {
+        ...segmenter.drain(),
+        ...actions.drain(),
+        workplaces: session.withdrawn ? [] : [...workplaces.values()],
+      };
       workplaces.clear();
       return drained;
     },

@@ -45,7 +45,7 @@ export async function* readMutable(
       cursor.skipped += counts?.skipped ?? 0;
       if (read) yield { ...read, cursor: { ...cursor }, last: false };
     }
-    yield { tasks: [], moments: [], workplaces: [], cursor, last: true };
+    yield { tasks: [], moments: [], workplaces: [], actions: [], failures: [], cursor, last: true };
   } catch (error) {
     if (!(error instanceof StillBeingWritten)) throw error;
   } finally {

@@ -14,7 +14,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { agents } from '../../adapters/index.js';
-import { commandLine } from '../../src/connect/command.js';
+import { hookCommand } from '../../src/connect/command.js';
 import { connectAgents, disconnectAgents } from '../../src/connect/connect.js';
 import { createHooked } from '../support/hooks.js';
 import { CLI, createMachine } from '../support/machine.js';
@@ -47,18 +47,21 @@ describe('settings', () => {
     '{\n}\n',
     '{"model":"opus"}',
     '{\n  "hooks": {}\n}\n',
-    '{\n  "hooks": {\n    "Stop": [ ]\n  }\n}\n',
-    `\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"Stop": [${OWN}] // loud\r\n\t},\r\n\t"name": "é", /* end */\r\n}\r\n`,
-    `{\n    "hooks": {\n        "Stop": [\n            ${OWN} // keep, "this"\n            // and this\n        ]\n    }\n}`,
+    '{\n  "hooks": {\n    "AfterAgent": [ ]\n  }\n}\n',
+    `\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"AfterAgent": [${OWN}] // loud\r\n\t},\r\n\t"name": "é" /* end */\r\n}\r\n`,
+    `{\n    "hooks": {\n        "AfterAgent": [\n            ${OWN} // keep, "this"\n            // and this\n        ]\n    }\n}`,
     '// head\n{\n  // nothing yet\n}\n',
     '{ /* nothing yet */ }',
-    '{"hooks":{"Stop":[/* none */],},}',
+    '{"hooks":{"AfterAgent":[/* none */]}}',
   ])('%j is connected once, and given back byte for byte', async (text) => {
-    const { file, connect, disconnect } = setUp(text);
+    // Gemini CLI takes comments.
+    const { home, ...machine } = setUp();
+    const file = writeFile(join(home, '.gemini/settings.json'), text, 0o600);
+    const [connect, disconnect] = [() => machine.connect(PROGRAM, 'gemini'), () => machine.disconnect('gemini')];
     expect((await connect()).problem).toBeNull();
     const { hooks } = settingsIn(file);
-    for (const event of ['SessionStart', 'UserPromptSubmit', 'Stop'])
-      expect(hooks[event].at(-1).hooks).toMatchObject([{ command: expect.stringContaining(' hook claude_code ') }]);
+    for (const event of ['SessionStart', 'BeforeAgent', 'AfterAgent'])
+      expect(hooks[event].at(-1).hooks[0].command).toContain(' hook gemini ');
     if (text.includes('\r\n')) expect(read(file)).not.toMatch(/[^\r]\n/);
     expect((await connect()).changed).toEqual([]);
     await disconnect();
@@ -74,6 +77,9 @@ describe('settings', () => {
     '{"hooks":{"Stop":{}}}',
     '{"hooks":{"Stop":[],"Stop":[]}}',
     '\ufffd',
+    '{ // mine\n}',
+    '{"model":"opus",}',
+    '{"disableAllHooks":true}',
   ])('%j is refused, and nothing is written', (text) => {
     const { file, run, skill } = setUp(text);
     expect(run('connect', 'claude_code')).toMatchObject({ status: 1, stderr: expect.stringContaining(file) });
@@ -107,9 +113,9 @@ describe('settings', () => {
   test('after a move, hooks and skills are brought up to date in place', async () => {
     const { file, skill, connect } = setUp();
     await connect({ ...PROGRAM, node: '/old/node' });
-    expect(read(skill)).toContain('/old/node');
+    expect(read(skill)).toContain('PATH=/old:');
     await connect();
-    expect(read(file) + read(skill)).not.toContain('/old/node');
+    expect(read(file) + read(skill)).not.toContain('PATH=/old:');
     expect(settingsIn(file).hooks.Stop).toHaveLength(1);
   });
 
@@ -155,16 +161,20 @@ describe('the commands', () => {
     symlinkSync(paths.home, odd);
     run('connect', 'codex', { env: { ...env, SKILLMINE_HOME: odd } });
     const shell = (line, input) =>
-      execFileSync('/bin/sh', ['-c', line], { input, env: { HOME: scratchDir(), PATH: '' }, encoding: 'utf8' });
+      execFileSync('/bin/sh', ['-c', line], { input, env: { HOME: home, PATH: '' }, encoding: 'utf8' });
     const { command } = settingsIn(join(home, '.codex/hooks.json')).hooks.UserPromptSubmit[0].hooks[0];
     expect(shell(command, '{"hook_event_name":"UserPromptSubmit","prompt":"Install a dependency"}')).toContain('pnpm');
     const [, spelled] = /^ {4}(SKILLMINE_HOME=.*)$/m.exec(read(join(home, '.codex/skills/make-skill/SKILL.md')));
     expect(shell(`${spelled} recall Install a dependency`)).toContain('pnpm');
   });
 
-  test('a Windows command has forward slashes and double quotes', () => {
-    expect(commandLine(['C:\\Program Files\\node.exe', 'hook'], 'win32')).toBe('"C:/Program Files/node.exe" hook');
-    expect(() => commandLine(['C:\\%TEMP%'], 'win32')).toThrow('cannot stand');
+  test('a Windows command starts with no quote, which PowerShell would take for a string', () => {
+    const setting = { host: { home: 'C:\\Users\\A B' }, paths: { home: 'C:\\Users\\A B\\.skillmine' } };
+    const program = { node: 'C:\\Program Files\\nodejs\\node.exe', script: 'C:\\a b\\cli.js', platform: 'win32' };
+    expect(hookCommand(setting, program, 'codex')).toBe(
+      'C:/"Program Files"/nodejs/node.exe "C:/a b/cli.js" hook codex --skillmine-home ~/.skillmine',
+    );
+    expect(() => hookCommand(setting, { ...program, script: 'C:\\%TEMP%' }, 'codex')).toThrow('cannot stand');
   });
 
   test('the plugin has the package’s version', () => {

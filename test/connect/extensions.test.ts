@@ -29,7 +29,7 @@ test('Pi gets the lesson and two blocks, and carries on if skillmine is gone', a
     for (const stopReason of ['aborted', 'stop', 'stop', 'stop']) on.turn_end({ message: { stopReason, content: bad } }, ctx);`;
   const path = '.pi/agent/extensions/skillmine.js';
   expect(drive(machine, path, script)).toEqual(DELIVERED);
-  expect(drive(machine, path, script, (text) => text.replace(process.execPath, '/gone'))).toEqual([null]);
+  expect(drive(machine, path, script, (text) => text.replace('dist/cli.js', 'gone.js'))).toEqual([null]);
 });
 
 test('OpenCode gets the lesson and two blocks, under the agent that replied', async () => {

@@ -1,5 +1,6 @@
 import { LOCAL_ORIGIN } from '../../model/adapter.js';
 import type { Host } from '../../model/host.js';
+import { saveActions } from '../../store/actions.js';
 import { cursorsWithHead, getCursor, hasCursors, saveCursor, saveSessionCursor } from '../../store/cursors.js';
 import { keepSessionLocal, saveMoment, saveTask, withdrawFile } from '../../store/findings.js';
 import { saveWorkplace } from '../../store/projects.js';
@@ -9,6 +10,8 @@ import type { Checkpoint } from '../../tail/reader.js';
 
 /** Commits are few, since each costs a sync, and short, since review waits for them. */
 const ROWS_PER_COMMIT = 2000;
+/** An action is far smaller than a task or a moment. */
+const ACTIONS_PER_ROW = 8;
 
 /** Decides where each file's read starts, and commits each cursor together with what was found up to it. */
 export class CheckpointWriter {
@@ -45,7 +48,7 @@ export class CheckpointWriter {
   add(file: TranscriptFile, head: string, checkpoint: Checkpoint): void {
     this.heads?.add(head);
     this.waiting.push({ file, head, checkpoint });
-    this.rows += 1 + checkpoint.tasks.length + checkpoint.moments.length;
+    this.rows += 1 + checkpoint.tasks.length + checkpoint.moments.length + checkpoint.actions.length / ACTIONS_PER_ROW;
     if (this.rows >= ROWS_PER_COMMIT) this.flush();
   }
 
@@ -65,6 +68,7 @@ export class CheckpointWriter {
     const { store } = this;
     const now = this.host.now();
     for (const task of tasks) saveTask(store, task, Math.min(Math.floor(modified), now));
+    saveActions(store, checkpoint);
     for (const place of checkpoint.workplaces) saveWorkplace(store, place);
     for (const moment of moments) saveMoment(store, moment, now);
     const session = cursor.memory?.session;

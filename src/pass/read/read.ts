@@ -3,6 +3,7 @@
 import { digest, digestBytes } from '../../model/digest.js';
 import type { Workspace } from '../../model/workspace.js';
 import { exclusionsOf } from '../../project/known.js';
+import { dropOldActions } from '../../store/actions.js';
 import { hasRevisedTasks, reopenMoments } from '../../store/backlog.js';
 import { deleteCursors, getCursor, loadStamps, rewindCursors } from '../../store/cursors.js';
 import { purgeExcluded } from '../../store/findings.js';
@@ -88,6 +89,7 @@ async function readChanged(
   for (const file of files) stamps.delete(file.path);
   store.write(() => {
     deleteCursors(store, [...stamps.keys()]);
+    dropOldActions(store, workspace.host.now(), changed.length === files.length);
     // A document that is half written is left for the next pass.
     if (changed.every((file) => !file.mutable || getCursor(store, file.path)?.stamp === stampOf(file)))
       setMeta(store, 'files_read', listing);

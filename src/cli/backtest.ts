@@ -1,0 +1,76 @@
+import { resolve } from 'node:path';
+import { type Backtest, backtest } from '../check/backtest.js';
+import { type Check, checksOf } from '../model/check.js';
+import { UsageError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { readSources } from '../pass/read/read.js';
+import { knownProjects, projectAt } from '../project/known.js';
+import { partitionOf } from '../project/projects.js';
+import { checkEdits } from '../review/edits.js';
+import { lessonFor } from '../review/install.js';
+import { resolveLesson } from '../review/lessons.js';
+import { planProposal } from '../review/proposal-plan.js';
+import { resolveCandidate } from '../review/queue.js';
+import { suggestInstall } from '../review/suggest.js';
+import { findLessons } from '../store/lessons.js';
+import { acquireLock } from '../store/lock.js';
+import type { Store } from '../store/store.js';
+import { answer, type Flags, JSON_FLAG, readEdits } from './answer.js';
+import { describeTrial } from './check-text.js';
+import { showProgress } from './output.js';
+import { createProgram, runProgram } from './program.js';
+
+interface BacktestFlags extends Flags {
+  project?: string;
+  all?: boolean;
+}
+
+export async function run(args: string[]): Promise<void> {
+  const program = createProgram(
+    'backtest',
+    'Show what a check would have stopped in your past sessions. It calls no model.',
+  )
+    .argument('[id]', 'a candidate or a lesson that has a check')
+    .option(
+      '--edits <file>',
+      'JSON with a "check" to try, such as {"check": {"forbid": "git commit --amend"}}; - for stdin',
+    )
+    .option('--project <folder>', 'try it in this project only')
+    .option('--all', 'list every hit')
+    .option(...JSON_FLAG)
+    .action((id: string | undefined, flags: BacktestFlags) => {
+      if (id === undefined && flags.edits === undefined) throw new UsageError('Give an id, or --edits FILE.');
+      const edits = checkEdits(readEdits(flags) ?? {});
+      const work = async (store: Store, workspace: Workspace): Promise<Backtest> => {
+        await readNew(store, workspace);
+        const stored = id === undefined ? { checks: [], project: '' } : findChecks(store, workspace, id);
+        const checks = edits.check === undefined ? stored.checks : checksOf(edits);
+        if (checks.length === 0) throw new UsageError(`${id ?? flags.edits} has no "check" to try.`);
+        const project = flags.project ? projectAt(workspace, resolve(flags.project)) : stored.project;
+        return backtest(store, workspace, checks, project, flags.all ? Infinity : undefined);
+      };
+      return answer(flags, work, ({ checks }) => checks.map((trial) => describeTrial(trial).join('\n')).join('\n\n'));
+    });
+  await runProgram(program, args);
+}
+
+/** A pass that is running reads it anyway. */
+async function readNew(store: Store, workspace: Workspace): Promise<void> {
+  const release = acquireLock(workspace.paths, 'miner');
+  try {
+    if (release) await readSources(store, workspace, { readOnly: true, onProgress: showProgress });
+  } finally {
+    showProgress('');
+    release?.();
+  }
+}
+
+function findChecks(store: Store, workspace: Workspace, reference: string): { checks: Check[]; project: string } {
+  const candidate = findLessons(store, reference).length > 0 ? null : resolveCandidate(store, reference);
+  const [lesson] = !candidate
+    ? [resolveLesson(store, reference)]
+    : candidate.kind === 'proposal'
+      ? planProposal(store, workspace, candidate).lessons
+      : [lessonFor(store, workspace, candidate, { scope: suggestInstall(candidate).scope })];
+  return { checks: checksOf(lesson ?? {}), project: lesson ? partitionOf(knownProjects(workspace.paths), lesson) : '' };
+}

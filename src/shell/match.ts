@@ -1,0 +1,165 @@
+// Whether a run is the command that a check names. Where that is in doubt, it is not.
+import type { Run } from './runs.js';
+import { programOf } from './wrappers.js';
+
+interface Invocation {
+  program: string;
+  /** Subcommands, then other arguments. */
+  operands: string[];
+  /** Each option alone, and once more as `option=value` if it has a value. */
+  options: Set<string>;
+  /** The folders that its own options send it to. */
+  folders: string[];
+}
+
+/** Options that take a value, by program or by program and subcommand. Of other programs only `*` is known. */
+const TAKES_VALUE: Record<string, RegExp> = {
+  '*': /^--(?:message|title|body|notes|grep|filter|prefix|cwd|dir|directory|file|config|context|namespace|profile|project(?:-name)?|workspace|repo|region|package|manifest-path|env-file|kubeconfig|registry)$/,
+  git: /^(?:-[Cc]|--(?:git-dir|work-tree))$/,
+  'git commit': /^(?:-[mFCct]|--(?:author|date|fixup|squash))$/,
+  'git tag': /^-[mFu]$/,
+  'git merge': /^-[mFsX]$/,
+  'git stash': /^-m$/,
+  'git log': /^-[SGn]$/,
+  'git push': /^-o$/,
+  gh: /^-[RtbFBHqlaX]$/,
+  make: /^-[CfIoW]$/,
+  just: /^-[df]$/,
+  mise: /^-[CEj]$/,
+  npm: /^-[Cw]$/,
+  pnpm: /^-[CF]$/,
+  go: /^-C$/,
+  cargo: /^-[CpZ]$/,
+  kubectl: /^-[nflco]$/,
+  helm: /^-[nf]$/,
+  docker: /^-[Hc]$/,
+  'docker compose': /^-[fp]$/,
+  'docker-compose': /^-[fp]$/,
+  grep: /^-[efABCm]$/,
+  rg: /^-[efgtABCm]$/,
+};
+/** Two spellings of one option or subcommand, under the same keys. */
+const SAME: Record<string, Record<string, string>> = {
+  'git push': { '-f': '--force', '-d': '--delete', '-u': '--set-upstream' },
+  'git commit': { '-n': '--no-verify', '-a': '--all', '-m': '--message' },
+  'git add': { '-A': '--all', '-f': '--force' },
+  'git clean': { '-f': '--force' },
+  'git checkout': { '-f': '--force' },
+  'git rebase': { '-i': '--interactive' },
+  rm: { '-R': '-r', '--recursive': '-r', '--force': '-f' },
+  npm: { i: 'install', add: 'install', t: 'test', '-g': '--global', '-D': '--save-dev' },
+  pnpm: { i: 'install', t: 'test', '-g': '--global' },
+};
+const SAME_PROGRAM = /^(pip|python)3(?:\.\d+)?$/;
+const FOLDER_OPTION = /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix))$/;
+/** They have no subcommands, so that their targets or files may come in any order. */
+const ANY_ORDER =
+  /^(?:g?make|just|task|rake|mvnw?|gradlew?|rm|rmdir|cp|mv|cat|chmod|chown|kill|pkill|touch|pytest|eslint|prettier)$/;
+/** To these, -name is one option, and not four. */
+const LONG_WITH_ONE_DASH = /^(?:find|go|gofmt|java|terraform|tofu|xcodebuild|ffmpeg|openssl|gcc|clang|swiftc?)$/;
+/** `pnpm lint` is `pnpm run lint`. With npm, that holds only for a few names. */
+const OPTIONAL_RUN = /^(?:(?:pnpm|yarn|bun|mise) run (?!install$|add$)|npm run(?:-script)? (?:test|start)$)/;
+const SUBCOMMAND = /^[a-z][\w:-]*$/i;
+const GIT_GROUP = /^(?:stash|remote|submodule|worktree|bisect|notes|lfs|reflog|sparse-checkout)$/;
+
+const invocations = new WeakMap<Run, Invocation>();
+
+/** Whether `run` has the program, subcommands, options and variables of `wanted`, whatever else it is given. */
+export function matches(wanted: Run, run: Run): boolean {
+  if (nameOf(wanted) !== nameOf(run)) return false;
+  const [pattern, given] = [invocationOf(wanted), invocationOf(run)];
+  const depth = countSubcommands(pattern);
+  const rest = given.operands.slice(depth);
+  return (
+    (!given.options.has('--help') || pattern.options.has('--help')) &&
+    wanted.variables.every((variable) => run.variables.includes(variable)) &&
+    [...pattern.options].every((option) => given.options.has(option)) &&
+    pattern.operands.every((word, at) => (at < depth ? given.operands[at] === word : rest.includes(word)))
+  );
+}
+
+/** As `matches`, but a run that has only the program and subcommands of `wanted` will do. */
+export function resembles(wanted: Run, run: Run): boolean {
+  return matches({ ...wanted, variables: [], words: commandName(wanted) }, run);
+}
+
+/** The program and its subcommands. */
+export function commandName(run: Run): string[] {
+  const invocation = invocationOf(run);
+  const count = ANY_ORDER.test(invocation.program) ? 0 : countSubcommands(invocation);
+  return [invocation.program, ...invocation.operands.slice(0, count)];
+}
+
+/** The steps from the line's working folder to the one that it acts in. */
+export function foldersOf(run: Run): string[] {
+  return [...run.folders, ...invocationOf(run).folders];
+}
+
+function countSubcommands({ program, operands }: Invocation): number {
+  if (ANY_ORDER.test(program)) return 0;
+  const other = operands.findIndex((word) => !SUBCOMMAND.test(word));
+  const count = other < 0 ? operands.length : other;
+  return program === 'git' ? Math.min(count, GIT_GROUP.test(operands[0] ?? '') ? 2 : 1) : count;
+}
+
+export function nameOf({ words: [path = ''] }: Run): string {
+  return programOf(path).replace(SAME_PROGRAM, '$1');
+}
+
+function invocationOf(run: Run): Invocation {
+  const invocation = invocations.get(run) ?? readInvocation(nameOf(run), run.words.slice(1));
+  invocations.set(run, invocation);
+  return invocation;
+}
+
+function readInvocation(program: string, args: string[]): Invocation {
+  const invocation: Invocation = { program, operands: [], options: new Set(), folders: [] };
+  const { operands } = invocation;
+  let areOptionsOver = false;
+  for (let at = 0; at < args.length; at += 1) {
+    const word = args[at] as string;
+    if (word === '--' && !areOptionsOver) areOptionsOver = true;
+    else if (!areOptionsOver && /^-[^\s=]+(?:=|$)|^-m./.test(word)) at += addOptions(invocation, word, args[at + 1]);
+    // "+nightly" picks cargo's toolchain.
+    else if (operands.length > 0 || !word.startsWith('+'))
+      operands.push(
+        (operands.length === 0 && lookUp(lookUp(SAME, program), word)) ||
+          word.replace(/^\.\/(?!\.)(?=.)|(?<=.)\/$/g, ''),
+      );
+  }
+  // In "git checkout -- FILE", the dashes are what makes it discard changes.
+  if (areOptionsOver && program === 'git') invocation.options.add('--');
+  if (OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' '))) operands.shift();
+  return invocation;
+}
+
+/** Returns 1 if `next` was taken as a value, else 0. */
+function addOptions({ program, operands, options, folders }: Invocation, word: string, next = ''): number {
+  const command = `${program} ${operands[0]}`;
+  // Git's own options end at the subcommand, which gives the same letters other meanings.
+  const keys = operands.length > 0 && program === 'git' ? [command] : [command, program];
+  const takesValue = (option: string): boolean => ['*', ...keys].some((key) => lookUp(TAKES_VALUE, key)?.test(option));
+  const add = (typed: string, value?: string): void => {
+    const option = keys.map((key) => lookUp(lookUp(SAME, key), typed)).find(Boolean) ?? typed;
+    options.add(option);
+    if (value) options.add(`${option}=${value}`);
+    if (value && FOLDER_OPTION.test(`${program} ${option}`) && (program !== 'git' || operands.length === 0))
+      folders.push(value);
+  };
+  const isLong = word.startsWith('--') || LONG_WITH_ONE_DASH.test(program);
+  const names = isLong ? [word.replace(/=.*/s, '')] : [...word.slice(1)].map((letter) => `-${letter}`);
+  for (const [index, name] of names.entries()) {
+    const attached = word.slice(isLong ? name.length + 1 : index + 2);
+    if (takesValue(name) || (isLong && attached)) {
+      if (attached !== 'false') add(name, attached || next);
+      return attached || word.endsWith('=') ? 0 : 1;
+    }
+    if (!/^-[\w-]/.test(name)) break;
+    add(name);
+  }
+  return 0;
+}
+
+function lookUp<T>(table: Record<string, T> | undefined, key: string): T | undefined {
+  return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}

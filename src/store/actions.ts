@@ -1,0 +1,67 @@
+// The commands and edits of past sessions. Each row belongs to a task, and goes when that does.
+import type { Action } from '../model/action.js';
+import type { Place } from '../model/moment.js';
+import { DAY_MS } from '../model/time.js';
+import type { ActionsFound } from '../segment/actions.js';
+import { getMeta, setMeta } from './meta.js';
+import { type PlaceColumns, withPlace } from './place-row.js';
+import type { Store } from './store.js';
+
+export const KEPT_DAYS = 180;
+
+export type PastAction = Action & Omit<Place, 'offset'> & { failed: boolean };
+
+type Row = Omit<PastAction, 'project' | 'visited' | 'files' | 'command' | 'failed'> &
+  PlaceColumns & { command: string | null; files: string | null; failed: number };
+
+const SAVE = `INSERT INTO actions SELECT id, ?, ?, ?, coalesce(nullif(?, project_path), ''), ?, ?, 0 FROM tasks WHERE id = ?
+  ON CONFLICT (task, seq) DO UPDATE SET kind = excluded.kind, time = excluded.time, cwd = excluded.cwd,
+    command = excluded.command, files = excluded.files WHERE excluded.kind != 'stop' OR kind = 'stop'`;
+const SELECT = `SELECT a.task, seq, kind, a.time, iif(cwd = '', project_path, cwd) AS cwd, command, a.files, failed,
+  agent, origin, session, project_id, project_path, visited, file FROM actions a JOIN tasks t ON t.id = a.task`;
+const IN_ORDER = 'ORDER BY agent, session, a.time, t.offset, seq';
+
+/** After their tasks. */
+export function saveActions(store: Store, { actions, failures }: ActionsFound): void {
+  const save = store.sql(SAVE);
+  for (const { task, seq, kind, time, cwd, command = null, files } of actions) {
+    if (seq === 0) store.sql('DELETE FROM actions WHERE task = ? AND seq < 0').run(task);
+    save.run(seq, kind, time, cwd, command, files ? JSON.stringify(files) : null, task);
+  }
+  for (const { task, seq } of failures)
+    store.sql('UPDATE actions SET failed = 1 WHERE task = ? AND seq = ?').run(task, seq);
+}
+
+/** The days are counted back from the latest session, so that a user who was away still has a history. */
+export function oldestKept(store: Store, now: number): string {
+  const query = 'SELECT max(time) FROM tasks WHERE time <= ?';
+  const latest = store.sql<string | null>(query).pluck().get(new Date(now).toISOString());
+  return new Date((Date.parse(latest ?? '') || now) - KEPT_DAYS * DAY_MS).toISOString();
+}
+
+/** It goes through the whole table, so unless `always` is set, it does so once a day. */
+export function dropOldActions(store: Store, now: number, always: boolean): void {
+  if (!always && Math.abs(now - (getMeta(store, 'actions_dropped') ?? 0)) < DAY_MS) return;
+  store.sql('DELETE FROM actions WHERE time < ?').run(oldestKept(store, now));
+  setMeta(store, 'actions_dropped', now);
+}
+
+/** Session by session, in order. Of the commands, only those that hold one of `words`. */
+export function* listActions(store: Store, since: string, words: string[]): Generator<PastAction> {
+  const mentions = words.map(() => 'OR instr(command, ?)').join(' ');
+  const query = `${SELECT} WHERE coalesce(a.time >= ?, 1) AND (command IS NULL ${mentions}) ${IN_ORDER}`;
+  for (const row of store.sql<Row>(query).iterate(since, words)) yield fromRow(row);
+}
+
+export function actionsOfSession(store: Store, agent: string, session: string): PastAction[] {
+  return store.sql<Row>(`${SELECT} WHERE agent = ? AND session = ? ${IN_ORDER}`).all(agent, session).map(fromRow);
+}
+
+function fromRow({ command, files, failed, ...row }: Row): PastAction {
+  return {
+    ...withPlace(row),
+    command: command ?? undefined,
+    files: files ? JSON.parse(files) : undefined,
+    failed: failed === 1,
+  };
+}

@@ -1,0 +1,267 @@
+import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { codexDialect } from '../../adapters/codex/hook.js';
+import { cursorDialect } from '../../adapters/cursor/hook.js';
+import { geminiDialect } from '../../adapters/gemini/hook.js';
+import { commonDialect } from '../../adapters/hook.js';
+import { answerHook } from '../../src/hooks/answer.js';
+import { createHooked } from '../support/hooks.js';
+import { codexSession, jsonl } from '../support/records.js';
+import { writeFile } from '../support/scratch.js';
+
+const LINT = { require: 'make lint', before: 'git push' };
+const TEST = { require: 'make test', before: 'stop' };
+const AMEND = { forbid: 'git commit --amend' };
+
+/** A session in a repository, answered in this process. */
+async function setUp(check, { dialect = commonDialect, ownProject = false } = {}) {
+  const machine = await createHooked([]);
+  const { project, home } = machine;
+  for (const folder of [project, join(home, 'other')]) writeFile(join(folder, '.git/config'), '');
+  mkdirSync(join(project, 'src'));
+  const scope = ownProject && { scope: 'project', project_id: project, project_path: project };
+  machine.append([{ name: 'the-rule', body: 'Keep the rule.', check, ...scope }]);
+  const send = async (name, fields = {}) => {
+    const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: project, ...fields }, {});
+    return (event && dialect.write(event, await answerHook(machine.workspace(), 'agent', dialect, event))) ?? {};
+  };
+  const bash = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, ...more });
+  const write = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
+  const decision = async (call) => (await send('PreToolUse', call)).hookSpecificOutput?.permissionDecision;
+  return {
+    ...machine,
+    send,
+    bash,
+    isBlocked: async (command, more) => (await decision(bash(command, more))) === 'deny',
+    isEditBlocked: async (path) => (await decision(write(path))) === 'deny',
+    edit: (path = 'src/a.ts') => send('PostToolUse', write(path)),
+    pass: (command, more) => send('PostToolUse', bash(command, more)),
+    fail: (command) => send('PostToolUseFailure', bash(command)),
+    stop: () => send('Stop', { stop_hook_active: true }),
+  };
+}
+
+describe('forbid', () => {
+  test('the agent is told the lesson, and the block is logged without the command', async () => {
+    const { send, bash, journal } = await setUp(AMEND);
+    const { hookSpecificOutput: answer } = await send('PreToolUse', bash('git commit --amend -m private'));
+    expect(answer).toMatchObject({ hookEventName: 'PreToolUse', permissionDecision: 'deny' });
+    expect(answer.permissionDecisionReason).toMatch(/git commit --amend.*Keep the rule/s);
+    expect(await send('PreToolUse', bash('git commit'))).toEqual({});
+    expect(await send('PreToolUse', { ...bash('git commit --amend'), tool_name: 'mcp__notes__add' })).toEqual({});
+    expect(journal('injections')).toMatchObject([{ event: 'block', session: 's' }]);
+    expect(JSON.stringify(journal('injections'))).not.toContain('private');
+  });
+
+  test('ask asks where the agent can, and blocks where it cannot; warn lets the call run', async () => {
+    const answerOf = async (action, dialect) => {
+      const { send, bash } = await setUp({ ...AMEND, action }, { dialect });
+      return (await send('PreToolUse', bash('git commit --amend'))).hookSpecificOutput;
+    };
+    expect((await answerOf('ask', commonDialect)).permissionDecision).toBe('ask');
+    expect((await answerOf('ask', codexDialect)).permissionDecision).toBe('deny');
+    expect(await answerOf('warn', commonDialect)).toEqual({
+      hookEventName: 'PreToolUse',
+      additionalContext: expect.stringContaining('Keep the rule'),
+    });
+  });
+
+  test('a project’s check goes by where the command runs', async () => {
+    const { isBlocked, home } = await setUp(AMEND, { ownProject: true });
+    const elsewhere = { cwd: join(home, 'other') };
+    expect(await isBlocked('cd src && git commit --amend')).toBe(true);
+    expect(await isBlocked('git -C "../café shop" commit --amend', elsewhere)).toBe(true);
+    expect(await isBlocked('git commit --amend', elsewhere)).toBe(false);
+    expect(await isBlocked('cd ~/other && git commit --amend')).toBe(false);
+    expect(await isBlocked('cd "$tmp" && git commit --amend')).toBe(false);
+  });
+
+  test('files are matched from the project’s root, however the path is spelled', async () => {
+    const { isEditBlocked, isBlocked, project, home } = await setUp({ forbid_edit: 'src/gen/**' });
+    symlinkSync(project, join(home, 'link'));
+    for (const path of [join(project, 'src/gen/a/.b.ts'), 'src/x/../gen/a.ts', join(home, 'link/src/gen/a.ts')])
+      expect(await isEditBlocked(path), path).toBe(true);
+    for (const path of ['src/general.ts', 'web/src/gen/a.ts', '/elsewhere/src/gen/a.ts'])
+      expect(await isEditBlocked(path), path).toBe(false);
+    expect(await isBlocked('sed -i s/a/b/ gen/a.ts', { cwd: join(project, 'src') })).toBe(true);
+    expect(await isBlocked('cat src/gen/a.ts; protoc > src/gen/a.ts')).toBe(false);
+  });
+
+  test('an archived lesson and an excluded project have no checks', async () => {
+    const { isBlocked, configure, paths, journal } = await setUp(AMEND);
+    configure({ exclude_projects: ['shop'] });
+    expect(await isBlocked('git commit --amend')).toBe(false);
+    configure({ exclude_projects: [] });
+    expect(await isBlocked('git commit --amend')).toBe(true);
+    appendFileSync(join(paths.state, 'lessons.jsonl'), jsonl([{ ...journal('lessons')[0], status: 'archived' }]));
+    expect(await isBlocked('git commit --amend')).toBe(false);
+  });
+});
+
+describe('require', () => {
+  test('it holds from an edit until the command passes', async () => {
+    const { isBlocked, edit, pass, fail, home } = await setUp(LINT);
+    for (const path of [join(home, '.claude/plans/a.md'), join(home, 'other/a.ts'), '.git/MESSAGE']) await edit(path);
+    expect(await isBlocked('git push')).toBe(false);
+    await edit();
+    await fail('make lint');
+    await pass('echo make lint');
+    await pass('cd ../other && make lint');
+    for (const _ of [1, 2, 3, 4]) expect(await isBlocked('git push')).toBe(true);
+    expect(await isBlocked('git push', { session_id: 'another' })).toBe(false);
+    await pass('cd src && make lint');
+    expect(await isBlocked('git push')).toBe(false);
+    await pass('echo x >> src/a.ts');
+    expect(await isBlocked('git push')).toBe(true);
+  });
+
+  test('it is met where the push cannot start unless the command has passed', async () => {
+    const { isBlocked, edit } = await setUp(LINT);
+    await edit();
+    for (const line of [
+      'make lint && git add . && git push',
+      'make lint 2>&1 | tail -5 && (cd src; git push)',
+      'set -e\nmake lint\ngit push',
+      'make lint || { echo no; exit 1; }; git push',
+      'if make lint; then git push; fi',
+      'if ! make lint; then exit 1; fi; git push',
+      'make lint; [ $? -eq 0 ] && git push',
+      'bash -c "make lint" && git push',
+    ])
+      expect(await isBlocked(line), line).toBe(false);
+    for (const line of [
+      'make lint; git push',
+      'make lint || git push',
+      'make lint & git push',
+      'git push && make lint',
+      'make lint && true; git push',
+      'make lint && sed -i s/a/b/ src/a.ts && git push',
+    ])
+      expect(await isBlocked(line), line).toBe(true);
+  });
+
+  test.each([
+    ['make lint | grep error', false],
+    ['cd src && make lint; false', false],
+    ['make fmt && make lint | tail', true],
+    ['set -o pipefail; make lint | tail', true],
+    ['make lint && git push', true],
+  ])('after %j has failed, blocked is %j', async (line, blocked) => {
+    const { isBlocked, edit, fail } = await setUp(LINT);
+    await edit();
+    await fail(line);
+    expect(await isBlocked('git push')).toBe(blocked);
+  });
+
+  test('a stop is refused twice at most until the user speaks, and only in a turn with edits', async () => {
+    const { send, edit, pass, stop } = await setUp(TEST);
+    expect(await stop()).toEqual({});
+    await edit();
+    const { reason } = await stop();
+    expect(reason).toMatch(/Run `make test`.*ask the user/s);
+    await send('UserPromptSubmit', { prompt: reason });
+    expect((await stop()).decision).toBe('block');
+    await edit();
+    expect(await stop()).toEqual({ systemMessage: expect.stringContaining('has not passed') });
+    await send('UserPromptSubmit', { prompt: 'Explain it' });
+    expect(await stop()).toEqual({});
+    await edit();
+    expect((await stop()).decision).toBe('block');
+    await pass('make test');
+    expect(await stop()).toEqual({});
+  });
+});
+
+describe('each agent', () => {
+  test('Codex’s patches are read, and its statuses come from the transcript', async () => {
+    const { send, isBlocked, pass, home, project } = await setUp([LINT, { forbid_edit: 'gen' }], {
+      dialect: codexDialect,
+    });
+    const transcript = { transcript_path: writeFile(join(home, 'rollout.jsonl'), '') };
+    const record = (item) => appendFileSync(transcript.transcript_path, jsonl([codexSession().item(item)]));
+    const lint = (id, code) =>
+      record({
+        type: 'CommandExecution',
+        id,
+        command: ['sh', '-lc', 'make lint'],
+        cwd: encodeURI(`file://${project}`),
+        exit_code: code,
+      });
+    const patch = (line) => ({
+      tool_name: 'apply_patch',
+      tool_input: { command: `*** Begin Patch\n${line}\n*** End Patch` },
+    });
+    expect(await send('PreToolUse', patch('*** Update File: a\n*** Move to: gen/a'))).not.toEqual({});
+
+    lint('earlier', 0);
+    record({ type: 'FileChange' });
+    await send('PostToolUse', patch('*** Add File: src/a.ts'));
+    lint('failed', 2);
+    await pass('make lint', { ...transcript, tool_use_id: 'failed' });
+    expect(await isBlocked('git push', transcript)).toBe(true);
+    lint('ended-with-no-event', 0);
+    expect(await isBlocked('git push', transcript)).toBe(false);
+  });
+
+  test('Gemini CLI', async () => {
+    const { send } = await setUp([LINT, { ...AMEND, action: 'warn' }], { dialect: geminiDialect });
+    const shell = (command, llmContent) => ({
+      tool_name: 'run_shell_command',
+      tool_input: { command },
+      tool_response: { llmContent },
+    });
+    await send('AfterTool', { tool_name: 'replace', tool_input: { file_path: 'a.ts' } });
+    await send('AfterTool', shell('make lint', 'Output: bad\nExit Code: 2\nProcess Group PGID: 8'));
+    expect(await send('BeforeTool', shell('git push'))).toMatchObject({ decision: 'deny' });
+    await send('AfterTool', shell('make lint', 'Output: fine'));
+    expect(await send('BeforeTool', shell('git push'))).toEqual({});
+    expect((await send('AfterTool', shell('git commit --amend'))).hookSpecificOutput.additionalContext).toContain(
+      'Keep',
+    );
+  });
+
+  test('Cursor', async () => {
+    const { send, project } = await setUp([{ ...LINT, action: 'ask' }, TEST], { dialect: cursorDialect });
+    const common = { cwd: '', workspace_roots: [project] };
+    const lint = (exitCode) => ({
+      ...common,
+      tool_name: 'Shell',
+      tool_input: { command: 'make lint' },
+      tool_output: JSON.stringify({ exitCode }),
+    });
+    await send('afterFileEdit', { ...common, file_path: join(project, 'a.ts') });
+    await send('postToolUse', lint(1));
+    expect(await send('beforeShellExecution', { ...common, command: 'git push' })).toMatchObject({ permission: 'ask' });
+    await send('postToolUse', lint(0));
+    expect(await send('beforeShellExecution', { ...common, command: 'git push' })).toEqual({});
+    expect(await send('stop', { ...common, status: 'aborted' })).toEqual({});
+    expect((await send('stop', { ...common, status: 'completed' })).followup_message).toContain('make test');
+  });
+});
+
+test('whatever is wrong, the built hook lets the tool run', async () => {
+  const { run, paths, project } = await createHooked([{ check: AMEND }]);
+  const event = {
+    hook_event_name: 'PreToolUse',
+    cwd: project,
+    tool_name: 'Bash',
+    tool_input: { command: AMEND.forbid },
+  };
+  const hook = (input = JSON.stringify(event)) => run('hook', 'claude_code', { input });
+  writeFile(join(paths.state, 'checks.json'), '{"v":');
+  expect(hook().stdout).toContain('deny');
+  expect(hook('{"tool_input": 1')).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  writeFile(paths.config, '{');
+  expect(hook()).toMatchObject({ status: 0, stdout: '', stderr: '' });
+});
+
+test('a lesson is recalled again after compaction', async () => {
+  const { prompt, send } = await createHooked();
+  expect([prompt('Install a dependency'), prompt('Install a dependency')]).toEqual([
+    expect.stringContaining('pnpm'),
+    '',
+  ]);
+  send({ hook_event_name: 'SessionStart', source: 'compact' });
+  expect(prompt('Install a dependency')).toContain('pnpm');
+});
