@@ -8,7 +8,7 @@ import { runsOf } from '../shell/runs.js';
 import { listActions, oldestKept, type PastAction } from '../store/actions.js';
 import type { Store } from '../store/store.js';
 import { ends, excerpt, plural } from '../text/cut.js';
-import { isCommand, Referee, type Rule, wordsOf } from './referee.js';
+import { isRequired, Referee, type Rule, wordsOf } from './referee.js';
 import { type Base, Sites } from './sites.js';
 
 type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
@@ -128,7 +128,7 @@ function replay(tally: Tally, actions: PastAction[], bases: Base[], sites: Sites
       if (
         require &&
         !tally.knownIn.has(action.project.id) &&
-        runsOf(action.command ?? '').some((run) => isCommand(require, run))
+        runsOf(action.command ?? '').some((run) => isRequired(require, run))
       )
         tally.knownIn.add(action.project.id);
       continue;

@@ -20,7 +20,7 @@ export interface Occasion<R> {
 /** One thing that a tool call does. */
 type Deed = { site(): Site | null } & ({ run: Run } | { file: string });
 
-const patterns = new Map<string, Run | undefined>();
+const patterns = new Map<string, Run[]>();
 const keys = new Map<string, string>();
 const globs = new Map<string, (path: string) => boolean>();
 
@@ -50,7 +50,7 @@ export class Referee<R extends Rule> {
           // A command may fail after it has written its file.
           if (site && isWork(deed.file, site) && (use.command || !hasFailed()))
             this.debtsOf(rule).add(keyOf(rule, site));
-        } else if (isCommand(rule.check.require, deed.run) && (isUnaffected(deed.run) || !hasFailed())) {
+        } else if (isRequired(rule.check.require, deed.run) && (isUnaffected(deed.run) || !hasFailed())) {
           const site = deed.site() ?? this.siteOf(use.cwd, [], bases);
           if (site) this.debtsOf(rule).delete(keyOf(rule, site));
         }
@@ -81,8 +81,8 @@ export class Referee<R extends Rule> {
     const edit = earlier.findLastIndex((each) => 'file' in each && each.site() === site && isWork(each.file, site));
     const isInChain = earlier
       .slice(edit + 1)
-      .some((each) => 'run' in each && isCommand(require, each.run) && deed.run.after.includes(each.run));
-    return !isInChain && !isCommand(require, deed.run) && (edit >= 0 || this.debtsOf(rule).has(keyOf(rule, site)));
+      .some((each) => 'run' in each && isRequired(require, each.run) && deed.run.after.includes(each.run));
+    return !isInChain && !isRequired(require, deed.run) && (edit >= 0 || this.debtsOf(rule).has(keyOf(rule, site)));
   }
 
   private deedsOf({ cwd, command = '', files = [] }: ToolUse, bases: Base[]): Deed[] {
@@ -107,20 +107,26 @@ export class Referee<R extends Rule> {
   }
 }
 
-/** The command that a check names, as a run. */
-export function patternOf(text: string): Run | undefined {
-  return remember(patterns, text, () => runsOf(text)[0]);
+/** The command that a check names, and then any that it wraps. */
+export function patternsOf(text: string): Run[] {
+  return remember(patterns, text, runsOf);
 }
 
 /** A command that holds none of these is of no concern to the checks. */
 export function wordsOf(checks: Check[]): string[] {
   const commands = checks.flatMap(({ forbid, require, before }) => [forbid, require, before === STOP ? '' : before]);
-  const programs = commands.flatMap((command) => (command && patternOf(command)) || []).map(nameOf);
+  const programs = commands.flatMap((command) => patternsOf(command ?? '')).map(nameOf);
   return [...new Set([...programs, ...(checks.every(({ forbid }) => forbid) ? [] : SIGNS_OF_WRITING)])];
 }
 
-export function isCommand(text: string | undefined, run: Run): boolean {
-  const pattern = text ? patternOf(text) : undefined;
+/** `npx tsc` is met by `pnpm exec tsc` too: it is the innermost program that has to pass. */
+export function isRequired(text: string | undefined, run: Run): boolean {
+  const pattern = patternsOf(text ?? '').at(-1);
+  return pattern !== undefined && matches(pattern, run);
+}
+
+function isCommand(text: string | undefined, run: Run): boolean {
+  const pattern = patternsOf(text ?? '')[0];
   return pattern !== undefined && matches(pattern, run);
 }
 

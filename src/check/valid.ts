@@ -2,7 +2,7 @@ import { type Check, validateCheck } from '../../state/generated/check.js';
 import { STOP } from '../model/check.js';
 import { isObject } from '../model/json.js';
 import { scan } from '../shell/scan.js';
-import { patternOf } from './referee.js';
+import { patternsOf } from './referee.js';
 
 const KINDS = ['forbid', 'forbid_edit', 'require'] as const;
 const EXAMPLE = '{"require": "make lint", "before": "git push"}';
@@ -44,5 +44,5 @@ function faultOfFields(check: Check): string | null {
 
 function isOneCommand(text: string): boolean {
   const isPlain = scan(text).tokens.every(({ kind, inner }) => kind === 'word' && inner.length === 0);
-  return isPlain && /^[^-\s]/.test(patternOf(text)?.words[0] ?? '');
+  return isPlain && /^[^-\s]/.test(patternsOf(text)[0]?.words[0] ?? '');
 }

@@ -1,14 +1,14 @@
-// Opt-in: real agents run the hooks against a scripted model. See docs/agents.md.
-import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+// Opt-in: real agents run the hooks against a scripted model. See test/support/real-cli.ts.
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, createMachine } from '../support/machine.js';
-import { createSandbox, realCliDirs } from '../support/real-cli.js';
+import { createSandbox } from '../support/real-cli.js';
 import { draft } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
+import { CLIENTS, pairs } from './real-clients.js';
 
 const OPTIONS = { timeout: 300_000 };
-const MODEL_URL = 'http://127.0.0.1:8787/v1';
 const CORRECTION = 'No, use pnpm in this repository, never npm.';
 const BODY = 'Add and install packages with pnpm.';
 /** Nearly as long as recall allows, to show that no agent cuts it. */
@@ -20,45 +20,6 @@ const REPLIES = [
   { when: REWRITE, text: 'Added zod, and the tests pass.' },
   { when: REQUEST, text: 'Added zod. It should work now.' },
 ];
-
-/** Each gives the command line for a new session, and for going on with the last one. */
-const CLIENTS = {
-  claude: () => ({ start: ['claude', '-p'], resume: ['claude', '-c', '-p'] }),
-  async codex({ run }) {
-    // Trust is given only in the terminal UI. Versions from before it have hooks behind a feature instead.
-    const trust = '--dangerously-bypass-hook-trust';
-    const flags = (await run(['codex', 'exec', '--help'])).stdout.includes(trust)
-      ? [trust]
-      : ['--enable', 'codex_hooks'];
-    const start = ['codex', 'exec', '--skip-git-repo-check', ...flags];
-    return { start, resume: [...start, 'resume', '--last'] };
-  },
-  pi({ home }) {
-    const mock = { baseUrl: MODEL_URL, api: 'openai-completions', apiKey: 'made-up', models: [{ id: 'm' }] };
-    writeFile(join(home, '.pi/agent/models.json'), JSON.stringify({ providers: { mock } }));
-    const start = ['pi', '--offline', '--model', 'mock/m'];
-    return { start: [...start, '-p'], resume: [...start, '-c', '-p'] };
-  },
-  opencode({ home, root }) {
-    const mock = {
-      npm: '@ai-sdk/openai-compatible',
-      options: { baseURL: MODEL_URL, apiKey: 'made-up' },
-      models: { m: {} },
-    };
-    const folder = join(home, '.config/opencode');
-    writeFile(join(folder, 'opencode.json'), JSON.stringify({ provider: { mock }, model: 'mock/m' }));
-    // OpenCode installs its plugin package before it loads any plugin. With no network, that must fail at once.
-    const env = ['env', 'OPENCODE_DISABLE_MODELS_FETCH=1', 'npm_config_offline=true', 'npm_config_fetch_retries=0'];
-    // `opencode run` exits as soon as the session is idle, so the guard needs a server that stays.
-    const served = writeFile(
-      join(root, 'served.sh'),
-      `opencode serve --port 4096 >serve.log 2>&1 &
-       until grep -qs listening serve.log; do sleep 0.2; done
-       opencode run --attach http://127.0.0.1:4096 --title Shop "$@"; sleep 5; rm serve.log`,
-    );
-    return { start: [...env, 'sh', served], resume: [...env, 'opencode', 'run', '-c'] };
-  },
-};
 
 async function setUp(dir, program) {
   const sandbox = createSandbox(dir);
@@ -90,10 +51,6 @@ async function setUp(dir, program) {
   const sent = () => sandbox.requests().map(({ body }) => JSON.stringify(body));
   return { ...sandbox, ...client, run, machine, skillmine, learn, approve, sent };
 }
-
-const pairs = realCliDirs.flatMap((dir) =>
-  Object.keys(CLIENTS).flatMap((program) => (existsSync(join(dir, program)) ? [[program, dir]] : [])),
-);
 
 describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client', '']])('%s in %s', (program, dir) => {
   const agent = program === 'claude' ? 'claude_code' : program;

@@ -45,7 +45,7 @@ export function createSandbox(cliDir) {
       const lines = existsSync(log) ? readFileSync(log, 'utf8').split('\n').filter(Boolean) : [];
       return lines
         .map((line) => JSON.parse(line))
-        .filter(({ path }) => ['messages', 'responses', 'completions'].includes(basename(path)));
+        .filter(({ path }) => /^(?:messages|responses|completions)$|:streamGenerateContent/.test(basename(path)));
     },
   };
 }
