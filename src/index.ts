@@ -77,12 +77,10 @@ export function createSkillmine({ env = process.env, config, now = Date.now }: S
     runPass: (options) => runPass(workspace, options),
     preview: (options) => previewPass(workspace, options),
     status: () => readStatus(workspace),
-    list: (options) => withStore(workspace, (store) => listQueue(store, workspace.config, options)),
-    show: (id) => withStore(workspace, (store) => showCandidate(store, workspace.config, id)),
+    list: (options) => withStore(workspace, (store) => listQueue(store, workspace, options)),
+    show: (id) => withStore(workspace, (store) => showCandidate(store, workspace, id)),
     edit: (id, edits) =>
-      withStore(workspace, (store) =>
-        showCandidate(store, workspace.config, editCandidate(store, workspace, id, edits).id),
-      ),
+      withStore(workspace, (store) => showCandidate(store, workspace, editCandidate(store, workspace, id, edits).id)),
     install: (id, options) =>
       withStore(workspace, (store) => refillAfter(store, workspace, installCandidate(store, workspace, id, options))),
     reject: (id, options) =>

@@ -13,6 +13,8 @@ export interface ConsentOptions {
   onNotice?: ((notice: string) => void) | undefined;
 }
 
+const INSTRUCTIONS_NOTICE =
+  'With them go the few lines of your instructions (CLAUDE.md, AGENTS.md, rules, skill descriptions and agent memory) that come nearest, unless "send_instructions" is false.';
 const AGENT_NAMES: Record<string, string> = { claude_code: 'Claude Code', codex: 'Codex' };
 
 /** The user's answers, as one pass knows and extends them. */
@@ -38,7 +40,23 @@ export class Consent {
         open.map(({ route }) => route.backend),
         describeRoutes(open, this.workspace.config),
       );
-    return lanes.filter(({ route }) => this.answers[route.backend] !== 'declined');
+    const usable = lanes.filter(({ route }) => this.answers[route.backend] !== 'declined');
+    if (this.workspace.config.send_instructions) await this.forInstructions(usable, open);
+    return usable;
+  }
+
+  /** The first notice names these lines. Whoever answered one that did not is asked about them alone, once. */
+  private async forInstructions(lanes: Lane[], justAsked: Lane[]): Promise<void> {
+    const { paths, config } = this.workspace;
+    const answers = readConsent(paths, 'instructions');
+    const open = lanes.filter(({ route }) => isOpen(answers[route.backend], this.options));
+    if (open.length === 0) return;
+    const untold = open.filter((lane) => !justAsked.includes(lane));
+    const notice = `${describeRoutes(untold, config)}\nWhat is new is the lines of your instructions. A "no" holds back only those.`;
+    const answer = untold.length > 0 ? await announce(notice, this.options) : 'announced';
+    for (const lane of open)
+      answers[lane.route.backend] = untold.includes(lane) ? answer : (this.answers[lane.route.backend] ?? answer);
+    writeConsent(paths, answers, 'instructions');
   }
 
   /** The embeddings endpoint is a route like any other, with an answer of its own. */
@@ -59,10 +77,10 @@ export class Consent {
 }
 
 export function forgetRefusals({ paths }: Workspace): void {
-  writeConsent(
-    paths,
-    Object.fromEntries(Object.entries(readConsent(paths)).filter(([, answer]) => answer !== 'declined')),
-  );
+  for (const question of ['backends', 'instructions'] as const) {
+    const kept = Object.entries(readConsent(paths, question)).filter(([, answer]) => answer !== 'declined');
+    writeConsent(paths, Object.fromEntries(kept), question);
+  }
 }
 
 /** A notice that went to a log is no answer, so the question is still put once somebody is there. */
@@ -86,6 +104,7 @@ function describeRoutes(lanes: Lane[], config: Config): string {
     config.max_usd_per_day > 0 ? `$${config.max_usd_per_day} a day where a price is known` : 'no cap in dollars';
   return [
     ...routes,
+    ...(config.send_instructions ? [INSTRUCTIONS_NOTICE] : []),
     `That may cost up to ${config.max_calls_per_run} calls a pass and ${config.max_calls_per_day} a day, with ${dollars}.`,
     `"skillmine --dry-run" shows the exact text. With "mining_backend": "rules"${config.embeddings ? ' and no "embeddings"' : ''}, nothing leaves this machine.`,
   ].join('\n');

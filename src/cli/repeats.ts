@@ -104,6 +104,7 @@ function describeRepeats(repeats: Repeat[]): string {
     const examples = [...others.values()].sort((a, b) => likeness(b, label) - likeness(a, label)).slice(0, EXAMPLES);
     return [
       `${String(at + 1).padStart(2)}. ${describeRepeat(repeat)}`,
+      ...(repeat.written_note ? [`    ${repeat.written_note}`] : []),
       `    ${facts.filter(Boolean).join('  ')}`,
       ...examples.map((quote) => `    "${excerpt(quote, EXAMPLE_CHARS)}"`),
     ].join('\n');

@@ -45,7 +45,7 @@ export function addDeciding(program: Command): void {
         async (store, workspace) => ({
           ok: true,
           action: 'edit',
-          ...(await showCandidate(store, workspace.config, editCandidate(store, workspace, id, edits).id)),
+          ...(await showCandidate(store, workspace, editCandidate(store, workspace, id, edits).id)),
         }),
         describeCandidate,
       );
@@ -101,8 +101,7 @@ export function addDeciding(program: Command): void {
     .action((id: string, revision: number, flags: Flags) =>
       answer(
         flags,
-        (store, workspace) =>
-          showCandidate(store, workspace.config, revertCandidate(store, workspace, id, revision).id),
+        (store, workspace) => showCandidate(store, workspace, revertCandidate(store, workspace, id, revision).id),
         describeCandidate,
       ),
     );

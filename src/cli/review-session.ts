@@ -40,7 +40,7 @@ interface Card {
 export async function reviewInTerminal(workspace: Workspace): Promise<void> {
   const steps: Step[] = [];
   const count = (outcome: Outcome): number => steps.filter((step) => step.outcome === outcome).length;
-  const readQueue = (): Promise<CandidateView[]> => withStore(workspace, (store) => listQueue(store, workspace.config));
+  const readQueue = (): Promise<CandidateView[]> => withStore(workspace, (store) => listQueue(store, workspace));
   let card: Reviewing | undefined;
   if ((await readQueue()).length === 0) return say(tabulate([]));
   for (;;) {
@@ -96,7 +96,7 @@ class Reviewing {
   private load(): Promise<Card> {
     const { workspace, id, choice } = this;
     return this.use(async (store) => ({
-      candidate: await showCandidate(store, workspace.config, id),
+      candidate: await showCandidate(store, workspace, id),
       preview: previewInstall(store, workspace, id, choice),
     }));
   }

@@ -29,7 +29,7 @@ function addReading(program: Command): void {
     .option('--all', 'take in scratch and decided candidates')
     .option(...JSON_FLAG)
     .action((flags: Flags & { all?: boolean }) =>
-      answer(flags, (store, { config }) => listQueue(store, config, flags), tabulate),
+      answer(flags, (store, workspace) => listQueue(store, workspace, flags), tabulate),
     );
   program
     .command('show <id>')
@@ -39,7 +39,7 @@ function addReading(program: Command): void {
     .action((id: string, flags: Flags & { explain?: boolean }) =>
       answer(
         flags,
-        (store, { config }) => showCandidate(store, config, id),
+        (store, workspace) => showCandidate(store, workspace, id),
         (view) => describeCandidate(view, flags.explain),
       ),
     );
@@ -50,7 +50,7 @@ function addReading(program: Command): void {
     .action((words: string[], flags: Flags) =>
       answer(
         flags,
-        (store, { config }) => searchCandidates(store, config, words.join(' ')),
+        (store, workspace) => searchCandidates(store, workspace, words.join(' ')),
         (found) => (found.length > 0 ? tabulate(found) : 'No candidate holds all of these words.'),
       ),
     );

@@ -1,4 +1,4 @@
-// A skill that the user already has, whoever wrote it, is not proposed again.
+// What the user has already, as a skill or as a line of their instructions, is not proposed again.
 
 import { readFileSync } from 'node:fs';
 import type { Candidate } from '../model/candidate.js';
@@ -15,12 +15,17 @@ import { getKnownSkill, saveKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';
 import { listSkills } from './skills.js';
 
-/** Keeps in scratch the candidates that a skill on disk already covers. Call it before candidates surface. */
+/** Keeps in scratch the candidates that are written down already. Call it before candidates surface. */
 export async function holdKnownSkills(store: Store, workspace: Workspace): Promise<void> {
   const { config } = workspace;
   if (countCandidates(store).pending >= config.max_pending) return;
   const skillsOf = memoize((project: string | null) => listSkills(workspace, project));
-  const stale = eligibleCandidates(store, config, -1, { withKnown: true }).flatMap((candidate) => {
+  const eligible = eligibleCandidates(store, config, -1, { withKnown: true });
+  if (eligible.length === 0) return;
+  const instructions = new (await import('./written.js')).Instructions(store, workspace);
+  const stale = eligible.flatMap((candidate) => {
+    // A check does what the line cannot, so a candidate that carries one is still offered.
+    const written = candidate.check ? undefined : instructions.findForCandidate(candidate)?.file;
     const skills = projectsOf(workspace, candidate).flatMap(skillsOf);
     const { name, title, description, body } = candidate;
     const stamp = digest(
@@ -29,16 +34,18 @@ export async function holdKnownSkills(store: Store, workspace: Workspace): Promi
       description,
       body,
       config.dedup_similarity,
+      written ?? '',
       ...skills.map((skill) => skill.stamp),
     );
-    return getKnownSkill(store, candidate.id)?.stamp === stamp ? [] : [{ candidate, skills, stamp }];
+    return getKnownSkill(store, candidate.id)?.stamp === stamp ? [] : [{ candidate, skills, stamp, written }];
   });
   if (stale.length === 0) return;
 
   const { covers, readSkill } = await import('./skill-likeness.js');
   const read = memoize((path: string) => readSkill(path, ifReadable(() => readFileSync(path, 'utf8')) ?? ''));
-  const verdicts = stale.map(({ candidate, skills, stamp }) => {
-    const skill = skills.find(({ path }) => covers(read(path), candidate, config.dedup_similarity))?.path ?? null;
+  const verdicts = stale.map(({ candidate, skills, stamp, written }) => {
+    const skill =
+      written ?? skills.find(({ path }) => covers(read(path), candidate, config.dedup_similarity))?.path ?? null;
     return { id: candidate.id, stamp, skill };
   });
   store.write(() => {

@@ -1,5 +1,6 @@
 // Whether a statement in the user's instructions says what a lesson or a theme asks for.
 
+import { memoize } from '../model/memoize.js';
 import { readSentence } from '../text/clauses.js';
 import type { Weights } from '../text/likeness.js';
 import { weightOf } from '../text/meaning.js';
@@ -16,8 +17,10 @@ const MIN_ON_TOPIC = 0.25;
 const CONTEXT_WEIGHT = 0.8;
 /** The words that this share of a theme's turns have in common are what it asks for. */
 const CORE_SHARE = 0.35;
-const DEMANDS =
-  /\b(?:always|never|must|should|required?|mandatory|important|critical|only|don'?t|do not|no|avoid|prefer|ensure|make sure|before|after|instead)\b|必须|不要|禁止|总是/i;
+/** Those that this share have are part of its subject. */
+const KNOWN_SHARE = 0.15;
+/** A word that more of a long file's statements hold is the project's subject, and tells none from another. */
+const COMMON = { share: 0.06, least: 10 };
 
 /** One way of putting a wish. */
 export interface Wording {
@@ -26,25 +29,27 @@ export interface Wording {
   core: Weights;
   /** Every term that goes with it. */
   known: ReadonlySet<string>;
+  /** It was pieced together from what people typed, and not written as a lesson. */
+  isRough?: boolean;
 }
 
 /** `details` is what else its lesson says. */
 export function wordingOf(text: string, details = ''): Wording {
-  const terms = termsOf(text);
+  const { terms } = readSentence(text);
   const core = new Map(terms.map((term) => [term, weightOf(term)]));
   return { text, core, known: new Set([...terms, ...termsOf(details)]) };
 }
 
-/** What several turns have in common. `label` is the clearest of them. */
-export function commonWording(label: string, quotes: string[]): Wording {
+/** What several turns have in common, and `label`, the clearest of them. */
+export function wordingsOfTheme(label: string, quotes: string[]): Wording[] {
   const counts = new Map<string, number>();
-  for (const term of quotes.flatMap((quote) => [...new Set(termsOf(quote))]))
+  for (const term of quotes.flatMap((quote) => [...new Set(readSentence(quote).terms)]))
     counts.set(term, (counts.get(term) ?? 0) + 1);
-  const shared = [...counts].filter(
-    ([, count]) => count >= Math.min(2, quotes.length) && count >= CORE_SHARE * quotes.length,
-  );
-  const core = new Map(shared.map(([term, count]) => [term, (weightOf(term) * count) / quotes.length]));
-  return { text: label, core, known: new Set(counts.keys()) };
+  const sharedBy = (share: number): [string, number][] =>
+    [...counts].filter(([, count]) => count >= Math.max(2, share * quotes.length));
+  const core = new Map(sharedBy(CORE_SHARE).map(([term, count]) => [term, (weightOf(term) * count) / quotes.length]));
+  const known = new Set(sharedBy(KNOWN_SHARE).map(([term]) => term));
+  return [core, wordingOf(label).core].map((each) => ({ text: label, core: each, known, isRough: true }));
 }
 
 /** From 0, for no word in common, to 1. It does not see a "not". */
@@ -52,27 +57,34 @@ export function nearnessOf(wording: Wording, statement: Statement): number {
   return coveredBy(wording, statement) * onTopic(wording, statement) ** 0.25;
 }
 
-/** The statement that says it best, if any says it. One that demands it comes before one that only tells how. */
+/** The statement that says it best, if any says it. One that insists comes before one that only tells how. */
 export function findSaying(wordings: Wording[], statements: Statement[]): Statement | undefined {
+  const most = Math.max(COMMON.least, COMMON.share * statements.length);
+  const isTelling = memoize((term: string) => statements.filter(({ terms }) => terms.has(term)).length <= most);
   const matches = wordings.flatMap((wording) =>
     statements
-      .filter((statement) => says(statement, wording))
-      .map((statement) => ({ statement, rank: nearnessOf(wording, statement) + Number(demands(statement)) })),
+      .filter((statement) => says(statement, wording, isTelling))
+      .map((statement) => ({ statement, rank: nearnessOf(wording, statement) + statement.force })),
   );
   return matches.sort((a, b) => b.rank - a.rank)[0]?.statement;
 }
 
-function says(statement: Statement, wording: Wording): boolean {
+function says(statement: Statement, wording: Wording, isTelling: (term: string) => boolean): boolean {
   if (coveredBy(wording, statement) < MIN_COVERED) return false;
   const topic = onTopic(wording, statement);
-  // One word in common is chance, unless the statement has hardly another.
-  if (topic < (wording.core.size > 1 ? MIN_ON_TOPIC : MIN_COVERED)) return false;
-  const isInstruction = demands(statement) || (!statement.isCode && readSentence(statement.text).clauses[0]?.isOrder);
-  return (isInstruction || topic >= MIN_COVERED) && !findObstacle(asLesson(wording.text), asLesson(statement.text));
-}
-
-function demands({ text, context }: Statement): boolean {
-  return DEMANDS.test(text) || DEMANDS.test(context);
+  const shared = [...wording.core.keys()].filter((term) => statement.terms.has(term));
+  // A fact, or a single word in common, is enough only where the statement holds hardly anything else.
+  const isSure = statement.force > 0 && wording.core.size > 1;
+  if (
+    topic < (isSure ? MIN_ON_TOPIC : MIN_COVERED) ||
+    (statement.force === 0 && (shared.length < 2 || wording.isRough))
+  )
+    return false;
+  if (topic < 1 && !shared.some(isTelling)) return false;
+  const obstacle = findObstacle(asLesson(wording.text), asLesson(statement.text));
+  // What looks replaced by something else may stand in the heading.
+  const isThere = (term: string): boolean => statement.terms.has(term) || statement.contextTerms.has(term);
+  return !obstacle || (obstacle === 'substitution' && [...wording.core.keys()].every(isThere));
 }
 
 function coveredBy({ core }: Wording, { terms, contextTerms }: Statement): number {

@@ -1,7 +1,7 @@
 // What the user has written for their agents already: instruction files, the agents' own notes, skills and commands.
 
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Agent } from '../model/agent.js';
 import type { Candidate } from '../model/candidate.js';
 import { groupBy } from '../model/group.js';
@@ -12,12 +12,13 @@ import { knownProjects } from '../project/known.js';
 import { findRepository } from '../project/repository.js';
 import { listLessons } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
+import { plural } from '../text/cut.js';
 import { TrialDisk } from './disk.js';
 import { type Statement, statementsIn } from './lines.js';
 import { loadedBy } from './loaded.js';
 import { withoutRules } from './rule-block.js';
 import { namedFor } from './skills.js';
-import { commonWording, findSaying, type Wording, wordingOf } from './wish.js';
+import { findSaying, type Wording, wordingOf, wordingsOfTheme } from './wish.js';
 
 const PROSE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
 const DESCRIPTION = /^description\s*[:=]\s*(?:[>|]-?\s+)?["']?(.+?)["']?$/m;
@@ -47,6 +48,7 @@ export class Instructions {
   constructor(
     store: Store,
     private readonly workspace: Workspace,
+    private readonly clean = (text: string): string => text,
   ) {
     for (const { name, targets } of listLessons(store, { status: 'active' }))
       for (const { kind, path } of targets) {
@@ -60,19 +62,23 @@ export class Instructions {
     return this.byFolder(this.folderOf(project))(agent);
   }
 
-  findForCandidate({ kind, title, description, trigger, body, evidence, source }: Candidate): Statement | undefined {
+  findForCandidate(candidate: Candidate): Statement | undefined {
+    const { kind, category, title, description, trigger, body, evidence, source, themes } = candidate;
     if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
     const details = [title, description, trigger, body].join('\n');
-    const wordings = [title, FIRST_SENTENCE.exec(body)?.[0] ?? ''].map((text) => wordingOf(text, details));
+    const isWish = category === 'preference' || category === 'guardrail';
+    const texts = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? ''] : [title];
+    const wordings = texts.map((text) => wordingOf(text, details));
+    const quotes = evidence.flatMap(({ quote, voice }) => (voice === 'user' ? quote : []));
     const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
       ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
     );
-    return this.find(wordings, heard);
+    return this.find(isWish && themes?.length ? [...wordings, ...wordingsOfTheme(title, quotes)] : wordings, heard);
   }
 
   findForTheme(label: string, turns: (Heard & { quote: string })[]): Statement | undefined {
     const quotes = turns.map(({ quote }) => quote);
-    return this.find([commonWording(label, quotes)], turns);
+    return this.find(wordingsOfTheme(label, quotes), turns);
   }
 
   /** A line does not count if most of the turns went to an agent, or were in a project, that does not load it. */
@@ -123,12 +129,20 @@ export class Instructions {
 
   private parse(file: string, text: string): Statement[] {
     const own = this.installed.get(file);
-    return own?.length === 0 ? [] : statementsIn(file, own ? withoutRules(text, own) : text);
+    return own?.length === 0 ? [] : statementsIn(file, this.clean(own ? withoutRules(text, own) : text));
   }
 }
 
 export function writtenAt(statement: Statement | undefined): Written | null {
   return statement ? { file: statement.file, line: statement.line } : null;
+}
+
+export function describeWritten({ file, line }: Written, sessions: number): string {
+  const name =
+    basename(file) === 'SKILL.md' ? `The skill ${basename(dirname(file))}` : `${basename(file)} line ${line}`;
+  return sessions > 0
+    ? `${name} says this, and you said it again in ${plural(sessions, 'session')}.`
+    : `${name} says this.`;
 }
 
 /** Until a skill or command is started, its description is all that the agent knows of it. It keeps its line. */

@@ -35,6 +35,7 @@ export function runSelfTest(
     scope: 'all',
     exclude_projects: [],
     settle_minutes: 0,
+    send_instructions: false,
     mining_backend: backend,
     max_calls_per_run: Math.max(1, calls),
   });

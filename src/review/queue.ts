@@ -1,11 +1,12 @@
 // Reading the queue. Every review surface shows what these return.
 
 import type { CandidateRecord } from '../../state/generated/candidate.js';
-import type { Config } from '../../state/generated/config.js';
+import { describeWritten, Instructions, type Written, writtenAt } from '../inventory/written.js';
 import type { Candidate } from '../model/candidate.js';
 import { toRecord } from '../model/candidate.js';
 import { holdReason } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
 import { findCandidates, listCandidates } from '../store/candidates.js';
 import { getKnownSkill } from '../store/known-skills.js';
 import type { Store } from '../store/store.js';
@@ -26,15 +27,18 @@ export interface CandidateView extends CandidateRecord {
   suggested: ReturnType<typeof suggestInstall>;
   /** For a scratch candidate: why it is not pending. */
   held?: string;
+  /** Where the user's own instructions say it already, and a sentence on that to show first. */
+  written: Written | null;
+  written_note?: string;
 }
 
 /** Best first. */
 export function listQueue(
   store: Store,
-  config: Config,
+  workspace: Workspace,
   { all = false }: { all?: boolean | undefined } = {},
 ): Promise<CandidateView[]> {
-  return viewsOf(store, config, listCandidates(store, all ? undefined : 'pending'));
+  return viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
 }
 
 /** By id, by the start of an id, or by name. */
@@ -48,25 +52,29 @@ export function resolveCandidate(store: Store, reference: string): Candidate {
   );
 }
 
-export async function showCandidate(store: Store, config: Config, reference: string): Promise<CandidateView> {
-  const [view] = await viewsOf(store, config, [resolveCandidate(store, reference)]);
+export async function showCandidate(store: Store, workspace: Workspace, reference: string): Promise<CandidateView> {
+  const [view] = await viewsOf(store, workspace, [resolveCandidate(store, reference)]);
   return view as CandidateView;
 }
 
 /** Candidates of any status that hold all of these words, nearest first. */
-export function searchCandidates(store: Store, config: Config, text: string): Promise<CandidateView[]> {
-  return viewsOf(store, config, findInCandidates(store, text).slice(0, MAX_FOUND));
+export function searchCandidates(store: Store, workspace: Workspace, text: string): Promise<CandidateView[]> {
+  return viewsOf(store, workspace, findInCandidates(store, text).slice(0, MAX_FOUND));
 }
 
-async function viewsOf(store: Store, config: Config, candidates: Candidate[]): Promise<CandidateView[]> {
+async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): Promise<CandidateView[]> {
   const labels = await labelRisks(store, candidates);
+  const instructions = new Instructions(store, workspace);
   return candidates.map((candidate, index) => {
     const record = toRecord(candidate);
     const {
       community,
       score: { confidence, utility, composite },
     } = record;
-    const skill = candidate.status === 'scratch' && getKnownSkill(store, candidate.id)?.skill;
+    const skill = candidate.status === 'scratch' ? getKnownSkill(store, candidate.id)?.skill : null;
+    const written =
+      writtenAt(instructions.findForCandidate(candidate)) ??
+      (skill?.endsWith('SKILL.md') ? { file: skill, line: 1 } : null);
     return {
       ...record,
       kind: candidate.kind,
@@ -77,8 +85,11 @@ async function viewsOf(store: Store, config: Config, candidates: Candidate[]): P
       utility,
       composite,
       suggested: suggestInstall(candidate),
+      written,
+      ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
       ...(candidate.status === 'scratch' && {
-        held: skill ? `you already have ${skill}` : holdReason(candidate, config),
+        held:
+          written && !candidate.check ? `you already have ${written.file}` : holdReason(candidate, workspace.config),
       }),
     };
   });

@@ -1,5 +1,6 @@
 // What the user keeps saying, as every surface shows it, and the user's word on it.
 
+import { describeWritten, Instructions, type Written, writtenAt } from '../inventory/written.js';
 import { candidateOfTheme } from '../mine/rules/themes.js';
 import { UNKNOWN_FOLDER } from '../model/adapter.js';
 import type { Candidate } from '../model/candidate.js';
@@ -45,7 +46,9 @@ export interface Repeat {
   lesson: string | null;
   lesson_title: string | null;
   lesson_status: Candidate['status'] | null;
-  written: { file: string; line: number } | null;
+  /** Where the user's own instructions say it already, and a sentence on that. */
+  written: Written | null;
+  written_note: string | null;
   dismissed: boolean;
   /** Turns in each of the last weeks of the history, oldest first. */
   trend: number[];
@@ -74,6 +77,7 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
     (filter.since === undefined || Date.parse(turn.time ?? '') >= filter.since);
   const end = latestTurnTime(store) ?? workspace.host.now();
 
+  const instructions = new Instructions(store, workspace);
   const repeats: Repeat[] = [];
   for (const theme of eachTheme(store)) {
     if (!filter.all && repeats.length >= LISTED) break;
@@ -87,6 +91,7 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
     const isNamed = cover && cover.status !== 'rejected' && (cover.source.backend !== 'rules' || cover.edited);
     const times = turns.flatMap(({ time }) => time ?? []);
     const places = turns.map(({ project }) => project).filter(({ path }) => !path.startsWith(UNKNOWN_FOLDER));
+    const written = writtenAt(instructions.findForTheme(labelOf(sample), sample));
     repeats.push({
       id: theme.id,
       label: redact(isNamed ? cover.title : labelOf(sample)),
@@ -99,7 +104,8 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
       lesson: cover?.id ?? null,
       lesson_title: cover?.title ?? null,
       lesson_status: cover?.status ?? null,
-      written: null,
+      written,
+      written_note: written && describeWritten(written, sessions),
       dismissed: theme.verdict === 'dismissed',
       trend: countByWeek(times, end, TREND_WEEKS),
       steps: usualSteps(tasksAfter(store, sample).filter((task) => !exclusions.coversAny(task))).map(redact),
@@ -112,8 +118,10 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
       })),
     });
   }
-  if (wanted === undefined && filter.since === undefined) return repeats;
-  return repeats.sort((a, b) => b.sessions - a.sessions);
+  if (wanted !== undefined || filter.since !== undefined) repeats.sort((a, b) => b.sessions - a.sessions);
+  // That a written rule has to be said again is the most pressing finding.
+  const isIgnored = ({ written, dismissed }: Repeat): number => Number(written !== null && !dismissed);
+  return [...repeats.slice(0, LISTED).sort((a, b) => isIgnored(b) - isIgnored(a)), ...repeats.slice(LISTED)];
 }
 
 /** What a pass prints. */

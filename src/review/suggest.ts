@@ -1,13 +1,11 @@
 import type { Form, Scope } from '../../state/generated/lesson.js';
 import type { Candidate } from '../model/candidate.js';
+import { namesRepository } from '../score/scope.js';
 import { sharedOf } from './shared.js';
 
 /** A rule is read in every session, so it has to be short. */
 const MAX_RULE_CHARS = 800;
 const STEPS_OF_A_PROCEDURE = 3;
-/** A task that a repository defines for itself, one of its scripts, or a path in it. */
-const OF_A_REPOSITORY =
-  /\b(?:mise|npm|pnpm|yarn|bun|composer) run [\w:-]+|`(?:make|just|task|rake|mise) [\w:-]+|(?:^|[\s`])\.\/[\w-]+|`\.?[\w-]+\/[\w./-]*(?:\.\w+|\/)`/;
 
 /** A lesson's own form and scope, on which every surface starts. */
 export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope } {
@@ -21,15 +19,16 @@ export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope
   }
   // What was recorded as a memory stays one, whatever its category and however many steps it has.
   const isFact = memory !== undefined || (category === 'domain' && !isProcedure(body));
-  const form = isFact ? 'memory' : suitsRule(candidate) ? 'rule' : 'skill';
+  const form = (!memory && candidate.form) || (isFact ? 'memory' : suitsRule(candidate) ? 'rule' : 'skill');
   return { form, scope: scopeOf(candidate) };
 }
 
-/** The miner may call a lesson global although it was seen in one project only, and names that project's own things. */
-function scopeOf({ scope, source, evidence, title, body }: Candidate): Scope {
+/** An edit, or an earlier version's miner, may leave a lesson global although it names one project's own things. */
+function scopeOf(candidate: Candidate): Scope {
+  const { scope, source, evidence } = candidate;
   if (source.project === '') return 'global';
   const projects = new Set(evidence.map(({ project, project_id: id }) => id || project));
-  return projects.size === 1 && OF_A_REPOSITORY.test(`${title}\n${body}`) ? 'project' : scope;
+  return projects.size === 1 && namesRepository(candidate) ? 'project' : scope;
 }
 
 export function suitsRule({ category, body }: Pick<Candidate, 'category' | 'body'>): boolean {

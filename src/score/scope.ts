@@ -9,7 +9,7 @@ import type { Projects } from '../project/projects.js';
 
 /** A relative path, a source file, or a task that a repository defines. */
 const OF_A_REPOSITORY =
-  /(?<![\w~/.:<>@$-])(?:\.\/[\w.-]+|\.?[\w-]+\/(?:[\w.*-]+\/)*[\w*-]+\.[a-z]{1,5}\b|(?:src|lib|cmd|pkg|apps?|packages|scripts|internal|services)\/[\w*-]+)|\b[\w-]+\.(?:tsx?|py|go|rs|java|rb|php|cs|swift|kt|sql|proto|prisma)\b|\b(?:(?:npm|pnpm|yarn|bun|mise) run|`make|`just) (?!test\b(?!:)|build\b(?!:)|lint\b(?!:))[a-z][\w:-]*/;
+  /(?<![\w~/.:<>@$-])(?:\.\/[\w.-]+|\.?[\w-]+\/(?:[\w.*-]+\/)*[\w*-]+\.[a-z]{1,5}\b|(?:src|lib|cmd|pkg|apps?|packages|scripts|internal|services)\/[\w*-]+)|\b[\w-]+\.(?:tsx?|py|go|rs|java|rb|php|cs|swift|kt|sql|proto|prisma)\b|\bmise run [a-z]|\b(?:(?:npm|pnpm|yarn|bun) run|`make|`just) (?!test\b(?!:)|build\b(?!:)|lint\b(?!:))[a-z][\w:-]*/;
 
 /** A lesson that names one repository's files holds there. Any other holds everywhere once two projects show it. */
 export function scopeOf(projects: Projects, candidate: Candidate): Candidate['scope'] {

@@ -9,19 +9,25 @@ import { replaceDurably } from './files.js';
 
 export type Answers = Consent['backends'];
 
+type Question = 'backends' | 'instructions';
+
+export function readConsent(paths: Paths, question: Question = 'backends'): Answers {
+  return readAll(paths)[question] ?? {};
+}
+
+export function writeConsent(paths: Paths, answers: Answers, question: Question = 'backends'): void {
+  const consent: Consent = { ...readAll(paths), [question]: answers };
+  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
+  replaceDurably(join(paths.state, 'consent.json'), `${JSON.stringify(consent)}\n`);
+}
+
 // A file of its own and not a row of the index: a "no" must outlive a rebuild.
-export function readConsent(paths: Paths): Answers {
+function readAll(paths: Paths): Consent {
   const path = join(paths.state, 'consent.json');
-  if (!existsSync(path)) return {};
+  if (!existsSync(path)) return { v: 1, backends: {} };
   const consent = parseJson(readFileSync(path, 'utf8').trim());
   if (Number(asObject(consent).v) > 1) throw new NewerFormatError(path);
   if (!validateConsent(consent))
     throw new SkillmineError(`${path} is damaged. Delete it, and run skillmine on a terminal.`);
-  return consent.backends;
-}
-
-export function writeConsent(paths: Paths, backends: Answers): void {
-  const consent: Consent = { v: 1, backends };
-  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
-  replaceDurably(join(paths.state, 'consent.json'), `${JSON.stringify(consent)}\n`);
+  return consent;
 }

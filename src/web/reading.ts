@@ -126,10 +126,10 @@ export async function listCandidateRows(
 
 export async function readCandidate(
   store: Store,
-  { config }: Workspace,
+  workspace: Workspace,
   { id = '' }: PageRequest,
 ): Promise<CandidateDetail> {
-  const view = await showCandidate(store, config, id);
+  const view = await showCandidate(store, workspace, id);
   const rivals = (view.conflicts ?? [])
     .flatMap((other) => getCandidate(store, other) ?? [])
     .map((rival) => ({ id: rival.id, title: rival.title, status: standingOf(store, rival) }));

@@ -7,7 +7,7 @@ import { getCandidate, saveCandidates } from '../../src/store/candidates.js';
 import { createExplorer, skillText } from '../support/community.js';
 import { createReviewer } from '../support/review.js';
 
-const view = (machine, id) => machine.call((store, { config }) => showCandidate(store, config, id));
+const view = (machine, id) => machine.call((store, workspace) => showCandidate(store, workspace, id));
 
 /** The details and the card. */
 async function shown(machine, id) {

@@ -34,7 +34,7 @@ async function seenOn(m) {
     .map((entry) => entry.isFile() && join(entry.parentPath, entry.name))
     .filter((path) => path && !path.startsWith(m.paths.home));
   const stored = await m.call(async (store, workspace) => ({
-    candidates: await listQueue(store, workspace.config, { all: true }),
+    candidates: await listQueue(store, workspace, { all: true }),
     counts: countCandidates(store),
     lessons: listLessons(store).map((lesson) => ({ ...viewOfLesson(lesson), revision: 0, updated: '' })),
   }));

@@ -7,12 +7,13 @@ import type { Candidate, Mined } from '../../model/candidate.js';
 import { isMined } from '../../model/candidate.js';
 import { asString } from '../../model/json.js';
 import type { Material } from '../../model/material.js';
-import { materialOf } from '../../model/material.js';
+import { materialOf, provenanceOf } from '../../model/material.js';
 import { foldInto } from '../../score/merge.js';
 import { neighboursOf, survivorOf } from '../../score/repeats.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { excerpt } from '../../text/cut.js';
 import { relate, similarity } from '../../text/relation/relate.js';
+import { type Topic, WRITTEN_SHARE, writtenNear } from '../written.js';
 import {
   describeEvidence,
   describeLesson,
@@ -27,6 +28,7 @@ import {
 
 const CRITERIA = ['specific', 'supported', 'reusable', 'new'] as const;
 const COMPLAINTS = { specific: 'Vague', supported: 'Not supported', reusable: 'Not reusable', new: 'Not new' };
+const WRITTEN_HEADING = "The person's own instructions say this already, so a lesson that says the same is not new:";
 const KNOWN_SHARE = 0.1;
 const KNOWN_PER_LESSON = 3;
 const KNOWN_TITLE_CHARS = 90;
@@ -66,15 +68,16 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
   const { store, redact } = gate;
   const room = roomFor(INSTRUCTIONS, context);
   const known = takeFitting(knownLessons(waiting, context), room * KNOWN_SHARE);
-  const preface = known.length > 0 ? [['Known lessons:', ...known.map(({ text }) => text)].join('\n')] : [];
-  const free = room - preface.join('').length - 2;
+  const written = takeFitting(writtenNear(waiting.flatMap(topicsOf), gate, lane.route), room * WRITTEN_SHARE);
+  const preface = [...listed('Known lessons:', known), ...listed(WRITTEN_HEADING, written)];
+  const free = room - preface.join('\n\n').length - 2;
   const { least, most, headings } = LESSON_CHARS;
   const chars = Math.min(most, free - headings * 2, Math.max(least, free / waiting.length - headings));
   const sections = waiting.map((lesson) => {
     const unseen = lesson.signals.ungrounded_commands ?? [];
-    const listed =
+    const commands =
       unseen.length > 0 ? `\ncommands in no excerpt: ${excerpt(redact(unseen.join('; ')), UNSEEN_CHARS)}` : '';
-    const text = describeLesson(lesson, chars / 2, redact) + listed;
+    const text = describeLesson(lesson, chars / 2, redact) + commands;
     // What a short lesson leaves of its part goes to its evidence.
     return {
       lesson,
@@ -100,7 +103,7 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
       instructions: INSTRUCTIONS,
       input: frame([...preface, ...batch.map(({ text }) => text)]),
       schema,
-      material: [...lessons.map(materialOf), ...known.map(({ material }) => material)],
+      material: [...lessons.map(materialOf), ...[...known, ...written].flatMap(({ material }) => material)],
       moments: [],
       optional: true,
       parse: (reply) => readVerdicts(reply, lessons, offered, context),
@@ -113,6 +116,17 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
     gate,
   );
   return judged;
+}
+
+function listed(heading: string, lines: { text: string }[]): string[] {
+  return lines.length > 0 ? [[heading, ...lines.map(({ text }) => text)].join('\n')] : [];
+}
+
+/** A lesson with a check is worth having although it is written down, since only the check is enforced. */
+function topicsOf({ title, evidence, check }: Mined): Topic[] {
+  return check
+    ? []
+    : evidence.slice(0, 1).map((entry) => ({ agent: entry.agent, from: provenanceOf(entry), text: title }));
 }
 
 function knownLessons(
