@@ -62,6 +62,7 @@ export function describeCandidate(candidate: CandidateView, explain = false): st
   const lines = [
     candidate.title,
     `${candidate.id}  ${candidate.name}  ${candidate.category}, ${candidate.scope}, ${candidate.status}`,
+    candidate.written && `${candidate.written_note} (${candidate.written.file})`,
     ...describeSource(candidate),
     candidate.held && `In scratch because ${candidate.held}.`,
     candidate.proposal

@@ -1,3 +1,4 @@
+import { refillAfter } from '../pass/refill.js';
 import { readHistory } from '../pass/repeats.js';
 import {
   dismissTheme,
@@ -65,7 +66,7 @@ export async function run(args: string[]): Promise<void> {
       .action((id: string, flags: Flags) =>
         answer(
           flags,
-          (store) => ({ ok: true, action, id: change(store, id) }),
+          (store, workspace) => refillAfter(store, workspace, { ok: true, action, id: change(store, workspace, id) }),
           () => done.replace('ID', id),
         ),
       );

@@ -5,6 +5,7 @@ import type { InstallPreview } from '../review/install-types.js';
 import type { CandidateView } from '../review/queue.js';
 import { excerpt, plural } from '../text/cut.js';
 import { describeDoubts, describeFinding, describeMemory, describeSource, titleCell } from './candidate-text.js';
+import { describeTrial } from './check-text.js';
 import { describeText } from './lesson-text.js';
 import { inert } from './output.js';
 
@@ -24,6 +25,7 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   say(titleCell(title), 'bold');
   const facts = [kind === 'proposal' ? kind : category, occurrences > 0 && plural(occurrences, 'session')];
   say(`${[...facts, kind === 'mined' && `score ${score.composite.toFixed(2)}`].filter(Boolean).join(' · ')}\n`, 'dim');
+  if (candidate.written_note) say(`${candidate.written_note}\n`, 'yellow');
   for (const { quote, agent, project, time } of evidence.slice(0, SHOWN_QUOTES)) {
     say(`  “${excerpt(quote, QUOTE_CHARS)}”`, 'cyan');
     say(`   ${excerpt([agent, project, time?.slice(0, 10)].filter(Boolean).join(' · '), QUOTE_CHARS)}`, 'dim');
@@ -31,6 +33,7 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   if (evidence.length > SHOWN_QUOTES) say(`   and ${evidence.length - SHOWN_QUOTES} more under details`, 'dim');
   say(`\n${describeText(preview)}\n`);
   for (const field of describeMemory(candidate, IN_THE_TEXT)) say(field);
+  for (const trial of preview.checks) say(describeTrial(trial, SHOWN_QUOTES).join('\n'), 'cyan');
   for (const sentence of preview.notices) say(sentence, 'yellow');
   for (const line of describeSource(candidate)) say(line, 'yellow');
   for (const doubt of describeDoubts(candidate)) say(doubt, 'yellow');

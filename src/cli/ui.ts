@@ -3,10 +3,13 @@ import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../model/errors.js';
 import { asObject, parseJson } from '../model/json.js';
+import { readHistory } from '../pass/repeats.js';
+import { withStore } from '../store/open.js';
+import { countTurns } from '../store/turns.js';
 import { answerCall } from '../web/api.js';
 import { openBrowser } from '../web/browser.js';
 import { servePage } from '../web/server.js';
-import { print, warn } from './output.js';
+import { print, showProgress, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { abortOnSignals } from './signals.js';
 import { openWorkspace } from './workspace.js';
@@ -30,7 +33,12 @@ export async function run(args: string[]): Promise<void> {
 
 async function serve({ port, open }: UiFlags): Promise<void> {
   const signal = abortOnSignals();
-  const { host } = openWorkspace();
+  const workspace = openWorkspace();
+  const { host } = workspace;
+  // A newcomer's first screen is their repeats, so those are read before it opens. No model is asked.
+  if ((await withStore(workspace, countTurns)) === 0)
+    await readHistory(workspace, { signal, onProgress: showProgress });
+  showProgress('');
   const server = await servePage(openWorkspace, port);
   print(server.url);
   if (process.stderr.isTTY) warn('Whoever has this link can approve lessons. Press Ctrl+C to stop.');

@@ -36,8 +36,9 @@ export interface DecideOptions {
 
 interface Verdict extends DecideOptions {
   action: string;
-  /** The candidate or lesson that was decided on. */
-  subject: Candidate | Lesson;
+  /** The candidate, lesson or repeat that was decided on. */
+  subject: Pick<Lesson, 'id' | 'name'>;
+  theme?: Decision['theme'];
   /** As they should be. Their revision, time and targets are filled in, and their files follow. */
   lessons?: Lesson[];
   candidates?: Candidate[];
@@ -67,7 +68,7 @@ export type Removal = Pick<Target, 'kind' | 'path'>;
 
 /** Does all of it or none. Call it inside the `store.write` in which the verdict's records were read. */
 export function decide(store: Store, workspace: Workspace, verdict: Verdict): Decided {
-  const { action, subject, comment = '', candidates = [], changes: foreign = [], undoes } = verdict;
+  const { action, subject, comment = '', candidates = [], changes: foreign = [], undoes, theme } = verdict;
   if (comment.length > MAX_COMMENT_CHARS)
     throw new UsageError(`A comment may have ${MAX_COMMENT_CHARS} characters at most.`);
   return store.write(() => {
@@ -79,6 +80,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
     const { lessons, changes, notices } = planLessons(store, workspace, verdict);
     const [lesson] = lessons;
     const candidate = candidates.find(({ id }) => id === subject.id) ?? getCandidate(store, subject.id);
+    const isDrafting = undoes ? undoes.follows !== undefined : theme !== undefined || (action === 'edit' && !lesson);
     const decision: Decision = {
       v: 1,
       decision: randomUUID(),
@@ -95,7 +97,8 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       ts: new Date(workspace.host.now()).toISOString(),
       ...(lesson && { form: lesson.form, scope: lesson.scope }),
       ...(undoes && { undoes: undoes.decision }),
-      ...((undoes?.action ?? action) === 'edit' && !lesson && { follows: lastVerdictId(store) }),
+      ...(theme && { theme }),
+      ...(isDrafting && { follows: lastVerdictId(store) }),
       candidates: candidates.map(({ id }) => ({ id, was: getCandidate(store, id)?.status ?? 'scratch' })),
       lessons: lessons.map(({ id, revision }) => ({ id, revision })),
       ...(foreign.length > 0 && !undoes && { files: foreign.map(checkChange) }),

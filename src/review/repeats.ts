@@ -21,14 +21,16 @@ import { eachTheme, topThemes, turnsOfTheme } from '../recur/themes/load.js';
 import { tasksAfter, usualSteps } from '../recur/themes/steps.js';
 import { judgeTheme } from '../recur/themes/verdicts.js';
 import { createRedactor } from '../redact/redact.js';
-import { candidatesOfTheme, getCandidate, saveCandidates } from '../store/candidates.js';
+import { candidatesOfTheme, getCandidate } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { timesInThemes } from '../store/themes.js';
 import { latestTurnTime } from '../store/turns.js';
+import { decide } from './decide.js';
 
 const LISTED = 20;
 const AFTER_A_PASS = 3;
 const DISMISSED = 'you dismissed the repeat that it came from';
+const VERDICTS = { keep: 'kept', dismiss: 'dismissed', restore: undefined } as const;
 const WEEK_MS = 7 * DAY_MS;
 const TREND_WEEKS = 8;
 
@@ -60,6 +62,8 @@ export interface Repeat {
 
 export interface RepeatFilter {
   all?: boolean | undefined;
+  /** This one alone. */
+  id?: string | undefined;
   /** A part of a project's name or folder. */
   project?: string | undefined;
   since?: number | undefined;
@@ -81,7 +85,7 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
   const repeats: Repeat[] = [];
   for (const theme of eachTheme(store)) {
     if (!filter.all && repeats.length >= LISTED) break;
-    if (!filter.all && theme.verdict === 'dismissed') continue;
+    if (filter.id === undefined ? !filter.all && theme.verdict === 'dismissed' : filter.id !== theme.id) continue;
     const turns = turnsOfTheme(store, theme.id).filter(counts);
     const sessions = new Set(turns.map(sessionKey)).size;
     if (sessions < 2) continue;
@@ -151,25 +155,30 @@ export function repeatsPerWeek(store: Store, now: number, weeks: number): { star
 export function keepTheme(store: Store, workspace: Workspace, reference: string): Candidate {
   return store.write(() => {
     const theme = findTheme(store, reference);
-    judgeTheme(store, theme.id, 'kept', 'user');
     const cover = coversOf(store, theme).find(({ status }) => status !== 'rejected');
-    if (cover && cover.status !== 'scratch') return cover;
+    if (cover && cover.status !== 'scratch') {
+      decideOn(store, workspace, theme, 'keep', []);
+      return cover;
+    }
     const candidate =
       isMined(cover) && !lackOfSupport(cover) ? cover : unusedCandidate(store, theme, workspace.host.now());
     const queued: Candidate = { ...candidate, status: 'pending', surfaced: true };
-    saveCandidates(store, [queued]);
+    decideOn(store, workspace, theme, 'keep', [queued]);
     return queued;
   });
 }
 
 /** It is no longer listed or mined, and the candidate that the rules wrote for it leaves the queue. */
-export function dismissTheme(store: Store, reference: string): string {
+export function dismissTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
-    const { id } = findTheme(store, reference);
-    judgeTheme(store, id, 'dismissed', 'user');
+    const theme = findTheme(store, reference);
+    const { id } = theme;
     const own = candidatesOfTheme(store, id).filter(isMined).filter(isUntouched);
-    saveCandidates(
+    decideOn(
       store,
+      workspace,
+      theme,
+      'dismiss',
       own.map((each) => ({ ...each, status: 'scratch', signals: { ...each.signals, doubt: DISMISSED } })),
     );
     return id;
@@ -177,19 +186,34 @@ export function dismissTheme(store: Store, reference: string): string {
 }
 
 /** Takes a dismissal back. */
-export function restoreTheme(store: Store, reference: string): string {
+export function restoreTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
-    const { id } = findTheme(store, reference);
-    judgeTheme(store, id, undefined, 'user');
+    const theme = findTheme(store, reference);
+    const { id } = theme;
     const held = candidatesOfTheme(store, id)
       .filter(isMined)
       .filter(({ signals }) => signals.doubt === DISMISSED);
-    saveCandidates(
+    decideOn(
       store,
+      workspace,
+      theme,
+      'restore',
       held.map(({ signals: { doubt: _, ...signals }, ...each }) => ({ ...each, signals })),
     );
     return id;
   });
+}
+
+/** A decision like any other, so that undo takes it back. */
+function decideOn(
+  store: Store,
+  workspace: Workspace,
+  { id, verdict, by }: Theme,
+  verb: keyof typeof VERDICTS,
+  candidates: Candidate[],
+): void {
+  decide(store, workspace, { action: `${verb}_repeat`, subject: { id, name: id }, theme: { verdict, by }, candidates });
+  judgeTheme(store, id, VERDICTS[verb], 'user');
 }
 
 function isUntouched({ status, edited, source }: Candidate): boolean {

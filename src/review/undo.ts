@@ -2,6 +2,7 @@ import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { SkillmineError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
+import { judgeTheme } from '../recur/themes/verdicts.js';
 import { findCandidates, getCandidate } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
 import { readHistory } from '../store/history.js';
@@ -34,8 +35,8 @@ export function undoDecision(store: Store, workspace: Workspace, reference?: str
 /** Takes back this very decision, which must be the latest on all that it changed. */
 export function takeBack(store: Store, workspace: Workspace, decision: Decision): Undone {
   return store.write(() => {
-    const { id, name, action } = decision;
-    const subject = getCandidate(store, id) ?? getLesson(store, id);
+    const { id, name, action, theme } = decision;
+    const subject = theme ? { id, name } : (getCandidate(store, id) ?? getLesson(store, id));
     if (!subject) throw new SkillmineError('There is no decision to undo.');
     if (decision.imported) throw new SkillmineError(`The decision on ${name} was imported, and cannot be undone here.`);
     checkIsLatest(store, decision);
@@ -43,6 +44,11 @@ export function takeBack(store: Store, workspace: Workspace, decision: Decision)
     const candidates = candidatesBefore(store, decision, lessons);
     const restored = { lessons, candidates, changes: decision.files };
     decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
+    if (theme) {
+      // Cleared first, since a model's word does not replace the user's.
+      judgeTheme(store, id, undefined, 'user');
+      if (theme.by) judgeTheme(store, id, theme.verdict, theme.by);
+    }
     return { ok: true, action: 'undo', id, name, undone: action };
   });
 }
@@ -61,13 +67,14 @@ export function withDecision<T>(
 }
 
 function idOf(store: Store, reference: string): string {
+  if (standingDecisions(store, { id: reference, limit: 1 }).length > 0) return reference;
   return (findCandidates(store, reference).length > 0 ? resolveCandidate : resolveLesson)(store, reference).id;
 }
 
 /** One decision may change several lessons, and a later one may have built on any of them. */
 function checkIsLatest(store: Store, decision: Decision): void {
-  const touched = ({ lessons = [], candidates = [] }: Decision): string[] =>
-    [...lessons, ...candidates].map(({ id }) => id);
+  const touched = ({ id, lessons = [], candidates = [] }: Decision): string[] =>
+    [{ id }, ...lessons, ...candidates].map(({ id }) => id);
   const ids = touched(decision);
   const latest = standingDecisions(store).find((other) => touched(other).some((id) => ids.includes(id)));
   if (latest && latest.decision !== decision.decision)

@@ -7,7 +7,7 @@ import type { Store } from './store.js';
 
 export const decisionJournal = journalOf('decisions.jsonl', 'IS NULL');
 
-/** Edits to candidates, and their undos. Scripts count on decisions.jsonl to hold verdicts only. */
+/** Edits to candidates, the user's word on repeats, and their undos. Scripts count on finding none in decisions.jsonl. */
 export const editJournal = journalOf('edits.jsonl', 'IS NOT NULL');
 
 function journalOf(name: string, follows: string): Journal<Decision> {

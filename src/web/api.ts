@@ -12,6 +12,7 @@ import * as deciding from './deciding.js';
 import { readHealth } from './health.js';
 import { readTexts } from './history.js';
 import * as reading from './reading.js';
+import * as repeats from './repeats.js';
 import { readVersion } from './version.js';
 import { forThePage } from './wording.js';
 
@@ -21,6 +22,8 @@ type Handler<T> = (store: Store, workspace: Workspace, request: PageRequest) => 
 
 const METHODS = {
   overview: reading.readOverview,
+  repeats: repeats.listRepeatRows,
+  repeat: repeats.readRepeat,
   candidates: reading.listCandidateRows,
   candidate: reading.readCandidate,
   lessons: reading.listLessonRows,
@@ -40,6 +43,10 @@ const METHODS = {
   mend: deciding.mend,
   pin: deciding.pin(true),
   unpin: deciding.pin(false),
+  readSessions: repeats.readSessions,
+  keepRepeat: repeats.keepRepeat,
+  dismissRepeat: repeats.dismissRepeat,
+  restoreRepeat: repeats.restoreRepeat,
   undo: deciding.undo,
 } satisfies Record<string, Handler<unknown>>;
 

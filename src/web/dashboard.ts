@@ -1,8 +1,11 @@
 import { allowsOrigin } from '../backends/routes.js';
 import type { Workspace } from '../model/workspace.js';
 import { readStatus, type Status } from '../pass/status.js';
+import { repeatsPerWeek } from '../review/repeats.js';
 import { backlogStays, callsSince, verdictsSince } from '../store/dashboard.js';
 import type { Store } from '../store/store.js';
+
+const WEEKS = 13;
 
 export interface Day {
   /** Its first millisecond. Days are the user's calendar days, as in budgets. */
@@ -21,6 +24,7 @@ export interface Dashboard {
   limits: { calls: number; usd: number };
   /** Oldest first, ending with today. */
   days: Day[];
+  weeks: ReturnType<typeof repeatsPerWeek>;
 }
 
 export async function readDashboard(store: Store, workspace: Workspace, length: number): Promise<Dashboard> {
@@ -46,7 +50,8 @@ export async function readDashboard(store: Store, workspace: Workspace, length: 
     const end = days[index + 1]?.start ?? Number.POSITIVE_INFINITY;
     day.backlog = stays.filter(({ added, mined }) => added < end && (mined === undefined || mined >= end)).length;
   }
-  return { status, days, limits: { calls: config.max_calls_per_day, usd: config.max_usd_per_day } };
+  const weeks = repeatsPerWeek(store, host.now(), WEEKS);
+  return { status, days, weeks, limits: { calls: config.max_calls_per_day, usd: config.max_usd_per_day } };
 }
 
 function emptyDays(now: number, length: number): Day[] {

@@ -5,7 +5,7 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
 import { defaultTargets, listInstallAgents } from '../inventory/places.js';
 import { UsageError } from '../model/errors.js';
-import { asObject } from '../model/json.js';
+import { asList, asObject } from '../model/json.js';
 import type { Workspace } from '../model/workspace.js';
 import { refillAfter } from '../pass/refill.js';
 import { checkEdits, editCandidate, editedLesson } from '../review/edits.js';
@@ -25,6 +25,8 @@ export interface Done {
   id: string;
   /** What `undo` takes. Null if there was nothing to change. */
   decision: string | null;
+  /** What else the person should know of it. */
+  notices?: string[];
 }
 
 export function previewCandidate(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
@@ -104,8 +106,9 @@ export function undo(store: Store, workspace: Workspace, { decision = '' }: Page
   });
 }
 
-function record(store: Store, id: string, work: () => unknown): Done {
-  return { id, decision: withDecision(store, id, work).decision?.decision ?? null };
+export function record(store: Store, id: string, work: () => unknown): Done {
+  const { result, decision } = withDecision(store, id, work);
+  return { id, decision: decision?.decision ?? null, notices: asList(asObject(result).notices).map(String) };
 }
 
 function revised(workspace: Workspace, lesson: Lesson, request: PageRequest): Lesson {

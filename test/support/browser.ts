@@ -44,7 +44,10 @@ export function useBrowser() {
 export async function openPage(browser, machine, options = {}, address = '') {
   const ui = await startUi(machine);
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, reducedMotion: 'reduce', ...options });
-  onTestFinished(() => page.close());
+  onTestFinished(async ({ task }) => {
+    if (task.result?.errors) process.stderr.write(`The page showed:\n${await page.locator('body').innerText()}\n`);
+    await page.close();
+  });
   page.setDefaultTimeout(20_000);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));

@@ -58,7 +58,7 @@ export async function createShowcase() {
 
   for (let days = 1; days < 29; days++) {
     const { id, user, agent } = claudeSession({ cwd: project, sessionId: `s${days}`, timestamp: ago(days) });
-    machine.writeClaude(id, [user(`Tidy page ${days}`), agent('Done.')]);
+    machine.writeClaude(id, [user(`Look at ticket${days}`), agent('Done.')]);
     const spent = { moments: [], tokens: 9000, usd: 0.05 + ((days * 7) % 11) / 40, estimated: false };
     const call = { v: 1, id, time: ago(days), purpose: 'mine', backend: 'claude_cli', model: null, status: 'ok' };
     await machine.call((store) => recordCall(store, { ...call, ...spent }));

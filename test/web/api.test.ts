@@ -58,7 +58,7 @@ test('undo never takes back a decision that was made elsewhere', async () => {
   const { machine, id, call, seen, skill } = await setUp();
   const { result: done } = await call('install', await seen('previewCandidate'));
   await machine.call(editLesson, id, { body: 'Edited in a terminal.' });
-  expect(await call('undo', done)).toMatchObject({ error: 'conflict' });
+  expect(await call('undo', { decision: done.decision })).toMatchObject({ error: 'conflict' });
   expect(readFileSync(skill, 'utf8')).toContain('Edited in a terminal.');
 });
 
@@ -75,7 +75,7 @@ test('the dashboard counts backlog, calls and standing decisions by day', async 
   machine.correct('no, use pnpm');
   travel(1);
   await machine.pass();
-  await call('undo', (await call('reject')).result);
+  await call('undo', { decision: (await call('reject')).result.decision });
   travel(2);
   await call('install', await seen('previewCandidate'));
   const [waiting] = (await counts()).at(-1);

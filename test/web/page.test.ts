@@ -152,12 +152,12 @@ describe.skipIf(lacksBrowser)('the page, in Chromium', () => {
   test('the token leaves the address, a reload works, and a stopped server or a bare link is explained', async () => {
     const { ui, page, press, see } = await open(createReviewer(), { colorScheme: 'dark' });
     const scheme = () => page.evaluate(() => getComputedStyle(document.body).colorScheme);
-    await see('Nothing has been mined yet');
+    await see('No repeats yet');
     expect(page.url() + (await page.content())).not.toContain(ui.token);
     expect(await scheme()).toBe('dark');
     await press('t');
     await page.reload();
-    await see('Nothing has been mined yet');
+    await see('No repeats yet');
     expect(await scheme()).toBe('light');
     await press('?');
     await see('Install or apply', 'dialog');

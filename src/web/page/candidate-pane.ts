@@ -4,6 +4,7 @@ import type { InstallPreview } from '../../review/install-types.js';
 import { editableField } from '../../review/proposal-diff.js';
 import type { Done } from '../deciding.js';
 import type { CandidateDetail } from '../reading.js';
+import { renderChecks } from './checks.js';
 import { type Choices, createChoices } from './choices.js';
 import { renderSource } from './community.js';
 import { approvePreview, askReason } from './dialogs.js';
@@ -55,7 +56,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const { standing, status, proposal } = this.subject as CandidateDetail;
     if (standing === 'applied') return null;
     // Its lesson's pane says which files there are.
-    if (status === 'installed') return h('div', 'card', renderText(preview.text));
+    if (status === 'installed') return [renderChecks(preview.checks), h('div', 'card', renderText(preview.text))];
     // A proposal's text is its diff, which is shown beside this. Here belong the files that it comes to.
     return renderPreview(
       proposal ? { ...preview, text: preview.outputs[0]?.content ?? '' } : preview,
@@ -119,10 +120,8 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const approval = await approvePreview(this.page, preview, isProposal ? 'apply' : 'install');
     if (!approval) return;
     const done = await this.page.call('install', { id: this.id, ...choice, ...approval });
-    await this.page.announce(
-      isProposal ? `Changed ${preview.name}.` : `Installed ${preview.name} as a ${preview.form}.`,
-      done,
-    );
+    const message = isProposal ? `Changed ${preview.name}.` : `Installed ${preview.name} as a ${preview.form}.`;
+    await this.page.announce(message, done);
   }
 
   private async reject(title: string): Promise<void> {

@@ -1,5 +1,5 @@
 // The queue, and the search over every candidate.
-import type { CandidateRecord } from '../../../state/generated/candidate.js';
+import type { PageRequest } from '../../../state/generated/request.js';
 import { plural } from '../../text/cut.js';
 import type { CandidateRow } from '../reading.js';
 import { CandidatePane } from './candidate-pane.js';
@@ -31,7 +31,7 @@ export function createScratch(page: Page): View {
     label: 'Candidates',
     search: { noun: 'candidate', label: 'Search every candidate', filters },
     load: ({ query, show, selected: id }) =>
-      page.call('candidates', { query, id, status: show === 'all' ? undefined : (show as CandidateRecord['status']) }),
+      page.call('candidates', { query, id, status: (show || undefined) as PageRequest['status'] }),
     renderRow: (row) => renderRow(row, true),
     renderEmpty: () =>
       emptyState(
@@ -88,6 +88,7 @@ function renderEmptyQueue(page: Page): Child {
     h(
       'div',
       'chips',
+      button('See what you repeat', () => page.open('repeats')),
       button('See what is installed', () => page.open('lessons')),
       toScratch,
     ),

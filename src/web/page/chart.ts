@@ -64,6 +64,15 @@ export function renderChart({ label, times, series, notes, marker, format, least
   );
 }
 
+export function renderSparkline(values: number[], label: string): HTMLElement {
+  const top = Math.max(1, ...values);
+  return h(
+    'span',
+    { class: 'sparkline', role: 'img', title: label, 'aria-label': `${label}: ${values.join(', ')}` },
+    values.map((value) => withVariables(h('i', value > 0 ? 'amber' : 'grey'), { share: value / top })),
+  );
+}
+
 export function renderLegend(series: Series[]): HTMLElement {
   return h(
     'span',

@@ -15,7 +15,7 @@ export function createDashboard(page: Page): View {
   const draw = redrawing<Dashboard>(body, (dashboard) => [
     dashboard.status.problems.map((problem) => notice('warn', problem)),
     renderTiles(dashboard),
-    h('div', 'panels', renderCharts(dashboard.days), renderSources(page, dashboard)),
+    h('div', 'panels', renderRepeats(dashboard), renderCharts(dashboard.days), renderSources(page, dashboard)),
   ]);
   const refresh = async (): Promise<void> => {
     const dashboard = await page.call('dashboard', { days: Number(state.show) });
@@ -38,7 +38,8 @@ export function createDashboard(page: Page): View {
   return { element: h('div', 'dashboard', h('div', 'stack', head, body)), refresh };
 }
 
-function renderTiles({ status, limits, days }: Dashboard): Child {
+function renderTiles({ status, limits, days, weeks }: Dashboard): Child {
+  const [before = 0, latest = 0] = weeks.slice(-2).map(({ turns }) => turns);
   const sum = (name: keyof Day): number => days.reduce((total, day) => total + day[name], 0);
   const { today } = status.spend;
   const tile = (label: string, value: string, note: string): HTMLElement =>
@@ -46,8 +47,8 @@ function renderTiles({ status, limits, days }: Dashboard): Child {
   return h(
     'dl',
     'tiles',
+    tile('Repeats', formatCount(latest), `in the last 7 days, after ${formatCount(before)} the week before`),
     tile('To review', formatCount(status.pending), `of ${plural(status.scratch, 'candidate')} in all`),
-    tile('Backlog', formatCount(status.backlog), 'moments not yet mined'),
     tile(
       'Spent today',
       formatUsd(today.usd),
@@ -59,6 +60,19 @@ function renderTiles({ status, limits, days }: Dashboard): Child {
       `of ${sum('approved') + sum('rejected')} decided in ${days.length} days`,
     ),
   );
+}
+
+function renderRepeats({ weeks }: Dashboard): Child {
+  const label = 'Repeats per week';
+  const chart = renderChart({
+    label,
+    times: weeks.map(({ start }) => Date.parse(start)),
+    series: [{ name: 'in the week from then', tone: 'amber', values: weeks.map(({ turns }) => turns) }],
+    format: formatCount,
+    least: 2,
+    empty: `None on record in ${weeks.length} weeks`,
+  });
+  return Object.assign(section(label, 'How often you said one of your top 20 repeats', chart), { className: 'wide' });
 }
 
 function renderCharts(days: Day[]): Child {
@@ -82,21 +96,21 @@ function renderCharts(days: Day[]): Child {
     `${formatCount(total('tokens'))} tokens`,
   );
   return [
+    section('Spend', spent, renderChart({ ...counted, ...spend, label: 'Spend by day', empty: 'Nothing was spent' })),
+    section(
+      'Decisions',
+      renderLegend(verdicts),
+      renderChart({ ...counted, label: 'Decisions by day', series: verdicts, empty: 'Nothing was decided' }),
+    ),
     section(
       'Backlog',
-      'Moments waiting at the end of each day',
+      'Excerpts still to mine at the end of each day',
       renderChart({
         ...counted,
         label: 'Backlog by day',
         series: [series('backlog', 'waiting', 'blue')],
         empty: 'Nothing had to wait',
       }),
-    ),
-    section('Spend', spent, renderChart({ ...counted, ...spend, label: 'Spend by day', empty: 'Nothing was spent' })),
-    section(
-      'Decisions',
-      renderLegend(verdicts),
-      renderChart({ ...counted, label: 'Decisions by day', series: verdicts, empty: 'Nothing was decided' }),
     ),
   ];
 }

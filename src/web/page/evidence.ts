@@ -8,40 +8,56 @@ import { agentTitle } from './preview.js';
 import { section } from './widgets.js';
 
 const QUOTES_SHOWN = 3;
+const TURNS_SHOWN = 6;
 const VOICES = { user: 'You', script: 'A script', agent: 'The agent or a tool' };
+const ROLES: Record<string, string> = { USER: 'you', ASKED: 'you asked' };
+
+type Turn = Pick<Evidence, 'quote' | 'time'> & Partial<Evidence>;
 
 export function renderEvidence({ evidence, occurrences }: CandidateRecord, overview: Overview): Child {
   if (evidence.length === 0) return section('Evidence', '', h('p', 'muted', 'No quote from a transcript supports it.'));
   const quotes = evidence.map((entry) => renderQuote(entry, overview));
-  const rest = quotes.slice(QUOTES_SHOWN);
-  const more =
-    rest.length > 0 && h('details', '', h('summary', 'muted', `${rest.length} more`), h('div', 'quotes', rest));
-  return section(
-    'Evidence',
-    `From ${plural(occurrences, 'session')}`,
-    h('div', 'quotes', quotes.slice(0, QUOTES_SHOWN), more),
-  );
+  return section('Evidence', `From ${plural(occurrences, 'session')}`, renderFirst(quotes, QUOTES_SHOWN));
 }
 
-function renderQuote({ quote, voice, agent, project, time, context, file }: Evidence, overview: Overview): HTMLElement {
-  const facts = joinFacts(voice && VOICES[voice], agentTitle(overview, agent), folderName(project), formatAgo(time));
-  const moment =
+/** The first stands open, to show what a turn's context is. */
+export function renderTurns(turns: Turn[], overview: Overview): Child {
+  const quotes = turns.map((turn) => renderQuote(turn, overview));
+  quotes[0]?.querySelector('details')?.setAttribute('open', '');
+  return renderFirst(quotes, TURNS_SHOWN);
+}
+
+function renderFirst(quotes: HTMLElement[], shown: number): HTMLElement {
+  const rest = quotes.slice(shown);
+  const more =
+    rest.length > 0 && h('details', '', h('summary', 'muted', `${rest.length} more`), h('div', 'quotes', rest));
+  return h('div', 'quotes', quotes.slice(0, shown), more);
+}
+
+function renderQuote(
+  { quote, voice, agent, project = '', time, context, file }: Turn,
+  overview: Overview,
+): HTMLElement {
+  const facts = joinFacts(
+    voice && VOICES[voice],
+    agent && agentTitle(overview, agent),
+    folderName(project),
+    formatAgo(time),
+  );
+  const lines =
     context &&
     h(
       'dl',
       'moment',
       context.split('\n').map((line) => renderLine(line, quote)),
     );
-  const source = h('p', 'muted', h('code', '', shortenPath(file, overview.home)));
+  const source = file && h('p', 'muted', h('code', '', shortenPath(file, overview.home)));
+  const summary = h('summary', { title: 'Show what came before and after' }, facts);
   return h(
     'figure',
     voice === 'agent' ? 'quote machine' : 'quote',
     h('blockquote', '', quote),
-    h(
-      'figcaption',
-      '',
-      h('details', '', h('summary', { title: 'Show what came before and after' }, facts), moment, source),
-    ),
+    h('figcaption', '', lines || source ? h('details', '', summary, lines, source) : h('p', 'muted', facts)),
   );
 }
 
@@ -49,5 +65,5 @@ function renderLine(line: string, quote: string): Child {
   const [, role = '', text = line] = /^([A-Z]+): (.*)$/s.exec(line) ?? [];
   const start = text.indexOf(quote);
   const marked = start < 0 ? text : [text.slice(0, start), h('mark', '', quote), text.slice(start + quote.length)];
-  return [h('dt', '', role.toLowerCase()), h('dd', '', marked)];
+  return [h('dt', '', ROLES[role] ?? role.toLowerCase()), h('dd', '', marked)];
 }

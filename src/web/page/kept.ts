@@ -2,11 +2,11 @@
 
 import type { Edits } from '../../../state/generated/edits.js';
 import type { PageRequest } from '../../../state/generated/request.js';
-import type { Results } from '../api.js';
+import type { Done } from '../deciding.js';
 
 const KEY = 'kept-1';
 
-export type ViewName = 'queue' | 'scratch' | 'lessons' | 'dashboard';
+export type ViewName = 'repeats' | 'queue' | 'scratch' | 'lessons' | 'dashboard';
 
 export type Chosen = Pick<PageRequest, 'form' | 'scope' | 'agents'>;
 
@@ -19,13 +19,13 @@ export interface Draft {
 
 export interface ListState {
   query: string;
-  /** The value of the chosen filter. */
+  /** The value of the chosen filter. Empty for the first. */
   show: string;
   selected?: string | undefined;
 }
 
-/** The call that takes a step back, or the edit that it discarded. */
-export type Reversal = { method: keyof Results; request: PageRequest } | { draft: Draft };
+/** The decision that a step made, or the edit that it discarded. */
+export type Step = Done | { id: string; draft: Draft };
 
 export interface Kept {
   /** These two are by id. */
@@ -33,7 +33,7 @@ export interface Kept {
   choices: Record<string, Chosen>;
   lists: Partial<Record<ViewName, ListState>>;
   /** Oldest first. */
-  steps: { message: string; view: ViewName; id: string; reversal: Reversal }[];
+  steps: (Step & { message: string; view: ViewName })[];
 }
 
 /** Change it in place. It is saved when the page goes away. */

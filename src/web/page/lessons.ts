@@ -16,7 +16,7 @@ export function createLessons(page: Page): View {
     label: 'Lessons',
     search: { noun: 'lesson', label: 'Filter by words or project', filters: [['all', 'All'], ...forms] },
     load: ({ query, show, selected: id }) =>
-      page.call('lessons', { query, id, form: show === 'all' ? undefined : (show as Form) }),
+      page.call('lessons', { query, id, form: (show || undefined) as Form | undefined }),
     groupOf: ({ project }) => shortenPath(project, page.overview.home) || 'Everywhere',
     renderRow,
     renderEmpty: () =>

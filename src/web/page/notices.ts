@@ -1,7 +1,9 @@
 // What a reviewer should know before reading on.
 import type { TextFields } from '../../model/candidate.js';
-import type { CandidateDetail, Standing } from '../reading.js';
+import type { Repeat } from '../../review/repeats.js';
+import type { CandidateDetail, Overview, Standing } from '../reading.js';
 import { type Child, h } from './dom.js';
+import { shortenPath } from './format.js';
 import type { ViewName } from './kept.js';
 import type { Page } from './page.js';
 import { button, chip, notice, section } from './widgets.js';
@@ -13,18 +15,17 @@ const OUTCOMES: Partial<Record<Standing, string>> = {
 };
 const FOUND_IN: Partial<Record<Standing, ViewName>> = { pending: 'queue', installed: 'lessons', archived: 'lessons' };
 
-export function renderNotices(
-  page: Page,
-  { status, standing, held, comment, rivals, signals, proposal }: CandidateDetail,
-): Child {
+export function renderNotices(page: Page, candidate: CandidateDetail): Child {
+  const { status, standing, held, comment, rivals, signals, proposal } = candidate;
   const unseen = signals.ungrounded_commands ?? [];
   return [
+    status !== 'installed' && renderWritten(candidate, page.overview),
     status === 'scratch' && proposal?.withdrawn && notice('info', `Withdrawn: ${proposal.withdrawn}`),
     held && !proposal && notice('info', `Held back from the queue because ${held}. You can still install it.`),
     status === 'rejected' && notice('info', comment ? `You rejected this: “${comment}”` : 'You rejected this.'),
     status === 'installed' && notice('info', OUTCOMES[standing]),
     rivals.map((rival) => {
-      const open = (): void => page.open(FOUND_IN[rival.status] ?? 'scratch', rival.id);
+      const open = (): void => page.open(viewOf(rival.status), rival.id);
       return notice(
         'warn',
         'Says the opposite of ',
@@ -39,6 +40,17 @@ export function renderNotices(
         unseen.map((command) => [h('code', '', command), ' ']),
       ),
   ];
+}
+
+export function renderWritten(
+  { written, written_note: note }: Pick<Repeat, 'written'> & { written_note?: string | null },
+  { home }: Overview,
+): Child {
+  return written && notice('warn', h('b', '', note), ' ', h('code', '', shortenPath(written.file, home)));
+}
+
+export function viewOf(standing: Standing): ViewName {
+  return FOUND_IN[standing] ?? 'scratch';
 }
 
 export function renderGuard({ response_guard: guard }: TextFields): Child {

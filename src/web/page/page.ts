@@ -1,6 +1,5 @@
-import type { Done } from '../deciding.js';
 import type { Overview } from '../reading.js';
-import type { Kept, Reversal, ViewName } from './kept.js';
+import type { Kept, Step, ViewName } from './kept.js';
 import type { Call } from './transport.js';
 
 /** What every part of the page is handed. */
@@ -11,7 +10,7 @@ export interface Page {
   kept: Kept;
   refresh(): Promise<void>;
   /** Says what was done, offers to undo it, and refreshes. */
-  announce(message: string, done: Done | { id: string; reversal: Reversal }): Promise<void>;
+  announce(message: string, step: Step): Promise<void>;
   /** Goes to a view as it was left, or to one item of it. Back returns. */
   open(view: ViewName, id?: string): void;
 }

@@ -6,23 +6,26 @@ import type { InstallPreview } from '../../review/install-types.js';
 import type { Finding } from '../../review/outputs.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
+import { renderChecks } from './checks.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
 import { renderFinding, renderText } from './text.js';
-import { icon, notice } from './widgets.js';
+import { icon, notice, withCode } from './widgets.js';
 
 const MAX_NAMED_RISKS = 4;
 
 export function renderPreview(
-  { form, text, outputs, removed, findings, notices }: InstallPreview,
+  { form, text, outputs, removed, findings, notices, checks, problem }: InstallPreview,
   { home, forms }: Overview,
 ): Child {
   const [own, elsewhere] = [findings.filter(({ file }) => !file), findings.filter(({ file }) => file)];
   const unfiled = forms[form].hasFiles ? 'No file is written.' : 'No file. It stays in skillmine’s store.';
-  const places = outputs.length > 0 ? outputs.map((output) => renderPlace(output, home)) : h('li', 'muted', unfiled);
+  const places =
+    outputs.length > 0 ? outputs.map((output) => renderPlace(output, home)) : !problem && h('li', 'muted', unfiled);
   const others = new Map(outputs.filter(({ content }) => content !== text).map((output) => [output.content, output]));
   return [
-    notices.map((sentence) => notice('info', sentence)),
+    renderChecks(checks),
+    notices.map((sentence) => notice('info', withCode(sentence))),
     h(
       'div',
       'card',

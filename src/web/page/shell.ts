@@ -9,10 +9,11 @@ import { createDashboard } from './dashboard.js';
 import { fill, h, redrawing } from './dom.js';
 import { capitalize } from './format.js';
 import { describeLoop, renderAlerts } from './health.js';
-import { isUnsaved, openKept, type ViewName } from './kept.js';
+import { isUnsaved, openKept, type Step, type ViewName } from './kept.js';
 import { listenForKeys } from './keys.js';
 import { createLessons } from './lessons.js';
 import type { Page, View } from './page.js';
+import { createRepeats } from './repeats.js';
 import { showShortcuts } from './shortcuts.js';
 import { applyTheme, switchTheme } from './theme.js';
 import { showToast, toastRegion } from './toast.js';
@@ -23,6 +24,7 @@ const POLL_MS = 2000;
 /** The backlog and the daemon's state change without a write to any journal. */
 const STALE_MS = 30_000;
 const VIEWS: Record<ViewName, { key: string; create(page: Page): View }> = {
+  repeats: { key: '0', create: createRepeats },
   queue: { key: '1', create: createQueue },
   scratch: { key: '2', create: createScratch },
   lessons: { key: '3', create: createLessons },
@@ -111,13 +113,11 @@ class Shell implements Page {
     }
   }
 
-  announce(message: string, done: Parameters<Page['announce']>[1]): Promise<void> {
-    const reversal =
-      'reversal' in done
-        ? done.reversal
-        : done.decision && { method: 'undo' as const, request: { decision: done.decision } };
-    if (reversal) this.kept.steps.push({ message, view: this.name ?? 'queue', id: done.id, reversal });
-    showToast(message, reversal && button('Undo', () => this.undo()));
+  announce(message: string, step: Step): Promise<void> {
+    const isUndoable = 'draft' in step || step.decision !== null;
+    if (isUndoable) this.kept.steps.push({ ...step, message, view: this.name ?? 'queue' });
+    const notices = ('notices' in step && step.notices) || [];
+    showToast([message, ...notices].join(' '), isUndoable && button('Undo', () => this.undo()));
     return this.refresh();
   }
 
@@ -134,9 +134,9 @@ class Shell implements Page {
 
   private showView(): View {
     const { view, id } = readAddress();
-    const name = Object.hasOwn(VIEWS, view) ? (view as ViewName) : 'queue';
+    const name = Object.hasOwn(VIEWS, view) ? (view as ViewName) : this.overview.pending > 0 ? 'queue' : 'repeats';
     if (id && name !== 'dashboard')
-      this.kept.lists[name] = { query: '', show: 'all', ...this.kept.lists[name], selected: id };
+      this.kept.lists[name] = { query: '', show: '', ...this.kept.lists[name], selected: id };
     history.replaceState(null, '', addressOf(name, id));
     for (const tab of this.tabs) tab.ariaCurrent = tab.hash === addressOf(name) ? 'page' : null;
     this.name = name;
@@ -156,15 +156,15 @@ class Shell implements Page {
     const { steps, drafts } = this.kept;
     const step = steps.at(-1);
     if (!step) return showToast('Nothing that was done in this tab is left to undo.');
-    const { message, view, id, reversal } = step;
+    const { message, view, id } = step;
     const drop = (note: string): void => {
       this.kept.steps = this.kept.steps.filter((each) => each !== step);
       showToast(`${note}: ${message}`);
     };
     try {
-      if ('draft' in reversal && isUnsaved(drafts[id])) throw new Error('Save the newer edit first.');
-      if ('draft' in reversal) drafts[id] = reversal.draft;
-      const stood = 'draft' in reversal || (await this.call(reversal.method, reversal.request)) !== false;
+      if ('draft' in step && isUnsaved(drafts[id])) throw new Error('Save the newer edit first.');
+      if ('draft' in step) drafts[id] = step.draft;
+      const stood = 'draft' in step || (await this.call('undo', { decision: step.decision ?? '' }));
       drop(stood ? 'Undone' : 'Already undone elsewhere');
       this.goTo(view, id);
     } catch (error) {

@@ -4,14 +4,15 @@ import { h } from './dom.js';
 const GROUPS = {
   Move: {
     'j k': 'Next, previous',
-    '1 2 3 4': 'Queue, scratch, lessons, dashboard',
+    '0 1 2 3 4': 'Repeats, queue, scratch, lessons, dashboard',
     'PgUp PgDn': 'Scroll',
     '/': 'Search',
     Esc: 'Leave a field or a dialog',
   },
   Decide: {
-    i: 'Install or apply',
-    r: 'Reject, with a reason',
+    i: 'Install or apply; keep a repeat',
+    r: 'Reject, with a reason; dismiss a repeat',
+    v: 'Go from a repeat to its lesson',
     u: 'Undo',
     's l m c': 'As a skill, a rule, a memory, a command',
     'g p o': 'Everywhere, in the project, only for me there',

@@ -16,7 +16,7 @@ interface Row {
 interface SplitOptions<T extends Row> {
   view: ViewName;
   label: string;
-  /** What one row is, the search box's label, and the filters, of which the first has the value "all". */
+  /** What one row is, the search box's label, and the filters, of which the first is the usual. */
   search?: { noun: string; label: string; filters: [string, string][] };
   load(state: ListState): Promise<Rows<T>>;
   /** Neighbours with the same group stand under one heading. */
@@ -43,7 +43,7 @@ export class Split<T extends Row> implements View {
     private readonly options: SplitOptions<T>,
   ) {
     const { view, label } = options;
-    this.state = page.kept.lists[view] ?? { query: '', show: 'all' };
+    this.state = page.kept.lists[view] ?? { query: '', show: '' };
     page.kept.lists[view] = this.state;
     this.list = h('div', { class: 'rows', role: 'listbox', tabindex: 0, 'aria-label': label });
     this.drawRows = redrawing<T[]>(this.list, (rows) => rows.map((row, index) => this.renderRow(row, index)));
@@ -80,7 +80,7 @@ export class Split<T extends Row> implements View {
 
   private async select(id: string | undefined): Promise<void> {
     const isNew = id !== this.state.selected || !this.pane;
-    const isFiltered = this.state.query.trim() !== '' || this.state.show !== 'all';
+    const isFiltered = this.state.query.trim() !== '' || !['', 'all'].includes(this.state.show);
     this.state.selected = id;
     if (isNew) history.replaceState(null, '', addressOf(this.options.view, id));
     this.element.classList.toggle('bare', id === undefined && !this.options.search);
@@ -104,6 +104,7 @@ export class Split<T extends Row> implements View {
   private renderControls(): Child {
     const { search } = this.options;
     if (!search) return null;
+    const usual = search.filters[0]?.[0] ?? '';
     const change = (changes: Partial<ListState>): void => {
       Object.assign(this.state, changes);
       // The best match is selected next, and not a neighbour of the last.
@@ -114,7 +115,9 @@ export class Split<T extends Row> implements View {
       'div',
       'controls',
       searchBox(search.label, this.state.query, (query) => change({ query })),
-      segmented('Show', search.filters, this.state.show, (show) => change({ show })),
+      segmented('Show', search.filters, this.state.show || usual, (show) =>
+        change({ show: show === usual ? '' : show }),
+      ),
     );
   }
 

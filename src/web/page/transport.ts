@@ -20,8 +20,8 @@ export class CallError extends Error {
 export function callThrough(transport: Transport): Call {
   return async <Name extends keyof Results>(method: Name, request: PageRequest = {}) => {
     const sent = transport.send(method, request);
-    // No key depends on this one, and it may be slow.
-    const answer = await (method === 'health' ? sent : whileBusy(sent));
+    // No key depends on these, and they may be slow.
+    const answer = await (method === 'health' || method === 'readSessions' ? sent : whileBusy(sent));
     if ('error' in answer) throw new CallError(answer);
     return answer.result as Results[Name];
   };

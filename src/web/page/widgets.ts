@@ -7,6 +7,7 @@ const ICONS = {
   warning: 'M12 4l9 16H3zM12 10v4.5M12 17.4v.1',
   info: 'M12 3a9 9 0 100 18 9 9 0 000-18zM12 11v5M12 7.9v.1',
   search: 'M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L20 20',
+  shield: 'M12 3l8 3v6c0 4.5-3.2 7.8-8 9-4.8-1.2-8-4.5-8-9V6zM9 12l2.2 2.2L15.5 10',
   file: 'M6 3h8l4 4v14H6zM14 3v4h4',
   theme: 'M12 3a9 9 0 100 18 9 9 0 000-18zM12 3v18M12 8l4-4M12 13l7-7M12 18l8.5-8.5',
   keys: 'M3 7h18v11H3zM7 11h.1M11 11h.1M15 11h2M8 14.5h8',
@@ -52,6 +53,11 @@ export function section(title: string, aside: Child, ...content: Child[]): HTMLE
 
 export function notice(tone: 'info' | 'warn' | 'bad', ...content: Child[]): HTMLElement {
   return h('div', `notice ${tone}`, icon(tone === 'info' ? 'info' : 'warning'), h('div', '', content));
+}
+
+/** A sentence of skillmine's own, in which backticks mark commands. */
+export function withCode(sentence: string): Child {
+  return sentence.split('`').map((part, index) => (index % 2 ? h('code', '', part) : part));
 }
 
 export function emptyState(name: keyof typeof ICONS, title: string, ...content: Child[]): HTMLElement {

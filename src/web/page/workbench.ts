@@ -176,7 +176,7 @@ export abstract class Workbench<Subject extends Editable> {
   private discard(): Promise<void> {
     const { id, draft } = this;
     return draft && isUnsaved(draft)
-      ? this.closeEditor('Discarded the edit.', { id, reversal: { draft } })
+      ? this.closeEditor('Discarded the edit.', { id, draft })
       : this.closeEditor('Nothing was changed.', { id, decision: null });
   }
 

@@ -1,0 +1,24 @@
+// A lesson's checks in plain words, with what each would have stopped in the person's own history.
+
+import type { CheckTrial } from '../../check/backtest.js';
+import { type Child, h } from './dom.js';
+import { formatAgo } from './format.js';
+import { icon, notice, withCode } from './widgets.js';
+
+export function renderChecks(trials: CheckTrial[]): Child {
+  return trials.map(({ words, summary, warning, examples }) =>
+    h(
+      'div',
+      'card check',
+      h('p', 'check-words', icon('shield'), h('span', '', withCode(words))),
+      h('p', '', withCode(summary)),
+      warning && notice('warn', withCode(warning)),
+      examples.length > 0 &&
+        h(
+          'ul',
+          { 'aria-label': 'Examples from your history' },
+          examples.map(({ command, time }) => h('li', '', h('code', '', command), h('span', 'muted', formatAgo(time)))),
+        ),
+    ),
+  );
+}

@@ -1,0 +1,91 @@
+// The calls behind the Repeats screen.
+
+import type { PageRequest } from '../../state/generated/request.js';
+import { SkillmineError } from '../model/errors.js';
+import type { Workspace } from '../model/workspace.js';
+import { refillAfter } from '../pass/refill.js';
+import { readHistory } from '../pass/repeats.js';
+import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../review/repeats.js';
+import { holdsWords } from '../review/search.js';
+import { lessonIdOf } from '../review/shared.js';
+import { getCandidate } from '../store/candidates.js';
+import { getLesson } from '../store/lessons.js';
+import type { Store } from '../store/store.js';
+import { latestTurnTime } from '../store/turns.js';
+import { type Done, record } from './deciding.js';
+import { firstOf, type Rows, type Standing, standingOf } from './reading.js';
+
+/** The candidate or lesson that covers a repeat. */
+interface Cover {
+  id: string;
+  title: string;
+  standing: Standing;
+  installed: string | undefined;
+}
+
+export interface RepeatRow
+  extends Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'trend' | 'dismissed' | 'written'> {
+  cover: Cover | undefined;
+}
+
+export interface RepeatDetail extends Repeat {
+  cover: Cover | undefined;
+  /** When the last turn of the whole history was typed. */
+  until: number;
+}
+
+/** The first twenty. A search, or a look at the dismissed, takes in all. */
+export function listRepeatRows(store: Store, workspace: Workspace, request: PageRequest): Rows<RepeatRow> {
+  const { query = '', repeats: show = 'top', id: selected } = request;
+  const found = listRepeats(store, workspace, { all: show !== 'top' || query.trim() !== '' }).filter(
+    ({ label, projects, evidence, steps, dismissed }) =>
+      dismissed === (show === 'dismissed') &&
+      holdsWords(query, [label, ...projects, ...steps, ...evidence.map(({ quote }) => quote)]),
+  );
+  const rows = firstOf(found, selected).map((repeat) => {
+    const { id, label, sessions, turns, trend, dismissed, written } = repeat;
+    return { id, label, sessions, turns, trend, dismissed, written, cover: coverOf(store, repeat) };
+  });
+  return { rows, more: rows.length < found.length };
+}
+
+export function readRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): RepeatDetail {
+  const [repeat] = listRepeats(store, workspace, { id });
+  if (!repeat) throw new SkillmineError('This is no longer among your repeats.');
+  return { ...repeat, cover: coverOf(store, repeat), until: latestTurnTime(store) ?? workspace.host.now() };
+}
+
+export function keepRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Done {
+  return record(store, id, () => keepTheme(store, workspace, id));
+}
+
+export function dismissRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Promise<Done> {
+  return refillAfter(
+    store,
+    workspace,
+    record(store, id, () => dismissTheme(store, workspace, id)),
+  );
+}
+
+export function restoreRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Done {
+  return record(store, id, () => restoreTheme(store, workspace, id));
+}
+
+/** Reads what is new, with no model. Returns a sentence on what came of it. */
+export async function readSessions(_: Store, workspace: Workspace): Promise<string> {
+  const read = await readHistory(workspace, {});
+  if (!read) return 'A pass is reading your sessions right now.';
+  if (read.files === 0) return 'No agent’s sessions were found. "skillmine doctor" says where it looked.';
+  return [
+    `${read.changed} of ${read.files} sessions had something new. Nothing was sent anywhere.`,
+    ...read.problems,
+  ].join(' ');
+}
+
+function coverOf(store: Store, { lesson }: Repeat): Cover | undefined {
+  const candidate = getCandidate(store, lesson ?? '');
+  if (!candidate) return undefined;
+  const standing = standingOf(store, candidate);
+  const made = candidate.status === 'installed' ? getLesson(store, lessonIdOf(candidate)) : undefined;
+  return { id: made?.id ?? candidate.id, title: candidate.title, standing, installed: made?.installed };
+}

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { listRepeats } from '../../src/review/repeats.js';
+import { lacksBrowser, useBrowser } from '../support/browser.js';
+import { claudeSession } from '../support/records.js';
+import { createReviewer } from '../support/review.js';
+import { writeFile } from '../support/scratch.js';
+import { withRepeats } from '../support/themes.js';
+
+const DAY_MS = 86_400_000;
+const ago = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
+
+describe.skipIf(lacksBrowser)('repeats and checks, in Chromium', () => {
+  const open = useBrowser();
+
+  test('a newcomer’s page opens on their repeats, and one is kept, dismissed and undone by key', async () => {
+    const m = createReviewer({ mining_backend: 'rules' });
+    withRepeats(m, undefined, { timestamp: ago(2), cwd: m.project });
+    const { page, press, see, ready, faults } = await open(m);
+    const listed = () => m.call(listRepeats, { all: true });
+    await see('You said this 5 times in 5 sessions');
+    await see('PR comments', 'h1');
+    await see('git push', '.steps');
+    await see('gh api', '.moment');
+    expect(await page.locator('.repeat .plot li').first().getAttribute('aria-label')).toContain('5 said');
+    const before = await listed();
+
+    await press('r');
+    await see('No repeats yet');
+    await page.getByLabel('Dismissed').check();
+    await see('This is dismissed');
+    await page.getByLabel('Top 20').check();
+    await press('u');
+    await see('Undone: Dismissed');
+    expect(await listed()).toEqual(before);
+
+    await press('i');
+    await see('waits in the queue');
+    await press('u');
+    await see('Keep: queue a lesson');
+    expect(m.journal('pending')).toEqual([]);
+    await press('i');
+    await see('in the queue', '.rows');
+    await press('v');
+    await ready('PR comments');
+    expect(await page.getByRole('radio', { name: 'Command' }).isChecked()).toBe(true);
+    await press('i');
+    await see('The queue is clear');
+    await page.goBack();
+    await see('It has a lesson');
+
+    await press('4');
+    await see(/Repeats\s*5\s*in the last 7 days/, '.tiles');
+    expect(await page.locator('.panels h2').first().innerText()).toBe('Repeats per week');
+    expect(faults).toEqual([]);
+  });
+
+  test('what is written down already is said first', async () => {
+    const m = createReviewer({ mining_backend: 'rules' });
+    writeFile(m.at('.claude/CLAUDE.md'), '# Mine\n\n- Address the PR comments.\n');
+    const { see } = await open(withRepeats(m));
+    await see('written down', '.rows');
+    await see(/CLAUDE\.md line 3 says this/, '.pane-head');
+  });
+
+  test('a check is written in the editor, and shown in plain words with its back-test before and after the install', async () => {
+    const m = createReviewer({ mining_backend: 'rules' });
+    for (const linted of [true, false, false]) {
+      const { id, user, edit, run } = claudeSession({ cwd: m.project, timestamp: ago(1) });
+      m.writeClaude(id, [user('ship it'), edit('a.ts'), linted ? run('make lint') : [], run('git push origin main')]);
+    }
+    await m.queue();
+    const { page, press, see, ready } = await open(m);
+    await ready();
+    await press('e');
+    await page.getByRole('button', { name: 'Add a check' }).click();
+    await page.keyboard.type('make lint');
+    await page.getByLabel('Kind of check').selectOption('require');
+    await page.getByLabel('Before this command').fill('git push');
+    await see('Blocks git push unless make lint has passed', '.check');
+    await press('Control+Enter');
+    await see('Saved the edit');
+    await see(/2 of your 3/, '.check');
+    await see('git push origin main', '.check li');
+    await press('i');
+    await see(/Installed use-pnpm.*connect/, '.toasts');
+    expect(m.journal('lessons')).toMatchObject([{ check: { require: 'make lint', before: 'git push' } }]);
+    expect(readFileSync(m.at('.claude/CLAUDE.md'), 'utf8')).toContain('pnpm add');
+    await press('3');
+    await see(/2 of your 3/, '.check');
+  });
+});
