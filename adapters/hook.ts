@@ -37,7 +37,12 @@ export const commonDialect: HookDialect = {
 };
 
 /** For extensions, whose handler before a tool can only let it run or stop it. */
-export const extensionDialect: HookDialect = { ...commonDialect, canAsk: () => false, warns: 'after' };
+export const extensionDialect: HookDialect = {
+  ...commonDialect,
+  canAsk: () => false,
+  warns: 'after',
+  isDeafAtStart: true,
+};
 
 /** Reads the fields that most agents have in common. Null for a tool that neither runs a command nor edits. */
 export function readEvent(

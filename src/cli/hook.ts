@@ -56,7 +56,7 @@ async function respond([agent = '', ...flags]: string[]): Promise<void> {
   const cwd = read.cwd || process.cwd();
   const event = { ...read, session: read.session.slice(0, MAX_SESSION_CHARS), cwd };
   if (event.tool) event.tool.cwd ||= cwd;
-  const setting = { host, paths, config: await checkedConfig(host, paths) };
+  const setting = { host, paths, config: await checkedConfig(host, paths), loadAgents };
   const output = dialect.write(event, await answerHook(setting, agent, dialect, event));
   if (output) writeSync(1, `${JSON.stringify(output)}\n`);
 }
@@ -65,12 +65,13 @@ async function checkedConfig(host: Host, paths: Paths): Promise<Workspace['confi
   const config = loadConfig(host, paths);
   if (config.sources === 'auto') return config;
   // Only the agents know which sources exist.
-  const [{ agents }, { chooseSources }] = await Promise.all([
-    import('../../adapters/index.js'),
-    import('../tail/discover.js'),
-  ]);
+  const [agents, { chooseSources }] = await Promise.all([loadAgents(), import('../tail/discover.js')]);
   chooseSources(agents, host, config);
   return config;
+}
+
+async function loadAgents(): Promise<Workspace['agents']> {
+  return (await import('../../adapters/index.js')).agents;
 }
 
 /** For `doctor`. The Node that runs a hook may be another than the user's. */

@@ -1,6 +1,7 @@
 // What each hook event comes to.
 
 import type { Injection } from '../../state/generated/injection.js';
+import type { Lesson } from '../../state/generated/lesson.js';
 import { FORMS } from '../forms/table.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
@@ -13,7 +14,7 @@ import { plural } from '../text/cut.js';
 import { withoutContext, wrapContext } from './context.js';
 import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
+type Setting = Pick<Workspace, 'host' | 'paths' | 'config'> & { loadAgents?(): Promise<Workspace['agents']> };
 
 export async function answerHook(
   setting: Setting,
@@ -26,8 +27,8 @@ export async function answerHook(
   if (exclusionsOf(setting).covers(event.cwd)) return {};
   if (kind === 'compacted' && hasSession(paths, agent, session))
     withSession(paths, agent, session, ({ given }) => given.splice(0));
-  if (kind === 'start' || kind === 'compacted') return kind === 'start' ? mentionPending(setting) : {};
-  if (kind === 'prompt') return (await answerPrompt(setting, agent, event)) ?? {};
+  if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
+  if (kind === 'prompt') return answerPrompt(setting, agent, event);
   if (kind === 'stop') nudgeReader(paths);
   const checks = kind === 'reply' || event.isCutShort ? [] : checksInForce(paths);
   const checked =
@@ -40,6 +41,46 @@ function both(first: HookAnswer, second: HookAnswer): HookAnswer {
   return { block: joined('block'), notice: joined('notice') };
 }
 
+/** Where the model does not hear the answer, the rules come with the next prompt. */
+async function answerStart(
+  setting: Setting,
+  agent: string,
+  dialect: HookDialect,
+  event: HookEvent,
+): Promise<HookAnswer> {
+  const isHeard = !dialect.isDeafAtStart && (event.kind === 'start' || event.name === 'SessionStart');
+  if (event.kind === 'compacted' && !isHeard) return {};
+  const pending = event.kind === 'start' ? mentionPending(setting) : {};
+  const rules = await readShelf(setting, event, (shelf) => shelf.privateRules());
+  const context = await bringRules(setting, agent, { ...event, session: isHeard ? event.session : '' }, rules);
+  return { ...pending, context: [context, pending.context].filter(Boolean).join('\n') };
+}
+
+/** Each once in a session. */
+async function bringRules(setting: Setting, agent: string, event: HookEvent, rules: Lesson[] = []): Promise<string> {
+  const inSession = <T>(work: (given: string[]) => T): T | undefined =>
+    withSession(setting.paths, agent, event.session, ({ given }) => work(given));
+  const due = rules.length > 0 ? (inSession((given) => rules.filter(({ id }) => !given.includes(id))) ?? []) : [];
+  if (due.length === 0) return '';
+  const [{ missingFromFiles, presentRules }, agents] = await Promise.all([
+    import('./private-rules.js'),
+    setting.loadAgents?.(),
+  ]);
+  const missing = missingFromFiles(
+    due,
+    setting.host,
+    agents?.find(({ name }) => name === agent),
+    event.cwd,
+  );
+  const brought = inSession((given) => {
+    const { ids, context } = presentRules(missing.filter(({ id }) => !given.includes(id)));
+    // Those that a file brings are noted too, so that later prompts need not look for it again.
+    given.push(...ids, ...due.flatMap((rule) => (event.kind === 'prompt' && !missing.includes(rule) ? rule.id : [])));
+    return context;
+  });
+  return brought ?? '';
+}
+
 /** Only their number: nothing unapproved reaches the model. */
 function mentionPending({ paths }: Setting): HookAnswer {
   const count = countPending(paths);
@@ -48,16 +89,22 @@ function mentionPending({ paths }: Setting): HookAnswer {
   return { notice, context: wrapContext(`${notice} That is for the user to do. Do not decide on any yourself.`) };
 }
 
-async function answerPrompt(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {
+async function answerPrompt(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer> {
   const { paths, config } = setting;
   const prompt = withoutContext(event.text ?? '');
-  if (!prompt.trim()) return undefined;
+  if (!prompt.trim()) return {};
   withDebts(paths, agent, event.session, (debts) => Object.assign(debts, { turn: new Set(), sentBack: 0 }));
   const { findFitting, recall } = await import('./recall.js');
   const tokens = config.recall_tokens;
-  const fitting = await readShelf(setting, event, (shelf) => (tokens > 0 ? findFitting(shelf, prompt) : []));
+  const { fitting, rules } =
+    (await readShelf(setting, event, (shelf) => ({
+      fitting: tokens > 0 ? findFitting(shelf, prompt) : [],
+      rules: event.session ? shelf.privateRules() : [],
+    }))) ?? {};
+  const context = await bringRules(setting, agent, event, rules);
   const called = skillsCalledIn(prompt);
-  if (!fitting || (fitting.length + called.length === 0 && !hasSession(paths, agent, event.session))) return undefined;
+  if (!fitting || (fitting.length + called.length === 0 && !hasSession(paths, agent, event.session)))
+    return { context };
   const recalled = withSession(paths, agent, event.session, (session) => {
     const skills = (): string[] => [...session.skills, ...skillsLoadedIn(event.transcript)];
     const { lessons, context } = recall(fitting, prompt, { tokens, given: session.given, skills });
@@ -70,7 +117,7 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
     return { ids, context };
   });
   log(setting, agent, event, 'recall', recalled?.ids);
-  return recalled && { context: recalled.context };
+  return { context: [context, recalled?.context].filter(Boolean).join('\n') };
 }
 
 async function answerReply(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {

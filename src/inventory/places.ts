@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { expandHome } from '../config/paths.js';
 import { FOLDER } from '../config/targets.js';
+import { wiredIn } from '../connect/wired.js';
 import type { Output, Places, SkillFolder } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import type { Agent } from '../model/agent.js';
@@ -12,7 +13,6 @@ import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Host } from '../model/host.js';
 import type { Workspace } from '../model/workspace.js';
 import { ConflictError } from '../store/changes.js';
-import { readConnection } from '../store/connections.js';
 import type { TrialDisk } from './disk.js';
 import { realPath } from './links.js';
 import { findNamesake } from './names.js';
@@ -97,9 +97,8 @@ export function comesByHook({ form, scope }: Lesson, { connector }: Agent): bool
   return form === 'rule' && scope === 'private' && connector !== undefined;
 }
 
-export function isConnected({ paths }: Workspace, { name }: Agent): boolean {
-  const { files, settings } = readConnection(paths, name);
-  return files.length + settings.length > 0;
+export function isConnected(workspace: Workspace, agent: Agent): boolean {
+  return wiredIn(workspace, agent).length > 0;
 }
 
 function describeUnserved(workspace: Workspace, lesson: Lesson, agent: Agent): string {

@@ -52,6 +52,8 @@ export interface HookAnswer {
 
 /** One agent's way of putting both in JSON. */
 export interface HookDialect {
+  /** The context of an answer to a session's start does not reach the model. */
+  isDeafAtStart?: boolean;
   /** The agent can put a tool call to the user. Otherwise a check that would ask blocks. */
   canAsk(event: HookEvent): boolean;
   /** When context about a tool call reaches the model. */

@@ -28,6 +28,7 @@ export interface Shelf {
   /** Skills and memories that may fit these terms. */
   near(terms: string[]): Lesson[];
   guards(): Guarded[];
+  privateRules(): Lesson[];
   get(id: string): Lesson | undefined;
 }
 
@@ -82,12 +83,23 @@ function shelfOf(
       ...fresh.flatMap(({ id, response_guard: guard }) => (guard ? { id, guard } : [])),
       ...(db ? indexedGuards(db, project) : []).filter(({ id }) => !latest.has(id)),
     ],
+    privateRules: () => [
+      ...(db ? indexedPrivateRules(db, project) : []).filter(({ id }) => !latest.has(id)),
+      ...fresh.filter(({ form, scope }) => form === 'rule' && scope === 'private'),
+    ],
     get(id) {
       const record = latest.has(id) ? null : db?.prepare('SELECT record FROM lessons WHERE id = ?').pluck().get(id);
       const lesson: Lesson | undefined = record ? JSON.parse(String(record)) : latest.get(id);
       return lesson && applies(lesson) ? lesson : undefined;
     },
   };
+}
+
+function indexedPrivateRules(db: Database, project: string): Lesson[] {
+  const query = `SELECT record FROM lessons WHERE project = ? AND status = 'active' AND form = 'rule'
+    AND record ->> 'scope' = 'private' ORDER BY seq`;
+  const records = db.prepare(query).pluck().all(project);
+  return records.map((record) => JSON.parse(String(record)));
 }
 
 function indexedGuards(db: Database, project: string): Guarded[] {

@@ -1,6 +1,7 @@
 // Opt-in: what reaches the scripted model of each real CLI. See docs/agents.md.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { agents } from '../../adapters/index.js';
 import { loadConfig } from '../../src/config/load.js';
@@ -9,7 +10,7 @@ import { TrialDisk } from '../../src/inventory/disk.js';
 import { loadedBy } from '../../src/inventory/loaded.js';
 import { addLesson } from '../../src/review/add.js';
 import { withStore } from '../../src/store/open.js';
-import { createRepository } from '../support/git.js';
+import { createRepository, git } from '../support/git.js';
 import { createSandbox, realCliDirs } from '../support/real-cli.js';
 import { writeFile } from '../support/scratch.js';
 
@@ -20,7 +21,11 @@ const OPENCODE = ['OPENCODE_DISABLE_MODELS_FETCH=1', 'OPENCODE_DISABLE_AUTOUPDAT
 /** For each agent: its program, how a prompt is sent, and how a command is started. */
 const CLIS = {
   claude_code: { program: 'claude', ask: (prompt) => ['claude', '-p', prompt] },
-  codex: { program: 'codex', ask: (prompt) => ['codex', 'exec', prompt], prefix: '$' },
+  codex: {
+    program: 'codex',
+    ask: (prompt) => ['codex', 'exec', '--dangerously-bypass-hook-trust', prompt],
+    prefix: '$',
+  },
   pi: { program: 'pi', ask: (prompt) => ['pi', '--offline', '--model', 'mock/m', '-p', prompt] },
   gemini: { program: 'gemini', ask: (prompt) => [...GEMINI, 'gemini', '-m', 'gemini-2.5-flash', '-p', prompt] },
   opencode: {
@@ -72,12 +77,15 @@ function setUp(name, files = {}) {
   return {
     add: (edits, form, scope) =>
       withStore(workspace, (store) => addLesson(store, workspace, project, { edits, form, scope })),
+    connect: () =>
+      execFileSync(process.execPath, [resolve('dist/cli.js'), 'connect', name], { env: { HOME: sandbox.home } }),
+    project,
     predict: () => marksIn(JSON.stringify(loadedBy(new TrialDisk(), host, agent, project))),
     /** The largest request: the others only ask for a title. */
-    async send(prompt) {
+    async send(prompt, cwd = project) {
       const log = join(sandbox.root, 'requests.jsonl');
       writeFile(log, '');
-      await sandbox.run(['env', '-C', project, ...CLIS[name].ask(prompt)]);
+      await sandbox.run(['env', '-C', cwd, ...CLIS[name].ask(prompt)]);
       return readFileSync(log, 'utf8')
         .split('\n')
         .sort((a, b) => b.length - a.length)[0];
@@ -115,6 +123,18 @@ describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
       expect(sent).not.toContain('MARK_secret');
     },
   );
+
+  real('a private rule arrives once, in the clone and in its worktree', async () => {
+    const cli = setUp(name, { 'AGENTS.md': 'Team' });
+    // The wrapper writes Codex's config on its first run.
+    if (name === 'codex') await cli.send('hello');
+    cli.connect();
+    await cli.add({ name: 'mine', body: 'Say MARK_private.' }, 'rule', 'private');
+    expect(git(cli.project, 'status', '--porcelain')).toBe('?? AGENTS.md\n');
+    const worktree = join(cli.project, '.claude/worktrees/fix');
+    git(cli.project, 'worktree', 'add', worktree);
+    for (const cwd of [cli.project, worktree]) expect(marksIn(await cli.send('hello', cwd))).toEqual(['MARK_private']);
+  });
 
   real('a plain command runs by name', async () => {
     const cli = setUp(name);
