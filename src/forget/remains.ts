@@ -60,6 +60,22 @@ export function candidateWithout(candidate: CandidateRecord, grave: Grave): Cand
   };
 }
 
+/** The quotes that only forgotten sessions had. */
+export function lostQuotes(history: CandidateRecord[], graves: Grave[]): Set<string> {
+  const all = history.flatMap(({ evidence }) => evidence);
+  const kept = new Set(
+    all.filter((entry) => graves.every((grave) => evidenceWithout(entry, grave))).map(({ quote }) => quote),
+  );
+  return new Set(all.map(({ quote }) => quote).filter((quote) => !kept.has(quote)));
+}
+
+/** `said` only helps to find a lesson, so the lesson outlasts any of it. */
+export function withoutSaid<T extends { said?: string[] }>(record: T, lost: Set<string>, graves: Grave[]): T {
+  const isKept = (words: string): boolean =>
+    !lost.has(words) && !graves.some((grave) => grave.kind === 'text' && holds(words, grave));
+  return record.said?.every(isKept) === false ? { ...record, said: record.said.filter(isKept) } : record;
+}
+
 /** A person's own words outlast the work around them. */
 function evidenceWithout(entry: Evidence, grave: Grave): Evidence | null {
   const { context, visited: _, ...bare } = entry;

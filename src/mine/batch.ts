@@ -1,15 +1,22 @@
 // Sends one batch, and when it fails, works out whether the backend or the prompt is at fault.
 
+import type { Draft } from '../../state/generated/draft.js';
 import { ask } from '../backends/ask.js';
 import type { Gate, Sent } from '../backends/gate.js';
 import type { Lane } from '../backends/lane.js';
+import type { Mined } from '../model/candidate.js';
 import { OWN_PROMPT_MARK } from '../model/moment.js';
+import type { Theme } from '../model/theme.js';
+import { withTheme } from '../recur/themes/tie.js';
+import { joinThemes, judgeTheme } from '../recur/themes/verdicts.js';
 import { type Admitted, admitDrafts } from '../score/admit.js';
 import { recordCall } from '../store/ledger.js';
 import { withContext } from './admission.js';
 import { markDoubts } from './doubt.js';
+import { themeLabel } from './layout.js';
 import type { Batch } from './pack.js';
-import { faultInDrafts, parseDrafts, REPLY_SCHEMA } from './reply.js';
+import { ledgerIdsOf } from './pack.js';
+import { faultInDrafts, parseReply, REPLY_SCHEMA } from './reply.js';
 
 const MAY_BE_THE_PROMPT = ['other', 'timeout', 'too_long', 'invalid_reply'];
 const PROBE = `[${OWN_PROMPT_MARK}]\nThis is a check that the backend works. There are no excerpts. Reply with {"candidates":[]}.`;
@@ -28,14 +35,15 @@ export type BatchResult =
   /** `blamed`: the backend works, so the moments are suspect. `down`: it may not. */
   | { status: 'blamed' | 'down'; message: string };
 
-export async function mineBatch({ moments, input, material }: Batch, context: BatchContext): Promise<BatchResult> {
+export async function mineBatch(batch: Batch, context: BatchContext): Promise<BatchResult> {
+  const { moments, themes, input, material } = batch;
   const { gate, lane, instructions } = context;
   const {
     store,
     redact,
     workspace: { config, host },
   } = gate;
-  const common = { instructions, schema: REPLY_SCHEMA, parse: (reply: string) => parseDrafts(reply, redact) };
+  const common = { instructions, schema: REPLY_SCHEMA, parse: (reply: string) => parseReply(reply, redact) };
   let admitted: Admitted = { created: 0, merged: 0 };
   const asked = await ask(
     lane,
@@ -45,15 +53,25 @@ export async function mineBatch({ moments, input, material }: Batch, context: Ba
       explain: faultInDrafts,
       input,
       material,
-      moments: moments.map((moment) => moment.id),
+      moments: ledgerIdsOf(batch),
       once: moments.length > 1 && moments.some((moment) => moment.suspectAmong !== null),
-      accept(drafts) {
+      accept({ drafts, dismissed }) {
+        const named = (labels: string[] = []): Theme[] =>
+          themes.filter((_, at) => labels.includes(themeLabel(at))).map(({ theme }) => theme);
+        const tie = (candidate: Mined, draft: Draft): Mined => named(draft.themes).reduce(withTheme, candidate);
         admitted = admitDrafts(store, config, {
+          tie,
           ...withContext(store, drafts, moments, redact),
           backend: lane.backend.name,
           now: host.now(),
           vet: (drafted) => markDoubts(drafted, config),
         });
+        const written = drafts.map((draft) => named(draft.themes).map(({ id }) => id));
+        for (const { id } of named(dismissed))
+          if (!written.flat().includes(id)) judgeTheme(store, id, 'dismissed', 'model');
+        // Themes that share their only lesson are one theme.
+        for (const ids of written)
+          if (!written.some((other) => other !== ids && other.some((id) => ids.includes(id)))) joinThemes(store, ids);
       },
     },
     gate,

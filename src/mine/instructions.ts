@@ -7,9 +7,9 @@ import type { Redact } from '../redact/redact.js';
 /** Below this size of prompt, the full instructions would crowd out the excerpts. */
 const ROOM_FOR_FULL_TEXT = 8000;
 
-const FORMAT = `Reply with JSON only: {"candidates":[{"name","title","description","category","trigger","body","tags":[],"scope","trace_outcome","outcome_reason","llm_confidence","llm_utility","evidence":[]}]}`;
+const FORMAT = `Reply with JSON only: {"candidates":[{"name","title","description","category","trigger","body","tags":[],"scope","form","trace_outcome","outcome_reason","llm_confidence","llm_utility","evidence":[]}]}`;
 
-const FULL = `You read excerpts of one person's sessions with AI agents and find the few lessons that would spare them from saying or solving the same thing again. The work may be code, writing, research or support. Most excerpts hold no lesson. Return 0 to 5; an empty list is a good answer.
+const FULL = `You read excerpts of one person's sessions with AI agents and find the few lessons that would spare them from saying or solving the same thing again. The work may be code, writing, research or support. Most excerpts hold no lesson. An empty list is a good answer.
 
 Keep a lesson only if all of these hold:
 - It will apply again, in another task, after this one is finished.
@@ -26,7 +26,8 @@ ${FORMAT}
 - name: kebab-case, naming the situation and the act, as in "rerun-codegen-after-schema-edits". An agent may see nothing else. Return a known lesson only if these excerpts show it again, and then under its name.
 - title: the rule, in one line. description: what it does and when to use it. trigger: the situation.
 - body: short Markdown in the imperative, with the reason if one was given. For a procedure: steps, pitfall, how to verify. Use only commands from the excerpts, with <placeholders> for what varies. No secrets or home folders.
-- scope: "project" if it depends on this project, else "global".
+- scope: "project" if it names this project's files, scripts, services or team habits, else "global".
+- form: "rule" for a short standing wish, "command" for a job that the user asks for again and again, "skill" for a procedure that an agent should find by itself, "memory" for a fact.
 - trace_outcome: success, meh or failure, for the work once it followed the lesson. outcome_reason: why.
 - llm_confidence, 0 to 1: that it is true and lasting. 0.9 if stated as a rule or repeated, 0.7 if clearly implied, under 0.5 if a guess. llm_utility, 0 to 1, within its scope: 0.9 if it applies to most tasks, 0.7 if its situation recurs or the mistake is costly. Leave out what is under 0.5 on either.
 - evidence: 1 to 4 quotes, each copied exactly from within one line, without the label. Quote each line that the body rests on, in each session that shows it.`;
@@ -35,8 +36,16 @@ const BRIEF = `Find up to 3 lasting, specific lessons in these excerpts of a per
 ${FORMAT}
 name is kebab-case and names the situation. category is technique, workflow, preference, guardrail, automation or domain. scope is global or project. trace_outcome is success, meh or failure. llm_confidence and llm_utility are 0 to 1. evidence holds exact quotes. body is short Markdown.`;
 
+/** Opens the input of a prompt that shows themes. */
+export const THEME_INSTRUCTIONS = `The excerpts open with themes: things that this person said in many sessions, grouped by their words, each with a few examples. They matter most. A request that recurs like this is no one-off, however ordinary: write one lesson for each theme that would spare them typing or correcting, and name the theme in it, as "themes":["T1"]. Name several only if they are the same thing.
+- A routine job ("open a draft PR") has the form "command" and the category "workflow". Name it as they would type it, in one to three words ("draft-pr"). Its body is this person's way of doing the job from start to end: the steps that followed, and each wish or correction that goes with it. Write $ARGUMENTS for what they would add each time.
+- A wish about how to work has the form "rule": when it applies and what to do, so that they need not ask.
+- Some examples may not belong: leave those out. If a theme has a lesson so far, write it again whole, under its name.
+- A theme whose examples share only a word, a product's name or a paste is noise. List those beside "candidates", as "dismissed":["T2"].
+`;
+
 /** A small model may hand these back as a lesson. */
-export const BUILT_IN_INSTRUCTIONS = `${FULL}\n${BRIEF}`;
+export const BUILT_IN_INSTRUCTIONS = `${FULL}\n${BRIEF}\n${THEME_INSTRUCTIONS}`;
 
 export function miningInstructions(config: Config, promptChars: number, redact: Redact): string {
   const own = config.prompt_file ? redact(readPromptFile(config.prompt_file)).trim() : '';

@@ -1,23 +1,34 @@
 // How moments are set out in a prompt.
 
+import type { Moment } from '../model/moment.js';
 import { type MomentLine, OWN_PROMPT_MARK } from '../model/moment.js';
 import { renderLines } from '../model/render.js';
+import type { Theme } from '../model/theme.js';
 import { projectName } from '../project/identify.js';
 import type { Redact } from '../redact/redact.js';
 import type { BacklogMoment } from '../store/backlog.js';
-import { ends, excerpt } from '../text/cut.js';
+import { ends, excerpt, plural } from '../text/cut.js';
+import { THEME_INSTRUCTIONS } from './instructions.js';
 
 const PROJECT_NAME_CHARS = 32;
 /** Room for a session's heading, less the project's name. */
 const HEADING_CHARS = '## , session 999\n'.length;
+
+export interface ThemeView {
+  theme: Theme;
+  projects: number;
+  /** Each is one turn, perhaps with the user's next. */
+  examples: BacklogMoment[][];
+  /** The lesson that a model wrote when the theme was smaller, or ''. */
+  known: string;
+}
 
 /**
  * A session's moments stand together, in the order in which they happened. Within a project, sessions with
  * the same topic are neighbours. `topics` is by `groupKey`, and is not shown.
  */
 export function layOut(
-  moments: BacklogMoment[],
-  background: string,
+  { moments, themes, background }: { moments: BacklogMoment[]; themes: ThemeView[]; background: string },
   redact: Redact,
   topics: ReadonlyMap<string, string> = new Map(),
 ): string {
@@ -30,7 +41,19 @@ export function layOut(
       const group = (sessions.get(key) ?? []).sort((a, b) => a.file.localeCompare(b.file) || a.offset - b.offset);
       return `## ${nameOf(group[0] as BacklogMoment, redact)}, session ${index + 1}\n${group.map(renderMoment).join('\n\n')}\n\n`;
     });
-  return `[${OWN_PROMPT_MARK}]\n${background}<excerpts>\n${sections.join('')}</excerpts>\nThe excerpts end here. Reply with the JSON.`;
+  const opening = `[${OWN_PROMPT_MARK}]\n${themes.length > 0 ? THEME_INSTRUCTIONS : ''}${background}`;
+  return `${opening}<excerpts>\n${[...themes.map(renderTheme), ...sections].join('')}</excerpts>\nThe excerpts end here. Reply with the JSON.`;
+}
+
+/** What the model calls the theme at this place in the prompt. */
+export function themeLabel(place: number): string {
+  return `T${place + 1}`;
+}
+
+export function renderTheme({ theme, projects, examples, known }: ThemeView, place: number): string {
+  const heading = `## Theme ${themeLabel(place)}: said ${theme.turns} times in ${theme.sessions} sessions, in ${plural(projects, 'project')}`;
+  const shown = examples.map((turns) => turns.map(renderMoment).join('\n')).join('\n\n');
+  return `${heading}\n${known && `(its lesson so far) ${withoutFrame(known)}\n`}${shown}\n\n`;
 }
 
 export function groupKey(moment: BacklogMoment): string {
@@ -46,9 +69,12 @@ export function momentSize(moment: BacklogMoment): number {
 }
 
 /** Redacts again, since the user may have added a pattern after the transcript was read and deleted. */
-export function prepare(moment: BacklogMoment, redact: Redact): BacklogMoment {
-  const lines = moment.lines.map(([role, text]): MomentLine => [role, redact(text).replace(/<(\/?excerpts)/gi, '‹$1')]);
-  return { ...moment, lines };
+export function prepare<M extends Moment>(moment: M, redact: Redact): M {
+  return { ...moment, lines: moment.lines.map(([role, text]): MomentLine => [role, withoutFrame(redact(text))]) };
+}
+
+function withoutFrame(text: string): string {
+  return text.replace(/<(\/?excerpts)/gi, '‹$1');
 }
 
 /** Drops lines from the middle of a digest, or context from around a person's words, and then shortens what is left. */

@@ -50,7 +50,7 @@ export async function mineWithModels(lanes: Lane[], gate: Gate, options: MineOpt
   const record = (state: LaneState, batch: Batch, result: BatchResult): void => {
     if (result.status === 'mined') {
       state.failures = 0;
-      summary.mined += batch.moments.length;
+      summary.mined += batch.spent.length;
       summary.created += result.created;
       summary.merged += result.merged;
       if (batch.moments.every(isScripted))

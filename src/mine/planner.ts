@@ -1,21 +1,27 @@
 import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
+import type { Theme } from '../model/theme.js';
 import { MINUTE_MS } from '../model/time.js';
 import type { Workspace } from '../model/workspace.js';
+import { topThemes } from '../recur/themes/load.js';
 import { miningInstructions } from './instructions.js';
-import { type Batch, packBatch } from './pack.js';
+import { type Batch, ledgerIdsOf, packBatch } from './pack.js';
 
 /** The least that holds the brief instructions and a moment. A budget too small for it stops the pass. */
 const MIN_PROMPT_CHARS = 2000;
+/** Further down, most themes are noise. Their turns are shown one by one. */
+const THEMES = 24;
 
 /** Hands out the prompts of one pass, each moment once. A real pass and --dry-run share it. */
 export class Planner {
   readonly instructions: string;
   private readonly promptChars: number;
   private readonly taken = new Set<string>();
+  private readonly themes: Theme[];
 
   constructor(private readonly gate: Gate) {
     this.promptChars = Math.max(MIN_PROMPT_CHARS, gate.budget.promptChars());
+    this.themes = topThemes(gate.store, THEMES);
     this.instructions = miningInstructions(gate.workspace.config, this.promptChars, gate.redact);
   }
 
@@ -24,20 +30,20 @@ export class Planner {
     lanes: Lane[],
     isDue: (batch: Batch) => boolean,
   ): { lane: Lane; batch: Batch } | null {
-    const { instructions, promptChars, taken, gate } = this;
-    const packing = { gate, instructions, promptChars, taken, settledBy: settledBy(gate.workspace) };
+    const { instructions, promptChars, taken, gate, themes } = this;
+    const packing = { gate, themes, instructions, promptChars, taken, settledBy: settledBy(gate.workspace) };
     const [best] = lanes
       .flatMap((lane) => {
         const batch = packBatch({ ...packing, route: lane.route });
         return batch && isDue(batch) ? [{ lane, batch }] : [];
       })
       .sort((a, b) => worth(b.batch) - worth(a.batch));
-    for (const moment of best?.batch.moments ?? []) taken.add(moment.id);
+    for (const id of best ? ledgerIdsOf(best.batch) : []) taken.add(id);
     return best ?? null;
   }
 
   release(batch: Batch): void {
-    for (const moment of batch.moments) this.taken.delete(moment.id);
+    for (const id of ledgerIdsOf(batch)) this.taken.delete(id);
   }
 }
 
@@ -45,7 +51,9 @@ export function settledBy({ config, host }: Workspace): number {
   return host.now() - config.settle_minutes * MINUTE_MS;
 }
 
-function worth({ moments }: Batch): number {
+/** Themes come before any single moment, whichever route has them. */
+function worth({ moments, themes }: Batch): number {
+  if (themes.length > 0) return Number.MAX_SAFE_INTEGER;
   return (
     moments.reduce((sum, moment) => sum + (moment.suspectAmong === null ? moment.priority : 0), 0) / moments.length
   );

@@ -1,6 +1,8 @@
 // Reads a model's reply, which may stand in a code fence or in prose, be cut short, or be an error notice.
+
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
-import { isObject, type Json, parseJson, valueEnd } from '../model/json.js';
+import { FORM_NAMES } from '../forms/table.js';
+import { asList, asObject, isObject, type Json, parseJson, valueEnd } from '../model/json.js';
 import type { Redact } from '../redact/redact.js';
 
 const MAX_DRAFTS = 50;
@@ -11,6 +13,7 @@ const ERROR_NOTICE =
 
 /** The reply's schema in the subset that constrained decoders accept: every field required, and no bounds. */
 export const REPLY_SCHEMA = closedObject({
+  dismissed: { type: 'array', items: { type: 'string' } },
   candidates: {
     type: 'array',
     items: closedObject(
@@ -28,11 +31,26 @@ export function closedObject(properties: Json): Json {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
+/** With the labels of the themes that the model takes for noise. */
+export function parseReply(reply: string, redact: Redact): { drafts: Draft[]; dismissed: string[] } | null {
+  const drafts = parseDrafts(reply, redact);
+  return (
+    drafts && {
+      drafts,
+      dismissed: jsonValuesIn(reply)
+        .values.flatMap((value) => asList(asObject(value).dismissed))
+        .map(String),
+    }
+  );
+}
+
 /** The valid drafts, redacted. Null if the reply neither holds one nor says that there is none. */
 export function parseDrafts(reply: string, redact: Redact): Draft[] | null {
   const { values, prose, broken } = jsonValuesIn(reply);
   const drafts = entriesOf(values)
     .map((entry) => tidy(entry, redact))
+    // The form is only a suggestion, so a wrong one does not cost the draft.
+    .map(({ form, ...entry }) => (FORM_NAMES.some((name) => name === form) ? { ...entry, form } : entry))
     .flatMap((entry) => (validateDraft(entry) ? [entry] : []));
   if (drafts.length > 0) return drafts.slice(0, MAX_DRAFTS);
 

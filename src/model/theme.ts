@@ -6,6 +6,8 @@ export const HISTORY_ORIGIN = 'history';
 /** One thing that the user asks for in several sessions. */
 export interface Theme {
   id: string;
+  /** In the user's own words. */
+  label: string;
   /** How clearly its turns ask for something, from 0 to 1. */
   quality: number;
   /** What was decided of it, and by whom. */

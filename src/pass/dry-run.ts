@@ -11,6 +11,7 @@ import { countBacklog } from './backlog.js';
 import type { PassOptions } from './pass.js';
 import { readSources } from './read/read.js';
 import { rehearse } from './rehearsal.js';
+import { groupThemes } from './repeats.js';
 
 export interface PromptPreview {
   /** Null when no model is in use. The prompt then shows what one would be sent. */
@@ -33,6 +34,7 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
     copyState(workspace.paths, copy.paths);
     return withStore(copy, async (store) => {
       const { roots, files } = await readSources(store, copy, options);
+      await groupThemes(store, options.signal);
       const routes = planRoutes(copy);
       const lanes = await Promise.all(routes.map((route) => openLane(route, copy)));
       return { roots, files, backlog: countBacklog(store, routes).backlog, prompts: planPrompts(store, copy, lanes) };

@@ -98,7 +98,7 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
     const written = writtenAt(instructions.findForTheme(labelOf(sample), sample));
     repeats.push({
       id: theme.id,
-      label: redact(isNamed ? cover.title : labelOf(sample)),
+      label: redact(isNamed ? cover.title : typical.length === theme.sample.length ? theme.label : labelOf(sample)),
       kind: kindOf(sample),
       sessions,
       turns: turns.length,
@@ -131,9 +131,9 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
 /** What a pass prints. */
 export function topRepeats(store: Store, { config }: Workspace): Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns'>[] {
   const redact = createRedactor(config);
-  return topThemes(store, AFTER_A_PASS).map(({ id, sample, sessions, turns }) => ({
+  return topThemes(store, AFTER_A_PASS).map(({ id, label, sessions, turns }) => ({
     id,
-    label: redact(labelOf(sample)),
+    label: redact(label),
     sessions,
     turns,
   }));

@@ -28,6 +28,8 @@ export interface Admission {
   moments: Moment[];
   backend: string;
   now: number;
+  /** Adds the themes that a draft names. */
+  tie?(candidate: Mined, draft: Draft): Mined;
   /** Marks the drafts of one reply that are not to be believed. */
   vet?(drafted: Mined[]): Mined[];
 }
@@ -44,7 +46,13 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
   const verify = createVerifier(admission.moments);
   const projects = knownProjects(store.paths);
   const drafted = admission.drafts
-    .map((draft) => toCandidate(draft, verify(draft.evidence ?? []), admission))
+    .map((draft) => {
+      const candidate = toCandidate(draft, verify(draft.evidence ?? []), admission);
+      // A theme's turns vouch only for a draft that has quoted the user by itself.
+      return admission.tie && candidate.evidence.some(({ voice }) => voice === 'user')
+        ? admission.tie(candidate, draft)
+        : candidate;
+    })
     .map((each): Mined => ({ ...each, scope: scopeOf(projects, each) }));
   store.write(() => {
     for (const fresh of admission.vet?.(drafted) ?? drafted) {

@@ -97,12 +97,18 @@ function withConflict(candidate: Candidate, id: string): Candidate[] {
 /** The rules only restate the user's words, so a model's lesson from the same words is the same lesson. */
 function restatedBy(store: Store, config: Config, fresh: Candidate): Candidate[] {
   if (fresh.source.backend === 'rules') return [];
-  return fresh.evidence
-    .flatMap((entry) =>
-      candidatesCiting(store, entry.moment ?? '').filter((other) =>
-        other.evidence.some(({ quote }) => quote.includes(entry.quote) || entry.quote.includes(quote)),
-      ),
-    )
-    .filter((other) => other.source.backend === 'rules' && relate(fresh, other, config.dedup_similarity) !== 'opposite')
-    .map((other) => survivorOf(store, other));
+  return (
+    fresh.evidence
+      .flatMap((entry) =>
+        candidatesCiting(store, entry.moment ?? '').filter((other) =>
+          other.evidence.some(({ quote }) => quote.includes(entry.quote) || entry.quote.includes(quote)),
+        ),
+      )
+      // One turn of a theme may hold another lesson besides.
+      .filter(({ themes }) => !themes || themes.some((id) => fresh.themes?.includes(id)))
+      .filter(
+        (other) => other.source.backend === 'rules' && relate(fresh, other, config.dedup_similarity) !== 'opposite',
+      )
+      .map((other) => survivorOf(store, other))
+  );
 }

@@ -7,6 +7,7 @@ import type { Store } from './store.js';
 
 /** A moment with its task's outcome and what the ledger says of it. */
 export interface BacklogMoment extends Moment {
+  state: 'new' | 'ruled' | 'mined';
   outcome: Outcome;
   reason: string;
   added: number;
@@ -50,6 +51,32 @@ export function waitingForModel(store: Store, query: BacklogQuery, kinds: 'said'
 
 export function waitingForRules(store: Store, query: BacklogQuery): BacklogMoment[] {
   return select(store, `m.state = 'new' AND ${IN_ORIGINS}`, '', query);
+}
+
+/** Whether they are mined or not, but none that has made a call fail. */
+export function settledMoments(store: Store, ids: string[], settledBy: number): BacklogMoment[] {
+  const filter = "m.id IN (SELECT value FROM json_each(@ids)) AND m.state != 'aside' AND a.suspect_among IS NULL";
+  return select(store, filter, '', { ids: JSON.stringify(ids), origins: null, settledBy, limit: ids.length });
+}
+
+/** The id of the next thing that the user said in that session, if there is one. */
+export function nextTurnAfter(store: Store, id: string): string[] {
+  const query = `SELECT n.id FROM moments m CROSS JOIN moments n USING (agent, session, file)
+    WHERE m.id = ? AND n.kind = 'said' AND n.offset > m.offset ORDER BY n.offset LIMIT 1`;
+  return store.sql<string>(query).pluck().all(id);
+}
+
+export function hasWaitingTurn(store: Store, theme: string, origins: string[] | null): boolean {
+  const query = `SELECT 1 FROM theme_turns CROSS JOIN turns ON seq = turn CROSS JOIN moments m ON m.id = moment
+    WHERE theme = @theme AND m.state IN ('new', 'ruled') AND ${IN_ORIGINS}`;
+  return store.sql(query).get({ theme, origins: origins && JSON.stringify(origins) }) !== undefined;
+}
+
+/** A call that held this was answered, or was to blame for its failure. */
+export function wasTried(store: Store, id: string): boolean {
+  return (
+    store.sql("SELECT 1 FROM attempts WHERE moment = ? AND (state != 'new' OR suspect_among)").get(id) !== undefined
+  );
 }
 
 export function markRuled(store: Store, moments: string[]): void {
@@ -97,7 +124,7 @@ export function takeRevisedCandidates(store: Store): string[] {
   return ids;
 }
 
-function select(store: Store, filter: string, order: string, query: BacklogQuery): BacklogMoment[] {
+function select(store: Store, filter: string, order: string, query: BacklogQuery & { ids?: string }): BacklogMoment[] {
   const rows = store
     .sql<Row>(
       `SELECT m.*, t.outcome, t.reason, coalesce(a.failures, 0) AS failures, a.suspect_among AS suspectAmong,

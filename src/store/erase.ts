@@ -9,7 +9,16 @@ import type { Grave } from '../forget/grave.js';
 import { FORGETTING_FILE } from '../forget/grave.js';
 import { holds } from '../forget/needle.js';
 import type { Sifted } from '../forget/remains.js';
-import { callWithout, candidateWithout, concerns, decisionWithout, lessonWithout, sift } from '../forget/remains.js';
+import {
+  callWithout,
+  candidateWithout,
+  concerns,
+  decisionWithout,
+  lessonWithout,
+  lostQuotes,
+  sift,
+  withoutSaid,
+} from '../forget/remains.js';
 import { ifReadable } from '../model/errors.js';
 import { asList, asObject, parseJson } from '../model/json.js';
 import { candidateJournal } from './candidates.js';
@@ -72,10 +81,12 @@ export function siftJournals(
   const without = <T>(record: T, remove: (record: T, grave: Grave) => T | null): T | null =>
     graves.reduce<T | null>((rest, grave) => rest && remove(rest, grave), record);
   const history = readJournal(store, candidateJournal);
-  const candidates = sift(history, (candidate) => without(candidate, candidateWithout));
+  const unsaid = <T extends { said?: string[] }>(record: T): T => withoutSaid(record, lost, graves);
+  const lost = lostQuotes(history, graves);
+  const candidates = sift(history, (candidate) => without(unsaid(candidate), candidateWithout));
   const gone = new Set(candidates.gone.map(({ id }) => id));
   const lessons = sift(readJournal(store, lessonJournal), (lesson) =>
-    gone.has(lesson.id) ? null : without(lesson, lessonWithout),
+    gone.has(lesson.id) ? null : without(unsaid(lesson), lessonWithout),
   );
   return { history, candidates, lessons };
 }

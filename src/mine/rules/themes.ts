@@ -9,7 +9,7 @@ import { digest } from '../../model/digest.js';
 import type { Theme } from '../../model/theme.js';
 import { knownProjects } from '../../project/known.js';
 import { coversOf } from '../../recur/themes/covers.js';
-import { kindOf, labelOf } from '../../recur/themes/describe.js';
+import { kindOf } from '../../recur/themes/describe.js';
 import { topThemes } from '../../recur/themes/load.js';
 import { tasksAfter, usualSteps } from '../../recur/themes/steps.js';
 import { citeTheme, withTheme } from '../../recur/themes/tie.js';
@@ -86,8 +86,7 @@ function isOpen({ status, edited }: Candidate): boolean {
   return !edited && (status === 'scratch' || status === 'pending');
 }
 
-function draftOf(store: Store, { sample, quality }: Theme): Draft {
-  const label = labelOf(sample);
+function draftOf(store: Store, { label, sample, quality }: Theme): Draft {
   const isRequest = kindOf(sample) === 'request';
   const steps = isRequest ? usualSteps(tasksAfter(store, sample)) : [];
   const placeholders = [...new Set(steps.join(' ').match(PLACEHOLDER))].map((name) => `\`${name}\``);

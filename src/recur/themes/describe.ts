@@ -12,10 +12,11 @@ const MANNER = /^(?:use|prefer|keep|be|only|avoid|follow|make sure|ensure)\b|^(?
 /** A number, an address or a branch belongs to one occasion. */
 const OF_ONE_TIME = /\d|\w\/\S*[-/]|:\/\//;
 const LAST_VALUE = /(?: (?:to|for|at|on|in))? (?:[#v]?\d[\w.]*|\S+:\/\/\S+)\??$/;
+const SAME_LABEL = 0.9;
 const MIN_WISH_SHARE = 0.5;
 
-/** The wording that is most like all the others, of those that are orders and say little else. */
-export function labelOf(sample: ThemeTurn[]): string {
+/** The wording that is most like all the others, of those that are plain orders and that no other theme has taken. */
+export function labelOf(sample: ThemeTurn[], taken: string[] = []): string {
   const centre = centreOf(sample);
   const wordings = sample.flatMap(({ quote }) => {
     const { clauses } = readSentence(quote);
@@ -23,10 +24,13 @@ export function labelOf(sample: ThemeTurn[]): string {
     const parts = quote.length > LABEL_CHARS || OF_ONE_TIME.test(quote) ? clauses.map(({ text }) => text) : [];
     return [quote, ...parts].map((text) => withoutChatter(text).replace(LAST_VALUE, ''));
   });
+  const others = taken.map(weightsOf);
   const fit = (text: string): number => {
+    const words = weightsOf(text);
     const { clauses, terms } = readSentence(text);
     const isPlain = clauses[0]?.isOrder && terms.length > 1 && text.length <= LABEL_CHARS && !OF_ONE_TIME.test(text);
-    return cosine(weightsOf(text), centre) * (isPlain ? 1 : 0.7);
+    const isTaken = others.some((other) => cosine(other, words) >= SAME_LABEL);
+    return isTaken ? 0 : cosine(words, centre) * (isPlain ? 1 : 0.7);
   };
   const [best] = wordings.map((text) => ({ text, fit: fit(text) })).sort((a, b) => b.fit - a.fit);
   return head(best?.text ?? '', LABEL_CHARS);

@@ -12,7 +12,8 @@ const SAME = 0.75;
 const SAME_ACTION = 0.3;
 /** A key adds nothing if one theme has this share of its sentences already. */
 const COVERED = 0.5;
-const TWIN = 0.65;
+const TWIN = 2 / 3;
+
 /** One word says little ("status"), unless the agent always does the same upon it. */
 const SINGLE = { least: 0.25, perLift: 0.5 };
 /** The name of a product recurs too, but with another verb each time, and with no command that usually follows. */

@@ -40,19 +40,26 @@ function bury(machine) {
   for (let index = 0; index < 60; index += 1) machine.correct(`Use pnpm, ${index}: ${'mind the gap '.repeat(40)}`);
 }
 
-test('a candidate is judged, then replayed on other sessions’ tasks, and an idle pass asks nothing', async () => {
-  const machine = judged(model(), { exclude_projects: ['private'] });
+test('a lesson with no theme is not replayed', async () => {
+  const machine = judged(model());
   pastTask(machine, 'Install the packages for the blog');
-  pastTask(machine, 'Install a dependency for charts');
-  pastTask(machine, 'Install the packages for the merger', '/work/private');
+  await machine.pass();
+  expect(purposes(machine)).toEqual(['mine', 'judge']);
+});
+
+test('a candidate is judged, then replayed on its theme’s turns, and an idle pass asks nothing', async () => {
+  const machine = judged(model({ drafts: [draft({ themes: ['T1'] })] }), { exclude_projects: ['private'] });
+  pastTask(machine, 'Install the packages for the blog');
+  for (const cwd of ['/work/blog', '/work/charts']) pastTask(machine, 'use pnpm', cwd);
+  pastTask(machine, 'The merger is secret. Use pnpm', '/work/private');
   await machine.pass();
   await machine.pass();
   expect(purposes(machine)).toEqual(['mine', 'judge', 'replay']);
   expect(machine.journal('pending')).toMatchObject([
-    { judge: { verdict: 'passed', reason: 'So it seems.' }, replay: { cases: 2, wins: 1, losses: 1 } },
+    { judge: { verdict: 'passed', reason: 'So it seems.' }, replay: { cases: 3, wins: 2, losses: 1 } },
   ]);
   for (const prompt of machine.prompts()) expect(prompt).toContain(OWN_PROMPT_MARK);
-  expect(machine.prompts()[2]).not.toMatch(/merger|date library/);
+  expect(machine.prompts()[2]).not.toMatch(/merger|date library|the blog/);
 });
 
 test('a weak one is rewritten with the complaint, grounded, and judged again', async () => {
@@ -183,7 +190,7 @@ test('under auto, one vendor sees no lesson or task of another, nor a lesson mer
   );
   await machine.configure({ mining_backend: 'auto', max_pending: 5 }).pass();
   const seen = readFileSync(log, 'utf8');
-  expect(seen).toContain('blog dates');
+  expect(seen).toContain('ISO 8601');
   expect(seen).not.toMatch(/pnpm|release|merger/);
   expect(
     machine

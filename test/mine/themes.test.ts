@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { createMachine } from '../support/machine.js';
+import { work } from '../support/patterns.js';
+import { draft } from '../support/records.js';
+import { PR_COMMENTS, repeatsOf, withRepeats } from '../support/themes.js';
+
+const command = (changes = {}) =>
+  draft({
+    name: 'pr-comments',
+    title: 'Work through the review',
+    description: 'Answers each open thread.',
+    category: 'workflow',
+    form: 'command',
+    body: 'Fetch the threads, mend each, and push.',
+    themes: ['T1'],
+    evidence: ['address the PR comments'],
+    ...changes,
+  });
+const say = (machine, turns) => {
+  for (const request of turns) work(machine, [], { request });
+  return machine;
+};
+const squashes = ['squash the commits', 'squash those commits first', 'please squash all commits'];
+
+test('the first call shows a theme whole, and its lesson counts every session and knows their words', async () => {
+  const machine = withRepeats().useModel([command()]);
+  await machine.pass();
+  const [prompt, ...others] = machine.prompts();
+  expect(others).toEqual([]);
+  expect(prompt).toMatch(/<excerpts>\n## Theme T1: said 5 times in 5 sessions/);
+  expect(prompt).toMatch(/THEN: ran gh api repos\/acme\/shop\/pulls\/1\d\/comments; git commit .*; git push/);
+  for (const words of [...PR_COMMENTS, 'raise the upload limit'])
+    expect(prompt.split(`USER: ${words}\n`)).toHaveLength(2);
+  const [row] = repeatsOf(machine);
+  expect(machine.candidates()).toMatchObject([{ id: row.lesson, form: 'command', occurrences: 5, themes: [row.id] }]);
+  expect(machine.candidates()[0].said).toContain('more PR comments, please address them');
+  expect(row.label).toBe('Work through the review');
+});
+
+test('identical words are shown once, and still count', async () => {
+  const machine = say(createMachine(), Array(7).fill('use pnpm here')).useModel([draft()]);
+  expect(await machine.pass()).toMatchObject({ backlog: 0, calls: 1 });
+  expect(machine.prompts()[0].split('use pnpm here')).toHaveLength(2);
+  expect(machine.candidates()).toMatchObject([{ occurrences: 7 }]);
+});
+
+test('a theme is shown again only when it has doubled, and its lesson is then written anew', async () => {
+  const machine = withRepeats(undefined, PR_COMMENTS.slice(0, 4)).useModel([command()]);
+  await machine.pass();
+  await say(machine.useModel([]), ['address the last PR comments']).pass();
+  expect(machine.prompts()[1]).not.toContain('## Theme');
+  expect(machine.prompts()[1]).toContain('USER: address the last PR comments\n\n');
+  const body = 'Reply in each thread with the commit.';
+  await say(machine.useModel([command({ body })]), ['address the PR comments, and reply']).pass();
+  expect(machine.prompts()[2]).toContain('(its lesson so far) pr-comments: Fetch the threads');
+  expect(machine.candidates()).toMatchObject([{ body, occurrences: 6 }]);
+});
+
+test('a model’s lesson takes the place of the one that the rules wrote', async () => {
+  const machine = withRepeats();
+  await machine.pass();
+  const [{ id }] = machine.candidates();
+  await machine.useModel([command()]).pass();
+  expect(machine.candidates()).toMatchObject([{ id, name: 'pr-comments', status: 'pending', occurrences: 5 }]);
+});
+
+test('the model joins and dismisses themes, and that holds when they are grouped again', async () => {
+  const joined = say(withRepeats(), squashes).useModel([command({ themes: ['T1', 'T2'] })]);
+  await joined.pass();
+  expect(repeatsOf(say(joined, ['squash the commits now']))).toMatchObject([{ sessions: 9 }]);
+
+  const machine = say(createMachine(), squashes).useModel({ candidates: [], dismissed: ['T1', 'T9'] });
+  await machine.pass();
+  expect(repeatsOf(say(machine, ['squash the commits now']))).toEqual([]);
+  expect(repeatsOf(machine, '--all')).toMatchObject([{ dismissed: true, sessions: 4 }]);
+});
+
+test('a draft that names a theme and quotes nothing stays in scratch', async () => {
+  const machine = withRepeats().useModel([command({ evidence: ['made up'], form: 'macro' })]);
+  await machine.pass();
+  expect(machine.candidates()).toMatchObject([{ status: 'scratch', occurrences: 0 }]);
+});
+
+test('forgetting one session takes its words from an installed lesson, and leaves the lesson', async () => {
+  const machine = withRepeats(withRepeats(), ['address the zanzibar PR comments'], { sessionId: 'secret' }).useModel([
+    command(),
+  ]);
+  await machine.pass();
+  expect(machine.run('review', 'install', 'pr-comments', '--as', 'memory').status).toBe(0);
+  expect(machine.journal('lessons')[0].said.join()).toContain('zanzibar');
+  machine.run('forget', '--session', 'secret', '--yes');
+  expect(machine.stored()).not.toContain('zanzibar');
+  expect(machine.journal('lessons')).toMatchObject([{ name: 'pr-comments' }]);
+});
+
+test('digests lose their polling, and a full prompt shows one of those that did the same work', async () => {
+  const machine = createMachine({ min_segment_chars: 0 }).useModel([], { max_prompt_chars: 9000 });
+  const routine = (at) => [
+    { edit: `src/${'part/'.repeat(20)}${at}.ts` },
+    'npm test',
+    'gh run view 1',
+    'gh run view 1',
+    `git commit -m "${'note '.repeat(30)}${at}"`,
+  ];
+  for (let at = 0; at < 40; at += 1) work(machine, routine(at), { request: `job${at}` });
+  work(machine, [...routine(99), 'terraform apply'], { request: 'job99' });
+  expect(await machine.pass()).toMatchObject({ backlog: 0, calls: 1 });
+  expect(machine.prompts()[0]).toContain('RAN: terraform apply');
+  expect(machine.prompts()[0]).not.toContain('RAN: gh run view');
+  for (let at = 0; at < 40; at += 1) expect(machine.prompts()[0]).toContain(`USER: job${at}\n`);
+});
