@@ -64,7 +64,7 @@ export class Effects {
         const limit = now.find((file) => file.path === lost.path)?.cutAt;
         return limit === undefined
           ? `${basename(path)} keeps ${agent.title} from reading ${lost.path}`
-          : `a rule in ${basename(path)} pushes the end of ${lost.path} past the ${sizeOf(limit)} that ${agent.title} reads`;
+          : `more text in ${basename(path)} pushes the end of ${lost.path} past the ${sizeOf(limit)} that ${agent.title} reads`;
       }
     return null;
   }

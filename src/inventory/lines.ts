@@ -36,6 +36,8 @@ export interface Statement {
   /** The heading that it stands under, and the sentence that leads up to its list or code block. */
   context: string;
   isCode: boolean;
+  /** It is the description of a skill or a command. */
+  isSummary?: boolean;
   /** 2 if it insists, 1 if it gives an order, and 0 if it only tells. */
   force: number;
   terms: Set<string>;

@@ -43,6 +43,7 @@ export class Instructions {
   private readonly installed = new Map<string, string[]>();
   private readonly byFolder = memoize((folder: string) => memoize((agent: string) => this.read(agent, folder || null)));
   private readonly byFile = memoize((file: string) => memoize((text: string) => this.parse(file, text)));
+  private readonly summaries = new Set<string>();
   private readonly folders = new Map<string, string>();
 
   constructor(
@@ -118,6 +119,7 @@ export class Instructions {
       return memory ? disk.list(memory, '.md').filter((file) => dirname(file) === memory) : [];
     });
     const named = [null, repository?.root ?? folder].flatMap((project) => namedFor(agent, host, project));
+    for (const { path } of named) this.summaries.add(disk.real(path));
     return [
       ...loadedBy(disk, host, agent, folder)
         .filter(({ path }) => PROSE.test(path))
@@ -129,7 +131,8 @@ export class Instructions {
 
   private parse(file: string, text: string): Statement[] {
     const own = this.installed.get(file);
-    return own?.length === 0 ? [] : statementsIn(file, this.clean(own ? withoutRules(text, own) : text));
+    const statements = own?.length === 0 ? [] : statementsIn(file, this.clean(own ? withoutRules(text, own) : text));
+    return this.summaries.has(file) ? statements.map((each) => ({ ...each, isSummary: true })) : statements;
   }
 }
 

@@ -16,8 +16,8 @@ const MAX_QUOTES = 3;
 export interface Offer {
   title: string;
   proposal: Proposal;
-  /** The lesson whose record led to it. */
-  lesson: Lesson;
+  /** The lesson whose record led to it, or what stands for a line of the user's own. */
+  lesson: Pick<Lesson, 'id' | 'category' | 'scope' | 'project_id' | 'project_path'>;
   /** That of its target, if it is not the lesson's. */
   scope?: Lesson['scope'];
   /** Where its words are from, if not from the lesson. `forget` goes by this. */
@@ -64,7 +64,7 @@ export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
   };
 }
 
-function sourceFrom(lesson: Lesson, first: Evidence | undefined): Candidate['source'] {
+function sourceFrom(lesson: Offer['lesson'], first: Evidence | undefined): Candidate['source'] {
   return {
     project: first?.project ?? lesson.project_path,
     project_id: first?.project_id ?? lesson.project_id,

@@ -17,6 +17,7 @@ import { keyOf, type Offer, placesOf, toCandidate } from './offer.js';
 import { findOverlaps, type Overlap } from './overlaps.js';
 import { offerSkillPatches } from './promote.js';
 import { offerRemedy } from './remedies.js';
+import { offerRewordings } from './reword.js';
 
 /** So that upkeep does not crowd new lessons out of the queue. */
 const MAX_PENDING_PROPOSALS = 5;
@@ -75,6 +76,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   const remedies = records.flatMap((record) => offerRemedy(store, workspace, record));
   const isCorrected = ({ proposal }: Offer): boolean => proposal.basis.length > 1;
   return [
+    ...offerRewordings(store, workspace),
     ...remedies.filter(isCorrected),
     ...records.flatMap((record) => offerSkillPatches(store, workspace, record)),
     ...overlaps.flatMap(([a, b, share]) => {

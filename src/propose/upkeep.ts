@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { codeOf } from '../model/errors.js';
 import { DAY_MS } from '../model/time.js';
 import type { Workspace } from '../model/workspace.js';
+import { countCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { getNote, hasLessons, setNote, stampOfStore } from '../store/tracking.js';
 
@@ -11,7 +12,7 @@ const AT_LEAST_EVERY_MS = DAY_MS;
 
 /** Records what was observed and updates the proposals, if anything has changed. Returns how many it queued. */
 export async function runUpkeep(store: Store, workspace: Workspace, hasNews: boolean): Promise<number> {
-  if (!hasLessons(store)) return 0;
+  if (!hasLessons(store) && countCandidates(store).scratch === 0) return 0;
   const now = workspace.host.now();
   const stampOf = (watched: string[]): string =>
     JSON.stringify([stampOfStore(store), workspace.config.max_pending, watched.map(stampOfFile)]);

@@ -15,7 +15,7 @@ import type { Workspace } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { getCandidate } from '../store/candidates.js';
-import { bytesOf, type Change, ConflictError, checkChange } from '../store/changes.js';
+import { bytesOf, type Change, ConflictError, checkChange, readInside } from '../store/changes.js';
 import { commit } from '../store/commit.js';
 import { lastVerdictId } from '../store/decisions.js';
 import { readHistory } from '../store/history.js';
@@ -172,7 +172,12 @@ export function newRisks(store: Store, { action, lessons = [], changes = [] }: V
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);
     return lesson.status === 'active' && !inForce ? findRisks(lesson) : [];
   });
-  const ofFiles = changes.flatMap((change) => lintExposed({ file: change.path, text: String(bytesOf(change) ?? '') }));
+  // In the user's own file, the lines that are there already are in force too.
+  const ofFiles = changes.flatMap((change) => {
+    const lint = (bytes: Buffer | null): Finding[] => lintExposed({ file: change.path, text: String(bytes ?? '') });
+    const known = new Set(lint(readInside(change.root, change.path)).map(({ label, text }) => `${label} ${text}`));
+    return lint(bytesOf(change)).filter(({ label, text }) => !known.has(`${label} ${text}`));
+  });
   return [...ofLessons, ...ofFiles];
 }
 

@@ -1,7 +1,7 @@
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
 
 interface DiffItem {
-  /** The lesson's name, or the path of the user's own skill. */
+  /** The lesson's name, or the path of the user's own file. */
   target: string;
   field: ProposalItem['field'];
   /** Lines. They are mined text, to be shown as text. */
@@ -12,8 +12,8 @@ interface DiffItem {
 /** A proposal's change, item by item, for any surface to show. */
 export function diffProposal({ targets, items }: Proposal): DiffItem[] {
   const lines = (text: string): string[] => (text === '' ? [] : text.split('\n'));
-  return items.map(({ target, field, removed, added }) => ({
-    target: targets[target]?.path ?? targets[target]?.name ?? '',
+  return items.map(({ target, field, line, removed, added }) => ({
+    target: `${targets[target]?.path ?? targets[target]?.name ?? ''}${line ? `:${line}` : ''}`,
     field,
     removed: lines(removed),
     added: lines(added),
@@ -30,5 +30,6 @@ export function describeProposal(proposal: Proposal): string {
 
 /** The candidate's field of this name holds the proposed text, and is the one that a reviewer may edit. */
 export function editableField({ items: [first] }: Proposal): 'description' | 'body' | null {
+  if (first?.field === 'line') return 'body';
   return first?.field === 'description' || first?.field === 'body' ? first.field : null;
 }

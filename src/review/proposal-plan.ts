@@ -3,12 +3,15 @@
 import { dirname } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { ProposalItem } from '../../state/generated/proposal.js';
+import { TrialDisk } from '../inventory/disk.js';
+import { Effects } from '../inventory/effects.js';
 import { defaultTargets } from '../inventory/places.js';
 import type { Candidate, Proposed } from '../model/candidate.js';
 import type { Workspace } from '../model/workspace.js';
+import { findOwnRepository } from '../project/identify.js';
 import { mergeEvidence } from '../score/evidence.js';
 import { getCandidate } from '../store/candidates.js';
-import { bytesOf, type Change, StaleError } from '../store/changes.js';
+import { bytesOf, type Change, ConflictError, StaleError } from '../store/changes.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { withLessonText, withText } from './edits.js';
@@ -29,7 +32,11 @@ export function planProposal(store: Store, workspace: Workspace, { proposal, evi
   for (const [index, { lesson: id = '', path, hash }] of proposal.targets.entries()) {
     const items = proposal.items.filter(({ target }) => target === index);
     if (path) {
-      const content = items.reduce((text, { added }) => appendTo(text, added), String(readOwnSkill(path)));
+      const content = items.reduce(
+        (text, { line, added }) => (line ? replaceLine(text, line, added) : appendTo(text, added)),
+        String(readOwnSkill(path)),
+      );
+      checkRoom(workspace, path, content);
       plan.changes.push({ root: dirname(path), path, expected: hash, content });
       continue;
     }
@@ -65,6 +72,23 @@ function applyItem(workspace: Workspace, lesson: Lesson, { field, added }: Propo
     file.path === 'SKILL.md' ? { path: file.path, content: appendTo(String(bytesOf(file)), added) } : file,
   );
   return { ...lesson, body: appendTo(lesson.body, added).trimEnd(), files };
+}
+
+/** A longer line can push the end of a file past what an agent reads. */
+function checkRoom(workspace: Workspace, path: string, content: string): void {
+  const disk = new TrialDisk();
+  if (Buffer.byteLength(content) <= (disk.bytes(path)?.length ?? 0)) return;
+  const project = findOwnRepository(dirname(path), workspace.host.home)?.root ?? null;
+  const harm = new Effects(workspace, project).harm(disk, disk.with(path, Buffer.from(content)), path);
+  if (harm) throw new ConflictError(`There is no room for the new text: ${harm}.`);
+}
+
+/** The line keeps its byte-order mark and its kind of line end. */
+function replaceLine(text: string, line: number, added: string): string {
+  const lines = text.split('\n');
+  const end = text.includes('\r\n') ? '\r\n' : '\n';
+  const replaced = (lines[line - 1] ?? '').replace(/[^\ufeff\r][^\r]*/, () => added.trimEnd().replace(/\r?\n/g, end));
+  return lines.with(line - 1, replaced).join('\n');
 }
 
 /** Every character that is there stays, and the new lines end as the old ones do. */

@@ -32,13 +32,15 @@ export interface CandidateView extends CandidateRecord {
   written_note?: string;
 }
 
-/** Best first. */
-export function listQueue(
+/** Best first, after what the user has had to say although it is written down. */
+export async function listQueue(
   store: Store,
   workspace: Workspace,
   { all = false }: { all?: boolean | undefined } = {},
 ): Promise<CandidateView[]> {
-  return viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
+  const views = await viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
+  const isIgnored = ({ written, status }: CandidateView): number => Number(written !== null && status === 'pending');
+  return views.sort((a, b) => isIgnored(b) - isIgnored(a));
 }
 
 /** By id, by the start of an id, or by name. */
@@ -62,6 +64,12 @@ export function searchCandidates(store: Store, workspace: Workspace, text: strin
   return viewsOf(store, workspace, findInCandidates(store, text).slice(0, MAX_FOUND));
 }
 
+function lineToReword(candidate: Candidate): Written | null {
+  if (candidate.kind !== 'proposal') return null;
+  const [file, line] = [candidate.proposal.targets[0].path, candidate.proposal.items[0].line];
+  return file && line ? { file, line } : null;
+}
+
 async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): Promise<CandidateView[]> {
   const labels = await labelRisks(store, candidates);
   const instructions = new Instructions(store, workspace);
@@ -74,7 +82,7 @@ async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate
     const skill = candidate.status === 'scratch' ? getKnownSkill(store, candidate.id)?.skill : null;
     const written =
       writtenAt(instructions.findForCandidate(candidate)) ??
-      (skill?.endsWith('SKILL.md') ? { file: skill, line: 1 } : null);
+      (skill?.endsWith('SKILL.md') ? { file: skill, line: 1 } : lineToReword(candidate));
     return {
       ...record,
       kind: candidate.kind,
@@ -86,7 +94,8 @@ async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate
       composite,
       suggested: suggestInstall(candidate),
       written,
-      ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
+      ...(written &&
+        candidate.kind !== 'proposal' && { written_note: describeWritten(written, candidate.occurrences) }),
       ...(candidate.status === 'scratch' && {
         held:
           written && !candidate.check ? `you already have ${written.file}` : holdReason(candidate, workspace.config),
