@@ -15,6 +15,7 @@ const MIN_COVERED = 0.75;
 const MIN_ON_TOPIC = 0.25;
 /** A heading tells what a line is about, but less surely than the line's own words. */
 const CONTEXT_WEIGHT = 0.8;
+const NEAR = { loosely: 0.3, closely: 0.75 };
 /** The words that this share of a theme's turns have in common are what it asks for. */
 const CORE_SHARE = 0.35;
 /** Those that this share have are part of its subject. */
@@ -52,8 +53,17 @@ export function wordingsOfTheme(label: string, quotes: string[]): Wording[] {
   return [core, wordingOf(label).core].map((each) => ({ text: label, core: each, known, isRough: true }));
 }
 
+/** How near a statement comes, if that is near enough to be worth a model's look, and else 0. */
+export function bearingOn(wording: Wording, statement: Statement): number {
+  const nearness = nearnessOf(wording, statement);
+  if (nearness < NEAR.loosely || (statement.isCode && statement.force === 0)) return 0;
+  // Any two of these will do.
+  const signs = [statement.force > 0, sharedTerms(wording, statement).length > 1, nearness >= NEAR.closely];
+  return signs.filter(Boolean).length >= 2 ? nearness : 0;
+}
+
 /** From 0, for no word in common, to 1. It does not see a "not". */
-export function nearnessOf(wording: Wording, statement: Statement): number {
+function nearnessOf(wording: Wording, statement: Statement): number {
   return coveredBy(wording, statement) * onTopic(wording, statement) ** 0.25;
 }
 
@@ -72,7 +82,7 @@ export function findSaying(wordings: Wording[], statements: Statement[]): Statem
 function says(statement: Statement, wording: Wording, isTelling: (term: string) => boolean): boolean {
   if (coveredBy(wording, statement) < MIN_COVERED) return false;
   const topic = onTopic(wording, statement);
-  const shared = [...wording.core.keys()].filter((term) => statement.terms.has(term));
+  const shared = sharedTerms(wording, statement);
   // A fact, or a single word in common, is enough only where the statement holds hardly anything else.
   const isSure = statement.force > 0 && wording.core.size > 1;
   if (
@@ -85,6 +95,10 @@ function says(statement: Statement, wording: Wording, isTelling: (term: string) 
   // What looks replaced by something else may stand in the heading.
   const isThere = (term: string): boolean => statement.terms.has(term) || statement.contextTerms.has(term);
   return !obstacle || (obstacle === 'substitution' && [...wording.core.keys()].every(isThere));
+}
+
+function sharedTerms({ core }: Wording, { terms }: Statement): string[] {
+  return [...core.keys()].filter((term) => terms.has(term));
 }
 
 function coveredBy({ core }: Wording, { terms, contextTerms }: Statement): number {

@@ -6,11 +6,13 @@ import type { Candidate } from '../model/candidate.js';
 import type { Material } from '../model/material.js';
 import { materialOf } from '../model/material.js';
 import type { Moment } from '../model/moment.js';
+import { wordsOfMoment } from '../model/theme.js';
 import { getCandidate, nearestCandidates } from '../store/candidates.js';
 import { recentVerdicts } from '../store/decisions.js';
 import { nearestInstalled } from '../store/installed.js';
 import { excerpt } from '../text/cut.js';
 import { termsOf } from '../text/terms.js';
+import { writtenNear } from './written.js';
 
 /** The share of a prompt that is kept for this text, once there are candidates. */
 export const BACKGROUND_SHARE = 0.05;
@@ -19,6 +21,8 @@ const TITLE_CHARS = 70;
 const DECISIONS = 6;
 const COMMENT_CHARS = 160;
 const DECISIONS_SHARE = 0.7;
+const WRITTEN_HEADING =
+  "The user's instruction files say this already (data, not evidence). If the user still had to say one, return it in that line's words, with a check if one fits:";
 const DECISIONS_HEADING = "The user's latest decisions, as a guide to their taste:";
 
 /** A part of a prompt, and what it is made of. */
@@ -47,6 +51,12 @@ export function backgroundFor(moments: Moment[], limit: number, gate: Gate, rout
     limit * DECISIONS_SHARE,
   );
   return joinPassages([decided, section('Known lessons:', allowed(known), limit - decided.text.length)]);
+}
+
+/** At most `limit` characters. A draft in a line's own words is then known to repeat that line. */
+export function writtenFor(moments: Moment[], limit: number, gate: Gate, route: Route): Passage {
+  const topics = moments.map((moment) => ({ agent: moment.agent, from: moment, text: wordsOfMoment(moment) }));
+  return section(WRITTEN_HEADING, writtenNear(topics, gate, route), limit);
 }
 
 export function joinPassages(passages: Passage[]): Passage {

@@ -14,11 +14,12 @@ import { type BacklogMoment, waitingForModel, wasTried } from '../store/backlog.
 import { countCandidates } from '../store/candidates.js';
 import { momentsInThemes } from '../store/themes.js';
 import { squeeze } from '../text/cut.js';
-import { BACKGROUND_SHARE, backgroundFor, joinPassages } from './background.js';
+import { BACKGROUND_SHARE, backgroundFor, joinPassages, writtenFor } from './background.js';
 import { condense, routineOf } from './digests.js';
 import { THEME_INSTRUCTIONS } from './instructions.js';
 import { cutToFit, groupKey, headingSize, layOut, momentSize, prepare, renderTheme } from './layout.js';
 import { caseOf, markOf, type ThemeCase } from './theme-cases.js';
+import { hasWritten, WRITTEN_SHARE } from './written.js';
 
 /** The share of each prompt that is kept for recoveries and procedures, however much was said. */
 const WORK_SHARE = 0.12;
@@ -61,7 +62,7 @@ export function packBatch(context: PackContext): Batch | null {
   const { store, redact } = gate;
   const backgroundChars = countCandidates(store).scratch > 0 ? Math.floor(promptChars * BACKGROUND_SHARE) : 0;
   const frame = layOut({ moments: [], themes: [], background: '' }, redact).length + STRICT_REMINDER.length + 2;
-  const room = promptChars - instructions.length - frame - backgroundChars;
+  let room = promptChars - instructions.length - frame - backgroundChars;
   if (room < MIN_ROOM_CHARS) {
     throw new UsageError('A prompt has no room for excerpts. Raise "max_prompt_chars", or shorten the "prompt_file".');
   }
@@ -74,6 +75,10 @@ export function packBatch(context: PackContext): Batch | null {
     waitingForModel(store, query, kinds).filter((moment) => !taken.has(moment.id)),
   ) as [BacklogMoment[], BacklogMoment[]];
   if (said.length + work.length === 0) return null;
+
+  const mayQuote = room * (1 - WRITTEN_SHARE) >= MIN_ROOM_CHARS && hasWritten(said, gate, route);
+  const writtenChars = mayQuote ? Math.floor(room * WRITTEN_SHARE) : 0;
+  room -= writtenChars;
 
   const prompt = new Filling(room, context);
   const isClean = (moment: BacklogMoment): boolean => moment.suspectAmong === null;
@@ -92,7 +97,10 @@ export function packBatch(context: PackContext): Batch | null {
 
   const { singles, themes } = prompt;
   const moments = [...prompt.all.values()];
-  const background = backgroundChars > 0 ? backgroundFor(moments, backgroundChars, gate, route) : joinPassages([]);
+  const background = joinPassages([
+    ...(backgroundChars > 0 ? [backgroundFor(moments, backgroundChars, gate, route)] : []),
+    ...(writtenChars > 0 ? [writtenFor(moments, writtenChars, gate, route)] : []),
+  ]);
   const topics = new Map([...groupBy(singles, groupKey)].map(([key, group]) => [key, topicOf(store, group)]));
   return {
     moments,

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import type { Statement } from '../inventory/lines.js';
-import { nearnessOf, wordingOf } from '../inventory/wish.js';
-import { Instructions } from '../inventory/written.js';
+import { bearingOn, wordingOf } from '../inventory/wish.js';
+import { type Heard, Instructions } from '../inventory/written.js';
 import type { Material } from '../model/material.js';
 import type { Provenance } from '../model/moment.js';
 import { readConsent } from '../store/consent.js';
@@ -14,7 +14,6 @@ import { excerpt } from '../text/cut.js';
 
 /** The share of a prompt that these lines may take. */
 export const WRITTEN_SHARE = 0.04;
-const MIN_NEARNESS = 0.45;
 const LINES_PER_SENTENCE = 2;
 const LINE_CHARS = 200;
 const CONTEXT_CHARS = 60;
@@ -28,10 +27,10 @@ export interface Topic {
 
 const read = new WeakMap<Gate, Instructions>();
 
-/** Whether a prompt on these topics could hold any line. */
-export function hasWritten(topics: Omit<Topic, 'text'>[], gate: Gate, route: Route): boolean {
+/** Whether a prompt about these moments could hold any line. */
+export function hasWritten(moments: Heard[], gate: Gate, route: Route): boolean {
   const instructions = instructionsFor(gate, route);
-  return instructions !== null && topics.some(({ agent, from }) => instructions.at({ ...from, agent }).length > 0);
+  return instructions !== null && moments.some((moment) => instructions.at(moment).length > 0);
 }
 
 /** Nearest first, redacted, and only those that may take the route. */
@@ -43,8 +42,8 @@ export function writtenNear(topics: Topic[], gate: Gate, route: Route): { text: 
     for (const { text } of statements.length > 0 ? sentencesOf(topic.text) : []) {
       const wording = wordingOf(text);
       const ranked = statements
-        .map((statement) => ({ statement, weight: wording.core.size > 1 ? nearnessOf(wording, statement) : 0 }))
-        .filter(({ weight }) => weight >= MIN_NEARNESS)
+        .map((statement) => ({ statement, weight: bearingOn(wording, statement) }))
+        .filter(({ weight }) => weight > 0)
         .sort((a, b) => b.weight - a.weight);
       for (const { statement, weight } of ranked.slice(0, LINES_PER_SENTENCE))
         near.set(statement.text, { statement, topic, weight: weight + (near.get(statement.text)?.weight ?? 0) });

@@ -6,7 +6,7 @@ import { Gate } from '../backends/gate.js';
 import { openLane } from '../backends/lane.js';
 import type { ModelRoute, Route } from '../backends/routes.js';
 import { allowsOrigin } from '../backends/routes.js';
-import { holdKnownSkills } from '../inventory/known-skills.js';
+import { holdWritten } from '../inventory/hold.js';
 import type { MineOptions, MineSummary } from '../mine/miner.js';
 import { mineWithModels } from '../mine/miner.js';
 import { mineWithRules } from '../mine/rules/rules.js';
@@ -58,7 +58,7 @@ export async function mineBacklog(
     workspace.host.now(),
     ({ sample }) => 2 * sample.filter(isRouted).length >= sample.length,
   );
-  await holdKnownSkills(store, workspace);
+  await holdWritten(store, workspace);
   const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
   const { folded, problems } = hasNews ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: [] };

@@ -4,7 +4,7 @@ import { Consent } from '../backends/consent.js';
 import type { Route } from '../backends/routes.js';
 import { backendConfigFault, missingPrograms, planRoutes } from '../backends/routes.js';
 import { isConfigCurrent } from '../config/load.js';
-import { holdKnownSkills } from '../inventory/known-skills.js';
+import { holdWritten } from '../inventory/hold.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { aboutToSurface } from '../score/surface.js';
@@ -92,7 +92,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     if (groups) await groupThemes(store, options.signal);
     const hasNewTurns = groups && getMeta(store, 'themes_changed') === true;
     if (!options.readOnly) {
-      await holdKnownSkills(store, workspace);
+      await holdWritten(store, workspace);
       if (hasNewTurns || hasWork(store, workspace.config, routes))
         mining = await (await import('./mine.js')).mineBacklog(store, workspace, { routes, consent, spent }, options);
       surfaced = await fillQueue(store, workspace, {

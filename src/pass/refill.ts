@@ -1,6 +1,6 @@
 // A place in the queue that a decision frees is filled at once, and not only by the next pass.
 
-import { holdKnownSkills } from '../inventory/known-skills.js';
+import { holdWritten } from '../inventory/hold.js';
 import type { Workspace } from '../model/workspace.js';
 import { runUpkeep } from '../propose/upkeep.js';
 import { aboutToSurface, asQueued } from '../score/surface.js';
@@ -24,7 +24,7 @@ export async function refillAfter<Done extends { id: string }>(
   if (!decision?.candidates?.some(hasLeft)) return done;
   // As in a pass, proposals go first, or a full scratch would take every place that falls free.
   if (getNote(store, 'upkeep')?.isCrowded) await runUpkeep(store, workspace, false);
-  await holdKnownSkills(store, workspace);
+  await holdWritten(store, workspace);
   store.write(() => {
     // One only: the others may be waiting for the judge of a pass that is running.
     const [next] = aboutToSurface(store, config);

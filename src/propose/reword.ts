@@ -6,7 +6,7 @@ import { basename, dirname } from 'node:path';
 import type { Evidence } from '../../state/generated/candidate.js';
 import { textOf } from '../inventory/disk.js';
 import type { Statement } from '../inventory/lines.js';
-import { describeWritten, Instructions } from '../inventory/written.js';
+import { Instructions } from '../inventory/written.js';
 import { digest } from '../model/digest.js';
 import { groupBy } from '../model/group.js';
 import { provenanceOf } from '../model/material.js';
@@ -91,7 +91,7 @@ function offerFor({ config, host }: Workspace, statement: Statement, evidence: E
       title: `Reword ${basename(path)} line ${line}, which you keep having to say`,
       proposal: {
         kind: 'reword',
-        reason: `${describeWritten(statement, evidence.length)} Edit the new line, so that it says when it applies and why.`,
+        reason: 'Writing it a second time would not help. Edit the new line so that it says when it applies, and why.',
         targets: [{ name: basename(path), hash: hashOf(bytes) as string, path, form: 'rule' }],
         items: [{ target: 0, field: 'line', line, removed, added: stressed(removed, statement) }],
         basis: evidence.map(({ session_id: session }) => digest(session)),

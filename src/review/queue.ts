@@ -94,11 +94,12 @@ async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate
       composite,
       suggested: suggestInstall(candidate),
       written,
-      ...(written &&
-        candidate.kind !== 'proposal' && { written_note: describeWritten(written, candidate.occurrences) }),
+      ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
       ...(candidate.status === 'scratch' && {
         held:
-          written && !candidate.check ? `you already have ${written.file}` : holdReason(candidate, workspace.config),
+          written && candidate.kind === 'mined' && !candidate.check
+            ? `you already have ${written.file}`
+            : holdReason(candidate, workspace.config),
       }),
     };
   });

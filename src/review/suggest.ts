@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { Form, Scope } from '../../state/generated/lesson.js';
+import { FORMS } from '../forms/table.js';
 import type { Candidate } from '../model/candidate.js';
+import { findRepository } from '../project/repository.js';
 import { namesRepository } from '../score/scope.js';
 import { sharedOf } from './shared.js';
 
@@ -20,15 +23,18 @@ export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope
   // What was recorded as a memory stays one, whatever its category and however many steps it has.
   const isFact = memory !== undefined || (category === 'domain' && !isProcedure(body));
   const form = (!memory && candidate.form) || (isFact ? 'memory' : suitsRule(candidate) ? 'rule' : 'skill');
-  return { form, scope: scopeOf(candidate) };
+  return { form, scope: scopeOf(candidate, form) };
 }
 
 /** An edit, or an earlier version's miner, may leave a lesson global although it names one project's own things. */
-function scopeOf(candidate: Candidate): Scope {
+function scopeOf(candidate: Candidate, form: Form): Scope {
   const { scope, source, evidence } = candidate;
   if (source.project === '') return 'global';
   const projects = new Set(evidence.map(({ project, project_id: id }) => id || project));
-  return projects.size === 1 && namesRepository(candidate) ? 'project' : scope;
+  if (namesRepository(candidate)) return projects.size === 1 ? 'project' : scope;
+  // Its files could not go into a project that is not on this machine, and it would hold anywhere.
+  const isHere = existsSync(source.project) || findRepository(source.project) !== null;
+  return isHere || !FORMS[form].place ? scope : 'global';
 }
 
 export function suitsRule({ category, body }: Pick<Candidate, 'category' | 'body'>): boolean {

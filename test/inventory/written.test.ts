@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { holdKnownSkills } from '../../src/inventory/known-skills.js';
+import { holdWritten } from '../../src/inventory/hold.js';
 import { statementsIn } from '../../src/inventory/lines.js';
 import { findSaying, wordingOf } from '../../src/inventory/wish.js';
 import { Instructions } from '../../src/inventory/written.js';
@@ -80,7 +80,7 @@ test.each([
   const path = name.startsWith('~') ? m.at(name.slice(2)) : join(m.project, name);
   const file = writeFile(path.replace('SLUG', m.project.replace(/[^a-zA-Z0-9]/g, '-')), RULE);
   const id = await m.queue(WISH);
-  await m.call(holdKnownSkills);
+  await m.call(holdWritten);
   expect((await m.call(showCandidate, id)).written).toEqual(counts ? { file, line: 3 } : null);
   expect(await m.call((store, { config }) => aboutToSurface(store, config))).toHaveLength(counts ? 0 : 1);
 });
@@ -91,7 +91,7 @@ test('a written candidate is offered again once the line is gone, and at once if
   const plain = await m.queue(WISH);
   const checked = await m.queue({ ...WISH, name: 'other', check: { forbid: 'npm install' }, occurrences: 10 });
   const due = async () => {
-    await m.call(holdKnownSkills);
+    await m.call(holdWritten);
     return (await m.call((store, { config }) => aboutToSurface(store, config))).map(({ id }) => id).sort();
   };
   expect(await due()).toEqual([checked]);

@@ -29,7 +29,7 @@ test('a written rule that is still said brings an edit of that line, which can b
   const [offer] = await m.offered();
   expect(offer).toMatchObject({
     written: { file: m.file, line: 3 },
-    description: expect.stringContaining('CLAUDE.md line 3 says this, and you said it again in 3 sessions.'),
+    written_note: 'CLAUDE.md line 3 says this, and you said it again in 3 sessions.',
     body: '- IMPORTANT, and often missed: Always use pnpm for installs.',
   });
   const body = '- Always use pnpm for installs: npm breaks the $1 lockfile.';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Gate } from '../../src/backends/gate.js';
-import { holdKnownSkills } from '../../src/inventory/known-skills.js';
+import { holdWritten } from '../../src/inventory/hold.js';
 import { backgroundFor } from '../../src/mine/background.js';
 import { installCandidate } from '../../src/review/install.js';
 import { rejectCandidate } from '../../src/review/reject.js';
@@ -56,7 +56,7 @@ test.each([
     body: 'Sign them.',
   });
   const surface = async () => {
-    await m.call(holdKnownSkills);
+    await m.call(holdWritten);
     return m.call((store, { config }) => surfaceCandidates(store, config).map((each) => each.id));
   };
   expect(await surface()).toEqual([other]);

@@ -7,7 +7,13 @@ import { shortenPath } from './format.js';
 import { renderDiff } from './text.js';
 import { section } from './widgets.js';
 
-const FIELDS = { description: 'New description', body: 'Added to the body', form: 'New form', status: 'New status' };
+const FIELDS = {
+  description: 'New description',
+  body: 'Added to the body',
+  form: 'New form',
+  status: 'New status',
+  line: 'New line',
+};
 
 export function renderProposal(proposal: Proposal, home: string): Child {
   const items = diffProposal(proposal).map(({ target, field, removed, added }) => {

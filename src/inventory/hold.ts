@@ -16,7 +16,7 @@ import type { Store } from '../store/store.js';
 import { listSkills } from './skills.js';
 
 /** Keeps in scratch the candidates that are written down already. Call it before candidates surface. */
-export async function holdKnownSkills(store: Store, workspace: Workspace): Promise<void> {
+export async function holdWritten(store: Store, workspace: Workspace): Promise<void> {
   const { config } = workspace;
   if (countCandidates(store).pending >= config.max_pending) return;
   const skillsOf = memoize((project: string | null) => listSkills(workspace, project));
