@@ -1,16 +1,20 @@
 // The calls that change nothing.
 
+import { readFileSync } from 'node:fs';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Form, Lesson } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
 import type { FormSpec } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import { listInstallAgents } from '../inventory/places.js';
+import type { Written } from '../inventory/written.js';
 import type { Candidate } from '../model/candidate.js';
 import { isMined, toRecord } from '../model/candidate.js';
+import { ifReadable } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
+import { createRedactor } from '../redact/redact.js';
 import { type LessonView, resolveLesson, viewOfLesson } from '../review/lessons.js';
 import { readCopy } from '../review/mend.js';
 import { type CandidateView, showCandidate } from '../review/queue.js';
@@ -23,11 +27,13 @@ import { standingDecisions } from '../store/decisions.js';
 import { getLesson } from '../store/lessons.js';
 import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
+import { excerpt } from '../text/cut.js';
 import type { Effect } from '../track/report.js';
 import { readEffects } from './effects.js';
 import { diffOf } from './history.js';
 
 const MAX_LISTED = 200;
+const WRITTEN_CHARS = 400;
 const KIND_NAMES: Partial<Record<Candidate['kind'], string>> = {
   proposal: 'proposal',
   outside: 'shared by someone else',
@@ -64,6 +70,7 @@ export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'occurren
 
 export interface CandidateDetail extends CandidateView {
   standing: Standing;
+  written_line: string;
   /** The id that its lesson has, or would have. */
   lesson: string;
   rivals: Pick<CandidateRow, 'id' | 'title' | 'status'>[];
@@ -140,6 +147,7 @@ export async function readCandidate(
     rivals,
     standing: standingOf(store, stored),
     lesson: lessonIdOf(stored),
+    written_line: readWrittenLine(workspace, view.written),
     comment: verdict?.comment ?? '',
   };
 }
@@ -173,6 +181,12 @@ export function readLesson(store: Store, workspace: Workspace, { id = '' }: Page
   const edited = lesson.targets.find(({ state }) => state === 'edited');
   const copy = edited && readCopy(edited, lesson.name);
   return { ...lesson, origin: origin && toRecord(origin), effect, handEdit: copy ? diffOf(lesson.text, copy) : '' };
+}
+
+/** So that the person can see for themselves that it says the same. */
+export function readWrittenLine({ config }: Workspace, written: Written | null): string {
+  const line = written && ifReadable(() => readFileSync(written.file, 'utf8'))?.split('\n')[written.line - 1];
+  return line && line.trim() !== '---' ? excerpt(createRedactor(config)(line), WRITTEN_CHARS) : '';
 }
 
 /** The selected one is listed wherever it stands. */

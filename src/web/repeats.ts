@@ -11,9 +11,13 @@ import { lessonIdOf } from '../review/shared.js';
 import { getCandidate } from '../store/candidates.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { latestTurnTime } from '../store/turns.js';
+import { countTurns, hasThemeWork, latestTurnTime } from '../store/turns.js';
 import { type Done, record } from './deciding.js';
-import { firstOf, type Rows, type Standing, standingOf } from './reading.js';
+import { firstOf, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
+import { readVersion } from './version.js';
+
+/** The user's own instructions may change with no sign in the store. */
+const FRESH_MS = 10_000;
 
 /** The candidate or lesson that covers a repeat. */
 interface Cover {
@@ -32,12 +36,15 @@ export interface RepeatDetail extends Repeat {
   cover: Cover | undefined;
   /** When the last turn of the whole history was typed. */
   until: number;
+  written_line: string;
 }
+
+let last: { stamp: string; time: number; isAll: boolean; repeats: Repeat[] } | undefined;
 
 /** The first twenty. A search, or a look at the dismissed, takes in all. */
 export function listRepeatRows(store: Store, workspace: Workspace, request: PageRequest): Rows<RepeatRow> {
   const { query = '', repeats: show = 'top', id: selected } = request;
-  const found = listRepeats(store, workspace, { all: show !== 'top' || query.trim() !== '' }).filter(
+  const found = currentRepeats(store, workspace, show !== 'top' || query.trim() !== '').filter(
     ({ label, projects, evidence, steps, dismissed }) =>
       dismissed === (show === 'dismissed') &&
       holdsWords(query, [label, ...projects, ...steps, ...evidence.map(({ quote }) => quote)]),
@@ -50,9 +57,11 @@ export function listRepeatRows(store: Store, workspace: Workspace, request: Page
 }
 
 export function readRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): RepeatDetail {
-  const [repeat] = listRepeats(store, workspace, { id });
+  const listed = last?.stamp === stampOf(store, workspace) ? last.repeats : [];
+  const repeat = listed.find((each) => each.id === id) ?? listRepeats(store, workspace, { id })[0];
   if (!repeat) throw new SkillmineError('This is no longer among your repeats.');
-  return { ...repeat, cover: coverOf(store, repeat), until: latestTurnTime(store) ?? workspace.host.now() };
+  const until = latestTurnTime(store) ?? workspace.host.now();
+  return { ...repeat, cover: coverOf(store, repeat), until, written_line: readWrittenLine(workspace, repeat.written) };
 }
 
 export function keepRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Done {
@@ -80,6 +89,24 @@ export async function readSessions(_: Store, workspace: Workspace): Promise<stri
     `${read.changed} of ${read.files} sessions had something new. Nothing was sent anywhere.`,
     ...read.problems,
   ].join(' ');
+}
+
+/** The list is slow to make, so it is kept while a person steps through it or types a search. */
+function currentRepeats(store: Store, workspace: Workspace, isAll: boolean): Repeat[] {
+  const [stamp, time] = [stampOf(store, workspace), workspace.host.now()];
+  if (last?.stamp !== stamp || last.isAll !== isAll || time - last.time > FRESH_MS)
+    last = { stamp, time, isAll, repeats: listRepeats(store, workspace, { all: isAll }) };
+  return last.repeats;
+}
+
+function stampOf(store: Store, workspace: Workspace): string {
+  return JSON.stringify([
+    workspace.paths.state,
+    readVersion(workspace),
+    countTurns(store),
+    hasThemeWork(store),
+    workspace.config,
+  ]);
 }
 
 function coverOf(store: Store, { lesson }: Repeat): Cover | undefined {

@@ -61,6 +61,7 @@ describe.skipIf(lacksBrowser)('repeats and checks, in Chromium', () => {
     const { see } = await open(withRepeats(m));
     await see('written down', '.rows');
     await see(/CLAUDE\.md line 3 says this/, '.pane-head');
+    await see('“- Address the PR comments.”');
   });
 
   test('a check is written in the editor, and shown in plain words with its back-test before and after the install', async () => {

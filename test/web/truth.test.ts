@@ -135,9 +135,9 @@ describe.skipIf(lacksBrowser)('what the page says, in Chromium', () => {
     await see('Installed first');
     const [toast, main] = [await page.locator('.toast').boundingBox(), await page.locator('main').boundingBox()];
     expect(toast.y).toBeGreaterThanOrEqual(main.y + main.height);
-    for (const key of '1234') {
+    for (const key of '01234') {
       await press(key);
-      await page.locator('.pane h1, .tiles').first().waitFor();
+      await page.locator('h1').first().waitFor();
       const cut = await page
         .locator('html, nav, nav a, .side, .segmented, .segmented label, .pane-scroll, .dashboard')
         .evaluateAll((all) =>

@@ -117,6 +117,12 @@ describe.skipIf(lacksBrowser)('work in the page, in Chromium', () => {
     await page.keyboard.type('krit is noise\n');
     await see('Rejected one');
     expect(m.journal('decisions').slice(1)).toMatchObject([{ action: 'reject', comment: 'it is noise' }]);
+
+    await page.route('**/api/candidates', (route) => setTimeout(() => route.continue(), 200));
+    await page.keyboard.type('2/thir');
+    for (const key of ['Backspace', 'Backspace', 'r', 'Escape']) await press(key);
+    await ready('Three');
+    expect([await page.getByRole('searchbox').inputValue(), m.journal('decisions').length]).toEqual(['thr', 2]);
   });
 
   test.each([

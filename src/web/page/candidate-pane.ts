@@ -10,7 +10,7 @@ import { renderSource } from './community.js';
 import { approvePreview, askReason } from './dialogs.js';
 import { type Child, fill, h } from './dom.js';
 import { renderEvidence } from './evidence.js';
-import { capitalize, folderName, formatAgo, joinFacts } from './format.js';
+import { capitalize, formatAgo, joinFacts, projectName } from './format.js';
 import type { Chosen } from './kept.js';
 import { renderGuard, renderNotices } from './notices.js';
 import { renderPreview } from './preview.js';
@@ -29,7 +29,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
       this.picker = undefined;
       fill(this.choices, candidate.standing !== 'applied' && section(candidate.proposal ? 'The result' : 'Text', ''));
     } else if (!this.picker) {
-      const [project, onChange] = [candidate.source.project, (): void => this.outdatePreview()];
+      const [project, onChange] = [projectName(candidate.source), (): void => this.outdatePreview()];
       this.picker = createChoices(this.page, {
         title: 'Install as',
         key: this.id,
@@ -68,7 +68,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const { category, source, created, edited, title, name, description } = candidate;
     const facts = joinFacts(
       candidate.proposal ? 'Proposal' : candidate.community ? 'Shared by someone else' : capitalize(category),
-      folderName(source.project),
+      projectName(source),
       `${candidate.kind === 'mined' ? 'found' : 'added'} ${formatAgo(created)}`,
       edited && 'edited',
     );

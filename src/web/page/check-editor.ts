@@ -55,7 +55,7 @@ function renderRow(row: Row, report: () => void, remove: () => void): HTMLElemen
     'fieldset',
     { 'aria-label': 'Check' },
     select('Kind of check', KINDS, row.kind, (kind) => set({ kind })),
-    field({ name: 'what', label: 'Command, or files such as dist/**' }, row.what, (what) => set({ what })),
+    field({ name: 'what', label: 'Command, or files' }, row.what, (what) => set({ what })),
     before,
     select('If it is broken', ACTIONS, row.action, (action) => set({ action })),
     button('Remove', remove, { kind: 'quiet' }),

@@ -5,6 +5,8 @@ import { type Child, h } from './dom.js';
 import { formatAgo } from './format.js';
 import { icon, notice, withCode } from './widgets.js';
 
+const EXAMPLES_SHOWN = 3;
+
 export function renderChecks(trials: CheckTrial[]): Child {
   return trials.map(({ words, summary, warning, examples }) =>
     h(
@@ -13,12 +15,16 @@ export function renderChecks(trials: CheckTrial[]): Child {
       h('p', 'check-words', icon('shield'), h('span', '', withCode(words))),
       h('p', '', withCode(summary)),
       warning && notice('warn', withCode(warning)),
-      examples.length > 0 &&
-        h(
-          'ul',
-          { 'aria-label': 'Examples from your history' },
-          examples.map(({ command, time }) => h('li', '', h('code', '', command), h('span', 'muted', formatAgo(time)))),
-        ),
+      renderExamples(examples.slice(0, EXAMPLES_SHOWN)),
+      examples.length > EXAMPLES_SHOWN &&
+        h('details', '', h('summary', 'muted', 'More examples'), renderExamples(examples.slice(EXAMPLES_SHOWN))),
     ),
   );
+}
+
+function renderExamples(examples: CheckTrial['examples']): Child {
+  const items = examples.map(({ command, time }) =>
+    h('li', '', h('code', '', command), h('span', 'muted', formatAgo(time))),
+  );
+  return items.length > 0 && h('ul', { 'aria-label': 'Examples from your history' }, items);
 }

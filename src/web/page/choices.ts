@@ -4,7 +4,6 @@ import type { Form, Scope } from '../../../state/generated/lesson.js';
 import type { InstallPreview } from '../../review/install-types.js';
 import { head } from '../../text/cut.js';
 import { fill, h } from './dom.js';
-import { folderName } from './format.js';
 import type { Chosen } from './kept.js';
 import type { Page } from './page.js';
 import { agentTitle } from './preview.js';
@@ -21,7 +20,7 @@ interface ChoicesOptions {
   title: string;
   /** Under which the picks are kept. */
   key: string;
-  /** The folder that it may be limited to. Empty if there is none. */
+  /** The name of the project that it may be limited to. Empty if there is none. */
   project: string;
   /** Follows the meaning of the form that it starts on. */
   note: string;
@@ -64,10 +63,7 @@ export function createChoices(
   ]);
   const scopeOptions: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
   if (project)
-    scopeOptions.push(
-      ['project', `Only ${head(folderName(project), PROJECT_CHARS)}`, 'p'],
-      ['private', 'Only me, there', 'o'],
-    );
+    scopeOptions.push(['project', `Only ${head(project, PROJECT_CHARS)}`, 'p'], ['private', 'Only me, there', 'o']);
   const forms = segmented('Form', formOptions, null, (form) => change({ form }));
   const scopes = segmented('Scope', scopeOptions, null, (scope) => change({ scope }));
   return {

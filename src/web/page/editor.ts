@@ -45,7 +45,7 @@ export function renderEditor(subject: Editable, draft: Draft, onInput: () => voi
         text('trigger', 'When'),
         text('body', 'Body', 9),
         memory,
-        h('div', 'pair', text('name', 'Name'), list('tags', 'Tags, with commas between', ', ')),
+        h('div', 'pair', text('name', 'Name'), list('tags', 'Tags, with commas', ', ')),
         list('said', 'Things you say that call for it, one a line', '\n', 2),
         renderCheckEditor(checksOf('check' in edits ? edits : subject), (check) => set({ check })),
       ];

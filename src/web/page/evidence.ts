@@ -3,7 +3,7 @@ import type { CandidateRecord, Evidence } from '../../../state/generated/candida
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { type Child, h } from './dom.js';
-import { folderName, formatAgo, joinFacts, shortenPath } from './format.js';
+import { formatAgo, joinFacts, projectName, shortenPath } from './format.js';
 import { agentTitle } from './preview.js';
 import { section } from './widgets.js';
 
@@ -34,14 +34,12 @@ function renderFirst(quotes: HTMLElement[], shown: number): HTMLElement {
   return h('div', 'quotes', quotes.slice(0, shown), more);
 }
 
-function renderQuote(
-  { quote, voice, agent, project = '', time, context, file }: Turn,
-  overview: Overview,
-): HTMLElement {
+function renderQuote(turn: Turn, overview: Overview): HTMLElement {
+  const { quote, voice, agent, time, context, file } = turn;
   const facts = joinFacts(
     voice && VOICES[voice],
     agent && agentTitle(overview, agent),
-    folderName(project),
+    projectName(turn),
     formatAgo(time),
   );
   const lines =

@@ -1,9 +1,9 @@
 import type { Scope } from '../../../state/generated/lesson.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/time.js';
 
+/** Beyond this, a date says more. */
+const MAX_AGO_MS = 30 * DAY_MS;
 const UNITS = [
-  ['year', 31_536_000_000],
-  ['month', 2_592_000_000],
   ['day', DAY_MS],
   ['hour', HOUR_MS],
   ['minute', MINUTE_MS],
@@ -12,6 +12,8 @@ const UNITS = [
 export function formatAgo(time: string | null | undefined): string {
   const offset = Date.parse(time ?? '') - Date.now();
   if (Number.isNaN(offset)) return '';
+  if (Math.abs(offset) > MAX_AGO_MS)
+    return `on ${new Date(time ?? '').toLocaleDateString('en', { dateStyle: 'medium' })}`;
   const [unit, size] = UNITS.find(([, each]) => Math.abs(offset) >= each) ?? [];
   return unit && size ? new Intl.RelativeTimeFormat('en').format(Math.trunc(offset / size), unit) : 'just now';
 }
@@ -34,6 +36,11 @@ export function shortenPath(path: string, home: string): string {
 
 export function folderName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
+}
+
+/** A worktree's folder may be called anything, so the project's id is the better guide. */
+export function projectName({ project = '', project_id: id }: { project?: string; project_id?: string }): string {
+  return project && folderName(id || project);
 }
 
 export function describeScope(scope: Scope, project: string): string {

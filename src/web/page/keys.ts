@@ -7,8 +7,9 @@ const STEPS: Record<string, number> = { j: 1, k: -1 };
 /** In screens. The item scrolls, and not the page, so the browser would do nothing with these. */
 const SCROLLS: Record<string, number> = { PageDown: 0.8, PageUp: -0.8 };
 const COMMAND = /^[a-z\d/?]$/;
+const IN_A_FIELD = ['Enter', 'Escape', 'Backspace'];
 /** These act on the frame or the list, and not on the item that is loading. */
-const NEVER_WAITS = /^[jkt\d?]$/;
+const NEVER_WAITS = /^[jkt\d?/]$/;
 /** These may be meant several times in a row. */
 const REPEATABLE = /^[jku\d]$/;
 export const DOUBLE_TAP_MS = 250;
@@ -31,7 +32,8 @@ export function listenForKeys(step: (by: number) => void): void {
   };
   const drain = async (): Promise<void> => {
     while (waiting.length > 0) {
-      await untilIdle();
+      // Text need not wait for the search or the preview that it sets off.
+      if (!focusedField()) await untilIdle();
       waiting.shift()?.();
     }
   };
@@ -46,7 +48,7 @@ export function listenForKeys(step: (by: number) => void): void {
       return;
     }
     if (!isAhead && isInDialog) return;
-    if (key === 'Escape' && focusedField()) {
+    if (!isAhead && key === 'Escape' && focusedField()) {
       event.preventDefault();
       return focusedField()?.blur();
     }
@@ -56,7 +58,7 @@ export function listenForKeys(step: (by: number) => void): void {
       event.preventDefault();
       return pane.scrollBy(0, SCROLLS[key] * pane.clientHeight);
     }
-    if (!(isAhead ? key.length === 1 || key === 'Enter' : COMMAND.test(key))) return;
+    if (!(isAhead ? key.length === 1 || IN_A_FIELD.includes(key) : COMMAND.test(key))) return;
     event.preventDefault();
     // A key that is held, or pressed again while its button is at work, means no second decision.
     if (event.repeat ? isAhead || !STEPS[key] : !isAhead && controlFor(key)?.ariaBusy && !REPEATABLE.test(key)) return;
@@ -78,6 +80,10 @@ function focusedField(): HTMLElement | null {
 
 /** An earlier key has opened this field, so those behind it were meant as its text. */
 function typeInto(field: HTMLElement, key: string): void {
-  if (key === 'Enter' && !field.matches('textarea')) field.dispatchEvent(new KeyboardEvent('keydown', { key }));
+  const dialog = field.closest('dialog');
+  if (key === 'Escape' && dialog) dialog.close();
+  else if (key === 'Escape') field.blur();
+  else if (key === 'Backspace') document.execCommand('delete');
+  else if (key === 'Enter' && !field.matches('textarea')) field.dispatchEvent(new KeyboardEvent('keydown', { key }));
   else document.execCommand('insertText', false, key === 'Enter' ? '\n' : key);
 }

@@ -10,7 +10,7 @@ import { type Child, fill, h } from './dom.js';
 import { renderDrift } from './drift.js';
 import { renderEffect } from './effect.js';
 import { renderEvidence } from './evidence.js';
-import { capitalize, describeScope, formatAgo, joinFacts } from './format.js';
+import { capitalize, describeScope, folderName, formatAgo, joinFacts } from './format.js';
 import type { Chosen } from './kept.js';
 import { renderGuard } from './notices.js';
 import { renderPreview } from './preview.js';
@@ -115,7 +115,7 @@ export class LessonPane extends Workbench<Lesson> {
       this.picker = undefined;
       fill(this.choices, section(subject?.status === 'active' ? 'Text' : 'What restoring it would write', ''));
     } else if (!this.picker) {
-      const [project, onChange] = [subject?.project_path ?? '', (): void => this.outdatePreview()];
+      const [project, onChange] = [folderName(subject?.project_path ?? ''), (): void => this.outdatePreview()];
       this.picker = createChoices(this.page, { title: 'Installed as', key, project, note: '', onChange });
       fill(this.choices, this.picker.element);
     }

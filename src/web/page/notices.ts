@@ -1,7 +1,7 @@
 // What a reviewer should know before reading on.
 import type { TextFields } from '../../model/candidate.js';
-import type { Repeat } from '../../review/repeats.js';
 import type { CandidateDetail, Overview, Standing } from '../reading.js';
+import type { RepeatDetail } from '../repeats.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
 import type { ViewName } from './kept.js';
@@ -43,10 +43,12 @@ export function renderNotices(page: Page, candidate: CandidateDetail): Child {
 }
 
 export function renderWritten(
-  { written, written_note: note }: Pick<Repeat, 'written'> & { written_note?: string | null },
+  { written, written_note: note, written_line: line }: CandidateDetail | RepeatDetail,
   { home }: Overview,
 ): Child {
-  return written && notice('warn', h('b', '', note), ' ', h('code', '', shortenPath(written.file, home)));
+  if (!written) return null;
+  const place = h('code', '', `${shortenPath(written.file, home)}:${written.line}`);
+  return notice('warn', h('b', '', note), h('p', '', line && `“${line}” `, place));
 }
 
 export function viewOf(standing: Standing): ViewName {

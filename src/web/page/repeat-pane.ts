@@ -53,7 +53,7 @@ export class RepeatPane implements Part {
         'pane-head',
         h('p', 'eyebrow', joinFacts(KINDS[kind], places)),
         h('h1', '', label),
-        h('p', 'lead', last ? `${count}, last ${formatAgo(last)}.` : `${count}.`),
+        h('p', 'lead', last ? `${count}, most recently ${formatAgo(last)}.` : `${count}.`),
         this.renderNotices(repeat),
       ),
       h(
