@@ -1,26 +1,37 @@
 import { FORMS } from '../forms/table.js';
 import { resolveLesson } from '../review/lessons.js';
-import { plural } from '../text/cut.js';
+import { excerpt, plural } from '../text/cut.js';
 import { type Effect, reportEffects } from '../track/report.js';
+import type { Verdict } from '../track/verdict.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { alignColumns } from './candidate-text.js';
-import { createProgram, runProgram } from './program.js';
+import { createProgram, parseDate, runProgram } from './program.js';
 
 const CAVEAT = 'These are counts. They do not show that a lesson caused a change.';
+
+const LISTED_TURNS = 30;
+const QUOTE_CHARS = 100;
+const VERDICTS: Record<Verdict, string> = {
+  'too early': 'too early to tell',
+  holding: 'holding',
+  'never loaded': 'never loaded',
+  'still corrected': 'still corrected',
+};
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram(
     'report',
     'Whether each installed lesson is loaded, and whether you still have to say it.',
   )
-    .argument('[lesson]', 'an id or a name: show that lesson alone, with its timeline')
+    .argument('[lesson]', 'an id or a name: show that lesson alone, with its timeline and the turns that were counted')
+    .option('--since <date>', 'count only from this day, such as 2026-03-01', parseDate)
     .option(...JSON_FLAG)
-    .action((reference: string | undefined, flags: Flags) =>
+    .action((reference: string | undefined, flags: Flags & { since?: number }) =>
       answer(
         flags,
         (store, workspace) => {
           const wanted = reference === undefined ? undefined : resolveLesson(store, reference).id;
-          return reportEffects(store, workspace).filter(({ id }) => wanted === undefined || id === wanted);
+          return reportEffects(store, workspace, flags).filter(({ id }) => wanted === undefined || id === wanted);
         },
         ([first, ...others]) => {
           if (reference !== undefined) return first ? describeEffect(first) : 'That lesson is not active.';
@@ -36,41 +47,48 @@ function tabulateEffects(effects: Effect[]): string {
     effect.name,
     effect.form,
     FORMS[effect.form].load === 'session' ? 'always' : String(effect.loaded),
-    `${effect.corrections_before} of ${effect.sessions_before}`,
-    `${effect.corrections_since} of ${effect.sessions_since}`,
-    String(effect.sessions_unmined),
-    effect.verdict,
+    describeRate(effect.corrections_before, effect.sessions_before),
+    describeRate(effect.corrections_since, effect.sessions_since),
+    VERDICTS[effect.verdict],
   ]);
   return [
-    alignColumns([['LESSON', 'FORM', 'LOADED', 'BEFORE', 'SINCE', 'UNMINED', 'VERDICT'], ...rows]),
+    alignColumns([['LESSON', 'FORM', 'LOADED', 'BEFORE', 'SINCE', 'VERDICT'], ...rows]),
     '',
-    'BEFORE and SINCE the install: sessions in which you gave the correction, of all in its scope.',
+    'BEFORE and SINCE the install: the sessions in which you said it, of those in which you typed.',
     CAVEAT,
-    '"skillmine report NAME" shows one lesson with its timeline.',
+    'Next: "skillmine report NAME" shows why, and each time that you said it.',
   ].join('\n');
 }
 
 function describeEffect(effect: Effect): string {
-  const { name, form, scope, installed, verdict, reason, loaded, outcomes, timeline } = effect;
-  const { success, meh, failure } = outcomes;
+  const { name, form, scope, installed, verdict, reason, loaded, said, timeline } = effect;
   const rows = timeline.map((period, index) => [
     period.start.slice(0, 10),
     ...[period.sessions, period.loaded, period.guard_blocks, period.corrections].map(String),
     period.since_install && !timeline[index - 1]?.since_install ? '<- installed' : '',
   ]);
   return [
-    `${name}: ${verdict}. ${reason}`,
+    `${name}: ${VERDICTS[verdict]}. ${reason}`,
     `A ${scope} ${form}, installed on ${installed.slice(0, 10)}.`,
     FORMS[form].load === 'session'
       ? `A rule is always in context, so each session counts as a load: ${loaded}.`
       : `Loaded ${plural(effect.skill_loads, 'time')}, and injected ${plural(effect.injections, 'time')}.`,
-    `Of those ${plural(success + meh + failure, 'task')}: ${success} went well, ${failure} badly, ${meh} neither.`,
-    `Its guard blocked a reply ${plural(effect.guard_blocks, 'time')}.`,
-    `Corrected in ${effect.corrections_before} of ${plural(effect.sessions_before, 'session')} before, and in ` +
-      `${effect.corrections_since} of ${effect.sessions_since} since (${effect.sessions_unmined} not mined yet).`,
+    effect.guard_blocks > 0 && `Its guard blocked a reply ${plural(effect.guard_blocks, 'time')}.`,
+    `You said it in ${describeRate(effect.corrections_before, effect.sessions_before)} sessions before, ` +
+      `and in ${describeRate(effect.corrections_since, effect.sessions_since)} since.`,
     '',
-    alignColumns([['FROM', 'SESSIONS', 'LOADED', 'BLOCKED', 'CORRECTED', ''], ...rows]),
+    alignColumns([['FROM', 'SESSIONS', 'LOADED', 'BLOCKED', 'SAID', ''], ...rows]),
     '',
+    ...said
+      .slice(-LISTED_TURNS)
+      .map(({ time, quote }) => `${time.slice(0, 10)}  ${excerpt(quote, QUOTE_CHARS) || '(its words are gone)'}`),
+    said.length > LISTED_TURNS && `These are the last ${LISTED_TURNS} of ${said.length}. --json has them all.`,
     CAVEAT,
-  ].join('\n');
+  ]
+    .filter((line) => line !== false)
+    .join('\n');
+}
+
+function describeRate(corrected: number, sessions: number): string {
+  return `${corrected} of ${sessions}${sessions > 0 ? ` (${Math.round((100 * corrected) / sessions)}%)` : ''}`;
 }

@@ -27,6 +27,7 @@ const PLACE_IN_QUEUE: Record<Proposal['kind'] | 'outside' | 'own', number> = {
   reword: 0.95,
   patch: 0.8,
   make_rule: 0.75,
+  widen: 0.7,
   patch_skill: 0.7,
   describe: 0.65,
   merge: 0.6,

@@ -1,3 +1,4 @@
+import { offerWidening } from './widen.js';
 // Brings the proposals in the queue into line with what is measured. It applies none, and calls no model.
 
 import type { Proposed } from '../model/candidate.js';
@@ -78,6 +79,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   return [
     ...offerRewordings(store, workspace),
     ...remedies.filter(isCorrected),
+    ...records.flatMap(offerWidening),
     ...records.flatMap((record) => offerSkillPatches(store, workspace, record)),
     ...overlaps.flatMap(([a, b, share]) => {
       const [first, second] = [byId.get(a), byId.get(b)];

@@ -23,6 +23,7 @@ import type { Offer } from './offer.js';
 const MAX_DESCRIPTION_CHARS = 1024;
 const MAX_KEYWORDS = 6;
 const QUOTE_CHARS = 240;
+const REMINDER = 'This rule has been missed before. Check your work against it before you finish.';
 const CODE_SPAN = /(?<!`)`([^`\n<]{2,40})[^`\n]*`(?!`)/g;
 
 type Remedy = Pick<Offer, 'title' | 'evidence'> & { kind: Proposal['kind']; item: Omit<ProposalItem, 'target'> };
@@ -32,8 +33,7 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
   const { verdict, reason } = judgeRecord(record, workspace.host.now());
   const isCorrected = verdict === 'still corrected';
   if (!isCorrected && verdict !== 'never loaded') return [];
-  const corrections = correctionsSince(record, revised).filter(({ agent }) => reaches(workspace, lesson, agent));
-  if (isCorrected && corrections.length === 0) return [];
+  const corrections = correctionsSince(record, revised);
 
   // More words do not help a lesson that the agent did not read.
   const read = new Set([...loads, ...recalls].map(sessionKey));
@@ -50,12 +50,6 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
     basis: [digest(revised), ...new Set(corrections.map((each) => digest(sessionKey(each))))],
   };
   return [{ ...rest, lesson, proposal }];
-}
-
-/** No change to a lesson helps an agent that it was not installed for. A folder may be read by any. */
-function reaches({ agents }: Workspace, { form, agents: targets = [] }: Lesson, name: string): boolean {
-  const isKnown = (target: string): boolean => agents.some((agent) => agent.name === target && agent.install);
-  return !FORMS[form].place || targets.includes(name) || !isKnown(name) || !targets.every(isKnown);
 }
 
 function makeRule(lesson: Lesson): Remedy | null {
@@ -90,8 +84,16 @@ function sharpen({ name, form, description, trigger, body, tags, files }: Lesson
   return { kind: 'describe', title, item: { field: 'description', removed: description, added } };
 }
 
-/** Adds the latest case that the lesson lacks, in the user's own words. */
-function patch(store: Store, { id, name, body }: Lesson, corrections: Observation[]): Remedy | null {
+/** Adds the latest case that the lesson lacks, in the user's own words. A rule is read in every session, so it gets no case. */
+function patch(store: Store, { id, name, form, body }: Lesson, corrections: Observation[]): Remedy | null {
+  // To ask for a command's job in plain words is no complaint about its text.
+  if (form === 'command') return null;
+  if (FORMS[form].load === 'session') {
+    const item = { field: 'body', removed: '', added: REMINDER } as const;
+    return body.includes(REMINDER)
+      ? null
+      : { kind: 'patch', title: `Tell the agent that ${name} keeps being missed`, item };
+  }
   const quotes = getCandidate(store, id)?.evidence ?? [];
   for (const { source = '' } of corrections.toReversed()) {
     const said = getSaid(store, source);

@@ -62,6 +62,7 @@ export function planProposal(store: Store, workspace: Workspace, { proposal, evi
 
 function applyItem(workspace: Workspace, lesson: Lesson, { field, added }: ProposalItem): Lesson {
   if (field === 'status') return { ...lesson, status: 'archived' };
+  if (field === 'scope') return { ...lesson, scope: 'global' };
   if (field === 'description') return withLessonText(lesson, { ...lesson, description: added });
   if (field === 'form') {
     const agents = lesson.agents?.filter((name) => workspace.agents.some((agent) => agent.name === name)) ?? [];

@@ -18,6 +18,8 @@ interface SessionRow extends Omit<Sighting, 'id'>, Record<Outcome, number> {
   /** When its file last changed, or it was first read. Zero if neither is known. */
   seen: number;
   unmined: number;
+  /** How many turns a person typed. */
+  typed: number;
 }
 
 export interface TaskRow extends Sighting {
@@ -44,10 +46,10 @@ const SAID = `SELECT id, ${PLACE}, time, origin, offset, added,
 /** One row for each project that a session worked in. */
 export function listSessions(store: Store): SessionRow[] {
   const query = `SELECT agent, session, project_id, min(project_path) AS project_path, min(file) AS file,
-      min(time) AS time, max(time) AS until, coalesce(max(quiet), min(added), 0) AS seen, sum(unmined) AS unmined,
+      min(time) AS time, max(time) AS until, coalesce(max(quiet), min(added), 0) AS seen, sum(unmined) AS unmined, sum(typed) AS typed,
       sum(outcome = 'success') AS success, sum(outcome = 'meh') AS meh, sum(outcome = 'failure') AS failure
-    FROM (SELECT ${PLACE}, time, outcome, nullif(quiet_since, 0) AS quiet, NULL AS added, 0 AS unmined FROM tasks
-      UNION ALL SELECT ${PLACE}, time, '', NULL, added, state IN ('new', 'aside') FROM moments WHERE kind = 'said')
+    FROM (SELECT ${PLACE}, time, outcome, nullif(quiet_since, 0) AS quiet, NULL AS added, 0 AS unmined, 0 AS typed FROM tasks
+      UNION ALL SELECT ${PLACE}, time, '', NULL, added, state IN ('new', 'aside'), instr(lines, '["user",') > 0 FROM moments WHERE kind = 'said')
     GROUP BY agent, session, project_id`;
   return store.sql<SessionRow>(query).all();
 }
@@ -65,11 +67,6 @@ export function tasksOfSession(store: Store, agent: string, session: string): Ta
 
 export function listInjections(store: Store): InjectionRow[] {
   return store.sql<InjectionRow>('SELECT DISTINCT lesson, event, agent, session, time FROM injections').all();
-}
-
-/** The moments that were first read at or after this time. Nothing may be written while they are gone through. */
-export function saidSince(store: Store, added: number): Iterable<SaidRow> {
-  return store.sql<SaidRow>(`${SAID} WHERE kind = 'said' AND added >= ?`).iterate(added);
 }
 
 export function getSaid(store: Store, id: string): SaidRow | undefined {

@@ -6,8 +6,8 @@ import type { Store } from './store.js';
 export const PROPOSAL_KEY = 'proposal:';
 
 interface Notes {
-  /** The phrases that were looked for, and the latest moment that was searched. */
-  searched: { phrases: string; added: number };
+  /** For one wording of a lesson: the last turn that was searched for it, and the moments that say it. */
+  [key: `said:${string}`]: { stamp: string; upTo: number; moments: string[] };
   /** The state of things when upkeep last ran, and the files that its pending proposals are bound to. */
   upkeep: { stamp: string; time: number; watched: string[]; isCrowded?: boolean };
   /** For one state of the lessons: the ids of each pair that overlaps, and by how much. */

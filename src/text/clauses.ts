@@ -6,6 +6,8 @@ export interface Clause {
   terms: string[];
   /** It gives an order, as opposed to telling or wondering. */
   isOrder: boolean;
+  /** It asks for a fact. */
+  isQuestion: boolean;
   /** Those of its terms that it forbids. */
   negated: string[];
 }
@@ -45,6 +47,7 @@ const NEGATOR =
   /\b(?:not|never|no|don'?t|avoid|stop(?=\s+\w+ing)|instead of|rather than)\s|不要|不用|别|禁止|(?:^|\s)не\s/i;
 /** "Why didn't you push?" asks for a push. */
 const REPROACH = /\bwhy\b.*\b(?:not|n'?t)|\byou (?:did|have|were) ?n[o']?t|\bforget\b|^no\s/i;
+const QUESTION = /^(?:how|what|where|which|who)\b(?! about| many times| did I)|怎么|什么/i;
 const MAX_SYMBOL_SHARE = 0.2;
 
 /** Only the sentences that hold a term. */
@@ -74,7 +77,13 @@ export function readSentence(sentence: string): TypedSentence {
     const terms = termsOf(words);
     const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
     return terms.length > 0
-      ? { text, terms, isOrder: isOrder(text), negated: turn < 0 ? [] : termsOf(words.slice(turn)) }
+      ? {
+          text,
+          terms,
+          isOrder: isOrder(text),
+          isQuestion: QUESTION.test(text),
+          negated: turn < 0 ? [] : termsOf(words.slice(turn)),
+        }
       : [];
   });
   return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms) };
@@ -82,8 +91,8 @@ export function readSentence(sentence: string): TypedSentence {
 
 /** The form in which sentences are stored. Each term stands between spaces, so that SQL can look for it. */
 export function packSentences(sentences: Sentence[]): string {
-  const pack = ({ terms, isOrder, negated }: Clause): string =>
-    `${isOrder ? '!' : '?'}${negated.length} ${terms.join(' ')} `;
+  const pack = ({ terms, isOrder, isQuestion, negated }: Clause): string =>
+    `${isOrder ? '!' : isQuestion ? '?' : '.'}${negated.length} ${terms.join(' ')} `;
   return sentences.map(({ clauses }) => clauses.map(pack).join('|')).join('\n');
 }
 
@@ -91,7 +100,12 @@ export function unpackSentences(packed: string): Sentence[] {
   const unpack = (clause: string): Clause => {
     const [mark = '', ...terms] = clause.slice(0, -1).split(' ');
     const negated = Number(mark.slice(1));
-    return { terms, isOrder: mark[0] === '!', negated: negated > 0 ? terms.slice(-negated) : [] };
+    return {
+      terms,
+      isOrder: mark[0] === '!',
+      isQuestion: mark[0] === '?',
+      negated: negated > 0 ? terms.slice(-negated) : [],
+    };
   };
   return (packed ? packed.split('\n') : []).map((line) => {
     const clauses = line.split('|').map(unpack);

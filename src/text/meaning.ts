@@ -34,6 +34,8 @@ export interface Meaning {
   /** The terms that it only ever forbids, and those that it only ever asks for. */
   negated: Set<string>;
   wanted: Set<string>;
+  /** The user has put it as a question, such as "what is left to do?". */
+  isQuestion: boolean;
 }
 
 interface Wordings {
@@ -72,6 +74,7 @@ export function meaningOf({ titles, details = [], said = [] }: Wordings): Meanin
     full: Math.max(LEAST_FULL, first + second),
     negated: without(negated, wanted),
     wanted: without(wanted, negated),
+    isQuestion: clauses.some(({ isQuestion }) => isQuestion),
   };
 }
 
@@ -91,7 +94,9 @@ export function findRepeat<S extends Sentence>(meaning: Meaning, sentences: S[])
         (clause) =>
           !clause.terms.includes(term) || (clause.negated.includes(term) ? meaning.wanted : meaning.negated).has(term),
       );
-    return !terms.every(isTurned) && (terms.length > 1 || clauses.some(({ isOrder }) => isOrder));
+    const asks = ({ isOrder, isQuestion }: Clause): boolean =>
+      isOrder || (terms.length > 1 && fit >= FITS && (meaning.isQuestion || !isQuestion));
+    return !terms.every(isTurned) && clauses.some(asks);
   });
 }
 

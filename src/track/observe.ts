@@ -1,3 +1,4 @@
+import { getSaid } from '../store/activity.js';
 // Copies what the report counts from the index to its journal.
 
 import type { Lesson } from '../../state/generated/lesson.js';
@@ -18,14 +19,22 @@ import {
 } from '../store/activity.js';
 import { listObservations, saveObservations } from '../store/observations.js';
 import type { Store } from '../store/store.js';
-import { setNote } from '../store/tracking.js';
 import { findCorrections } from './corrections.js';
 
 /** A hook runs a moment before or after its prompt is written to the transcript. */
 const HOOK_SKEW_MS = 10_000;
 
-/** Records what is new or has changed, and returns all that was ever observed. */
-export function observe(store: Store, lessons: Lesson[], injections: InjectionRow[], now: number): Observation[] {
+/** A correction has its words while the index or a candidate holds them. */
+export type Observed = Observation & { quote?: string };
+
+/** Records what is new or has changed, and returns all that stands. `history` has each lesson's revisions. */
+export function observe(
+  store: Store,
+  lessons: Lesson[],
+  history: Map<string, Lesson[]>,
+  injections: InjectionRow[],
+  now: number,
+): Observed[] {
   return store.write(() => {
     const known = new Map(listObservations(store).map((each) => [each.id, each]));
     const changed = new Map<string, Observation>();
@@ -56,25 +65,37 @@ export function observe(store: Store, lessons: Lesson[], injections: InjectionRo
       const { success, meh, failure, seen } = row;
       const session = place(digest(sessionKey(row), row.project_id), 'session', row, seen);
       const until = isoTime(row.until) ?? (seen ? new Date(seen).toISOString() : session.time);
-      note({ ...session, until, unmined: row.unmined > 0, tasks: { success, meh, failure } });
+      note({
+        ...session,
+        until,
+        unmined: row.unmined > 0,
+        ...(row.typed === 0 && { typed: false }),
+        tasks: { success, meh, failure },
+      });
       lastSeen.set(sessionKey(row), seen || now);
     }
-    for (const [lesson, task] of findLoads(store, lessons)) {
+    for (const [lesson, task] of findLoads(store, lessons, history)) {
       const load = ofLesson('loaded', lesson.id, task, lastSeen.get(sessionKey(task)));
       if (load.time >= lesson.installed) note({ ...load, outcome: task.outcome });
     }
     for (const [lesson, task] of findInjected(store, injections))
       note({ ...ofLesson('injected', lesson, task), outcome: task.outcome });
 
-    const { corrections, searched } = findCorrections(store, lessons);
-    for (const each of corrections) {
+    const quotes = new Map<string, string>();
+    for (const each of findCorrections(store, lessons)) {
       const seen = Math.min(each.seen, lastSeen.get(sessionKey(each)) ?? now);
       const correction = ofLesson('corrected', each.lesson.id, each, seen);
       if (!known.has(correction.id)) note(correction);
+      quotes.set(correction.id, each.quote);
     }
     saveObservations(store, [...changed.values()]);
-    setNote(store, 'searched', searched);
-    return [...known.values()];
+    // The journal vouches for a correction whose turn is gone. One whose turn is there must still be found in it.
+    return [...known.values()].flatMap((each): Observed[] => {
+      if (each.kind !== 'corrected') return [each];
+      const quote = quotes.get(each.id);
+      if (quote !== undefined) return [{ ...each, quote }];
+      return getSaid(store, each.source ?? '') ? [] : [each];
+    });
   });
 }
 
@@ -83,10 +104,12 @@ function bareSkillName(name: string): string {
   return name.slice(name.lastIndexOf(':') + 1).toLowerCase();
 }
 
-function findLoads(store: Store, lessons: Lesson[]): [Lesson, TaskRow][] {
+function findLoads(store: Store, lessons: Lesson[], history: Map<string, Lesson[]>): [Lesson, TaskRow][] {
   const projects = knownProjects(store.paths);
   const skills = lessons.filter(({ form }) => FORMS[form].load === 'named');
   const named = groupBy(skills, ({ name }) => name);
+  for (const lesson of skills)
+    for (const { name } of history.get(lesson.id) ?? []) if (!named.has(name)) named.set(name, [lesson]);
   return listSkillLoads(store).flatMap((task): [Lesson, TaskRow][] => {
     const namesakes = named.get(bareSkillName(task.skill)) ?? [];
     const lesson =

@@ -1,3 +1,5 @@
+import type { Redact } from '../redact/redact.js';
+import { createRedactor } from '../redact/redact.js';
 // What happened after each install. These are counts, and no claim about a cause.
 
 import type { Lesson } from '../../state/generated/lesson.js';
@@ -23,9 +25,14 @@ export interface Effect extends Pick<Lesson, 'id' | 'name' | 'title' | 'form' | 
   /** Distinct sessions in which the user said it. */
   corrections_before: number;
   corrections_since: number;
-  /** All sessions in its scope. */
+  /** The sessions in its scope in which a person typed. Since the install, only those that it could reach. */
   sessions_before: number;
   sessions_since: number;
+  /** Corrections for each such session. Null where there was none. */
+  rate_before: number | null;
+  rate_since: number | null;
+  /** Every turn that was counted, before or since. The quote is empty if the index has lost its words. */
+  said: { quote: string; time: string; session_id: string }[];
   /** Those in which some of the user's words wait to be mined, so that a correction may yet be found. */
   sessions_unmined: number;
   verdict: Verdict;
@@ -35,16 +42,41 @@ export interface Effect extends Pick<Lesson, 'id' | 'name' | 'title' | 'form' | 
 }
 
 /** One entry for each active lesson, newest first. It covers the transcripts that passes have read so far. */
-export function reportEffects(store: Store, workspace: Workspace): Effect[] {
+export function reportEffects(
+  store: Store,
+  workspace: Workspace,
+  { since = 0 }: { since?: number | undefined } = {},
+): Effect[] {
   const now = workspace.host.now();
-  return gatherRecords(store, workspace).map((record) => effectOf(record, now));
+  const redact = createRedactor(workspace.config);
+  return gatherRecords(store, workspace).map((record) => ({
+    ...effectOf(since ? onlyFrom(record, since) : record, since, now, redact),
+    ...judgeRecord(record, now, since),
+  }));
 }
 
-function effectOf(record: TrackRecord, now: number): Effect {
-  const { lesson, installed, formed, sessions, loads, recalls } = record;
+function onlyFrom(record: TrackRecord, from: number): TrackRecord {
+  const cut = <T extends { time: string }>(events: T[]): T[] => events.filter(({ time }) => Date.parse(time) >= from);
+  const { loads, recalls, blocks, tasks, corrections } = record;
+  return {
+    ...record,
+    loads: cut(loads),
+    recalls: cut(recalls),
+    blocks: cut(blocks),
+    tasks: cut(tasks),
+    corrections: cut(corrections),
+  };
+}
+
+function effectOf(record: TrackRecord, from: number, now: number, redact: Redact): Omit<Effect, 'verdict' | 'reason'> {
+  const { lesson, installed, sessions, loads, recalls, corrections } = record;
   const { id, name, title, form, scope, pinned } = lesson;
-  const before = countSessions(record.corrections.filter(({ time }) => Date.parse(time) < installed));
+  const [formed, start] = [Math.max(record.formed, from), Math.max(installed, from)];
+  const before = countSessions(corrections.filter(({ time }) => Date.parse(time) < installed));
   const since = countSessions(correctionsSince(record, installed));
+  // A quote can outlast all other trace of its session.
+  const sessionsBefore = from < installed ? Math.max(before, sessions.between(from, installed)) : 0;
+  const sessionsSince = Math.max(since, sessions.between(start));
   const outcomes = FORMS[form].load === 'session' ? sessions.outcomesSince(formed) : noOutcomes();
   for (const { outcome = 'meh', time } of record.tasks)
     if (FORMS[form].load !== 'session' || Date.parse(time) < formed) outcomes[outcome] += 1;
@@ -64,11 +96,16 @@ function effectOf(record: TrackRecord, now: number): Effect {
     outcomes,
     corrections_before: before,
     corrections_since: since,
-    // A quote can outlast all other trace of its session.
-    sessions_before: Math.max(before, sessions.between(Number.NEGATIVE_INFINITY, installed)),
-    sessions_since: Math.max(since, sessions.between(installed)),
-    sessions_unmined: sessions.unminedSince(installed),
-    ...judgeRecord(record, now),
+    sessions_before: sessionsBefore,
+    sessions_since: sessionsSince,
+    sessions_unmined: sessions.unminedSince(start),
+    rate_before: rateOf(before, sessionsBefore),
+    rate_since: rateOf(since, sessionsSince),
+    said: corrections.map(({ quote = '', time, session }) => ({ quote: redact(quote), time, session_id: session })),
     timeline: timelineOf(record, now),
   };
+}
+
+function rateOf(corrected: number, sessions: number): number | null {
+  return sessions > 0 ? Math.round((corrected / sessions) * 1000) / 1000 : null;
 }

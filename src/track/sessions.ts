@@ -5,7 +5,10 @@ import { sessionKey } from '../model/session-key.js';
 
 const OUTCOMES = ['success', 'meh', 'failure'] as const;
 
-/** The sessions of one scope. One that runs across a time counts on both sides of it. */
+/** From and to, in milliseconds. */
+export type Span = [from: number, to: number];
+
+/** Sessions in which a person typed. One that runs across a time counts on both sides of it. */
 export class Sessions {
   private readonly starts: number[] = [];
   private readonly ends: number[] = [];
@@ -13,12 +16,16 @@ export class Sessions {
   /** The tasks of the sessions from each of `starts` on. */
   private readonly later: Outcomes[] = [];
 
-  constructor(observations: Observation[]) {
-    const sessions = [...groupBy(observations, sessionKey).values()].map((parts) => ({
-      parts,
-      start: Math.min(...parts.map(({ time }) => Date.parse(time))),
-      end: Math.max(...parts.flatMap(({ time, until = time }) => [Date.parse(time), Date.parse(until)])),
-    }));
+  /** Those that lie within a pause are left out. */
+  constructor(observations: Observation[], pauses: Span[] = []) {
+    const sessions = [...groupBy(observations, sessionKey).values()]
+      .filter((parts) => parts.some(({ typed }) => typed !== false))
+      .map((parts) => ({
+        parts,
+        start: Math.min(...parts.map(({ time }) => Date.parse(time))),
+        end: Math.max(...parts.flatMap(({ time, until = time }) => [Date.parse(time), Date.parse(until)])),
+      }))
+      .filter(({ start, end }) => !pauses.some(([from, to]) => from <= start && end < to));
     const tasks = noOutcomes();
     for (const { parts, start, end } of sessions.sort((a, b) => b.start - a.start)) {
       for (const part of parts) for (const outcome of OUTCOMES) tasks[outcome] += part.tasks?.[outcome] ?? 0;

@@ -1,21 +1,25 @@
-import type { Observation } from '../../state/generated/observation.js';
 import { FORMS } from '../forms/table.js';
 import { sessionKey } from '../model/session-key.js';
 import { DAY_MS } from '../model/time.js';
 import { plural } from '../text/cut.js';
+import type { Observed } from './observe.js';
 import type { TrackRecord } from './records.js';
 
 /** With fewer sessions than this, silence says nothing. */
 const MIN_SESSIONS = 5;
+/** Silence counts once the earlier rate would have brought this many repeats. By chance alone, that is one case in seven. */
+const MIN_EXPECTED = 2;
 /** A correction stops deciding the verdict when both of these have passed without another. */
 const LAPSE = { days: 30, sessions: 20 };
 
 export type Verdict = 'too early' | 'holding' | 'never loaded' | 'still corrected';
 
-/** On the lesson as it is now: a change to its text or form starts the count again. */
-export function judgeRecord(record: TrackRecord, now: number): { verdict: Verdict; reason: string } {
-  const { lesson, installed, revised, sessions } = record;
-  const since = revised > installed ? 'since it was last changed' : 'since the install';
+/** On the lesson as it is now: a change to its text or form starts the count again, and so does `from`. */
+export function judgeRecord(record: TrackRecord, now: number, from = 0): { verdict: Verdict; reason: string } {
+  const { lesson, installed, sessions } = record;
+  const revised = Math.max(record.revised, from);
+  const since =
+    from > record.revised ? 'since that date' : revised > installed ? 'since it was last changed' : 'since the install';
   const corrections = correctionsSince(record, revised);
   const corrected = countSessions(corrections);
   const seen = Math.max(corrected, sessions.between(revised));
@@ -25,7 +29,7 @@ export function judgeRecord(record: TrackRecord, now: number): { verdict: Verdic
   const last = Date.parse(corrections.at(-1)?.time ?? '');
   const hasLapsed = now - last >= LAPSE.days * DAY_MS && minedSince(last + 1) >= LAPSE.sessions;
   if (corrected > 0 && !hasLapsed)
-    return { verdict: 'still corrected', reason: `The same correction came up in ${corrected} of ${ofSessions}.` };
+    return { verdict: 'still corrected', reason: `You said it again in ${corrected} of ${ofSessions}.` };
   if (seen < MIN_SESSIONS) return { verdict: 'too early', reason: `${ofSessions}; a verdict needs ${MIN_SESSIONS}.` };
   if (FORMS[lesson.form].load !== 'session' && record.loads.length + record.recalls.length === 0)
     return { verdict: 'never loaded', reason: `It was not loaded or injected in any of ${ofSessions}.` };
@@ -35,13 +39,20 @@ export function judgeRecord(record: TrackRecord, now: number): { verdict: Verdic
       verdict: 'too early',
       reason: `Mining has covered ${mined} of ${ofSessions}; a verdict needs ${MIN_SESSIONS}.`,
     };
-  const quiet = hasLapsed
-    ? `${plural(minedSince(last + 1), 'mined session')} since the last one`
-    : `${plural(mined, 'mined session')} ${since}`;
-  return { verdict: 'holding', reason: `The correction was not found in ${quiet}.` };
+  const [quiet, quietSince] = hasLapsed ? [minedSince(last + 1), last + 1] : [mined, revised];
+  const earlier = countSessions(record.corrections.filter(({ time }) => Date.parse(time) < quietSince));
+  const before = Math.max(earlier, sessions.between(Number.NEGATIVE_INFINITY, quietSince));
+  const silence = `You have not said it in ${plural(quiet, 'session')} ${hasLapsed ? 'since the last time' : since}`;
+  if (earlier === 0)
+    return { verdict: 'too early', reason: `${silence}, but nor did you before, so that shows nothing.` };
+  const needed = Math.ceil((MIN_EXPECTED * before) / earlier);
+  const rate = `you said it in ${earlier} of ${before}`;
+  return quiet >= needed
+    ? { verdict: 'holding', reason: `${silence}. Before, ${rate}.` }
+    : { verdict: 'too early', reason: `${silence}. Before, ${rate}, so it takes ${needed} to tell.` };
 }
 
-export function correctionsSince({ corrections }: TrackRecord, from: number): Observation[] {
+export function correctionsSince({ corrections }: TrackRecord, from: number): Observed[] {
   return corrections.filter(({ time }) => Date.parse(time) >= from);
 }
 

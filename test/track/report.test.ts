@@ -5,7 +5,7 @@ import { installCandidate } from '../../src/review/install.js';
 import { editLesson, moveLesson } from '../../src/review/lessons.js';
 import { undoDecision } from '../../src/review/undo.js';
 import { reportEffects } from '../../src/track/report.js';
-import { draft } from '../support/records.js';
+import { codexSession, draft } from '../support/records.js';
 import { createTracker, loading } from '../support/track.js';
 
 /** A lesson that a model mined from two of three sessions. After it, only the rules mine. */
@@ -157,7 +157,8 @@ test('the report outlives both the transcripts and the index', async () => {
   rmSync(tracker.at('.claude/projects'), { recursive: true });
   for (const name of readdirSync(tracker.paths.state))
     if (name.startsWith('index.db')) rmSync(join(tracker.paths.state, name));
-  expect(await tracker.effect()).toEqual(effect);
+  const said = effect.said.map((turn) => ({ ...turn, quote: expect.any(String) }));
+  expect(await tracker.effect()).toEqual({ ...effect, said });
   expect(tracker.journal('observations')).toHaveLength(lines);
 });
 
@@ -169,4 +170,79 @@ test('the command prints an array of the active lessons', async () => {
   expect(tracker.run('report', 'nothing').status).toBe(1);
   await tracker.call(moveLesson, id, 'archive');
   expect(await tracker.call(reportEffects)).toEqual([]);
+});
+
+const WISH = {
+  title: 'Group changes into meaningful commits',
+  said: ['can we group the changes into meaningful commits?'],
+};
+
+test('other words count with no model, and each turn that was counted is listed', async () => {
+  const tracker = createTracker();
+  tracker.session('make meaningful commits please');
+  await tracker.install({ name: 'meaningful-commits', ...WISH }, { form: 'rule' });
+  const turns = ['do meaningful commits as you go', 'split that into meaningful commits'];
+  for (const words of [...turns, 'is the last commit pushed?', '/meaningful-commits with meaningful commits'])
+    tracker.session(words);
+  const effect = await tracker.effect();
+  expect(effect).toMatchObject({
+    verdict: 'still corrected',
+    corrections_since: 2,
+    sessions_since: 4,
+    rate_since: 0.5,
+  });
+  expect(effect.said.map(({ quote }) => quote)).toEqual(
+    expect.arrayContaining(['make meaningful commits please', ...turns]),
+  );
+  const [later] = tracker.run('report', '--since', effect.said.at(-1).time).json();
+  expect(later).toMatchObject({
+    corrections_before: 0,
+    corrections_since: 1,
+    sessions_since: 3,
+    said: [{ quote: turns[1] }],
+  });
+});
+
+test('what was rarely said holds only once it would have been said again', async () => {
+  const tracker = createTracker();
+  tracker.sessions(5);
+  await tracker.install({}, { form: 'rule' });
+  tracker.sessions(6);
+  expect(await tracker.effect()).toMatchObject({
+    verdict: 'too early',
+    reason: expect.stringContaining('1 of 5, so it takes 10'),
+  });
+  tracker.sessions(6);
+  expect(await tracker.effect()).toMatchObject({ verdict: 'holding' });
+});
+
+test('scripts’ sessions, other agents’ sessions and time in the archive do not count', async () => {
+  const tracker = createTracker();
+  const id = await tracker.install({}, { form: 'rule', agents: ['claude_code'] });
+  tracker.session();
+  tracker.session(undefined, { entrypoint: 'sdk-cli' });
+  const codex = codexSession({ cwd: tracker.project });
+  const timestamp = new Date(tracker.wait(1)).toISOString();
+  tracker.writeCodex(
+    codex.id,
+    [codex.meta(), codex.user('No, use pnpm'), codex.agent('Done.')].flat().map((line) => ({ ...line, timestamp })),
+  );
+  tracker.wait(1);
+  await tracker.call(moveLesson, id, 'archive');
+  tracker.session('No, use pnpm');
+  await tracker.call(moveLesson, id, 'restore');
+  tracker.session();
+  expect(await tracker.effect()).toMatchObject({ loaded: 2, sessions_since: 2, corrections_since: 0 });
+});
+
+test('a project’s lesson that is said in another project brings a proposal to widen it', async () => {
+  const tracker = createTracker();
+  await tracker.install({}, { form: 'rule', scope: 'project' });
+  tracker.session('again, use pnpm', { cwd: '/work/blog' });
+  await tracker.pass();
+  const [{ id, proposal }] = tracker.journal('pending');
+  expect(proposal.kind).toBe('widen');
+  expect(tracker.run('review', 'install', id).status).toBe(0);
+  const { scope, targets } = tracker.journal('lessons').at(-1);
+  expect([scope, targets.some(({ path }) => path.startsWith(tracker.project))]).toEqual(['global', false]);
 });

@@ -63,8 +63,8 @@ export function digestOfKey(key: string): string {
 }
 
 /** "Commit and push" is one request, though it has two clauses. */
-function joinShort(clauses: Clause[]): Omit<Clause, 'negated'>[] {
-  const joined: Omit<Clause, 'negated'>[] = [];
+function joinShort(clauses: Clause[]): Pick<Clause, 'terms' | 'isOrder'>[] {
+  const joined: Pick<Clause, 'terms' | 'isOrder'>[] = [];
   for (const [at, { terms, isOrder }] of clauses.entries()) {
     const last = clauses[at - 1]?.terms.length === 1 ? joined.pop() : undefined;
     joined.push(last ? { terms: [...last.terms, ...terms], isOrder: last.isOrder || isOrder } : { terms, isOrder });

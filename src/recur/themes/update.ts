@@ -1,3 +1,4 @@
+import { hasThemeWork, hasUnreadTurns } from '../../store/turns.js';
 // Brings the themes up to date with the turns that were read, and keeps their ids.
 
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
@@ -25,22 +26,24 @@ const REGROUP = { growth: 1.05, alwaysUpTo: 3000 };
 const ID_CHARS = 8;
 
 export async function updateThemes(store: Store, signal?: AbortSignal): Promise<void> {
-  const isDue = (): boolean => {
-    const [count, before] = [countTurns(store), getMeta(store, 'turns_grouped')];
-    return before === undefined || count <= REGROUP.alwaysUpTo || count >= before * REGROUP.growth;
-  };
-  while (!signal?.aborted) {
-    const isDone = store.write(() => {
-      const regroups = isDue();
-      const turns = readTurns(store, TURNS_PER_COMMIT);
-      if (!regroups) assign(store, turns);
-      else if (turns.length < TURNS_PER_COMMIT) regroup(store);
-      setMeta(store, 'themes_changed', true);
-      return turns.length < TURNS_PER_COMMIT;
-    });
-    if (isDone) return;
+  while (!signal?.aborted && hasThemeWork(store)) {
+    store.write(() => advance(store));
     await yieldToLoop();
   }
+}
+
+/** In one go, for a caller that holds the write lock. After a pass there is nothing left to do. */
+export function catchUpThemes(store: Store): void {
+  while (hasThemeWork(store)) advance(store);
+}
+
+function advance(store: Store): void {
+  const [count, before] = [countTurns(store), getMeta(store, 'turns_grouped')];
+  const regroups = before === undefined || count <= REGROUP.alwaysUpTo || count >= before * REGROUP.growth;
+  const turns = readTurns(store, TURNS_PER_COMMIT);
+  if (!regroups) assign(store, turns);
+  else if (!hasUnreadTurns(store)) regroup(store);
+  setMeta(store, 'themes_changed', true);
 }
 
 function assign(store: Store, turns: StoredTurn[]): void {

@@ -13,6 +13,7 @@ const FIELDS = {
   form: 'New form',
   status: 'New status',
   line: 'New line',
+  scope: 'New scope',
 };
 
 export function renderProposal(proposal: Proposal, home: string): Child {
