@@ -9,6 +9,7 @@ import { RiskError } from '../review/risk-error.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { describeFinding } from './candidate-text.js';
+import type { Step } from './next.js';
 import { print, printJson, wantsJson, warn } from './output.js';
 import { openWorkspace } from './workspace.js';
 
@@ -29,17 +30,19 @@ export interface Flags {
   acknowledgeRisk?: boolean;
 }
 
-/** Prints the result of `work`: as JSON for a script, and in words for a person. */
+/** Prints the result of `work`: as JSON for a script, and for a person in words, with the `next` step. */
 export async function answer<T>(
   flags: Flags,
   work: (store: Store, workspace: Workspace) => T | Promise<T>,
   describe: (value: T) => string,
+  next?: Step[],
 ): Promise<void> {
   const workspace = openWorkspace();
   try {
     const value = await withStore(workspace, (store) => work(store, workspace));
-    if (wantsJson(flags)) printJson(value);
-    else print(describe(value));
+    if (wantsJson(flags)) return printJson(value);
+    print(describe(value));
+    if (next) await (await import('./next.js')).printNext(workspace, next);
   } catch (error) {
     if (!(error instanceof RiskError)) throw error;
     const { id, risk, findings } = error;

@@ -21,7 +21,7 @@ const MEMORY_LABELS: Record<keyof MemoryFields, string> = {
 
 export function tabulate(candidates: CandidateView[]): string {
   if (candidates.length === 0)
-    return 'Nothing is waiting for review. Run "skillmine" to mine, or add --all to see scratch.';
+    return 'Nothing is waiting for review. "skillmine review list --all" shows what is held back or decided.';
   const rows = candidates.map(({ id, kind, composite, category, status, occurrences, title, risk, held, proposal }) => [
     id,
     kind === 'mined' ? composite.toFixed(2) : '',

@@ -30,4 +30,5 @@ export async function dryRun({ full, remine, json }: RootOptions): Promise<void>
   if (sent > 0 && workspace.config.model_judge) {
     print('If lessons are found, they go back to the same place for a second opinion, within the same budget.');
   }
+  if (prompts.length > 0) print('Next: "skillmine" mines them.');
 }

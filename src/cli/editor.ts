@@ -1,6 +1,6 @@
 // A candidate as a Markdown file in the user's editor.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { decodeText } from '../config/jsonc.js';
@@ -10,7 +10,8 @@ import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Json } from '../model/json.js';
 import type { Workspace } from '../model/workspace.js';
 import { splitFrontMatter } from '../text/front-matter.js';
-import { inert } from './output.js';
+import { inert, isInteractive, warn } from './output.js';
+import { openWorkspace } from './workspace.js';
 
 export function toDocument(candidate: TextFields): string {
   const { body, ...fields } = textFieldsOf(candidate);
@@ -37,9 +38,29 @@ export function editsBetween(before: string, after: string): Json {
   );
 }
 
+/** Opens a document in the editor, and applies what changed. If that fails, the text is printed so that it is not lost. */
+export async function applyByHand(
+  load: (workspace: Workspace) => string | Promise<string>,
+  apply: (edits: Json) => Promise<void>,
+): Promise<void> {
+  if (!isInteractive()) throw new UsageError('There is no terminal for an editor. Give --edits FILE.');
+  const workspace = openWorkspace();
+  const before = await load(workspace);
+  const after = await openEditor(workspace, before);
+  let isApplied = false;
+  try {
+    await apply(editsBetween(before, after));
+    // A refusal by the risk lint sets the exit status, and does not throw.
+    isApplied = !process.exitCode;
+  } finally {
+    if (!isApplied && after !== before) warn(`Nothing was saved. You wrote:\n\n${after}`);
+  }
+}
+
 export async function openEditor({ host, paths }: Workspace, text: string): Promise<string> {
   const isWindows = process.platform === 'win32';
   const editor = host.env.VISUAL || host.env.EDITOR || (isWindows ? 'notepad' : 'vi');
+  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(paths.state, 'edit-'));
   const file = join(folder, 'lesson.md');
   try {

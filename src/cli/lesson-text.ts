@@ -42,8 +42,9 @@ export function tabulateLessons(lessons: LessonView[]): string {
   if (lessons.length === 0) return 'There is no such lesson yet. Run "skillmine review" to approve some.';
   const rows = lessons.map((lesson) => {
     const faults = new Set(lesson.targets.map(({ state }) => state).filter((state) => state !== 'intact'));
-    const status = [lesson.status, ...(lesson.pinned ? ['pinned'] : []), ...faults].join(', ');
-    return [lesson.id, lesson.form, titleCell(placeOf(lesson)), status, lesson.name];
+    const { kind, confidence } = lesson.memory ?? {};
+    const status = [lesson.status, confidence, lesson.pinned && 'pinned', ...faults].filter(Boolean).join(', ');
+    return [lesson.id, lesson.form + (kind ? ` (${kind})` : ''), titleCell(placeOf(lesson)), status, lesson.name];
   });
   return alignColumns([['ID', 'FORM', 'SCOPE', 'STATUS', 'NAME'], ...rows]);
 }

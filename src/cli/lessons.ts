@@ -1,14 +1,11 @@
-import { mkdirSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import type { Lesson } from '../../state/generated/lesson.js';
 import { FORM_NAMES } from '../forms/table.js';
-import { messageOf, UsageError } from '../model/errors.js';
 import { addLesson } from '../review/add.js';
-import { checkEdits } from '../review/edits.js';
 import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../review/lessons.js';
 import { type MendOptions, mendLesson } from '../review/mend.js';
 import { lessonRevisions, revertLesson } from '../review/revisions.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
+import { withStore } from '../store/open.js';
 import {
   answer,
   COMMENT_FLAG,
@@ -19,15 +16,23 @@ import {
   RISK_FLAG,
   readEdits,
 } from './answer.js';
-import { editsBetween, openEditor, toDocument } from './editor.js';
+import { applyByHand, toDocument } from './editor.js';
+import {
+  addChange,
+  addPlaces,
+  addSummary,
+  describeChange,
+  documentOf,
+  type PlaceFlags,
+  partitionsOf,
+} from './lesson-commands.js';
 import { describeInstalled, describeLesson, tabulateLessons } from './lesson-text.js';
-import { isInteractive } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import type { InstallFlags } from './review-decide.js';
-import { addChoices, optionsFrom } from './review-decide.js';
+import { AFTER_INSTALL, addChoices, optionsFrom } from './review-decide.js';
 import { addHistory } from './revisions.js';
-import { openWorkspace } from './workspace.js';
 
+const BLANK = { name: '', title: '', description: '', trigger: '', body: '', tags: [], said: [] };
 const MOVES = {
   archive: 'take its files away, and keep it listed',
   restore: 'write the files of an archived or deleted lesson again',
@@ -39,15 +44,12 @@ export async function run(args: string[]): Promise<void> {
     'lessons',
     'Look after what is installed. "skillmine review undo" takes back any change.',
   );
-  program
-    .command('list', { isDefault: true })
-    .description('active and archived lessons, newest first')
+  const list = program.command('list', { isDefault: true }).description('active and archived lessons, newest first');
+  addPlaces(list, "only this project's lessons and the global ones")
+    .option('--all', "every project's, which is the default")
     .addOption(new Option('--status <status>').choices(['active', 'archived', 'deleted']))
     .addOption(new Option('--form <form>').choices(FORM_NAMES))
-    .option(...JSON_FLAG)
-    .action((flags: Flags & LessonFilter) =>
-      answer(flags, (store) => listLessons(store, flags).map(viewOfLesson), tabulateLessons),
-    );
+    .action(listPlaces);
   program
     .command('show <id>')
     .description('one lesson, with its text and files')
@@ -58,19 +60,27 @@ export async function run(args: string[]): Promise<void> {
   addChoices(program.command('add').description('install a lesson of your own; without --edits, in your editor'))
     .option(...COMMENT_FLAG)
     .option(...RISK_FLAG)
-    .action(async (flags: InstallFlags) => {
+    .action((flags: InstallFlags) => {
       const options = optionsFrom(flags);
-      options.edits ??= await writeByHand();
-      await answer(flags, (store, workspace) => addLesson(store, workspace, process.cwd(), options), describeInstalled);
+      const add = (edits: unknown): Promise<void> =>
+        answer(
+          flags,
+          (store, workspace) => addLesson(store, workspace, process.cwd(), { ...options, edits }),
+          describeInstalled,
+          AFTER_INSTALL,
+        );
+      return flags.edits === undefined ? applyByHand(() => toDocument(BLANK), add) : add(options.edits);
     });
-  addChange(program, 'edit', 'change it, and its files; the edits may also hold "pinned" and "memory"')
-    .requiredOption(...EDITS_FLAG)
+  addScriptable(program, 'edit', 'change it and its files, in your editor unless --edits is given')
+    .option(EDITS_FLAG[0], `${EDITS_FLAG[1]}. It may also hold pinned and memory`)
     .action((id: string, flags: Flags) => {
-      const edits = readEdits(flags);
-      return answer(flags, (store, workspace) => editLesson(store, workspace, id, edits, flags), describeChange);
+      const apply = (edits: unknown): Promise<void> =>
+        answer(flags, (store, workspace) => editLesson(store, workspace, id, edits, flags), describeChange);
+      if (flags.edits !== undefined) return apply(readEdits(flags));
+      return applyByHand((workspace) => withStore(workspace, (store) => documentOf(resolveLesson(store, id))), apply);
     });
   for (const action of ['archive', 'restore', 'delete'] as const) {
-    addChange(program, action, MOVES[action]).action((id: string, flags: Flags) =>
+    addScriptable(program, action, MOVES[action]).action((id: string, flags: Flags) =>
       answer(flags, (store, workspace) => moveLesson(store, workspace, id, action, flags), describeChange),
     );
   }
@@ -79,6 +89,7 @@ export async function run(args: string[]): Promise<void> {
     .action((id: string, flags: Flags & MendOptions) =>
       answer(flags, (store, workspace) => mendLesson(store, workspace, id, flags), describeChange),
     );
+  addSummary(program);
   addHistory(program, lessonRevisions);
   addChange(program, 'revert', 'bring back the text of an earlier revision')
     .argument('<revision>', 'its number', parseRevision)
@@ -88,30 +99,16 @@ export async function run(args: string[]): Promise<void> {
   await runProgram(program, args);
 }
 
-function addChange(program: Command, name: string, description: string): Command {
-  return program
-    .command(`${name} <id>`)
-    .description(description)
-    .option(...COMMENT_FLAG)
-    .option(...RISK_FLAG)
-    .option(...JSON_FLAG);
+function listPlaces(flags: PlaceFlags & LessonFilter): Promise<void> {
+  const partitions = (flags.global || flags.project !== undefined ? partitionsOf(flags) : null) ?? [undefined];
+  return answer(
+    flags,
+    (store) => partitions.flatMap((project) => listLessons(store, { ...flags, project })).map(viewOfLesson),
+    tabulateLessons,
+  );
 }
 
-function describeChange({ name, status, revision }: Lesson): string {
-  return `${name} is ${status}, at revision ${revision}.`;
-}
-
-async function writeByHand(): Promise<unknown> {
-  if (!isInteractive()) throw new UsageError('There is no terminal for an editor. Give --edits FILE.');
-  const workspace = openWorkspace();
-  mkdirSync(workspace.paths.state, { recursive: true, mode: 0o700 });
-  const blank = toDocument({ name: '', title: '', description: '', trigger: '', body: '', tags: [], said: [] });
-  const written = await openEditor(workspace, blank);
-  try {
-    const edits = checkEdits(editsBetween(blank, written));
-    if (edits.name && edits.body) return edits;
-    throw new UsageError('A new lesson needs "name" and a text below the fields.');
-  } catch (error) {
-    throw new UsageError(`${messageOf(error)} Nothing was installed. You wrote:\n\n${written}`, { cause: error });
-  }
+/** Takes `memory`'s --yes too, so that a script can move over by changing one word. */
+function addScriptable(program: Command, name: string, description: string): Command {
+  return addChange(program, name, description).addOption(new Option('-y, --yes').hideHelp());
 }

@@ -1,22 +1,29 @@
-import { resolve } from 'node:path';
+// The older command for memories alone. `lessons` does all of this; here a change takes an id, and asks first.
+
 import type { Command } from 'commander';
-import { stringify } from 'yaml';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import { projectName } from '../project/identify.js';
-import { projectAt } from '../project/known.js';
 import { editLesson, moveLesson, viewOfLesson } from '../review/lessons.js';
 import { listMemories, resolveMemory } from '../review/memories.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
-import { renderSummary, summaryPath } from '../store/summaries.js';
-import { answer, COMMENT_FLAG, type Flags, JSON_FLAG, RISK_FLAG, readEdits } from './answer.js';
+import { answer, type Flags, JSON_FLAG, readEdits } from './answer.js';
 import { alignColumns, titleCell } from './candidate-text.js';
 import { confirm } from './confirm.js';
-import { editsBetween, openEditor, toDocument } from './editor.js';
+import { applyByHand } from './editor.js';
+import {
+  addChange,
+  addPlaces,
+  addSummary,
+  describeChange,
+  documentOf,
+  type PlaceFlags,
+  partitionsOf,
+} from './lesson-commands.js';
 import { describeLesson } from './lesson-text.js';
-import { inert, isInteractive } from './output.js';
+import { isInteractive } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';
 
@@ -26,10 +33,7 @@ const MOVES = {
   delete: 'stop recalling it, and count it as rejected',
 };
 
-interface MemoryFlags extends Flags {
-  all?: boolean;
-  global?: boolean;
-  project?: string;
+interface MemoryFlags extends PlaceFlags {
   yes?: boolean;
 }
 
@@ -47,45 +51,25 @@ export async function run(args: string[]): Promise<void> {
     .action((id: string, flags: Flags) =>
       answer(flags, (store) => viewOfLesson(resolveMemory(store, id)), describeLesson),
     );
-  addPlaces(
-    program.command('summary').description("this project's PROJECT_SKILL.md, or with --global your profile"),
-  ).action((flags: MemoryFlags) => {
-    const project = flags.global ? '' : projectOf(flags);
-    return answer(
-      flags,
-      (store) => ({ path: summaryPath(store.paths, project), text: renderSummary(store, project) }),
-      ({ path, text }) => (text ? `${text}\n${path}` : 'There is no active lesson to sum up here.'),
-    );
-  });
-  addChange(program, 'edit', 'change it, in your editor unless --edits is given')
+  addSummary(program);
+  addAsking(program, 'edit', 'change it, in your editor unless --edits is given')
     .option('--edits <file>', 'JSON as for "lessons edit", which may hold "memory"; - for stdin')
     .action(async (id: string, flags: MemoryFlags) => {
-      const edits = readEdits(flags) ?? (await editByHand(id));
-      await change('edit', id, flags, (store, workspace, whole) => editLesson(store, workspace, whole, edits, flags));
+      const apply = (edits: unknown): Promise<void> =>
+        change('edit', id, flags, (store, workspace, whole) => editLesson(store, workspace, whole, edits, flags));
+      if (flags.edits !== undefined) return apply(readEdits(flags));
+      return applyByHand((workspace) => withStore(workspace, (store) => documentOf(resolveMemory(store, id))), apply);
     });
   for (const action of ['archive', 'restore', 'delete'] as const) {
-    addChange(program, action, MOVES[action]).action((id: string, flags: MemoryFlags) =>
+    addAsking(program, action, MOVES[action]).action((id: string, flags: MemoryFlags) =>
       change(action, id, flags, (store, workspace, whole) => moveLesson(store, workspace, whole, action, flags)),
     );
   }
   await runProgram(program, args);
 }
 
-function addPlaces(command: Command): Command {
-  return command
-    .option('--project <folder>', 'a project other than the one that you are in')
-    .option('--global', 'the global partition only')
-    .option(...JSON_FLAG);
-}
-
-function addChange(program: Command, name: string, description: string): Command {
-  return program
-    .command(`${name} <id>`)
-    .description(description)
-    .option('-y, --yes', 'do not ask')
-    .option(...COMMENT_FLAG)
-    .option(...RISK_FLAG)
-    .option(...JSON_FLAG);
+function addAsking(program: Command, name: string, description: string): Command {
+  return addChange(program, name, description).option('-y, --yes', 'do not ask');
 }
 
 async function change(
@@ -99,29 +83,7 @@ async function change(
     throw new UsageError(`To ${action} ${memory.name}, confirm on a terminal or add --yes. Nothing was changed.`);
   if (!flags.yes && !(await confirm(describeLesson(viewOfLesson(memory)), `\nDo you want to ${action} this memory?`)))
     throw new SkillmineError('Nothing was changed.');
-  await answer(
-    flags,
-    (store, workspace) => work(store, workspace, memory.id),
-    ({ name, status, revision }) => `${name} is ${status}, at revision ${revision}.`,
-  );
-}
-
-async function editByHand(reference: string): Promise<unknown> {
-  if (!isInteractive()) throw new UsageError('There is no terminal for an editor. Give --edits FILE.');
-  const workspace = openWorkspace();
-  const lesson = await withStore(workspace, (store) => resolveMemory(store, reference));
-  const fields = inert(stringify({ memory: { confidence: 'observed', ...lesson.memory } }, { lineWidth: 0 }));
-  const before = toDocument(lesson).replace('\n---\n', () => `\n${fields}---\n`);
-  return editsBetween(before, await openEditor(workspace, before));
-}
-
-function projectOf({ project = '.' }: MemoryFlags): string {
-  return projectAt(openWorkspace(), resolve(project));
-}
-
-function partitionsOf(flags: MemoryFlags): string[] | null {
-  if (flags.all) return null;
-  return flags.global ? [''] : [projectOf(flags), ''];
+  await answer(flags, (store, workspace) => work(store, workspace, memory.id), describeChange);
 }
 
 function tabulate(memories: Lesson[]): string {

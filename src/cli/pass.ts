@@ -4,6 +4,7 @@ import type { Workspace } from '../model/workspace.js';
 import { type PassSummary, runPass } from '../pass/pass.js';
 import { plural } from '../text/cut.js';
 import { consentPrompt } from './consent.js';
+import { printNext } from './next.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import type { RootOptions } from './root-options.js';
 import { abortOnSignals } from './signals.js';
@@ -28,6 +29,8 @@ export async function pass({ full, remine, allowModel, json }: RootOptions): Pro
   for (const problem of summary?.problems ?? []) warn(problem);
   if (json) printJson(summary);
   else print(summary ? describePass(summary, workspace) : 'Another pass is already running, so this one did nothing.');
+  if (summary && !json && !summary.failed && !signal.aborted && !isEmpty(summary))
+    await printNext(workspace, ['review', 'connect', 'service', 'report']);
   if (summary?.failed) process.exitCode = 1;
   if (signal.aborted) process.exitCode = INTERRUPTED;
 }
@@ -39,7 +42,7 @@ async function agree(notice: string): Promise<boolean> {
 
 function describePass(summary: PassSummary, workspace: Workspace): string {
   const { files, changed, mined, calls, created, merged, pending, backlog } = summary;
-  if (files === 0 && mined + backlog + pending === 0) return nothingFound(summary.roots);
+  if (isEmpty(summary)) return nothingFound(summary.roots);
   const how = calls > 0 ? `in ${describeSpend(summary)}` : 'with the local rules';
   const lines = [
     changed > 0
@@ -51,12 +54,14 @@ function describePass(summary: PassSummary, workspace: Workspace): string {
     mined > 0 && calls === 0 && modelHint(workspace),
     summary.repeats.length > 0 && 'What you repeat most ("skillmine repeats" has more):',
     ...summary.repeats.map((repeat) => `  ${describeRepeat(repeat)}`),
-    pending > 0
-      ? `Pending: ${plural(pending, 'lesson')}. Run "skillmine review" to decide.`
-      : 'Nothing is waiting for review.',
+    pending > 0 ? `Pending: ${plural(pending, 'lesson')}.` : 'Nothing is waiting for review.',
     pending === 0 && created > 0 && '"skillmine review list --all" shows what stayed in scratch, and why.',
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+function isEmpty({ files, mined, backlog, pending }: PassSummary): boolean {
+  return files + mined + backlog + pending === 0;
 }
 
 function whyWaiting({ limit, failed }: PassSummary, { config }: Workspace): string {

@@ -86,7 +86,7 @@ async function list(flags: Flags & RepeatFilter): Promise<void> {
     print(
       read?.files === 0
         ? nothingFound(read.roots)
-        : 'No repeats yet: a repeat is something that you said in three sessions or more.',
+        : 'No repeats yet: a repeat is something that you said in three sessions or more.\nNext: "skillmine" also finds lessons in what you said once, with a model if you agree.',
     );
 }
 

@@ -22,7 +22,10 @@ import {
 } from './answer.js';
 import { describeCandidate } from './candidate-text.js';
 import { describeInstalled, describePreview } from './lesson-text.js';
+import type { Step } from './next.js';
 import { addHistory } from './revisions.js';
+
+export const AFTER_INSTALL: Step[] = ['connect', 'review', 'service', 'report'];
 
 export interface InstallFlags extends Flags {
   as?: Form;
@@ -66,6 +69,7 @@ export function addDeciding(program: Command): void {
         flags,
         (store, workspace) => refillAfter(store, workspace, installCandidate(store, workspace, id, options)),
         describeInstalled,
+        AFTER_INSTALL,
       );
     });
   program
@@ -78,6 +82,7 @@ export function addDeciding(program: Command): void {
         flags,
         (store, workspace) => refillAfter(store, workspace, rejectCandidate(store, workspace, id, flags)),
         (done) => `Rejected ${done.id}.`,
+        ['review', 'connect', 'service'],
       ),
     );
   program

@@ -19,6 +19,7 @@ import { describeCandidate, tabulate } from './candidate-text.js';
 import { askLine, readKey } from './confirm.js';
 import { editsBetween, openEditor, toDocument } from './editor.js';
 import { describeInstalled } from './lesson-text.js';
+import { printNext } from './next.js';
 import { say, showCard, showKeys } from './review-card.js';
 
 type Outcome = 'installed' | 'rejected' | 'skipped';
@@ -42,7 +43,10 @@ export async function reviewInTerminal(workspace: Workspace): Promise<void> {
   const count = (outcome: Outcome): number => steps.filter((step) => step.outcome === outcome).length;
   const readQueue = (): Promise<CandidateView[]> => withStore(workspace, (store) => listQueue(store, workspace));
   let card: Reviewing | undefined;
-  if ((await readQueue()).length === 0) return say(tabulate([]));
+  if ((await readQueue()).length === 0) {
+    say(tabulate([]));
+    return printNext(workspace);
+  }
   for (;;) {
     // The queue is read anew each time, since a freed place is filled at once.
     const passed = steps.filter(({ outcome }) => outcome !== 'edited').map((step) => step.card.id);
@@ -59,6 +63,7 @@ export async function reviewInTerminal(workspace: Workspace): Promise<void> {
   say(
     `\n${count('installed')} installed, ${count('rejected')} rejected, ${(await readQueue()).length} left for later.`,
   );
+  await printNext(workspace, ['connect', 'service', 'report']);
 }
 
 class Reviewing {

@@ -29,7 +29,12 @@ function addReading(program: Command): void {
     .option('--all', 'take in scratch and decided candidates')
     .option(...JSON_FLAG)
     .action((flags: Flags & { all?: boolean }) =>
-      answer(flags, (store, workspace) => listQueue(store, workspace, flags), tabulate),
+      answer(flags, (store, workspace) => listQueue(store, workspace, flags), tabulate, [
+        'mine',
+        'review',
+        'connect',
+        'service',
+      ]),
     );
   program
     .command('show <id>')

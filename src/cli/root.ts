@@ -6,9 +6,17 @@ import { COMMANDS } from './commands.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
 import type { RootOptions } from './root-options.js';
 
+const DESCRIPTION = `Finds what you keep telling your coding agents, and makes lessons of it. The first steps:
+
+  skillmine repeats          see what you repeat
+  skillmine                  read new transcripts, and mine them within budget
+  skillmine review           approve the lessons that you want
+  skillmine connect          let your agents recall them and obey their checks
+  skillmine service install  keep mining in the background`;
+
 export async function run(args: string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8'));
-  const program = createProgram('', 'With no command: read new transcripts, and mine them for lessons within budget.')
+  const program = createProgram('', DESCRIPTION)
     .version(version)
     .option('--full', 'read all history again; what is mined is not paid for again')
     .option('--remine', 'mine all history again, and pay for it')
@@ -28,7 +36,7 @@ export async function run(args: string[]): Promise<void> {
     .option('--json', 'print the result as JSON')
     .action(dispatch);
   // Listed for the help and for suggestions. main.ts runs them.
-  for (const { name, summary } of COMMANDS) program.command(name).description(summary);
+  for (const { name, summary, group } of COMMANDS) program.command(name).description(summary).helpGroup(`${group}:`);
   const [first = '-'] = args;
   if (!first.startsWith('-')) {
     const nearest = (await import('../config/faults.js')).nearestOf(first, [

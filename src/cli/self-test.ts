@@ -31,4 +31,5 @@ export async function selfTest({ json }: { json?: boolean }): Promise<void> {
     );
   }
   print(passed ? 'Self-test passed. Nothing was kept but a note of what it spent.' : 'Self-test failed.');
+  print(`Next: ${passed ? '"skillmine repeats" reads your own history' : '"skillmine doctor" checks the set-up'}.`);
 }

@@ -15,6 +15,7 @@ import {
 } from '../daemon/service/service.js';
 import { lastingNode } from '../system/node.js';
 import { consentPrompt } from './consent.js';
+import { printNext } from './next.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
 import { openWorkspace, processHost } from './workspace.js';
@@ -71,6 +72,7 @@ async function install({ interval }: { interval?: number }): Promise<void> {
   await new Consent(workspace, { onNotice: warn, confirm: consentPrompt() }).forLanes(lanes);
   const change = await installService(serviceSpec(interval));
   report(change, `Installed ${change.definition}. The loop is running; "skillmine --status" shows what it does.`);
+  await printNext(workspace, ['connect', 'review', 'report']);
 }
 
 async function showService({ json }: { json?: boolean }): Promise<void> {

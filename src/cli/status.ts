@@ -1,5 +1,6 @@
 import { readStatus, type Status } from '../pass/status.js';
 import { plural } from '../text/cut.js';
+import { printNext } from './next.js';
 import { print, printJson } from './output.js';
 import { describeSpend } from './wording.js';
 import { openWorkspaceOrFault } from './workspace.js';
@@ -7,8 +8,9 @@ import { openWorkspaceOrFault } from './workspace.js';
 export async function showStatus({ json }: { json?: boolean }): Promise<void> {
   const { workspace, fault } = openWorkspaceOrFault();
   const status = await readStatus(workspace, fault);
-  if (json) printJson(status);
-  else print(describeStatus(status, fault !== null));
+  if (json) return printJson(status);
+  print(describeStatus(status, fault !== null));
+  if (status.problems.length === 0) await printNext(workspace);
 }
 
 function describeStatus(status: Status, paused: boolean): string {
