@@ -37,6 +37,8 @@ export interface CheckTrial extends Fired {
   summary: string;
   /** The calls or stops that it had a say in. For `forbid` those are the ones that it stopped. */
   occasions: number;
+  /** The projects in which it fires although its required command was never run there. */
+  unknown_in: number;
   /** Why it may be a nuisance. */
   warning: string | null;
 }
@@ -80,10 +82,9 @@ export function backtest(
     (check): Tally => ({ rule: { check, project }, hits: [], occasions: 0, sessions: 0, knownIn: new Set() }),
   );
   const sites = new Sites(setting);
-  const projects = knownProjects(setting.paths);
   for (const actions of checks.length > 0 ? sessionsOf(store, setting, wordsOf(checks)) : []) {
     const folders = new Map(actions.map((action) => [action.project.path, action.project]));
-    const bases = [...folders.values()].map((each) => ({ folder: each.path, project: projects.idOf(each) }));
+    const bases = [...folders.values()].map((each) => ({ folder: each.path, project: each.id }));
     for (const tally of tallies) {
       tally.sessions += Number(!project || bases.some((base) => base.project === project));
       replay(tally, actions, bases, sites);
@@ -92,8 +93,14 @@ export function backtest(
   const trials = tallies.map((tally): CheckTrial => {
     const { check } = tally.rule;
     const fired = count(tally.hits, maxExamples);
-    const told = { words: describeCheck(check), summary: summarise(tally, fired), warning: warn(tally, fired) };
-    return { check, ...told, ...fired, occasions: tally.occasions };
+    const strangers = new Set(tally.hits.map(({ project }) => project.id).filter((id) => !tally.knownIn.has(id)));
+    const unknownIn = check.require ? strangers.size : 0;
+    const told = {
+      words: describeCheck(check),
+      summary: summarise(tally, fired),
+      warning: warn(tally, fired, unknownIn),
+    };
+    return { check, ...told, ...fired, occasions: tally.occasions, unknown_in: unknownIn };
   });
   return { ...count([...new Set(tallies.flatMap(({ hits }) => hits))], maxExamples), checks: trials };
 }
@@ -101,6 +108,7 @@ export function backtest(
 function* sessionsOf(store: Store, setting: Setting, words: string[]): Generator<PastAction[]> {
   // An exclusion may be newer than the last pass.
   const exclusions = exclusionsOf(setting);
+  const projects = knownProjects(setting.paths);
   let session: PastAction[] = [];
   for (const action of listActions(store, oldestKept(store, setting.host.now()), words)) {
     if (session[0] && sessionKey(session[0]) !== sessionKey(action)) {
@@ -108,7 +116,8 @@ function* sessionsOf(store: Store, setting: Setting, words: string[]): Generator
       session = [];
     }
     const [cwd, path] = [action.cwd || UNNAMED_FOLDER, action.project.path || UNNAMED_FOLDER];
-    if (!exclusions.coversAny(action)) session.push({ ...action, cwd, project: { ...action.project, path } });
+    if (!exclusions.coversAny(action))
+      session.push({ ...action, cwd, project: { id: projects.idOf(action.project), path } });
   }
   if (session.length > 0) yield session;
 }
@@ -167,17 +176,19 @@ function summarise({ rule: { check }, occasions, sessions }: Tally, { fired, ses
   return `It would have ${verb} ${fired || 'none'} of your ${things}${fired ? `, in ${plural(firedIn, 'session')}` : ''}.`;
 }
 
-function warn({ rule: { check }, hits, occasions, sessions, knownIn }: Tally, fired: Fired): string | null {
-  const strangers = new Set(hits.map(({ project }) => project.id).filter((id) => !knownIn.has(id)));
+function warn(
+  { rule: { check }, hits, occasions, sessions, knownIn }: Tally,
+  fired: Fired,
+  unknownIn: number,
+): string | null {
   const isConstant =
     hits.length >= MIN_HITS_TO_WARN &&
     (check.forbid ? fired.sessions > MOST_SESSIONS * sessions : hits.length > NEARLY_ALWAYS * occasions);
   const warnings = [
     isConstant && 'It would fire nearly all the time. Make it narrower, or let it only warn.',
-    check.require &&
-      strangers.size > 0 &&
+    unknownIn > 0 &&
       (knownIn.size > 0
-        ? `It also fires in ${plural(strangers.size, 'project')} where \`${check.require}\` was never run. Limit it to one project.`
+        ? `It also fires in ${plural(unknownIn, 'project')} where \`${check.require}\` was never run. Limit it to one project.`
         : `\`${check.require}\` was never run in these sessions. Make sure that it is spelled as it is run.`),
   ];
   return warnings.filter(Boolean).join(' ') || null;

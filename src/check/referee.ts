@@ -125,7 +125,7 @@ export function isRequired(text: string | undefined, run: Run): boolean {
   return pattern !== undefined && matches(pattern, run);
 }
 
-function isCommand(text: string | undefined, run: Run): boolean {
+export function isCommand(text: string | undefined, run: Run): boolean {
   const pattern = patternsOf(text ?? '')[0];
   return pattern !== undefined && matches(pattern, run);
 }
@@ -147,6 +147,11 @@ function isWork(file: string, { root }: Site): boolean {
 
 function keyOf({ check }: Rule, { root }: Site): string {
   return remember(keys, `${root}\0${check.require}`, quickHash);
+}
+
+/** For a path whose project's root is not known. */
+export function namesFile(glob: string, path: string): boolean {
+  return path.split('/').some((_, at, parts) => fitsGlob(glob, parts.slice(at).join('/')));
 }
 
 /** A folder stands for all that is in it. */

@@ -53,15 +53,7 @@ export function enforceChecks(
   if (broken.length === 0) return {};
   const time = new Date(setting.host.now()).toISOString();
   const lessons = [...new Set(broken.map(({ lesson }) => lesson.id))];
-  logInjection(setting.paths, {
-    v: 1,
-    time,
-    agent,
-    session,
-    event: action,
-    lessons,
-    ...(tool?.id && { call: tool.id }),
-  });
+  logInjection(setting.paths, { v: 1, time, agent, session, event: action, lessons });
   return answer(action, broken, !tool);
 }
 

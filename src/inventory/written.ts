@@ -64,7 +64,7 @@ export class Instructions {
   }
 
   findForCandidate(candidate: Candidate): Statement | undefined {
-    const { kind, category, title, description, trigger, body, evidence, source, themes } = candidate;
+    const { kind, category, title, description, trigger, body, evidence, source, themes, said } = candidate;
     if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
     const details = [title, description, trigger, body].join('\n');
     const isWish = category === 'preference' || category === 'guardrail';
@@ -74,7 +74,9 @@ export class Instructions {
     const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
       ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
     );
-    return this.find(isWish && themes?.length ? [...wordings, ...wordingsOfTheme(title, quotes)] : wordings, heard);
+    // The first thing said is the label of its theme, which the title may have left behind.
+    const labels = isWish && themes?.length ? [...new Set([title, said?.[0] ?? title])] : [];
+    return this.find([...wordings, ...labels.flatMap((label) => wordingsOfTheme(label, quotes))], heard);
   }
 
   findForTheme(label: string, turns: (Heard & { quote: string })[]): Statement | undefined {

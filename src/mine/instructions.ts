@@ -28,6 +28,7 @@ ${FORMAT}
 - body: short Markdown in the imperative, with the reason if one was given. For a procedure: steps, pitfall, how to verify. Use only commands from the excerpts, with <placeholders> for what varies. No secrets or home folders.
 - scope: "project" if it names this project's files, scripts, services or team habits, else "global".
 - form: "rule" for a short standing wish, "command" for a job that the user asks for again and again, "skill" for a procedure that an agent should find by itself, "memory" for a fact.
+- check, only if the excerpts show the agent breaking a rule that a hook could enforce in every case: a list of {"forbid":"git commit --amend"}, {"forbid_edit":"src/generated/**"} or {"require":"make lint","before":"git push"}, where "before" may be "stop", the end of a turn. Name one command in each, without what varies.
 - trace_outcome: success, meh or failure, for the work once it followed the lesson. outcome_reason: why.
 - llm_confidence, 0 to 1: that it is true and lasting. 0.9 if stated as a rule or repeated, 0.7 if clearly implied, under 0.5 if a guess. llm_utility, 0 to 1, within its scope: 0.9 if it applies to most tasks, 0.7 if its situation recurs or the mistake is costly. Leave out what is under 0.5 on either.
 - evidence: 1 to 4 quotes, each copied exactly from within one line, without the label. Quote each line that the body rests on, in each session that shows it.`;

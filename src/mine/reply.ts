@@ -1,15 +1,25 @@
 // Reads a model's reply, which may stand in a code fence or in prose, be cut short, or be an error notice.
 
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
+import { faultOfChecks } from '../check/valid.js';
 import { FORM_NAMES } from '../forms/table.js';
 import { asList, asObject, isObject, type Json, parseJson, valueEnd } from '../model/json.js';
 import type { Redact } from '../redact/redact.js';
 
 const MAX_DRAFTS = 50;
+const MAX_CHECKS = 4;
 /** Each failed try scans to the end of the reply, so their number is bounded. */
 const MAX_FAILED_TRIES = 200;
 const ERROR_NOTICE =
   /\b(?:error|exception|traceback|rate.?limit|usage limit|quota|overloaded|unauthori[sz]ed|not logged in|timed out|unavailable)\b/i;
+
+/** A model leaves the fields that do not apply empty. */
+const CHECKS_SCHEMA = {
+  type: 'array',
+  items: closedObject(
+    Object.fromEntries(['forbid', 'forbid_edit', 'require', 'before'].map((name) => [name, { type: 'string' }])),
+  ),
+};
 
 /** The reply's schema in the subset that constrained decoders accept: every field required, and no bounds. */
 export const REPLY_SCHEMA = closedObject({
@@ -20,7 +30,7 @@ export const REPLY_SCHEMA = closedObject({
       Object.fromEntries(
         Object.entries<Json>(draftSchema.properties).map(([name, { type = 'string', enum: values, items }]) => [
           name,
-          { type, enum: values, items },
+          name === 'check' ? CHECKS_SCHEMA : { type, enum: values, items },
         ]),
       ),
     ),
@@ -49,8 +59,6 @@ export function parseDrafts(reply: string, redact: Redact): Draft[] | null {
   const { values, prose, broken } = jsonValuesIn(reply);
   const drafts = entriesOf(values)
     .map((entry) => tidy(entry, redact))
-    // The form is only a suggestion, so a wrong one does not cost the draft.
-    .map(({ form, ...entry }) => (FORM_NAMES.some((name) => name === form) ? { ...entry, form } : entry))
     .flatMap((entry) => (validateDraft(entry) ? [entry] : []));
   if (drafts.length > 0) return drafts.slice(0, MAX_DRAFTS);
 
@@ -103,8 +111,9 @@ export function jsonValuesIn(reply: string): { values: unknown[]; prose: string;
   return { values, prose: prose + text.slice(covered), broken: failures > 0 };
 }
 
-/** Models write null for a field that they mean to leave out. */
-function tidy(entry: Json, redact: Redact): Json {
+/** Models write null for a field that they mean to leave out. A wrong form or check does not cost the draft. */
+function tidy({ form, check, ...rest }: Json, redact: Redact): Json {
+  const entry: Json = { ...rest, form: FORM_NAMES.find((name) => name === form), check: soundChecks(check, redact) };
   const clean = (value: unknown): unknown => (typeof value === 'string' ? redact(value).trim() : value);
   const fields = Object.keys(draftSchema.properties).filter(
     (name) => entry[name] !== null && entry[name] !== undefined,
@@ -112,4 +121,15 @@ function tidy(entry: Json, redact: Redact): Json {
   return Object.fromEntries(
     fields.map((name) => [name, Array.isArray(entry[name]) ? entry[name].map(clean) : clean(entry[name])]),
   );
+}
+
+/** A check that holds a secret is left out, since it would match nothing once redacted. */
+function soundChecks(value: unknown, redact: Redact): Json | Json[] | undefined {
+  const checks = [value]
+    .flat()
+    .filter(isObject)
+    .map((check) => Object.fromEntries(Object.entries(check).filter(([, field]) => field)))
+    .filter((check) => !faultOfChecks(check) && Object.values(check).every((text) => redact(String(text)) === text))
+    .slice(0, MAX_CHECKS);
+  return checks.length > 1 ? checks : checks[0];
 }

@@ -24,6 +24,7 @@ export const BY_USER = 'user';
 
 /** Where the kinds that have no score stand in the queue. What the user keeps correcting comes before tidying. */
 const PLACE_IN_QUEUE: Record<Proposal['kind'] | 'outside' | 'own', number> = {
+  check: 0.97,
   reword: 0.95,
   patch: 0.8,
   make_rule: 0.75,

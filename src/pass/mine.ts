@@ -7,6 +7,7 @@ import { openLane } from '../backends/lane.js';
 import type { ModelRoute, Route } from '../backends/routes.js';
 import { allowsOrigin } from '../backends/routes.js';
 import { holdWritten } from '../inventory/hold.js';
+import { settleChecks } from '../mine/checks.js';
 import type { MineOptions, MineSummary } from '../mine/miner.js';
 import { mineWithModels } from '../mine/miner.js';
 import { mineWithRules } from '../mine/rules/rules.js';
@@ -48,6 +49,7 @@ export async function mineBacklog(
   plan: Plan,
   options: MiningOptions,
 ): Promise<Mining> {
+  const started = workspace.host.now();
   const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
   const routing = await openRoutes(gate, plan, options);
   const byRules = await mineWithRules(routing.routes, gate);
@@ -58,6 +60,7 @@ export async function mineBacklog(
     workspace.host.now(),
     ({ sample }) => 2 * sample.filter(isRouted).length >= sample.length,
   );
+  settleChecks(store, workspace, started);
   await holdWritten(store, workspace);
   const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;

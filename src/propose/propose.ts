@@ -13,6 +13,7 @@ import type { Store } from '../store/store.js';
 import { getNote, listProposals, setNote, stampOfLessons } from '../store/tracking.js';
 import { gatherRecords, type TrackRecord } from '../track/records.js';
 import { offerArchive } from './archive.js';
+import { offerCheck } from './check.js';
 import { offerMerge } from './merge.js';
 import { keyOf, type Offer, placesOf, toCandidate } from './offer.js';
 import { findOverlaps, type Overlap } from './overlaps.js';
@@ -78,6 +79,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   const isCorrected = ({ proposal }: Offer): boolean => proposal.basis.length > 1;
   return [
     ...offerRewordings(store, workspace),
+    ...records.flatMap((record) => offerCheck(store, workspace, record)),
     ...remedies.filter(isCorrected),
     ...records.flatMap(offerWidening),
     ...records.flatMap((record) => offerSkillPatches(store, workspace, record)),

@@ -1,4 +1,5 @@
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
+import { checksOf, describeCheck } from '../model/check.js';
 
 interface DiffItem {
   /** The lesson's name, or the path of the user's own file. */
@@ -16,7 +17,7 @@ export function diffProposal({ targets, items }: Proposal): DiffItem[] {
     target: `${targets[target]?.path ?? targets[target]?.name ?? ''}${line ? `:${line}` : ''}`,
     field,
     removed: lines(removed),
-    added: lines(added),
+    added: field === 'check' ? checksOf({ check: JSON.parse(added) }).map(describeCheck) : lines(added),
   }));
 }
 

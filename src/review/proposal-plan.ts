@@ -64,6 +64,7 @@ function applyItem(workspace: Workspace, lesson: Lesson, { field, added }: Propo
   if (field === 'status') return { ...lesson, status: 'archived' };
   if (field === 'scope') return { ...lesson, scope: 'global' };
   if (field === 'description') return withLessonText(lesson, { ...lesson, description: added });
+  if (field === 'check') return { ...lesson, check: JSON.parse(added) };
   if (field === 'form') {
     const agents = lesson.agents?.filter((name) => workspace.agents.some((agent) => agent.name === name)) ?? [];
     const rule: Lesson = { ...lesson, form: 'rule' };

@@ -1,9 +1,10 @@
 // What the user keeps saying, as every surface shows it, and the user's word on it.
 
 import { describeWritten, Instructions, type Written, writtenAt } from '../inventory/written.js';
+import { withChecks } from '../mine/checks.js';
 import { candidateOfTheme } from '../mine/rules/themes.js';
 import { UNKNOWN_FOLDER } from '../model/adapter.js';
-import type { Candidate } from '../model/candidate.js';
+import type { Candidate, Mined } from '../model/candidate.js';
 import { isMined } from '../model/candidate.js';
 import { digest } from '../model/digest.js';
 import { lackOfSupport } from '../model/eligibility.js';
@@ -162,7 +163,7 @@ export function keepTheme(store: Store, workspace: Workspace, reference: string)
     }
     const candidate =
       isMined(cover) && !lackOfSupport(cover) ? cover : unusedCandidate(store, theme, workspace.host.now());
-    const queued: Candidate = { ...candidate, status: 'pending', surfaced: true };
+    const queued: Candidate = { ...withChecks(store, workspace, candidate), status: 'pending', surfaced: true };
     decideOn(store, workspace, theme, 'keep', [queued]);
     return queued;
   });
@@ -221,7 +222,7 @@ function isUntouched({ status, edited, source }: Candidate): boolean {
 }
 
 /** An earlier candidate for the theme may have been rejected, and keeps its id. */
-function unusedCandidate(store: Store, theme: Theme, now: number): Candidate {
+function unusedCandidate(store: Store, theme: Theme, now: number): Mined {
   const candidate = candidateOfTheme(store, theme, now);
   const isTaken = (getCandidate(store, candidate.id)?.status ?? 'scratch') !== 'scratch';
   return isTaken ? { ...candidate, id: digest(candidate.id, now).slice(0, candidate.id.length) } : candidate;

@@ -112,6 +112,7 @@ export function toCandidate(
     tags: [...new Set(draft.tags)].slice(0, MAX_TAGS),
     scope: draft.scope ?? 'global',
     ...(draft.form && { form: draft.form }),
+    ...(draft.check && { check: draft.check }),
     trace_outcome: draft.trace_outcome ?? 'meh',
     outcome_reason: draft.outcome_reason ?? '',
     score: { confidence: 0, utility: 0, outcome_quality: 0, composite: 0 },

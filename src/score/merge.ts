@@ -54,6 +54,7 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
     updated: fresh.created,
     evidence: thinned(evidence),
     ...(themes.length > 0 && { themes }),
+    ...(isOpen && isSound && !base.check && fresh.check && { check: fresh.check }),
     signals: { ...base.signals, llm_confidence: best('llm_confidence'), llm_utility: best('llm_utility') },
   };
   return isOpen ? { ...merged, scope: scopeOf(projects, merged) } : merged;

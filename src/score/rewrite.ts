@@ -22,8 +22,10 @@ export function admitRewrite(
   store: Store,
   config: Config,
   known: Mined,
-  { draft, backend, now, vet }: { draft: Draft } & Required<Pick<Admission, 'backend' | 'now' | 'vet'>>,
+  { draft: written, backend, now, vet }: { draft: Draft } & Required<Pick<Admission, 'backend' | 'now' | 'vet'>>,
 ): boolean {
+  // The known check has been back-tested, in the known scope, and a new one has not.
+  const { check: _, ...draft } = written;
   const moments = known.evidence.map(toMoment);
   const verified = createVerifier(moments)(draft.evidence ?? []);
   const [fresh] = vet([toCandidate(draft, verified, { backend, moments, now })]);
@@ -41,7 +43,7 @@ export function admitRewrite(
     evidence,
     updated: fresh.created,
     source: { ...source, backend },
-    scope: scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
+    scope: known.check ? known.scope : scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
     judge: { ...judge, rewrites: (judge.rewrites ?? 0) + 1 },
   });
   saveCandidates(store, [rewritten]);

@@ -3,11 +3,12 @@ import type { Action } from '../model/action.js';
 import type { Place } from '../model/moment.js';
 import { DAY_MS } from '../model/time.js';
 import type { ActionsFound } from '../segment/actions.js';
+import type { InjectionRow } from './activity.js';
 import { getMeta, setMeta } from './meta.js';
 import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
-export const KEPT_DAYS = 180;
+const KEPT_DAYS = 180;
 
 export type PastAction = Action & Omit<Place, 'offset'> & { failed: boolean };
 
@@ -55,6 +56,23 @@ export function* listActions(store: Store, since: string, words: string[]): Gene
 
 export function actionsOfSession(store: Store, agent: string, session: string): PastAction[] {
   return store.sql<Row>(`${SELECT} WHERE agent = ? AND session = ? ${IN_ORDER}`).all(agent, session).map(fromRow);
+}
+
+/** Of the sessions of these origins, or of all. */
+export function latestCommands(store: Store, origins: string[] | null, limit: number): PastAction[] {
+  const query = `${SELECT} WHERE command NOT NULL AND (@origins = 'null' OR origin IN (SELECT value FROM json_each(@origins)))
+    ORDER BY a.rowid DESC LIMIT @limit`;
+  return store
+    .sql<Row>(query)
+    .all({ origins: JSON.stringify(origins), limit })
+    .map(fromRow);
+}
+
+/** Each time that a check of this lesson fired. */
+export function listFirings(store: Store, lesson: string): InjectionRow[] {
+  const query = `SELECT DISTINCT lesson, event, agent, session, time FROM injections
+    WHERE lesson = ? AND event IN ('block', 'ask', 'warn')`;
+  return store.sql<InjectionRow>(query).all(lesson);
 }
 
 function fromRow({ command, files, failed, ...row }: Row): PastAction {

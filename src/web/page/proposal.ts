@@ -14,6 +14,7 @@ const FIELDS = {
   status: 'New status',
   line: 'New line',
   scope: 'New scope',
+  check: 'New check',
 };
 
 export function renderProposal(proposal: Proposal, home: string): Child {

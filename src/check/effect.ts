@@ -1,0 +1,69 @@
+// What a lesson's checks have stopped, and what the agent did next.
+import type { Lesson } from '../../state/generated/lesson.js';
+import { type Check, checksOf } from '../model/check.js';
+import { groupBy } from '../model/group.js';
+import { sessionKey } from '../model/session-key.js';
+import { runsOf } from '../shell/runs.js';
+import { actionsOfSession, listFirings, type PastAction } from '../store/actions.js';
+import type { Store } from '../store/store.js';
+import { plural } from '../text/cut.js';
+import { isCommand, isRequired, namesFile } from './referee.js';
+
+const SEQUELS = {
+  complied: 'ran the required command',
+  changed_course: 'did something else',
+  tried_again: 'tried again',
+  stopped: 'ended its turn',
+  unread: 'did what is not read yet',
+};
+
+type Sequel = keyof typeof SEQUELS;
+
+export interface CheckEffect {
+  /** Tool calls and stops that its checks refused, put to the user, or warned of. */
+  check_blocks: number;
+  check_asks: number;
+  check_warnings: number;
+  /** What the agent did after each block, before the user spoke again. */
+  after_blocks: Record<Sequel, number>;
+}
+
+export function checkEffect(store: Store, lesson: Lesson): CheckEffect {
+  const firings = listFirings(store, lesson.id);
+  const named = (event: string): typeof firings => firings.filter((each) => each.event === event);
+  const after = { complied: 0, changed_course: 0, tried_again: 0, stopped: 0, unread: 0 };
+  for (const blocks of groupBy(named('block'), sessionKey).values()) {
+    const actions = actionsOfSession(store, blocks[0]?.agent ?? '', blocks[0]?.session ?? '');
+    for (const { time } of blocks) after[sequelOf(checksOf(lesson), actions, Date.parse(time))] += 1;
+  }
+  const [blocks = 0, asks = 0, warnings = 0] = ['block', 'ask', 'warn'].map((event) => named(event).length);
+  return { check_blocks: blocks, check_asks: asks, check_warnings: warnings, after_blocks: after };
+}
+
+/** Empty if its checks never fired. */
+export function describeCheckEffect(effect: CheckEffect): string {
+  const counts = { blocked: effect.check_blocks, asked: effect.check_asks, warned: effect.check_warnings };
+  const did = Object.entries(counts).flatMap(([verb, count]) => (count > 0 ? `${verb} ${plural(count, 'time')}` : []));
+  const next = Object.entries(SEQUELS).flatMap(([key, words]) => {
+    const count = effect.after_blocks[key as Sequel];
+    return count > 0 && key !== 'unread' ? `${words} (${count})` : [];
+  });
+  if (did.length === 0) return '';
+  return `Its check ${did.join(', ')}.${next.length > 0 ? ` The agent then ${next.join(', ')}.` : ''}`;
+}
+
+function sequelOf(checks: Check[], actions: PastAction[], time: number): Sequel {
+  const later = actions.filter((action) => Date.parse(action.time ?? '') > time);
+  if (later.length === 0) return 'unread';
+  const end = later.findIndex(({ kind }) => kind === 'prompt');
+  const calls = later.slice(0, end < 0 ? undefined : end).filter(({ kind }) => kind === 'call');
+  for (const { command = '', files = [] } of calls) {
+    for (const run of runsOf(command)) {
+      if (checks.some(({ require }) => isRequired(require, run))) return 'complied';
+      if (checks.some(({ forbid, before }) => isCommand(forbid ?? before, run))) return 'tried_again';
+    }
+    if (checks.some(({ forbid_edit: glob }) => glob && files.some((file) => namesFile(glob, file))))
+      return 'tried_again';
+  }
+  return calls.length > 0 ? 'changed_course' : 'stopped';
+}
