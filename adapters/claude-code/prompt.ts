@@ -3,7 +3,7 @@ import type { TraceEvent, UserSaid } from '../../src/model/event.js';
 import { asObject, asString, type Json } from '../../src/model/json.js';
 import { leadingTag, tagContent, withoutTags } from '../markup.js';
 
-/** Added to a prompt, in the same block or one of their own. */
+/** Tags that the client adds to a prompt, in the same text block or a separate one. */
 const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics', 'system_instruction'];
 const CLIENT_TAG =
   /^(?:local-command-.*|bash-.*|task-notification|teammate-message|agent-message|cross-session-message|system-reminder|ide_.*|.*-hook|persisted-output|tick|channel)$/;
@@ -48,7 +48,7 @@ export function typedText(block: string): string {
   return CLIENT_TAG.test(tag) || CLIENT_TEXT.test(text) ? '' : text;
 }
 
-/** Newer clients label their own text. The lack of a label proves nothing. */
+/** Newer clients label their own text. Older ones do not, so an unlabelled record may be the client's too. */
 export function isMarkedAsClient(record: Json): boolean {
   const origin = asObject(record.origin).kind;
   return (
@@ -64,6 +64,6 @@ function slashEvents(text: string, id: string | undefined): TraceEvent[] {
   const args = tagContent(text, 'command-args');
   if (SETTING_COMMAND.test(name)) return [];
   if (args) return [{ kind: 'user', via: 'prompt', text: `${name} ${args}`, id }];
-  // Only a command that starts work puts its message first.
+  // <command-message> comes first only for a command that starts work, and not for a built-in one.
   return leadingTag(text) === 'command-message' ? [{ kind: 'brief', text: name, id }] : [];
 }

@@ -11,9 +11,9 @@ const MAX_QUEUED = 32;
 const MAX_QUEUED_CHARS = 2000;
 
 export interface PromptQueue {
-  /** Oldest first. Machine text holds its place as ''. */
+  /** Oldest first. An entry that no person typed is kept as '', so that positions still match. */
   waiting: string[];
-  /** Digests of prompts that one of the two kinds of record has given, and the other has not yet repeated. */
+  /** Digests of prompts seen as a queue record or as an attachment, but not yet as both. Each is reported once. */
   delivered: string[];
 }
 
@@ -41,7 +41,7 @@ export function attachmentEvents(record: Json, queue: PromptQueue, context: Deco
 }
 
 // A fork copies the attachment and not the queue records, so neither record's id can name the prompt.
-// With no id, it is known by the task that it arrived in.
+// The event has no id, so the prompt is identified by the task that it arrived in.
 function deliver(text: string, by: 'queue' | 'attachment', queue: PromptQueue): TraceEvent[] {
   if (!text) return [];
   const twin = queue.delivered.indexOf(digest(by === 'queue' ? 'attachment' : 'queue', text));

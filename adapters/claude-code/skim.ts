@@ -9,7 +9,7 @@ const BULKY_BYTES = 2000;
 const NOISE =
   /"type":"(?:progress|system|file-history-snapshot|api-request[a-z-]*)"|"attachment":\{"type":"(?!queued_command)/;
 /**
- * In every record that is used, so an intact one is found behind a torn one on the same line. The copies of a
+ * Every useful record holds this, so it reveals an intact record behind a torn one on the same line. The copies of a
  * subagent's messages inside a progress record do not count.
  */
 const ANOTHER_RECORD =

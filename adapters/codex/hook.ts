@@ -5,7 +5,7 @@ import { asList, asObject, asString, parseJson } from '../../src/model/json.js';
 import { readTail } from '../../src/system/tail.js';
 import { commonDialect } from '../hook.js';
 
-/** Most records are found in the first. */
+/** How much of the transcript's end to search. The small size is tried first, and is usually enough. */
 const TAIL_BYTES = [64 * 1024, 8 * 1024 * 1024];
 /** Codex writes its transcript from another thread, so the record may be a moment behind the hook. */
 const WAITS_MS = [0, 0, 20, 60, 200];

@@ -28,7 +28,7 @@ export const install: InstallPlaces = {
     );
     return [{ files: global.slice(0, 1) }, { files, maxBytes, repeatsLinks: true }];
   },
-  // Beside a lone CLAUDE.md only the override is harmless, since no other agent reads it.
+  // A new AGENTS.md would hide a CLAUDE.md from some agents. The override file hides nothing, as only Codex reads it.
   rules(disk, host, project) {
     const names = ['AGENTS.md', ...(project ? settingsOf(disk, host).fallbacks : []), OVERRIDE];
     return namesIn(project ?? codexHome(host), names).map((file) => ({ file }));

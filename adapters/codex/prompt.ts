@@ -13,7 +13,7 @@ const CLIENT_TEXT =
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 const ACCEPTED_PLAN = /^(?:Implement the plan\.$|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below)/;
 
-/** A user-role response item. Unlike a prompt event, it may be anything. */
+/** A user-role response item. Unlike a prompt event, it may hold injected context. */
 export function messageEvents(item: Json, context: DecodeContext<Rollout>): TraceEvent[] {
   const blocks = (typeof item.content === 'string' ? [{ text: item.content }] : asList(item.content)).map((block) =>
     asString(asObject(block).text),
@@ -22,7 +22,7 @@ export function messageEvents(item: Json, context: DecodeContext<Rollout>): Trac
   for (const block of blocks) {
     const tag = leadingTag(block);
     if (tag === 'skill') skills.push({ kind: 'skill', name: tagContent(block, 'name') ?? '' });
-    // The bare format names its folder nowhere else.
+    // Rollouts from before September 2025 record their folder only here.
     if (tag === 'environment_context' && !context.session.cwd) {
       context.session.cwd = tagContent(block, 'cwd') ?? /^Current working directory: (.+)$/m.exec(block)?.[1] ?? '';
     }

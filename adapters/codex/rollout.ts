@@ -13,7 +13,7 @@ export interface Rollout {
   working: boolean;
   /** "channel:digest" of prompts since the agent last acted. Each prompt is written on two channels. */
   heard: string[];
-  /** The length of the agent's last message, until its second record has come. */
+  /** The length of the agent's last message, kept to recognise the duplicate record that follows it. */
   spoken: number;
   /** Recent calls that were reported already, and those whose result was. */
   called: string[];

@@ -38,7 +38,7 @@ export const cursorDialect: HookDialect = {
     };
   },
   write({ kind }, { context, block, ask }) {
-    // The model has been seen to get only the user's message.
+    // Put the reason in both messages, since Cursor is reported to show the model only the one meant for the user.
     const reason = kind === 'before' && (block ?? ask);
     if (reason) return { permission: block ? 'deny' : 'ask', user_message: reason, agent_message: reason };
     return {

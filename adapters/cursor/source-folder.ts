@@ -44,7 +44,7 @@ function foldersNamed(name: string): string[] {
     if (!entries) continue;
     if (!rest) found.push(folder);
     for (const entry of entries) {
-      // A name in another script leaves no trace at all.
+      // A folder name with no ASCII letters or digits adds nothing to the project's name.
       const part = slugOf(entry) && `${slugOf(entry)}-`;
       if (rest.startsWith(part)) queue.push([join(folder, entry), rest.slice(part.length)]);
     }

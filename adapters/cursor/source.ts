@@ -47,7 +47,7 @@ export const source: Adapter<State> = {
     const { content } = asObject(record.message);
     if (record.role === 'user') return userEvents(blocksOf(content), context);
     if (record.role !== 'assistant') return [];
-    // The mark stands where the model's reasoning was.
+    // Drop the placeholder that Cursor leaves where the model's reasoning was.
     return assistantEvents(content).map((event) =>
       event.kind === 'agent' ? { ...event, text: event.text.replace(/^\[REDACTED\]$/gm, '').trim() } : event,
     );

@@ -54,7 +54,7 @@ export function replyEvents(message: Json, chat: Chat): TraceEvent[] {
   for (const call of asList(message.toolCalls).map(asObject)) {
     const id = asString(call.id) || undefined;
     events.push(...callEvents(id, asString(call.name), asObject(call.args)));
-    // Calls end in any order. Waiting for each in turn makes an early read the beginning of a later one.
+    // Calls end in any order. Stop at the first unfinished one, so that a later read only appends events.
     if (!FINISHED.test(asString(call.status)) && !call.result) break;
     events.push(...resultEvents(call, id, `${asString(message.id)}/${id}`, chat));
   }

@@ -17,7 +17,7 @@ export function findProjectRoot(transcript: string, projectHash: string, message
   const named = registered.find(([, name]) => name === basename(project));
   if (named) return named[0];
 
-  // Older clients leave only the hash, which proves a guess right.
+  // Older clients leave only the hash, so look for a known folder whose path has that hash.
   const trusted = Object.keys(asObject(parseJson(readText(join(home, 'trustedFolders.json')))));
   const guesses = new Set([...registered.map(([path]) => path), ...trusted, ...pathsIn(messages)].flatMap(withParents));
   const wanted = projectHash || basename(project);

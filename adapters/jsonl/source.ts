@@ -4,7 +4,7 @@ import { type TraceEvent, UNIQUE_ID_LENGTH } from '../../src/model/event.js';
 import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
 import { assistantEvents, blocksOf } from '../messages.js';
 
-/** The format for agents that have no adapter: see docs/transcripts.md. */
+/** The format for agents that have no adapter: see docs/agents.md. */
 export const source: Adapter<{ named: boolean }> = {
   name: 'jsonl_dir',
   roots: (_host, config) => config.jsonl_dirs,
@@ -13,7 +13,7 @@ export const source: Adapter<{ named: boolean }> = {
   isRecord({ type, message }) {
     const { content } = asObject(message);
     if (type === 'user' || type === 'assistant') return typeof content === 'string' || Array.isArray(content);
-    // An exporter may write other kinds of record, but these are misspellings.
+    // Other record types are allowed. A misspelt "user" or "assistant" counts as a skipped line.
     return typeof type === 'string' && !/^\W*(?:user|assistant)\W*$/i.test(type);
   },
   decode(record, { session, state, config }) {

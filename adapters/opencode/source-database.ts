@@ -92,7 +92,7 @@ function* messagesOf(db: Database.Database, session: string): Generator<PlacedRe
   }
 }
 
-/** Those in which no message has a known role. */
+/** The sessions in which no message has a known role, a sign that the format has changed. */
 function sessionsOfUnknownForm(db: Database.Database): Set<string> {
   const query = `SELECT id FROM session s WHERE id IN (SELECT session_id FROM message) AND NOT EXISTS (SELECT 1 FROM message
     WHERE session_id = s.id AND iif(json_valid(data), data ->> 'role', '') IN ('user', 'assistant'))`;
@@ -111,7 +111,7 @@ function countElsewhere(db: Database.Database): number {
 /** A subagent's work belongs to the session of the person who started it. */
 function rootOf(id: string, parents: Map<unknown, unknown>): string {
   const line = new Set([id]);
-  // A set's iterator takes in what is added, and a cycle adds nothing.
+  // Iterating a Set also visits entries added meanwhile, so this walks up the parents and stops on a cycle.
   for (const each of line) if (parents.get(each)) line.add(asString(parents.get(each)));
   return [...line].at(-1) ?? id;
 }
@@ -122,7 +122,7 @@ function isHeadless(session: Json): boolean {
   return rules.some((rule) => rule.permission === 'question' && rule.action === 'deny');
 }
 
-/** Without its code, so that a fault of this database or its copy is not taken for one of skillmine's index. */
+/** Drops the SQLite error code, so that a fault in OpenCode's database is not taken for a corrupt skillmine index. */
 function explained(error: unknown): unknown {
   const code = codeOf(error);
   if (code === 'ENOSPC') return new Error('there is no room for the temporary copy from which it is read');

@@ -34,7 +34,7 @@ export function promptEvents(message: Json, created: number, thread: Thread): Tr
 }
 
 export function replyEvents(message: Json, created: number, thread: Thread): TraceEvent[] {
-  // The summary that compaction asks for tells of old work.
+  // Skip a compaction summary, which only repeats old work.
   if (message.summary === true) return [];
   const completed = Number(asObject(message.time).completed);
   thread.busyUntil = completed || (message.error || message.finish ? 0 : Number.MAX_SAFE_INTEGER);
@@ -47,7 +47,7 @@ export function replyEvents(message: Json, created: number, thread: Thread): Tra
     if (state.status !== 'pending') events.push(...callEvents(id, asString(part.tool), asObject(state.input)));
     if (state.status === 'completed') events.push(...completionEvents(part, id, created));
     else if (state.status === 'error') events.push(...failureEvents(asString(state.error), id, created, thread));
-    // Calls end in any order. Waiting for each in turn makes an early read the beginning of a later one.
+    // Calls end in any order. Stop at the first unfinished one, so that a later read only appends events.
     else if (!completed) break;
   }
   if (asObject(message.error).name === 'MessageAbortedError' && !thread.subagent) events.push({ kind: 'interrupted' });

@@ -29,7 +29,7 @@ export function openSnapshot(database: string, scratch: string): Database.Databa
   const db = new Database(copy, { readonly: true, nativeBinding });
   try {
     db.pragma('schema_version');
-    // The copy is not redacted. Once it is open it needs no name, and so does not outlive a crash.
+    // The copy is not redacted, so unlink it as soon as it is open. A crash then leaves nothing behind.
     if (process.platform !== 'win32') rmSync(scratch, { recursive: true });
     return db;
   } catch (error) {
@@ -38,7 +38,7 @@ export function openSnapshot(database: string, scratch: string): Database.Databa
   }
 }
 
-/** A checkpoint may tear the copy, but the log, copied after it, mends that unless it has been started anew. */
+/** A checkpoint may tear the copy. The WAL, copied afterwards, repairs that unless SQLite has reset it meanwhile. */
 function copyConsistently(database: string, copy: string): void {
   for (let tries = 0; tries < MAX_TRIES; tries += 1) {
     const before = generationOf(database);

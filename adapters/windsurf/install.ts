@@ -3,7 +3,7 @@ import type { InstallPlaces } from '../../src/model/agent.js';
 import type { Host } from '../../src/model/host.js';
 import { foldersOfRepository, namesIn } from '../places.js';
 
-/** Its limits are in characters, which are never more than the bytes. */
+/** Windsurf's limits are in characters. Counting bytes instead errs on the safe side. */
 const MAX_GLOBAL = 6000;
 const MAX_RULE_FILE = 12_000;
 

@@ -40,11 +40,11 @@ interface Captured {
   message: string;
 }
 
-/** It calls no model. */
+/** Verifies the draft's quotes against the session, and saves it. No model is called. */
 export async function captureDraft(workspace: Workspace, input: unknown, choice: SessionChoice): Promise<Captured> {
   const { config, host } = workspace;
   const draft = checkDraft(input, createRedactor(config));
-  // The draft is text from where the agent works, whichever session it names.
+  // Refuse an excluded working folder, since the draft may hold text from it.
   if (choice.session === undefined && exclusionsOf(workspace).covers(choice.cwd)) throw excludedError('This folder');
   const { evidence: quotes, description, body, memory } = draft;
   const commands = ungroundedCommands([body, memory?.fix, memory?.verification].join('\n'), '');
@@ -100,12 +100,12 @@ function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): M
       tool_calls: sum(tallies.map((each) => each.toolCalls)),
       tool_errors: sum(tallies.map((each) => each.toolErrors)),
     },
-    // The transcript confirms a memory. Its author's word does not.
+    // Only a recovery in the transcript makes a memory "confirmed". The draft's own claim is ignored.
     ...(draft.memory && { memory: { ...draft.memory, confidence: showsRecovery ? 'confirmed' : 'observed' } }),
   };
 }
 
-/** Transcripts outlive a `forget`. */
+/** `forget` leaves the agent's transcripts alone, so a capture could otherwise bring the text back. */
 function refuseForgotten(store: Store, fresh: Mined): Mined {
   if (!listGraves(store).some((grave) => isBuried(materialOf(fresh), grave))) return fresh;
   throw new SkillmineError('It draws on something that the user had skillmine forget, so it was not stored.');

@@ -5,7 +5,7 @@ import { UsageError } from '../model/errors.js';
 import { isObject } from '../model/json.js';
 import type { Redact } from '../redact/redact.js';
 
-/** For a draft that does not rate itself: somebody thought it worth asking for. */
+/** The default confidence and utility. It is high because the user asked for this lesson. */
 const USUAL_RATING = 0.8;
 const PARTS_OF_A_GOTCHA = ['symptom', 'root_cause', 'fix', 'verification'] as const;
 

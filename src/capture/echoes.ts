@@ -1,10 +1,10 @@
-// A draft, and whatever skillmine prints, come back in the transcript. Neither may vouch for a draft.
+// Recognises the draft itself and skillmine's own output in a transcript, so that neither counts as evidence.
 import { squeeze } from '../text/cut.js';
 
-/** Also as `npx skillmine@1`, `skillmine.cmd`, a quoted path, or the built script run by node. */
+/** A call of skillmine, also as `npx skillmine@1`, `skillmine.cmd`, a quoted path, or `node` on the built script. */
 const OWN_COMMAND =
   /(?:\bskillmine(?:[.@][\w.]{1,20})?|\bdist[/\\]cli\.js)["']?\s+(?:capture|transcript|review|memory|lessons|recall|report|discover)\b/;
-/** Anywhere in a line, since the output may have been saved and then read by a tool that numbers lines. */
+/** An entry of `skillmine transcript`. Not anchored, since a tool that reads a saved copy may number its lines. */
 const SHOWN_ENTRY = /\[#\d{1,9} [A-Z]{3,6}\] .*/g;
 /** A draft's quotes, or those in the answer to one: as JSON, as JSON within a string, or as a script's literal. */
 const EVIDENCE_FIELD = /\b(?:evidence|quotes_missing)\\{0,3}["']?\s{0,8}[:=]\s{0,8}\[/;
@@ -25,13 +25,13 @@ export function withoutShownEntries(text: string): string {
   return text.replace(SHOWN_ENTRY, '');
 }
 
-/** Whether the agent's text, or a tool's, is this draft or another, on its way to a file or back from one. */
+/** Whether the text holds a draft, as when the agent writes one to a file or reads it back. */
 export function holdsDraft(text: string, letters: string, description: string): boolean {
   const described = squeeze(description);
   return EVIDENCE_FIELD.test(text) || (described.length >= MIN_DESCRIPTION_LETTERS && letters.includes(described));
 }
 
-/** What such a command prints is only the agent's word. */
+/** Whether it is a bare `echo` or `printf`. The agent chose that output, so it is not evidence. */
 export function onlyPrints(command: string): boolean {
   return ONLY_PRINTS.test(command);
 }

@@ -1,4 +1,4 @@
-// Finds the session that a command speaks of, without the index: it may be minutes behind, or absent.
+// Finds the session that a command asks for. The index is not used, since it may be minutes behind, or absent.
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
@@ -32,7 +32,7 @@ interface Located {
   id: string;
 }
 
-/** The session's id, or null if it is not the one. */
+/** Returns the session's id if it is the wanted session, and else null. */
 type Test = (session: OpenSession) => string | null;
 
 export function currentSessionIds({ env }: Host): string[] {
@@ -94,7 +94,7 @@ async function locate(workspace: Workspace, { session, cwd }: SessionChoice, con
     const [first] = readEntries(each, context);
     return first && (path !== null || fits(first.place.session)) ? first.place.session : null;
   };
-  // A subagent's file may carry its parent's id, but not in its name.
+  // Match file names first, since a subagent's records may carry its parent's id.
   const named = files.filter((file) =>
     path ? realPath(file.path) === path : ids.some((id) => basename(file.path).includes(id)),
   );

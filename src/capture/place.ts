@@ -25,7 +25,7 @@ export function placeCapture(store: Store, config: Config, fresh: Mined): Placed
     const having = (status: Candidate['status']): Candidate | undefined => own.find((each) => each.status === status);
     const rejected = having('installed') || having('pending') ? undefined : having('rejected');
     const isSound = lackOfGrounds(fresh) === null && !rejected;
-    // An unverified draft may take the place of another such, and touches nothing else.
+    // An unverified draft may only replace an earlier capture that is also held back.
     const known = isSound
       ? (having('installed') ?? having('pending') ?? having('scratch'))
       : own.find((each) => each.status === 'scratch' && isReplaceable(each) && (rejected || lackOfGrounds(each)));
@@ -42,7 +42,7 @@ export function placeCapture(store: Store, config: Config, fresh: Mined): Placed
   });
 }
 
-/** The text that was asked for wins over what no person has seen, and over an earlier try in the same session. */
+/** A capture replaces an unedited scratch candidate, or an earlier try in this session. Others gain its evidence. */
 function join(store: Store, known: Candidate, fresh: Mined): Candidate {
   const { id, created, status, surfaced, conflicts, source } = known;
   const isSameRequest = known.key === fresh.key && source.session_id === fresh.source.session_id;

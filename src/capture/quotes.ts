@@ -10,7 +10,7 @@ import { ends, excerpt, squeeze } from '../text/cut.js';
 import { holdsDraft, onlyPrints } from './echoes.js';
 import type { Entry } from './entries.js';
 
-/** Of a longer entry, both ends count. */
+/** Only the start and the end of a longer entry are searched. */
 const MAX_ENTRY_CHARS = 200_000;
 const MARGIN_CHARS = 200;
 const NEIGHBOUR_CHARS = 300;
@@ -82,7 +82,7 @@ export function findQuotes(entries: Iterable<Entry>, sought: Sought, redact: Red
     const rank = RANK[role] ?? USUAL_RANK;
     for (const [index, { quote, probe, isCommand }] of wanted.entries()) {
       const known = hits.get(index);
-      // A command may fail and then pass, so its latest run stands. Of anything else, the first.
+      // A command may fail and then pass, so cite its latest run. For other text, cite the first match.
       const isBetter = !known || rank > known.rank || (role === 'ran' && rank === known.rank);
       if (!isBetter || (isCommand && role !== 'ran') || !letters.includes(probe)) continue;
       const evidence = cite(quote, entry, text, before);

@@ -26,7 +26,7 @@ export async function visitSessions(
   const { mutable } = adapter;
   if (!mutable) return visit({ file, adapter, key: '', modified: file.modified, records: () => readRecords(file) });
 
-  // The reader opens the file within its limits, and is left no session to segment.
+  // Borrow `readMutable` for its size limits and scratch folder. Returning no sessions keeps it from segmenting.
   const sessions = async (opened: MutableFile): Promise<StoredSession[]> => {
     for (const stored of await mutable.sessions(opened)) visit({ ...stored, file, adapter });
     return [];

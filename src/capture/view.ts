@@ -14,7 +14,7 @@ export const VIEW_CHARS = { usual: 9000, least: 1000, most: 100_000 };
 const FRAME_CHARS = 500;
 const PLACE_CHARS = 100;
 const MIN_LINE_CHARS = 12;
-/** Redaction is the main cost, so this much text waits for it until it is sure to be shown. */
+/** Redaction is the main cost, so up to this much text is held raw, and redacted only if it ends up on the page. */
 const MAX_RAW_CHARS = 8_000_000;
 const BEFORE_MATCH_CHARS = 100;
 const SHOWN: Record<Exclude<Role, 'then'>, { label: string; chars: number }> = {
@@ -78,7 +78,7 @@ export function viewSession(workspace: Workspace, options: ViewOptions): Promise
 
 function isWanted({ number, text }: Entry, { before, entry, search }: ViewOptions, redact: Redact): boolean {
   if ((entry !== undefined && number !== entry) || (before !== undefined && number >= before)) return false;
-  // The redacted text decides, or a secret could be guessed letter by letter.
+  // Search the redacted text too. Otherwise repeated searches could guess a secret letter by letter.
   return !search || (indexOf(text, search) >= 0 && indexOf(redact(text), search) >= 0);
 }
 
@@ -88,11 +88,11 @@ function renderEntry({ number, role, text }: Entry, options: ViewOptions, room: 
   const clean = redact(text);
   const start = options.search && clean.length > limit ? indexOf(clean, options.search) - BEFORE_MATCH_CHARS : 0;
   const shown = start > 0 ? excerpt(`…${clean.slice(start).toWellFormed()}`, limit) : excerpt(clean, limit, ends);
-  // A slice would keep the whole output alive.
+  // Copy the string: a V8 slice would keep the whole tool output in memory.
   return Buffer.from(entryMark(number, label) + shown).toString();
 }
 
-/** Outside `renderEntry`'s scope, so that it holds on to nothing else. */
+/** A function of its own, so that the closure keeps only the line in memory, and not the raw entry. */
 function fixed(line: string): () => string {
   return () => line;
 }

@@ -54,7 +54,7 @@ export async function run(args: string[]): Promise<void> {
   await runProgram(program, args);
 }
 
-/** A pass that is running reads it anyway. */
+/** Reads the new transcripts, unless a running pass holds the lock and is reading them already. */
 async function readNew(store: Store, workspace: Workspace): Promise<void> {
   const release = acquireLock(workspace.paths, 'miner');
   try {

@@ -43,7 +43,7 @@ export async function run(args: string[]): Promise<void> {
 function printSetting(key: string | undefined): void {
   const workspace = openWorkspace();
   const value = key === undefined ? workspace.config : readSetting(workspace, key);
-  // An agent passes on what it reads, and a URL, a command or a pattern may hold a secret.
+  // Redact piped output: an agent may be reading it, and a URL, command or pattern may hold a secret.
   const redact = process.stdout.isTTY ? String : createRedactor({ ...workspace.config, redact_secrets: true });
   printJson(JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? redact(each) : each)));
 }

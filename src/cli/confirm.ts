@@ -6,7 +6,7 @@ import { warn } from './output.js';
 export async function confirm(notice: string, question: string): Promise<boolean> {
   warn(notice);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C is no answer, and must not be remembered as one.
+  // Exit on Ctrl-C, so that it is not stored as a "no".
   terminal.on('SIGINT', () => process.exit(130));
   try {
     return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());

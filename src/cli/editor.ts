@@ -15,7 +15,7 @@ import { openWorkspace } from './workspace.js';
 
 export function toDocument(candidate: TextFields): string {
   const { body, ...fields } = textFieldsOf(candidate);
-  // An editor writes to the terminal too.
+  // Escape control characters, since an editor may pass them on to the terminal.
   return inert(`---\n${stringify(fields, { lineWidth: 0 })}---\n\n${body}\n`);
 }
 

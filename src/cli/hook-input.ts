@@ -21,7 +21,7 @@ export function readHookInput(): Json | null {
     const length = readAvailable(stdin, chunk);
     if (length === 0) break;
     size += length ?? 0;
-    // Past the limit it is still read, so that the agent's write does not fail.
+    // Keep draining stdin past the limit, so that the agent's write does not fail.
     if (length === null || size > MAX_INPUT_BYTES) continue;
     chunks.push(Buffer.from(chunk.subarray(0, length)));
     const input = chunk.toString('latin1', Math.max(0, length - 4), length).includes('}') && parse();
@@ -43,7 +43,7 @@ function readAvailable(stdin: number, chunk: Buffer): number | null {
 }
 
 /**
- * A read that blocks cannot be given up. Creating `process.stdin` ends the blocking, but loads Node's streams, which
+ * Stdin must be non-blocking for a read to time out. Creating `process.stdin` makes it so, but loads streams, which
  * takes 4 ms. On Linux, a pipe can be opened a second time instead.
  */
 function openWithoutBlocking(): number {

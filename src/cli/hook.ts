@@ -28,14 +28,14 @@ const USAGE = `Usage: skillmine hook <${[...DIALECTS.keys()].join('|')}> [${HOME
 Takes a hook's JSON on stdin, and answers on stdout. "skillmine connect" sets it up.
 `;
 
-/** Any status but 0 would show the user an error, or block their prompt. */
+/** Always exits 0, since any other status would show the user an error or block their prompt. */
 export async function run(args: string[]): Promise<void> {
   try {
     await respond(args);
   } catch (error) {
     if (process.env.SKILLMINE_DEBUG) process.stderr.write(`skillmine hook: ${messageOf(error)}\n`);
   } finally {
-    // Winding down in the usual way takes longer, and has nothing to do.
+    // Exit at once: Node's normal shutdown is slower, and nothing is left to flush.
     process.exit(0);
   }
 }
@@ -45,7 +45,7 @@ async function respond([agent = '', ...flags]: string[]): Promise<void> {
   const wantsHelp = [agent, ...flags].some((arg) => arg === '--help' || arg === '-h');
   if (!dialect || wantsHelp) return void writeSync(wantsHelp ? 1 : 2, USAGE);
   const input = readHookInput();
-  // The same as `homedir()`, which reads HOME first, but as a rule with one module less to load.
+  // `homedir()` reads HOME first too. Reading it here usually saves loading node:os.
   const home = (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
   const host = { home, env: process.env, now: Date.now };
   const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => home) : undefined;

@@ -12,7 +12,7 @@ export async function loop(seconds: number | undefined): Promise<void> {
   const signal = abortOnSignals();
   const workspace = openWorkspace();
   if (workspace.host.env.SKILLMINE_CHILD) return;
-  // Whatever collected the log may go away, and the loop has a file of its own.
+  // Keep running if the reader of stderr goes away. The loop also logs to a file.
   process.stderr.on('error', () => undefined);
   try {
     const ran = await runLoop({
@@ -30,7 +30,7 @@ export async function loop(seconds: number | undefined): Promise<void> {
   }
 }
 
-/** Nobody reads a service's stderr. It is restarted every half minute, so each fault is told once. */
+/** Logs and notifies, since nobody reads a service's stderr. Only once: a failed service restarts every 30 seconds. */
 async function leaveWord(workspace: Workspace, message: string): Promise<void> {
   if (wasLoggedLast(workspace.paths, message)) return;
   createLog(workspace, () => undefined)(message);

@@ -1,4 +1,4 @@
-// Results go to stdout, all else to stderr. Mined text never reaches a terminal as anything but text.
+// Results go to stdout, all else to stderr. Control characters are escaped, so mined text cannot drive the terminal.
 import { codeOf, SkillmineError, UsageError } from '../model/errors.js';
 
 // Control characters other than tab and line feed, and the marks that reorder text.

@@ -6,7 +6,7 @@ import type { ReadJob, ReadReply } from '../pass/read/pool.js';
 import { createReadContext, readTranscript } from '../tail/reader.js';
 
 // Each thread optimises the same code anew, on cores that are busy reading. Optimising only the hottest
-// functions, and inlining none, saves more than the code loses.
+// functions, and inlining none, saves more compile time than the slower code costs.
 setFlagsFromString('--no-turbo-inlining');
 // Later versions of V8 have no such flag, and complain of it.
 if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000');

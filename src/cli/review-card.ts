@@ -1,4 +1,4 @@
-// One candidate on the screen. What decides comes last, so that it stays in view when the card is long.
+// One candidate on the screen. Risks and warnings come last, so that they stay in view when the card is long.
 
 import { styleText } from 'node:util';
 import type { InstallPreview } from '../review/install-types.js';

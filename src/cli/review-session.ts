@@ -68,7 +68,7 @@ export async function reviewInTerminal(workspace: Workspace): Promise<void> {
 
 class Reviewing {
   readonly id: string;
-  /** The last that was made on this card. */
+  /** The latest decision on this card, for undo. */
   decision: Decision | undefined;
   private choice: { form: Form; scope: Scope };
   /** What the user wrote in the editor, while it is not yet valid. */
@@ -131,7 +131,7 @@ class Reviewing {
       return 'again';
     }
     const acknowledgeRisk = preview.risk.length > 0;
-    // A whole word, so that a key pressed twice acknowledges nothing.
+    // Ask for the whole word, so that pressing a key twice cannot acknowledge a risk.
     if (
       acknowledgeRisk &&
       (await askLine(`Risky: ${preview.risk.join(', ')}. Type "yes" to install it anyway: `))?.toLowerCase() !== 'yes'
@@ -180,7 +180,7 @@ class Reviewing {
   }
 }
 
-/** Returns the card to go back to. A step that cannot be undone stays the last. */
+/** Returns the card to go back to. If the undo is refused, the step stays on the list. */
 async function undoLast(workspace: Workspace, steps: Step[]): Promise<Reviewing | undefined> {
   const last = steps.at(-1);
   if (!last) say('There is nothing to undo here. "skillmine review undo" goes further back.', 'yellow');

@@ -7,7 +7,7 @@ import { describeCandidate, tabulate } from './candidate-text.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';
 
-/** These start without loading what it takes to decide. */
+/** These subcommands only read, so they skip loading review-decide.ts and start faster. */
 const READING = ['list', 'show', 'search', 'count', 'export-pending'];
 
 export async function run(args: string[]): Promise<void> {

@@ -70,12 +70,12 @@ function summaryOf({ description, title, name }: Lesson): string {
   return head(oneLine(description) || oneLine(title) || name, MAX_DESCRIPTION_CHARS);
 }
 
-/** The user has started it, so its trigger is of no use. */
+/** The trigger is left out, since the user starts a command by name. */
 function stepsOf(lesson: Lesson): string {
   return quoteImports(withoutExpansions(essentials({ ...lesson, trigger: '' }, '#').join('\n\n')));
 }
 
-/** A project's file is committed, and must work in every clone. */
+/** Relative for a project's command, which is committed and must work in every clone. */
 function wayTo({ scope, project_path: project }: Lesson, path: string): string {
   return (scope === 'global' ? path : relative(project, path)).replaceAll('\\', '/');
 }

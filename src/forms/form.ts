@@ -41,7 +41,7 @@ export interface FormSpec {
   /** The main text, as it is previewed. */
   render(lesson: Lesson): string;
   exposed(lesson: Lesson): Exposed[];
-  /** The files and entries that it comes to. Null if it stays in skillmine's store. */
+  /** The files and entries to write for it. Null if it stays in skillmine's store. */
   place: ((lesson: Lesson, places: Places) => Output[]) | null;
   /** It is a folder of its own, which holds a SKILL.md. */
   isFolder: boolean;

@@ -36,7 +36,7 @@ export function skillFilesOf(lesson: Lesson): SkillFile[] {
   return [...otherFiles(lesson), { path: SKILL_FILE, content: ownSkillFile(lesson) ?? renderInFull(lesson) }];
 }
 
-/** What one of the lesson's files or entries may have held, if it was written without a `shape`. */
+/** The texts that format 1 may have written for this lesson. Its targets have no `shape` to compare with. */
 export function releasedTexts(lesson: Lesson): string[] {
   const rule = guardRule(paragraphs(lesson, '###'));
   const frontMatters = ['alwaysApply: true', 'trigger: always_on', 'inclusion: always'];

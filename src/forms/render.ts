@@ -4,7 +4,7 @@ import { termsOf } from '../text/terms.js';
 
 const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
 const FIRST_SENTENCE = /^(?:#.*\s*)?.*?(?:[.!?](?=\s)|$)/m;
-/** The trigger of a lesson that has none to speak of. */
+/** Filler triggers, which tell the agent nothing and are left out. */
 const ALWAYS = /^(?:always|whenever the work touches on this)\W*$/i;
 
 export type LessonText = Pick<
@@ -12,7 +12,7 @@ export type LessonText = Pick<
   'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'response_guard' | 'memory'
 >;
 
-/** Its paragraphs, less those that only say another again. `known` is what the agent has read before it gets to them. */
+/** The lesson's paragraphs, without those that repeat another or `known`, a text that the agent has read already. */
 export function essentials(lesson: LessonText, level: string, known = ''): string[] {
   const { title, trigger, body } = lesson;
   const told = new Set(termsOf([known, title, FIRST_SENTENCE.exec(body.trim())?.[0]].join('\n')));

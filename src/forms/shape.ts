@@ -5,7 +5,7 @@ const LIST_MARK = /^[ \t>]*(?:[-+*]|\d+[.)])(?=\s)/gm;
 const LAYOUT_LINE = /^[ \t|:=-]+$|^[ \t]*(?:```|~~~).*/gm;
 const LAYOUT = /[\s\ufeff*_`#\\|<>"';,()]+/g;
 
-/** The same for a text and for what Prettier, markdownlint or git's line ends make of it. An edit of a word changes it. */
+/** A hash that ignores layout, so that Prettier, markdownlint or new line ends do not count as an edit. */
 export function shapeOf(text: string): string {
   return digest(text.replace(/\r/g, '').replace(LAYOUT_LINE, '').replace(LIST_MARK, '').replace(LAYOUT, ''));
 }

@@ -28,7 +28,7 @@ export const skill: FormSpec = {
   load: 'named',
 };
 
-/** A SKILL.md that somebody wrote as a file stays as it is, since they may mean its $1. */
+/** A SKILL.md that came as a file is not escaped, since its author may mean $1 as an argument. */
 function placeSkill(lesson: Lesson, places: Places): Output[] {
   const text = skill.render(lesson);
   const escaped = ownSkillFile(lesson) ?? escapeArguments(text);

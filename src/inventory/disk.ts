@@ -11,7 +11,7 @@ import { memoize } from '../model/memoize.js';
 import { resolveLinks } from '../project/paths.js';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
-/** A folder of rules may be a link to anything, itself included. */
+/** Limits the search, since a folder of rules may link to a huge tree, or to itself. */
 const MAX_DEPTH = 4;
 const MAX_LISTED = 1000;
 

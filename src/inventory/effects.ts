@@ -1,4 +1,4 @@
-// What a rule in a file does to all that the agents load.
+// How writing a rule to a file changes what each agent loads.
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -43,7 +43,7 @@ export class Effects {
     ).length;
   }
 
-  /** For a file from which a rule does not arrive. Null if the agent does not read that file at all. */
+  /** Names the size limit that cuts the rule off. Null if the agent does not cut this file, or does not read it. */
   whyCut(disk: TrialDisk, agent: Agent, path: string): string | null {
     const limit = this.load(disk, agent).find((file) => file.path === disk.real(path))?.cutAt;
     return limit === undefined ? null : `the rule ends past the ${sizeOf(limit)} that ${agent.title} reads of ${path}`;
@@ -54,7 +54,7 @@ export class Effects {
    * are not in use here count too, since a project's files are a team's.
    */
   harm(before: TrialDisk, after: TrialDisk, path: string, agents = this.setting.agents): string | null {
-    // Of two files of skillmine's that are both there already, each is meant for agents of its own.
+    // One existing file of skillmine's may hide another without harm, since each serves different agents.
     const counts = ({ text }: Loaded): boolean => !holdsOnlyRules(text) || !existsSync(path);
     for (const folder of this.project ? this.foldersOf(this.project) : [null])
       for (const agent of agents) {
@@ -69,7 +69,7 @@ export class Effects {
     return null;
   }
 
-  /** The harm that a file does by being there, if it holds nothing but rules of skillmine's. */
+  /** What a file hides just by existing. Only files that hold nothing but skillmine's rules are blamed. */
   standingHarm(disk: TrialDisk, path: string, agents = this.setting.agents): string | null {
     return holdsOnlyRules(disk.read(path)) ? this.harm(disk.with(path, null), disk, path, agents) : null;
   }

@@ -53,7 +53,7 @@ export async function holdWritten(store: Store, workspace: Workspace): Promise<v
   });
 }
 
-/** Null for the global skills, and the project that it came from. */
+/** Where to look for a skill that covers the candidate: its project, and null for the global folders. */
 function projectsOf({ paths }: Workspace, { source, evidence }: Candidate): (string | null)[] {
   // One project's skill does not help in the others that the lesson was seen in.
   if (source.project === '' || spansProjects(knownProjects(paths), evidence)) return [null];

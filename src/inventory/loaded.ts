@@ -49,7 +49,7 @@ function importsIn(text: string, file: string, host: Host): string[] {
   });
 }
 
-/** A repository's file may name anything on the machine, and no agent reads that without asking. */
+/** A repository's file may import only from that repository, since agents ask before they read anything outside it. */
 function mayImport(disk: TrialDisk, from: string, file: string, folder: string | null): boolean {
   const top = folder && disk.real(findRepository(folder)?.root ?? folder) + sep;
   return !top || !(disk.real(dirname(from)) + sep).startsWith(top) || disk.real(file).startsWith(top);

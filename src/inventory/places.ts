@@ -36,7 +36,7 @@ export function isInUse({ install }: Agent, host: Host): boolean {
   return install !== undefined && existsSync(install.home(host));
 }
 
-/** What `install_targets` comes to for a lesson of this form and scope: agents' names, and folders. */
+/** Resolves `install_targets` to agents' names and folders, for a lesson of this form and scope. */
 export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesson, 'form' | 'scope'>): string[] {
   const { install_targets: listed } = workspace.config;
   // A bare folder takes global skills only.
@@ -92,7 +92,7 @@ export function agentsOf(workspace: Workspace, { agents = [] }: Lesson): Agent[]
   return agents.filter((target) => !FOLDER.test(target)).map((name) => agentNamed(workspace, name));
 }
 
-/** Where no file brings it. */
+/** Whether the session-start hook can deliver the lesson, should no file do so. */
 export function comesByHook({ form, scope }: Lesson, { connector }: Agent): boolean {
   return form === 'rule' && scope === 'private' && connector !== undefined;
 }
@@ -119,7 +119,7 @@ function skillFolders(workspace: Workspace, lesson: Lesson, hasArguments: boolea
     const readable = chosen.filter(({ folder }) =>
       read.map((each) => realPath(resolve(each))).includes(realPath(folder)),
     );
-    // A copy with backslashes for another agent will not do, unless a link leaves no choice.
+    // Share a copy only if both agents escape $1 alike, or if a link makes their folders the same.
     const shared =
       readable.find((each) => each.escapesArguments === escapesArguments) ??
       readable.find(({ folder }) => realPath(folder) === realPath(resolve(read[0] as string)));

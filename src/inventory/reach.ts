@@ -21,7 +21,7 @@ export interface Fault {
   cause: string;
   /** What the user must do. Absent if placing the lesson anew may mend it. */
   remedy?: string;
-  /** It may be meant, or may pass, as when another branch is checked out or the agent is only a teammate's. */
+  /** Only a warning: it may be intended or temporary, as when another branch is checked out. */
   isMild?: boolean;
 }
 

@@ -33,7 +33,7 @@ export class RulePlacer {
   place(agents: Agent[]): { outputs: Output[]; notices: string[] } {
     const isPrivate = this.setting.lesson.scope === 'private';
     const served = agents.filter((agent) => this.optionsOf(agent).fit.length > 0);
-    // One agent may read what is written for another, at best once, and else twice rather than never.
+    // Agents read one another's files. Try for one copy each, and failing that allow duplicates.
     const chosen = this.search(served, [], 1) ?? this.search(served, [], Infinity);
     if (!chosen)
       throw new ConflictError('No set of files brings this rule to all of its agents. Choose them with --agent.');

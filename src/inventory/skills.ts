@@ -21,7 +21,7 @@ export interface Named {
   stamp: string;
 }
 
-/** Of one project alone, or for null the global ones, with those in the folders that `install_targets` lists. */
+/** One project's skills and commands. For null, the global ones and those in the folders of `install_targets`. */
 export function listNamed({ agents, host, config, paths }: Workspace, project: string | null): Named[] {
   const listed = project || config.install_targets === 'auto' ? [] : config.install_targets;
   const all = [

@@ -1,4 +1,4 @@
-// Outputs and targets, laid over a disk or taken off it.
+// Adds a lesson's files to a TrialDisk, or removes them, in memory only.
 
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Output } from '../forms/form.js';
@@ -19,7 +19,7 @@ export function withoutTargets(disk: TrialDisk, { name, targets }: Pick<Lesson, 
     try {
       return trial.with(path, kind === 'entry' && file ? removeEntry(path, file, name) : null);
     } catch (error) {
-      // The file's marks are damaged. Planning the real change says so.
+      // Skip a file whose skillmine markers are damaged. The real install reports that.
       if (error instanceof ConflictError) return trial;
       throw error;
     }

@@ -18,17 +18,17 @@ const CONTEXT_WEIGHT = 0.8;
 const NEAR = { loosely: 0.3, closely: 0.75 };
 /** The words that this share of a theme's turns have in common are what it asks for. */
 const CORE_SHARE = 0.35;
-/** Those that this share have are part of its subject. */
+/** Words in this share of a theme's turns count as its topic. */
 const KNOWN_SHARE = 0.15;
-/** A word that more of a long file's statements hold is the project's subject, and tells none from another. */
+/** A word in more statements than this is the project's own subject, and too common to prove a match. */
 const COMMON = { share: 0.06, least: 10 };
 
 /** One way of putting a wish. */
 export interface Wording {
   text: string;
-  /** The terms that make it what it is. */
+  /** The terms that a matching statement must hold, with their weights. */
   core: Weights;
-  /** Every term that goes with it. */
+  /** All terms of its lesson or theme. A statement made of these is on topic. */
   known: ReadonlySet<string>;
   /** It was pieced together from what people typed, and not written as a lesson. */
   isRough?: boolean;
@@ -57,7 +57,7 @@ export function wordingsOfTheme(label: string, quotes: string[]): Wording[] {
 export function bearingOn(wording: Wording, statement: Statement): number {
   const nearness = nearnessOf(wording, statement);
   if (nearness < NEAR.loosely || (statement.isCode && statement.force === 0)) return 0;
-  // Any two of these will do.
+  // Require two of: it gives an order, it shares several words, it is very near.
   const signs = [statement.force > 0, sharedTerms(wording, statement).length > 1, nearness >= NEAR.closely];
   return signs.filter(Boolean).length >= 2 ? nearness : 0;
 }
@@ -92,7 +92,7 @@ function says(statement: Statement, wording: Wording, isTelling: (term: string) 
     return false;
   if (topic < 1 && !shared.some(isTelling)) return false;
   const obstacle = findObstacle(asLesson(wording.text), asLesson(statement.text));
-  // What looks replaced by something else may stand in the heading.
+  // A seeming substitution ("pnpm" for "npm") is none if the missing word stands in the heading.
   const isThere = (term: string): boolean => statement.terms.has(term) || statement.contextTerms.has(term);
   return !obstacle || (obstacle === 'substitution' && [...wording.core.keys()].every(isThere));
 }

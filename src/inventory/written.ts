@@ -23,7 +23,7 @@ import { findSaying, type Wording, wordingOf, wordingsOfTheme } from './wish.js'
 const PROSE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
 const DESCRIPTION = /^description\s*[:=]\s*(?:[>|]-?\s+)?["']?(.+?)["']?$/m;
 const FIRST_SENTENCE = /^(?!#)\S.*?(?:[.!?](?=\s)|$)/m;
-/** Of a longer lesson, a line that has its title says too little. */
+/** A longer lesson holds more than one line can, so it never counts as written. */
 const MAX_BODY_CHARS = 800;
 
 export interface Written {
@@ -94,7 +94,7 @@ export class Instructions {
     )[0]?.[0];
   }
 
-  /** A worktree that is gone had the files of its clone. */
+  /** For a deleted worktree, read the instructions of its main checkout. */
   private folderOf(project: Project): string {
     const { path } = project;
     if (!this.folders.has(path)) {
@@ -150,7 +150,7 @@ export function describeWritten({ file, line }: Written, sessions: number): stri
     : `${name} says this.`;
 }
 
-/** Until a skill or command is started, its description is all that the agent knows of it. It keeps its line. */
+/** An agent knows only the description of a skill or command until it starts. Blank lines keep its line number. */
 function descriptionOf(text: string): string {
   const match = DESCRIPTION.exec(text);
   return match ? text.slice(0, match.index).replace(/[^\n]+/g, '') + match[1] : '';

@@ -24,7 +24,7 @@ export function setAsideProblems(store: Store, count: number): string[] {
 export function unreadableProblems(store: Store): string[] {
   return unreadableFiles(store, MAX_FILES_NAMED).map(
     (path) =>
-      `No line of ${path} could be read. A transcript must be UTF-8 text with one JSON record on each line: see docs/transcripts.md.`,
+      `No line of ${path} could be read. A transcript must be UTF-8 text with one JSON record on each line: see docs/agents.md.`,
   );
 }
 

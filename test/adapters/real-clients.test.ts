@@ -1,4 +1,4 @@
-// Opt-in: the real Pi, Gemini CLI and OpenCode write the transcripts. See docs/writing-an-adapter.md.
+// Opt-in: the real Pi, Gemini CLI and OpenCode write the transcripts. See docs/agents.md.
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
