@@ -4,8 +4,10 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
-    // Most tests wait on child processes, so even two cores keep two workers busy.
-    maxWorkers: '100%',
+    // Many tests wait on a child process or on the disk, which leaves a core free for another.
+    maxWorkers: '150%',
+    // No test mocks a module, so the source is loaded once for each worker and not for each file.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

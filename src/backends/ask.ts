@@ -8,7 +8,7 @@ import { type Cost, estimateTokens } from './budget.js';
 import type { FailedCall, Gate, Sent } from './gate.js';
 import type { Lane } from './lane.js';
 
-/** Every prompt leaves room for this. */
+/** Appended on the retry after an unreadable reply. Every prompt leaves room for it. */
 export const STRICT_REMINDER =
   '\n\nYour last reply could not be read. Reply with the JSON object alone, with every field, and no other text.';
 

@@ -1,7 +1,7 @@
 import { parseJson } from '../model/json.js';
 import { listAt } from './json.js';
 
-/** The last tools go only when the model's entry in the catalog does not ask for them. */
+/** Some tools have no flag. They are off only if the model's entry in the catalog says so. */
 const NO_TOOLS = {
   tool_mode: null,
   apply_patch_tool_type: null,

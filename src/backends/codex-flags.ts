@@ -45,12 +45,12 @@ export async function probeCodex(job: Omit<ChildJob, 'args'>): Promise<CodexFlag
   const ask = (...args: string[]): Promise<ChildResult> =>
     runChild({ ...job, args, files: {}, isAnswered: hasTurnEnded });
   const help = await ask('exec', '--help');
-  // A wrapper that does not answer as Codex does is asked no more, and gets all that needs no answer.
+  // If the help is not Codex's, as with a wrapper script, skip the other probes and pass only the flags that need none.
   const isCodex = help.stdout.includes('--output-schema');
   const isNewer = isCodex && help.stdout.includes('--ignore-rules');
   const [features, servers, catalog] = await Promise.all([
     isCodex ? ask('features', 'list') : undefined,
-    // A plugin's server has no table to override, and goes with its plugin.
+    // Leave out the servers of plugins: they cannot be disabled by name, and are off when plugins are.
     isCodex ? ask('mcp', 'list', '--json', '-c', 'features.plugins=false') : undefined,
     isNewer ? ask('debug', 'models') : undefined,
   ]);
@@ -88,7 +88,7 @@ function listServers(listing: ChildResult | undefined, env: Env): string[] {
   return [...new Set(names)];
 }
 
-/** Tables are merged, so an empty one would stop nothing. A dotted key could not hold a name with a dot. */
+/** Codex merges TOML tables, so each server is disabled by name. The inline table allows names that hold a dot. */
 function disableServers(names: string[]): string[] {
   const entries = names.map((name) => `${JSON.stringify(name)}={enabled=false}`);
   return entries.length > 0 ? [`mcp_servers={${entries.join(',')}}`] : [];

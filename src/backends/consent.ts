@@ -45,7 +45,7 @@ export class Consent {
     return usable;
   }
 
-  /** The first notice names these lines. Whoever answered one that did not is asked about them alone, once. */
+  /** Asks once about instruction lines, for users who consented before the notice mentioned them. */
   private async forInstructions(lanes: Lane[], justAsked: Lane[]): Promise<void> {
     const { paths, config } = this.workspace;
     const answers = readConsent(paths, 'instructions');

@@ -56,7 +56,7 @@ interface GateOptions {
   signal?: AbortSignal | undefined;
   /** What this pass has spent already. */
   spent?: Spend | undefined;
-  /** For a rehearsal: the user's own store, whose ledger pays for the calls. */
+  /** For the self-test, which runs in a scratch store: the user's own store, whose ledger records the calls. */
   payer?: Store | undefined;
 }
 

@@ -1,4 +1,4 @@
-// Decides where text may go. It is light, since --status asks too.
+// Decides where text may go. It imports no backend, since --status uses it and must start quickly.
 
 import { existsSync } from 'node:fs';
 import type { Config } from '../../state/generated/config.js';

@@ -37,7 +37,7 @@ function setItems(text: string, path: string[], items: unknown[]): string {
   }
 }
 
-/** Each on a line of its own, so that they outlive the value that they stood in. */
+/** The comments inside a value, each on a line of its own, so that they can be kept when the value is replaced. */
 function commentsIn(text: string, node: Node): string {
   const source = text.slice(node.offset, node.offset + node.length);
   const indent = indentAt(text, node.offset);

@@ -13,7 +13,7 @@ import { parseSettings } from './jsonc.js';
 import { shippedPath } from './package-root.js';
 import { expandHome } from './paths.js';
 
-/** Loads the config now and at each `reloadConfig`. Once its file has been seen, it must stay. */
+/** Loads the config now and at each `reloadConfig`, which throws if a file that was there has vanished. */
 export function openConfig(host: Host, paths: Paths, overrides: Json = {}): Pick<Workspace, 'config' | 'reloadConfig'> {
   let wasSeen = false;
   const reloadConfig = (): Config => {

@@ -98,7 +98,7 @@ function isPassphrase({ head, quoted }: Value, { name, secrecy, form, before }: 
   return secrecy === 'password' && LINE_START.test(before) && /^[\p{L}\d][\p{L}\d !@-]+$/u.test(head);
 }
 
-/** Forms in which the next word is usually just the next word. */
+/** Prose, as in "the password is …", where the word after the name is usually no secret. */
 function isSpoken(value: Value, setting: Setting): boolean {
   const { head } = value;
   const { name, secrecy, form } = setting;

@@ -16,7 +16,7 @@ export interface ActionState {
   seq: number;
   /** Calls that have no result yet. The task is '' for one that was not recorded. */
   open: [id: string, task: string, seq: number][];
-  /** A person has spoken in this file. A subagent's end is no stop. */
+  /** A person has spoken in this file. False in a subagent's file, whose end does not count as a stop. */
   prompted: boolean;
   /** The agent's words are the last thing that happened. */
   replied: { time: string | null; cwd: string } | null;
@@ -53,7 +53,7 @@ export class ActionLog {
     else if (isPrompt || (event.kind === 'brief' && state.prompted)) this.add({ kind: 'prompt' });
   }
 
-  /** A stop at the file's end keeps its place only until the agent goes on. */
+  /** A reply at the end of the file is reported as a stop. If the agent goes on, its next action overwrites that row. */
   drain(): ActionsFound {
     this.noteStop();
     const { found } = this;
@@ -95,7 +95,7 @@ export function beginActions(): ActionState {
   return { task: '', seq: 0, open: [], prompted: false, replied: null };
 }
 
-/** A here-document is often a whole file, and no check looks into one. Each goes whole, so that no secret is halved. */
+/** Removes here-documents, which are long and which no check reads. Cutting one short could leave half a secret. */
 function withoutDocuments(command: string): string {
   const documents = command.includes('<<') ? scan(command).documents : [];
   return documents.reduceRight((text, [start, end]) => `${text.slice(0, start)}…\n${text.slice(end)}`, command);

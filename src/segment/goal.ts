@@ -43,10 +43,10 @@ function isSameJob(wanted: Command, tried: Command): boolean {
   const covers = before.every((operand) => tried.args.includes(operand));
   if (wanted.kind !== 'check')
     return covers || before.filter((operand) => after.includes(operand)).length * 2 > before.length;
-  // Fewer tests passing says nothing of the ones that failed.
+  // A run of other or fewer tests does not show that the failed ones pass now.
   const selected = selectorsOf(tried).join(' ');
   if (selected && selected !== selectorsOf(wanted).join(' ')) return false;
-  // Without the filter but with other options, it is another question that is asked.
+  // The test filter is gone and new options came in, so this run checks something else.
   if (!selected && selectorsOf(wanted).length > 0 && added.some((arg) => /^--(?!verbose)/.test(arg))) return false;
   return after.length === 0 || after.includes('./...') || (before.length > 0 && covers);
 }

@@ -43,7 +43,7 @@ export function recovery(failure: OpenFailure, passed: OpenCall): { lines: Momen
   return { lines, priority: base + PRIORITY.perAttempt * Math.min(failure.attempts, PRIORITY.maxAttempts) };
 }
 
-/** Another message, more output or more tests are no change. A `cd` or an `export` before the command is one. */
+/** What is compared between two tries: a `cd` or `export` counts, and a new message, more output or more tests do not. */
 function essenceOf(call: OpenCall): string {
   const essence = (command: Command): string => {
     const tests = command.kind === 'check' ? [...operandsOf(command), ...selectorsOf(command)] : [];

@@ -49,7 +49,7 @@ export interface Findings {
  */
 export class Segmenter {
   private found: Findings = { tasks: [], moments: [] };
-  /** Raw, and so never part of the saved state. */
+  /** The agent's latest words, not yet redacted, and so kept out of the saved state. */
   private unreadWords = '';
 
   constructor(
@@ -76,7 +76,7 @@ export class Segmenter {
     else this.noteStop(task, event.kind === 'denied' ? noteDenial(task, event.id, this.context.redact) : null);
   }
 
-  /** The session has moved where it may not be read. Nothing from before becomes context for what follows. */
+  /** The session has entered an excluded folder. Earlier text must not become context for what follows. */
   leave(): void {
     this.close();
     Object.assign(this.state, { lastWords: '', lastAction: null, stopped: false, away: true });
@@ -126,7 +126,7 @@ export class Segmenter {
       scripted: isOpener,
     };
     const content = { lines: saidLines(utterance, state), priority: saidPriority(utterance, state) };
-    // The lines before the words are from the task before.
+    // The context lines come from the previous task, so the moment inherits that task's folders for exclusions.
     const before = state.task && content.lines.length > 1 ? foldersOf(state.task.place) : [];
     const task = running ?? this.open(id, words);
     if (running) this.noteVisits(running, [context.session.cwd]);
@@ -184,7 +184,7 @@ export class Segmenter {
     const { line, significant } = noted;
     if (significant || this.state.lastAction === null) this.state.lastAction = line;
     if (!task.said || !significant) return;
-    // What the agent did says more than what it announced.
+    // The agent's action replaces its announcement as the context line, since it says more.
     task.said.lines = [...task.said.lines.filter(([role]) => role !== 'then'), nextLine(line.join(' '))];
     this.settleSaid(task);
   }

@@ -9,7 +9,7 @@ export interface SegmentState {
   /** The end of the agent's last message, and its last command or edit. */
   lastWords: string;
   lastAction: MomentLine | null;
-  /** The task went where it may not be read. What the agent says of that is passed over too, until the next request. */
+  /** The task entered an excluded folder. The agent may talk about it, so its words are skipped until the next request. */
   away: boolean;
   /** The person stopped the agent, and has not yet said why. */
   stopped: boolean;

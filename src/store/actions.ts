@@ -22,7 +22,7 @@ const SELECT = `SELECT a.task, seq, kind, a.time, iif(cwd = '', project_path, cw
   agent, origin, session, project_id, project_path, visited, file FROM actions a JOIN tasks t ON t.id = a.task`;
 const IN_ORDER = 'ORDER BY agent, session, a.time, t.offset, seq';
 
-/** After their tasks. */
+/** Call it after the tasks are saved: an action whose task is missing is dropped. */
 export function saveActions(store: Store, { actions, failures }: ActionsFound): void {
   const save = store.sql(SAVE);
   for (const { task, seq, kind, time, cwd, command = null, files } of actions) {

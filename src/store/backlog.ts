@@ -12,7 +12,7 @@ export interface BacklogMoment extends Moment {
   reason: string;
   added: number;
   failures: number;
-  /** The size of the last prompt that it was in and that was to blame for a failure. */
+  /** If a prompt that held it caused a call to fail: how many moments that prompt had. */
   suspectAmong: number | null;
   /** For a sequence: the sessions that are cited for it. */
   sessions: number;
@@ -53,7 +53,7 @@ export function waitingForRules(store: Store, query: BacklogQuery): BacklogMomen
   return select(store, `m.state = 'new' AND ${IN_ORIGINS}`, '', query);
 }
 
-/** Whether they are mined or not, but none that has made a call fail. */
+/** These moments, mined or not, except those that have made a call fail. */
 export function settledMoments(store: Store, ids: string[], settledBy: number): BacklogMoment[] {
   const filter = "m.id IN (SELECT value FROM json_each(@ids)) AND m.state != 'aside' AND a.suspect_among IS NULL";
   return select(store, filter, '', { ids: JSON.stringify(ids), origins: null, settledBy, limit: ids.length });
@@ -72,7 +72,7 @@ export function hasWaitingTurn(store: Store, theme: string, origins: string[] | 
   return store.sql(query).get({ theme, origins: origins && JSON.stringify(origins) }) !== undefined;
 }
 
-/** A call that held this was answered, or was to blame for its failure. */
+/** Whether a call with this moment was answered, or failed because of its prompt. */
 export function wasTried(store: Store, id: string): boolean {
   return (
     store.sql("SELECT 1 FROM attempts WHERE moment = ? AND (state != 'new' OR suspect_among)").get(id) !== undefined

@@ -28,7 +28,7 @@ export function checksInForce(paths: Paths): CheckInForce[] {
   const copy = asObject(existsSync(path) && parseJson(readFileSync(path, 'utf8')));
   if (copy.v === 1 && copy.stamp === stamp) return copy.checks as CheckInForce[];
   const checks = readChecked(paths).flatMap((lesson) => inForce(paths, lesson));
-  // Without the copy, the next hook is slower and no less right.
+  // A failed write is ignored: the next hook reads the journal again.
   ifReadable(() => {
     writeFileSync(`${path}.${process.pid}.new`, JSON.stringify({ v: 1, stamp, checks }), { mode: 0o600 });
     renameSync(`${path}.${process.pid}.new`, path);
@@ -52,7 +52,7 @@ function inForce(paths: Paths, lesson: Lesson): CheckInForce[] {
   if (!lesson.check || !isInForce(lesson)) return [];
   const { id, name } = lesson;
   const project = partitionOf(knownProjects(paths), lesson);
-  // Only the files of such a skill were shown for approval.
+  // For a skill with files of its own, the user approved the files and not the fields, so only its name is shown.
   const text = lesson.files?.length ? `### ${name}` : head(paragraphs(lesson, '###').join('\n\n'), MAX_LESSON_CHARS);
   return checksOf(lesson).map((check) => ({
     check,

@@ -21,7 +21,7 @@ export function withConnections<T>(paths: Paths, work: () => T): T {
   }
 }
 
-/** A lost or damaged note reads as empty: hooks, and files of this version, are known without it. */
+/** A lost or damaged record reads as empty, since hooks and this version's files can be recognised without it. */
 export function readConnection(paths: Paths, agent: string): Connection {
   const path = pathOf(paths, agent);
   const stored = existsSync(path) ? parseJson(readFileSync(path, 'utf8')) : null;

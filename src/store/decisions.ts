@@ -56,7 +56,7 @@ export function undoneRevisions(store: Store): NonNullable<Decision['lessons']> 
 
 /** The decisions that have not been undone, newest first. With `id`, those on one candidate or lesson. */
 export function standingDecisions(store: Store, { id, limit = -1 }: { id?: string; limit?: number } = {}): Decision[] {
-  // An edit stands right behind the decision that it follows, in whatever order the two journals were indexed.
+  // An edit sorts right after the decision that its `follows` names, in whatever order the two journals were indexed.
   const query = `SELECT d.record FROM decisions d LEFT JOIN decisions prior ON prior.decision = d.record ->> 'follows'
     WHERE NOT d.undone AND d.action != 'undo' AND (@id IS NULL OR d.id = @id)
     ORDER BY iif(d.record ->> 'follows' IS NULL, d.seq, ifnull(prior.seq, 0) + 0.5) DESC, d.seq DESC LIMIT @limit`;

@@ -91,7 +91,7 @@ export function siftJournals(
   return { history, candidates, lessons };
 }
 
-/** Each step finds its work from what the later steps remove, so it can be run again after a crash anywhere. */
+/** Safe to run again after a crash: the records that say what to erase (lessons, candidates, the index) are erased last. */
 function erase(store: Store, grave: Grave): void {
   const { candidates, lessons } = siftJournals(store, [grave]);
   const calls = readJournal(store, usageJournal);
@@ -100,7 +100,7 @@ function erase(store: Store, grave: Grave): void {
     store,
     (line) => holds([line, parseJson(line)], grave) || errors.some((error) => line.includes(error)),
   );
-  // What other sessions said of a lesson that goes is open to mining again.
+  // An erased candidate's moments from other sessions go back to the backlog, so that the lesson can be mined again.
   const reopened = new Set(
     candidates.gone.flatMap(({ evidence, status }) =>
       status === 'rejected' ? [] : evidence.map(({ moment }) => moment),
@@ -168,7 +168,7 @@ function eraseFromIndex(store: Store, grave: Grave): void {
     DELETE FROM meta WHERE key IN ('last_pass', 'daemon') AND (forgotten_text(value) OR value ->> 'problems' != '[]');
     DELETE FROM risk_labels;
     DELETE FROM known_skills`);
-  // The triggers go by the same functions, and hold for every tombstone.
+  // The SQL functions were narrowed to one tombstone above. The triggers need them back for all tombstones.
   guardForgotten(store);
   // A full-text table keeps the words of deleted rows until its segments are merged.
   const query =

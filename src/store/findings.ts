@@ -86,7 +86,7 @@ export const OWN_WORDS_ONLY = `visited = '[]',
   lines = (SELECT json_group_array(json(value)) FROM json_each(lines) WHERE value ->> 0 IN ('user', 'script'))`;
 export const NO_WORK = "visited = '[]', steps = '[]', files = '[]', skills = '[]'";
 
-/** They are deleted and put back, so that whatever was drawn from them goes too. */
+/** Empties columns of the tasks that pass `test`. Deleting and reinserting fires the triggers that remove derived rows. */
 export function blankTasks(store: Store, test: string, blanks: string): void {
   store.db.exec(`CREATE TEMP TABLE blanked AS SELECT * FROM tasks WHERE ${test};
     DELETE FROM tasks WHERE id IN (SELECT id FROM blanked);

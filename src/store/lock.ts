@@ -19,7 +19,7 @@ export function acquireLock(paths: Paths, name: LockName, timeout: number = ACQU
 
 export function isLocked(paths: Paths, name: LockName): boolean {
   if (!existsSync(lockPath(paths, name))) return false;
-  // A read, so that two processes that ask at once do not take each other for the holder.
+  // Probe with a read, which other probes do not block, so that two of them do not take each other for the holder.
   const release = tryLock(paths, name, 0, 'PRAGMA user_version');
   release?.();
   return release === null;

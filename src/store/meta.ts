@@ -10,7 +10,7 @@ interface Meta {
   files_read: string;
   /** `limit` is the config key of the budget that ended its mining. */
   last_pass: { time: string; problems: string[]; limit?: string | null };
-  /** When old rows last went from `actions`. */
+  /** When old rows were last deleted from `actions`. */
   actions_dropped: number;
   daemon: { pid: number; next_pass: string | null; problems: string[] };
   /** When a call was last spent on nothing but scripts' prompts. */

@@ -5,7 +5,7 @@ import { HISTORY_ORIGIN } from '../model/theme.js';
 import { saveMoment } from './findings.js';
 import type { Store } from './store.js';
 
-/** Opens the made-up session id of a prompt that names none. */
+/** The prefix of the session id that is made up for a prompt that names no session. */
 export const NO_SESSION = 'day-';
 /** A prompt reaches the history when it is typed, and the transcript when the agent takes it up. */
 const SAME_TURN_SECONDS = 600;
@@ -19,7 +19,7 @@ export function hasTranscript(store: Store, agent: string, session: string): boo
   return store.sql('SELECT 1 FROM workplaces WHERE agent = ? AND session = ?').get(agent, session) !== undefined;
 }
 
-/** So that each turn counts once. */
+/** Drops the history's copy of a turn that a transcript holds too, so that it counts once. */
 export function dropTranscribedPrompts(store: Store): void {
   store.db.exec(`DELETE FROM moments AS p WHERE state = 'counted' AND
     EXISTS (SELECT 1 FROM workplaces w WHERE w.agent = p.agent AND w.session = p.session)`);

@@ -38,7 +38,7 @@ export function listWorkplaces(store: Store): Workplace[] {
   return store.sql<Workplace>(query).all();
 }
 
-/** Each with the other folders of its sessions. */
+/** The folders that are not yet assigned to a project, each with the other folders that its sessions worked in. */
 export function unlearntFolders(store: Store): (Project & { companions: string[] })[] {
   const query = `SELECT w.project_id AS id, w.project_path AS path, json_group_array(DISTINCT other.project_path) AS companions
     FROM workplaces w INDEXED BY workplaces_unlearnt JOIN workplaces other USING (agent, session) WHERE NOT w.learnt GROUP BY 1, 2`;

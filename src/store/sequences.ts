@@ -11,7 +11,7 @@ import type { Store } from './store.js';
 interface StoredSequence {
   moment: string;
   keys: string[];
-  /** Tells whether the sessions that it was written from are still the same. */
+  /** The ids of the sessions that its text was written from. When they change, the text is written again. */
   sample: string;
 }
 

@@ -38,12 +38,12 @@ export function markSearched(store: Store, minSessions: number): void {
   setMeta(store, 'sequences_searched', minSessions);
 }
 
-/** With the keys that they had before. */
+/** The sessions whose commands have changed, with the keys from before the change. */
 export function staleSessions(store: Store, limit: number): SessionKeys[] {
   return selectKeys(store, 'WHERE stale LIMIT ?', limit);
 }
 
-/** Null for every session. */
+/** The sessions that hold one of these keys. With null, all that have any. */
 export function sessionsWithKeys(store: Store, keys: Set<string> | null): SessionKeys[] {
   if (!keys) return selectKeys(store, "WHERE keys != '' ORDER BY id");
   const holders = 'SELECT session FROM command_keys WHERE key IN (SELECT value FROM json_each(?))';

@@ -57,7 +57,7 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
       if (later) return work(shelfOf(db, later, project, applies));
     }
   } catch (error) {
-    // The second is SQLite's module, which a new version of Node does not load.
+    // Fall back to the journal if the index fails, or if SQLite's module does not load (a SkillmineError).
     if (!codeOf(error).startsWith('SQLITE_') && !(error instanceof SkillmineError)) throw error;
   } finally {
     db?.close();

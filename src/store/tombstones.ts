@@ -19,7 +19,7 @@ export const forgottenIn = (
   action: `forgotten_words(json_array(${row}cwd, ${row}command, json(${row}files)))`,
   memory: `forgotten_memory(${row}memory)`,
 });
-/** A task stays without its words, since its other moments need it. */
+/** Blanks a task's text. The row stays, since its other moments refer to it. */
 export const NO_WORDS = `request = '', reason = '', ${NO_WORK}`;
 
 export const tombstoneJournal: Journal<Tombstone> = {
@@ -61,7 +61,7 @@ export function guardForgotten(store: Store): void {
     ]),
   ];
   store.db.pragma('secure_delete = ON');
-  // A task that visited a forgotten folder no longer shows it by the time that its actions are saved.
+  // Blanking a task erases the folders it visited, so its id is noted here to keep its actions out too.
   store.db.exec('CREATE TEMP TABLE IF NOT EXISTS blanked_tasks (id TEXT PRIMARY KEY)');
   for (const [index, body] of triggers.entries())
     store.db.exec(`CREATE TEMP TRIGGER IF NOT EXISTS forgotten_${index} ${body}`);

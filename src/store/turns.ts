@@ -6,7 +6,7 @@ import type { Store } from './store.js';
 
 export interface StoredTurn {
   seq: number;
-  /** With its agent. */
+  /** The agent's name and the session's id. */
   session: string;
   /** From `packSentences`. */
   sentences: string;
@@ -18,7 +18,7 @@ interface UnreadTurn {
   seq: number;
   session: string;
   lines: MomentLine[];
-  /** Of the task that it opened. Words that were said while a task ran have none. */
+  /** The steps of the task that this turn opened. Empty for words that were typed while a task ran. */
   steps: Step[];
 }
 
@@ -40,7 +40,7 @@ export function saveTurn(store: Store, { seq, sentences, actions }: StoredTurn):
   store.sql('DELETE FROM theme_turns WHERE turn = ?').run(seq);
 }
 
-/** A session's turns stand together. */
+/** All turns, grouped by session. */
 export function listTurns(store: Store): StoredTurn[] {
   const query = "SELECT seq, session, sentences, actions FROM turns WHERE sentences != '' ORDER BY session, seq";
   return store.sql<StoredTurn>(query).all();
@@ -61,7 +61,7 @@ export function latestTurnTime(store: Store): number | null {
   return Date.parse(time ?? '') || null;
 }
 
-/** The themes are behind the turns. */
+/** Whether turns have changed since the themes were last grouped. */
 export function hasThemeWork(store: Store): boolean {
   return hasUnreadTurns(store) || getMeta(store, 'turns_grouped') === undefined;
 }

@@ -12,7 +12,7 @@ export function isCompressed(path: string): boolean {
   return path.endsWith('.zst');
 }
 
-/** The bytes from `start` to `end`. A chunk is valid only until the next one is asked for, or without `size`, the read ends. */
+/** The bytes from `start` to `end`. Each chunk overwrites the last, and without `size` the next read reuses the buffer. */
 export function* readChunks(path: string, start: number, end: number, size?: number): Generator<Buffer> {
   if (start >= end) return;
   const shared = size === undefined;

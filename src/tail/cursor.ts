@@ -15,7 +15,7 @@ export interface TranscriptFile {
   size: number;
   modified: number;
   inode: number;
-  /** Its adapter reads it by session. `size` and `modified` take in its sidecar. */
+  /** The file is rewritten in place, and is read by session. `size` and `modified` include a side file such as SQLite's log. */
   mutable?: true;
 }
 

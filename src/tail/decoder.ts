@@ -25,7 +25,7 @@ export interface ReadContext {
 }
 
 export interface Drained extends Findings, ActionsFound {
-  /** Where the session worked, excluded folders too. They hold none of its text. */
+  /** The folders that the session worked in, excluded ones too. These records hold no transcript text. */
   workplaces: Place[];
 }
 

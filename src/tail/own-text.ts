@@ -16,7 +16,7 @@ function strip(text: string): string {
   let position = 0;
   for (let open = text.indexOf(OPENING); open >= 0; open = text.indexOf(OPENING, position)) {
     const close = text.indexOf(CLOSING, open);
-    // With no end, it was cut short by the client if it opens a line. Within a line, somebody speaks of the tag.
+    // An unclosed tag at the start of a line is ours, cut short by the client. Elsewhere, somebody only mentions the tag.
     if (close < 0) return kept + text.slice(position, open === 0 || text[open - 1] === '\n' ? open : undefined);
     kept += text.slice(position, open);
     position = close + CLOSING.length;

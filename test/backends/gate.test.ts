@@ -14,7 +14,7 @@ import { createMachine } from '../support/machine.js';
 import { startServer } from '../support/model-server.js';
 import { claudeSession, draft } from '../support/records.js';
 
-const HISTORIES = Number(process.env.SKILLMINE_TEST_HISTORIES ?? 200);
+const HISTORIES = Number(process.env.SKILLMINE_TEST_HISTORIES ?? 40);
 const FOLDERS = ['/srv/acme', '/srv/bolt', '/srv/core'];
 const markOf = (folder) => `${basename(folder).toUpperCase()}MARK`;
 

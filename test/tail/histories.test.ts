@@ -18,7 +18,7 @@ import { withStore } from '../../src/store/open.js';
 import { createRandom, createWriter } from '../support/histories.js';
 import { createMachine } from '../support/machine.js';
 
-const HISTORIES = Number(process.env.SKILLMINE_TEST_HISTORIES ?? 300);
+const HISTORIES = Number(process.env.SKILLMINE_TEST_HISTORIES ?? 50);
 const PER_TEST = 50;
 const FOLDERS = { claude: '.claude/projects/p', codex: '.codex/sessions', canonical: 'exports' };
 

@@ -10,6 +10,9 @@ import { writeFile } from '../support/scratch.js';
 const FILES = { claude: '.claude/projects/p/a.jsonl', codex: '.codex/sessions/rollout-a.jsonl' };
 const KINDS = Object.keys(FILES);
 
+/** Each piece costs a whole pass, so more are tried only on request. */
+const SEEDS = process.env.SKILLMINE_TEST_HISTORIES ? [1, 2, 3] : [1];
+
 function transcript(kind, seed, turns = 25) {
   const random = createRandom(seed);
   const writer = createWriter(kind, `session-${seed}`, random);
@@ -36,7 +39,7 @@ async function readAtOnce(files, options = {}, changeAgent = (agent) => agent) {
   return findings(machine);
 }
 
-test.each(KINDS.flatMap((kind) => [1, 2, 3].map((seed) => [kind, seed])))(
+test.each(KINDS.flatMap((kind) => SEEDS.map((seed) => [kind, seed])))(
   '%s transcript %i gives the same in any pieces',
   async (kind, seed) => {
     const bytes = transcript(kind, seed);

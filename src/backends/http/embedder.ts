@@ -29,7 +29,7 @@ export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder 
   const llm = { ...settings, provider: 'openai' } as const;
   const endpoints = findEndpoints(llm, '/embeddings');
   const post = createPost(endpoints);
-  // Stored vectors are filed under the address with /v1.
+  // Use the address with /v1 as the identity, since vectors that earlier releases stored are keyed by it.
   const url = endpoints[1] ?? endpoints[0];
 
   async function embed(texts: string[], signal: AbortSignal): Promise<Embedded> {

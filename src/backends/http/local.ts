@@ -3,7 +3,7 @@ import type { Config } from '../../../state/generated/config.js';
 import { isObject } from '../../model/json.js';
 import { isLoopback } from './endpoint.js';
 
-/** Up to this context, a reply has to be bounded to be sure of its end. */
+/** With a context this small, the schema limits the reply's length, so that it ends before the context does. */
 const SMALL_CONTEXT_TOKENS = 16_384;
 const SHORT_TEXT = { maxLength: 160 };
 /** A small model writes 90 for 0.9, and JSON Schema's bounds are not enforced on fractions. */
@@ -39,7 +39,7 @@ export function isLocalModel({ mining_backend: backend, llm }: Settings): boolea
   return backend === 'http' && (hasSmallContext(llm) || (url !== null && isLoopback(url)));
 }
 
-/** A constrained decoder follows the schema's order and bounds: it then quotes before it concludes, and it ends. */
+/** Puts evidence first and limits lengths, so that a constrained decoder quotes before it concludes, and does not run on. */
 export function boundSchema(schema: object): object {
   return JSON.parse(JSON.stringify(schema), (key, value: unknown) => {
     if (key !== 'properties' || !isObject(value)) return value;

@@ -152,7 +152,7 @@ class Loop {
     await this.publish();
   }
 
-  /** Leaves word for --status. */
+  /** Saves the loop's state for --status. */
   private async publish(): Promise<void> {
     const due = this.configFault === null && this.mineAt > 0 && Number.isFinite(this.mineAt);
     const problems = [this.configFault, this.passFault].filter((problem) => problem !== null);

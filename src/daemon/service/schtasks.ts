@@ -50,7 +50,7 @@ export const schtasks: Supervisor = {
   async query(spec) {
     const { ok, stdout } = await runOnTask(spec, '/Query', '/XML');
     if (!ok) return undefined;
-    // The answer is in the console's code page or in UTF-16, so only its ASCII is sure. The registered file has the rest.
+    // The output's encoding is unknown, so only its ASCII can be trusted. For other characters, read the registered file.
     const answer = stdout.replaceAll('\0', '');
     const isGarbled = answer.includes(MARKER) && /<Arguments>[^<]*(\?|[^ -~])[^<]*<\//.test(answer);
     return isGarbled && existsSync(locate(spec)) ? readFileSync(locate(spec), 'utf16le') : answer;

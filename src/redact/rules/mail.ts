@@ -16,7 +16,7 @@ export const mailRule: Rule = {
     if (!local) return at;
     const start = at - local.length;
     const before = readBefore(text, start, 120);
-    // In a query, it is an address again.
+    // user@host after a scheme or ssh is an account. In a URL's path or query, it is an e-mail address.
     const isAccount = BEFORE_AN_ACCOUNT.test(before) && !/[=/]$/.test(before.replace(/:\/\/$/, ':'));
     if (!isAccount && !NO_PERSON.test(local + domain)) found.push({ start, end: at + domain.length, kind: 'email' });
     return at + domain.length;

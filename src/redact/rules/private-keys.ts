@@ -92,7 +92,7 @@ function findHeadless(text: string, at: number, found: Span[]): void {
   const begun = previous >= 0 && /BEGIN [A-Z\d ]*$/.test(readBefore(before, previous, 40));
   const firstLine = begun ? region.search(/[A-Za-z\d+/]{40}/) : -1;
   if (firstLine >= 0) {
-    // Between both armour lines all is key, whatever stands around its lines.
+    // Everything between the BEGIN and END lines counts as key, whatever prefixes its lines have.
     const end = offset + from + region.replace(/[\s\\-]{1,40}$/, '').length;
     found.push({ start: offset + from + firstLine, end, kind: KIND });
     return;

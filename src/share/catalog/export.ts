@@ -22,7 +22,7 @@ export interface Exported {
   ok: true;
   action: 'export';
   path: string;
-  /** Of every form. */
+  /** The exported lessons, of every form. */
   lessons: { name: string; form: Form }[];
   /** The names of those that are skills. */
   skills: string[];
@@ -107,7 +107,7 @@ class Draft {
     this.entries = entries;
   }
 
-  /** With nothing in its place, the lesson is taken out. If it throws, nothing is planned. */
+  /** Plans to replace a lesson, or without `next`, to remove it. If it throws, the plan is unchanged. */
   replace(id: string, next: Shareable | null): void {
     const old = this.entries.find((entry) => entry.id === id);
     const others = this.entries.filter((entry) => entry !== old);

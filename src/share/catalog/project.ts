@@ -33,7 +33,7 @@ export function shareProject({ name, remotes: [remote], commits: [commit] }: Loc
   return { name, ...(remote && { remote }), ...(commit && { commit }) };
 }
 
-/** Those in which sessions were read, and the repository that `cwd` is in. */
+/** The projects in which sessions were read, and the repository that `cwd` is in. */
 export function listLocalProjects(workspace: Workspace, cwd: string): Promise<LocalProject[]> {
   const clues = new Map<string, string>();
   for (const { id, aliases } of knownProjects(workspace.paths).list()) {
@@ -45,7 +45,7 @@ export function listLocalProjects(workspace: Workspace, cwd: string): Promise<Lo
   return Promise.all([...clues].map(([id, path]) => describeProject(workspace, { id, path })));
 }
 
-/** By the surest sign that fits. Undefined if that fits several. */
+/** Matches by remote, else by first commit, else by name. Undefined if several projects match equally. */
 export function matchProject<T extends Pick<LocalProject, 'name' | 'remotes' | 'commits'>>(
   { name, remote = '', commit = '' }: SharedProject,
   local: T[],

@@ -83,7 +83,7 @@ export async function queueCatalog(
       const { id, name, form, scope, project: shared } = lesson.entry;
       const content = digest(JSON.stringify([lesson.text, lesson.memory, lesson.files, form, scope, shared]));
       const arrival = { ...lesson, url, commit, content, project: shared && matchProject(shared, local) };
-      // The same catalog may be reached by another address. An id alone could be another catalog's too.
+      // Ids may repeat across catalogs, and a catalog may have two addresses, so match the id and either address or name.
       const versions = known.filter(
         (each) => sharedOf(each)?.id === id && (each.community.url === url || each.key === name),
       );
@@ -181,7 +181,7 @@ function toCandidate(
   };
 }
 
-/** What the catalog no longer says leaves the queue. */
+/** Takes versions that the catalog has dropped or replaced out of the queue. */
 function retire(store: Store, candidates: Outside[], current: Set<string>): void {
   const stale = candidates.filter(({ id, status }) => status === 'pending' && !current.has(id));
   saveCandidates(

@@ -32,7 +32,7 @@ import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, textFileOf } from 
 const MAX_MANIFEST_BYTES = 8 << 20;
 const MAX_LESSONS = 1000;
 const NAME_CHARS = 64;
-/** What git would not have: its own folder, and what file managers leave behind. */
+/** Skipped when a catalog is read from a folder: .git, and what file managers leave behind. */
 const CLUTTER = /^(?:\.git|\.DS_Store|Thumbs\.db)$/;
 
 export interface SharedLesson extends Pick<Lesson, 'files' | 'memory'> {

@@ -1,6 +1,6 @@
 import { termsOf } from '../../text/terms.js';
 
-/** Best first: what the user has, what has worked here, what somebody near suggests, and the rest. */
+/** Best first: the user's own skills, outside ones that have worked here, those of their catalogs, and the registry's. */
 export const TIERS = ['local', 'proven', 'hinted', 'outside'] as const;
 
 export interface Match {

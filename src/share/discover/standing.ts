@@ -1,4 +1,4 @@
-// An outside skill earns its standing from the tasks that it was used in here. Its fame counts for nothing.
+// Rates an outside skill by the outcomes of the tasks that used it on this machine, and not by its install count.
 
 import type { Outcomes } from '../../../state/generated/observation.js';
 import { FORMS } from '../../forms/table.js';

@@ -11,7 +11,7 @@ import type { Workspace } from '../../model/workspace.js';
 import { createRedactor } from '../../redact/redact.js';
 import { whenFree } from '../../system/busy.js';
 
-/** What skill-extractor ships with, and so nobody's choice. Carried over, they would keep the other agents out. */
+/** skill-extractor's defaults. They are not imported: the user did not choose them, and they would shut out other agents. */
 const ITS_DEFAULTS: Json = {
   sources: ['claude_code'],
   mining_backend: 'claude_cli',
@@ -66,7 +66,7 @@ function readTheirs(file: string): Json {
   }
 }
 
-/** To go on without an exclusion would import what it keeps out. */
+/** A faulty exclusion or scope stops the import, which would otherwise bring in what it was meant to keep out. */
 function faultOf(check: () => unknown, key: string): string | null {
   try {
     check();

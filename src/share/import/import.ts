@@ -118,7 +118,7 @@ function importRecords(
       return [{ ...lesson, status: 'archived' as const }];
     });
 
-  // Candidates go last: a run that was cut short is known by their absence, and done again.
+  // Candidates are written last, so an import that was cut off finds them missing and is done again.
   appendRecords(
     store,
     decisionJournal,

@@ -13,7 +13,7 @@ const CANDIDATES = 'candidates.jsonl';
 const OWN_FILES = ['index.db', 'pending.jsonl', 'lessons.jsonl'];
 const TIMER = 'Library/LaunchAgents/ai.surenode.skill-extractor.plist';
 
-/** A repository counts as one, since its catalog may be in a subfolder. */
+/** Any git repository counts as a catalog, since the catalog may be in one of its subfolders. */
 export function isCatalog(source: string): boolean {
   if (!existsSync(source)) return isRepositoryAddress(source);
   const has = (name: string): boolean => existsSync(join(source, name));
