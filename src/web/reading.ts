@@ -47,6 +47,7 @@ export interface Overview extends CandidateCounts {
   /** So that paths can be shown from `~`. */
   home: string;
   agents: ReturnType<typeof listInstallAgents>;
+  projects: { name: string; folders: string[] }[];
   forms: Record<Form, Pick<FormSpec, 'label' | 'plural' | 'key' | 'meaning' | 'load'> & { hasFiles: boolean }>;
 }
 
@@ -100,6 +101,7 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
       { label, plural, key, meaning, load, hasFiles: place !== null },
     ]),
   ) as Overview['forms'];
+  const projects = knownProjects(store.paths);
   return {
     ...countCandidates(store),
     waiting: aboutToSurface(store, workspace.config).length,
@@ -107,6 +109,9 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
     forms,
     home: workspace.host.home,
     agents: listInstallAgents(workspace),
+    projects: projects
+      .list()
+      .map(({ id, name }) => ({ name, folders: projects.aliasesOf(id, 'folder').map(({ value }) => value) })),
   };
 }
 

@@ -138,6 +138,30 @@ test('install, undo, edit, install, undo leaves the edit, and one more undo take
   expect(m.candidates()).toEqual([candidateFor(m.project)]);
 });
 
+test.each([
+  ['an undo', (m) => m.call(undoDecision)],
+  ['a restore', (m, id) => m.call(moveLesson, id, 'restore')],
+])('an archived lesson has the same verdict and loads after %s', async (_, bringBack) => {
+  const m = createTracker();
+  const id = await m.install();
+  m.sessions(6, loading('use-pnpm'));
+  const kept = { verdict: 'holding', loaded: 6, sessions_since: 6 };
+  expect(await m.effect()).toMatchObject(kept);
+  await m.call(moveLesson, id, 'archive');
+  m.wait(1);
+  await bringBack(m, id);
+  expect(await m.effect()).toMatchObject(kept);
+});
+
+test('loads that are not yet read when a skill is renamed still count', async () => {
+  const m = createTracker();
+  const id = await m.install();
+  m.sessions(2, loading('use-pnpm'));
+  await m.call(editLesson, id, { name: 'renamed' });
+  m.session(loading('renamed'));
+  expect(await m.effect()).toMatchObject({ name: 'renamed', loaded: 3 });
+});
+
 test.each(['.DS_Store', 'my-notes.txt'])('a skill with a %s beside it is archived and restored', async (stray) => {
   const m = createReviewer();
   const id = await m.queue();

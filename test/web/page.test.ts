@@ -124,7 +124,11 @@ describe.skipIf(lacksBrowser)('the page, in Chromium', () => {
     await see('of 4 decided in 30 days');
     await press('3');
     await see('~/storefront', '.rows');
-    for (const text of ['holding', /^in 3 of \d+ sessions/, /^in 0 of \d+ sessions/]) await see(text, '.effect');
+    for (const text of ['holding', /^in 3 of \d+ sessions \(\d+%\)/, /^in 0 of \d+ sessions \(0%\)/])
+      await see(text, '.effect');
+    await page.getByText('3 turns counted before the install').click();
+    await see('pnpm, not npm!', '.said');
+    expect(await page.locator('.effect').innerText()).not.toMatch(/went well|counted since/);
     await press('e');
     await page.getByLabel('Body').fill('Only pnpm.');
     await press('Control+Enter');

@@ -1,5 +1,5 @@
 // What the page says is so, and it says it in words that need no manual.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fromRecord } from '../../src/model/candidate.js';
@@ -10,6 +10,7 @@ import { saveCandidates } from '../../src/store/candidates.js';
 import { setMeta } from '../../src/store/meta.js';
 import { lacksBrowser, useBrowser } from '../support/browser.js';
 import { candidateFor, createReviewer } from '../support/review.js';
+import { withRepeats } from '../support/themes.js';
 
 const FOR_INSIDERS = /--[a-z]|\b(?:min|max)_[a-z]+|surface_threshold|install_targets|must NOT/;
 
@@ -25,6 +26,25 @@ describe.skipIf(lacksBrowser)('what the page says, in Chromium', () => {
     await see('archived', '.rows');
     await see('archived now', '.pane');
     expect(await page.locator('main').innerText()).not.toMatch(/installed|SKILL\.md/);
+  });
+
+  test('a worktree goes by its project’s name, and a command’s file is shown whole and once', async () => {
+    const m = createReviewer({ mining_backend: 'rules', install_targets: ['claude_code'] });
+    withRepeats(m, undefined, { cwd: join(m.project, '.claude/worktrees/fix-chart') });
+    await m.pass();
+    const { page, press, see, ready } = await open(m);
+    await ready();
+    const path = await page.locator('.places code').innerText();
+    expect(await page.locator('.preview').count()).toBe(1);
+    await see('$ARGUMENTS', '.preview');
+    await press('i');
+    await see('Installed');
+    expect(readFileSync(path.replace('~', m.home), 'utf8')).toContain('$ARGUMENTS');
+    for (const key of '23') {
+      await press(key);
+      await see('café shop', '.quote');
+      expect(await page.locator('main').innerText()).not.toContain('fix-chart');
+    }
   });
 
   test('a freed place is filled at once, and the queue is not called clear while candidates wait', async () => {

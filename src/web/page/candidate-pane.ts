@@ -29,13 +29,12 @@ export class CandidatePane extends Workbench<CandidateDetail> {
       this.picker = undefined;
       fill(this.choices, candidate.standing !== 'applied' && section(candidate.proposal ? 'The result' : 'Text', ''));
     } else if (!this.picker) {
-      const [project, onChange] = [projectName(candidate.source), (): void => this.outdatePreview()];
       this.picker = createChoices(this.page, {
         title: 'Install as',
         key: this.id,
-        project,
+        project: projectName(candidate.source.project, this.page.overview),
         note: ' · suggested',
-        onChange,
+        onChange: () => this.outdatePreview(),
       });
       fill(this.choices, this.picker.element);
     }
@@ -68,7 +67,7 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const { category, source, created, edited, title, name, description } = candidate;
     const facts = joinFacts(
       candidate.proposal ? 'Proposal' : candidate.community ? 'Shared by someone else' : capitalize(category),
-      projectName(source),
+      projectName(source.project, this.page.overview),
       `${candidate.kind === 'mined' ? 'found' : 'added'} ${formatAgo(created)}`,
       edited && 'edited',
     );

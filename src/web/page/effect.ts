@@ -6,6 +6,7 @@ import type { Verdict } from '../../track/verdict.js';
 import type { Overview } from '../reading.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h } from './dom.js';
+import { renderTurns } from './evidence.js';
 import { formatCount, joinFacts } from './format.js';
 import { chip, section } from './widgets.js';
 
@@ -15,7 +16,7 @@ export function renderVerdict(verdict: Verdict): HTMLElement {
   return chip(verdict, TONES[verdict]);
 }
 
-export function renderEffect(effect: Effect, { forms }: Overview): Child {
+export function renderEffect(effect: Effect, overview: Overview): Child {
   const verdict = h('div', 'opinions', renderVerdict(effect.verdict), h('p', '', effect.reason));
   return section(
     'Effect',
@@ -25,15 +26,16 @@ export function renderEffect(effect: Effect, { forms }: Overview): Child {
       'stack close effect',
       verdict,
       renderTimeline(effect),
-      renderCounts(effect, forms[effect.form].load === 'session'),
+      renderCounts(effect, overview.forms[effect.form].load === 'session'),
+      renderSaid(effect, overview),
     ),
   );
 }
 
 function renderTimeline({ timeline }: Effect): Child {
   const series: Series[] = [
-    { name: 'with the correction', tone: 'amber', values: timeline.map((period) => period.corrections) },
-    { name: 'without', tone: 'grey', values: timeline.map((period) => period.sessions - period.corrections) },
+    { name: 'you said it', tone: 'amber', values: timeline.map((period) => period.corrections) },
+    { name: 'you did not', tone: 'grey', values: timeline.map((period) => period.sessions - period.corrections) },
   ];
   const days = timeline[0]?.days ?? 1;
   const label = days === 1 ? 'Sessions a day' : `Sessions per ${days} days`;
@@ -52,23 +54,39 @@ function renderTimeline({ timeline }: Effect): Child {
 
 function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
   const { skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
-  const { success, meh, failure } = effect.outcomes;
-  const tasks = success + meh + failure;
-  const since = plural(effect.sessions_since, 'session');
   const counts = {
-    'Corrected before': `in ${effect.corrections_before} of ${plural(effect.sessions_before, 'session')}`,
-    'Corrected since': joinFacts(
-      `in ${effect.corrections_since} of ${since}`,
+    'Said before': describeRate(effect.corrections_before, effect.sessions_before, effect.rate_before),
+    'Said since': joinFacts(
+      describeRate(effect.corrections_since, effect.sessions_since, effect.rate_since),
       unmined > 0 && `${unmined} not mined yet`,
     ),
     'Reached the agent': isAlwaysLoaded
       ? `always in context, ${plural(effect.loaded, 'session')}`
-      : `${plural(loads, 'load')} and ${plural(injections, 'injection')} in ${since}`,
-    'Those tasks': tasks > 0 && `${success} of ${tasks} went well, ${failure} badly, ${meh} neither`,
+      : `loaded ${plural(loads, 'time')}, recalled ${plural(injections, 'time')}`,
     'Its guard': blocks > 0 && `blocked a reply ${plural(blocks, 'time')}`,
   };
   const rows = Object.entries(counts).map(
     ([name, text]) => text && h('tr', '', h('th', { scope: 'row' }, name), h('td', '', text)),
   );
   return h('table', '', h('tbody', '', rows));
+}
+
+function describeRate(said: number, sessions: number, rate: number | null): string {
+  return rate === null ? 'no sessions' : `in ${said} of ${plural(sessions, 'session')} (${Math.round(rate * 100)}%)`;
+}
+
+/** Every turn behind the counts, so that a person can judge whether it was the same request. */
+function renderSaid({ said, installed }: Effect, overview: Overview): Child {
+  const turns = said.map(({ quote, time }) => ({ quote: quote || '(its words are gone)', time })).toReversed();
+  const isSince = ({ time }: { time: string }): boolean => Date.parse(time) >= Date.parse(installed);
+  const [since, before] = [turns.filter(isSince), turns.filter((turn) => !isSince(turn))];
+  const list = (when: string, some: typeof turns, open: boolean): Child =>
+    some.length > 0 &&
+    h(
+      'details',
+      { class: 'said', open },
+      h('summary', '', `${plural(some.length, 'turn')} counted ${when} the install`),
+      renderTurns(some, overview),
+    );
+  return [list('since', since, true), list('before', before, false)];
 }

@@ -35,11 +35,11 @@ function renderFirst(quotes: HTMLElement[], shown: number): HTMLElement {
 }
 
 function renderQuote(turn: Turn, overview: Overview): HTMLElement {
-  const { quote, voice, agent, time, context, file } = turn;
+  const { quote, voice, agent, project = '', time, context, file } = turn;
   const facts = joinFacts(
     voice && VOICES[voice],
     agent && agentTitle(overview, agent),
-    projectName(turn),
+    projectName(project, overview),
     formatAgo(time),
   );
   const lines =

@@ -1,5 +1,6 @@
 import type { Scope } from '../../../state/generated/lesson.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/time.js';
+import type { Overview } from '../reading.js';
 
 /** Beyond this, a date says more. */
 const MAX_AGO_MS = 30 * DAY_MS;
@@ -34,17 +35,17 @@ export function shortenPath(path: string, home: string): string {
   return path.startsWith(home) && /^[/\\]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
 }
 
-export function folderName(path: string): string {
+function folderName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
 }
 
-/** A worktree's folder may be called anything, so the project's id is the better guide. */
-export function projectName({ project = '', project_id: id }: { project?: string; project_id?: string }): string {
-  return project && folderName(id || project);
+/** A subfolder or a worktree goes by the name of the project that it belongs to. */
+export function projectName(folder: string, { projects }: Overview): string {
+  return projects.find(({ folders }) => folders.includes(folder))?.name ?? folderName(folder);
 }
 
 export function describeScope(scope: Scope, project: string): string {
-  return scope === 'global' ? 'everywhere' : `in ${folderName(project)}${scope === 'private' ? ', only for you' : ''}`;
+  return scope === 'global' ? 'everywhere' : `in ${project}${scope === 'private' ? ', only for you' : ''}`;
 }
 
 export function capitalize(text: string): string {

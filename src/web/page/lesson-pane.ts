@@ -10,7 +10,7 @@ import { type Child, fill, h } from './dom.js';
 import { renderDrift } from './drift.js';
 import { renderEffect } from './effect.js';
 import { renderEvidence } from './evidence.js';
-import { capitalize, describeScope, folderName, formatAgo, joinFacts } from './format.js';
+import { capitalize, describeScope, formatAgo, joinFacts, projectName } from './format.js';
 import type { Chosen } from './kept.js';
 import { renderGuard } from './notices.js';
 import { renderPreview } from './preview.js';
@@ -52,9 +52,9 @@ export class LessonPane extends Workbench<Lesson> {
   }
 
   protected renderHead(lesson: Lesson): Child {
-    const { form, scope, project_path: project, installed, memory, title, name, description, status } = lesson;
+    const { form, scope, installed, memory, title, name, description, status } = lesson;
     const facts = joinFacts(
-      `${capitalize(form)} ${describeScope(scope, project)}`,
+      `${capitalize(form)} ${describeScope(scope, this.project())}`,
       memory?.kind,
       memory?.confidence,
       `${status === 'active' ? '' : 'first '}installed ${formatAgo(installed)}`,
@@ -105,6 +105,10 @@ export class LessonPane extends Workbench<Lesson> {
     ];
   }
 
+  private project(): string {
+    return projectName(this.subject?.project_path ?? '', this.page.overview);
+  }
+
   private canMove(): boolean {
     return this.subject?.status === 'active' && !this.draft;
   }
@@ -115,7 +119,7 @@ export class LessonPane extends Workbench<Lesson> {
       this.picker = undefined;
       fill(this.choices, section(subject?.status === 'active' ? 'Text' : 'What restoring it would write', ''));
     } else if (!this.picker) {
-      const [project, onChange] = [folderName(subject?.project_path ?? ''), (): void => this.outdatePreview()];
+      const [project, onChange] = [this.project(), (): void => this.outdatePreview()];
       this.picker = createChoices(this.page, { title: 'Installed as', key, project, note: '', onChange });
       fill(this.choices, this.picker.element);
     }
@@ -134,7 +138,7 @@ export class LessonPane extends Workbench<Lesson> {
     if (!approval) return;
     const done = await this.page.call('saveLesson', { id: this.id, ...picks, ...approval });
     delete this.page.kept.choices[this.key];
-    const where = describeScope(preview.scope, this.subject?.project_path ?? '');
+    const where = describeScope(preview.scope, this.project());
     await this.page.announce(`${preview.name} is now a ${preview.form} ${where}.`, done);
   }
 

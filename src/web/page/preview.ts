@@ -22,7 +22,9 @@ export function renderPreview(
   const unfiled = forms[form].hasFiles ? 'No file is written.' : 'No file. It stays in skillmine’s store.';
   const places =
     outputs.length > 0 ? outputs.map((output) => renderPlace(output, home)) : !problem && h('li', 'muted', unfiled);
-  const others = new Map(outputs.filter(({ content }) => content !== text).map((output) => [output.content, output]));
+  // A file may add lines after the text, as a command does for its arguments. Show it whole, and not the text twice.
+  const main = outputs.find(({ content }) => content.startsWith(text))?.content ?? text;
+  const others = new Map(outputs.filter(({ content }) => content !== main).map((output) => [output.content, output]));
   return [
     renderChecks(checks),
     notices.map((sentence) => notice('info', withCode(sentence))),
@@ -37,7 +39,7 @@ export function renderPreview(
       ),
       renderLint(findings),
       elsewhere.length > 0 && h('ul', 'findings', elsewhere.map(renderFinding)),
-      text && renderText(text, own),
+      main && renderText(main, own),
     ),
     [...others.values()].map((output) => renderOtherFile(output, elsewhere, home)),
   ];
