@@ -9,15 +9,15 @@ import type { Store } from '../store/store.js';
 import { plural } from '../text/cut.js';
 import { isCommand, isRequired, namesFile } from './referee.js';
 
-const SEQUELS = {
-  complied: 'ran the required command',
-  changed_course: 'did something else',
-  tried_again: 'tried again',
-  stopped: 'ended its turn',
-  unread: 'did what is not read yet',
-};
+/** `unread` means that no pass has read that far yet. */
+type Sequel = 'complied' | 'changed_course' | 'tried_again' | 'stopped' | 'unread';
 
-type Sequel = keyof typeof SEQUELS;
+const SEQUELS: [Sequel, string][] = [
+  ['complied', 'ran the required command'],
+  ['changed_course', 'did something else'],
+  ['tried_again', 'tried again'],
+  ['stopped', 'ended its turn'],
+];
 
 export interface CheckEffect {
   /** Tool calls and stops that its checks refused, put to the user, or warned of. */
@@ -26,10 +26,12 @@ export interface CheckEffect {
   check_warnings: number;
   /** What the agent did after each block, before the user spoke again. */
   after_blocks: Record<Sequel, number>;
+  /** The same in words. Null for a lesson that never had a check. */
+  check_summary: string | null;
 }
 
-export function checkEffect(store: Store, lesson: Lesson): CheckEffect {
-  const firings = listFirings(store, lesson.id);
+export function checkEffect(store: Store, lesson: Lesson, since: number): CheckEffect {
+  const firings = listFirings(store, lesson.id).filter(({ time }) => Date.parse(time) >= since);
   const named = (event: string): typeof firings => firings.filter((each) => each.event === event);
   const after = { complied: 0, changed_course: 0, tried_again: 0, stopped: 0, unread: 0 };
   for (const blocks of groupBy(named('block'), sessionKey).values()) {
@@ -37,19 +39,8 @@ export function checkEffect(store: Store, lesson: Lesson): CheckEffect {
     for (const { time } of blocks) after[sequelOf(checksOf(lesson), actions, Date.parse(time))] += 1;
   }
   const [blocks = 0, asks = 0, warnings = 0] = ['block', 'ask', 'warn'].map((event) => named(event).length);
-  return { check_blocks: blocks, check_asks: asks, check_warnings: warnings, after_blocks: after };
-}
-
-/** Empty if its checks never fired. */
-export function describeCheckEffect(effect: CheckEffect): string {
-  const counts = { blocked: effect.check_blocks, asked: effect.check_asks, warned: effect.check_warnings };
-  const did = Object.entries(counts).flatMap(([verb, count]) => (count > 0 ? `${verb} ${plural(count, 'time')}` : []));
-  const next = Object.entries(SEQUELS).flatMap(([key, words]) => {
-    const count = effect.after_blocks[key as Sequel];
-    return count > 0 && key !== 'unread' ? `${words} (${count})` : [];
-  });
-  if (did.length === 0) return '';
-  return `Its check ${did.join(', ')}.${next.length > 0 ? ` The agent then ${next.join(', ')}.` : ''}`;
+  const counts = { check_blocks: blocks, check_asks: asks, check_warnings: warnings, after_blocks: after };
+  return { ...counts, check_summary: lesson.check || firings.length > 0 ? summarise(counts) : null };
 }
 
 function sequelOf(checks: Check[], actions: PastAction[], time: number): Sequel {
@@ -66,4 +57,14 @@ function sequelOf(checks: Check[], actions: PastAction[], time: number): Sequel 
       return 'tried_again';
   }
   return calls.length > 0 ? 'changed_course' : 'stopped';
+}
+
+function summarise(effect: Omit<CheckEffect, 'check_summary'>): string {
+  const counts = { blocked: effect.check_blocks, asked: effect.check_asks, warned: effect.check_warnings };
+  const did = Object.entries(counts).flatMap(([verb, count]) => (count > 0 ? `${verb} ${plural(count, 'time')}` : []));
+  const next = SEQUELS.flatMap(([key, words]) =>
+    effect.after_blocks[key] > 0 ? `${words} (${effect.after_blocks[key]})` : [],
+  );
+  if (did.length === 0) return 'Its check has not fired yet.';
+  return `Its check ${did.join(', ')}.${next.length > 0 ? ` After a block, the agent ${next.join(', ')}.` : ''}`;
 }

@@ -54,6 +54,7 @@ function tabulateEffects(effects: Effect[]): string {
   return [
     alignColumns([['LESSON', 'FORM', 'LOADED', 'BEFORE', 'SINCE', 'VERDICT'], ...rows]),
     '',
+    ...effects.flatMap(({ name, check_summary: summary }) => (summary ? `${name}: ${summary}` : [])),
     'BEFORE and SINCE the install: the sessions in which you said it, of those in which you typed.',
     CAVEAT,
     'Next: "skillmine report NAME" shows why, and each time that you said it.',
@@ -74,6 +75,7 @@ function describeEffect(effect: Effect): string {
       ? `A rule is always in context, so each session counts as a load: ${loaded}.`
       : `Loaded ${plural(effect.skill_loads, 'time')}, and injected ${plural(effect.injections, 'time')}.`,
     effect.guard_blocks > 0 && `Its guard blocked a reply ${plural(effect.guard_blocks, 'time')}.`,
+    effect.check_summary ?? false,
     `You said it in ${describeRate(effect.corrections_before, effect.sessions_before)} sessions before, ` +
       `and in ${describeRate(effect.corrections_since, effect.sessions_since)} since.`,
     '',

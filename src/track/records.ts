@@ -107,6 +107,16 @@ function unchangedSince(lesson: Lesson, history: Lesson[], aspect: (lesson: Less
   return Date.parse(first && first.revision > 1 ? first.updated : lesson.installed);
 }
 
-function wordingOf({ form, scope, title, description, trigger, body, response_guard: guard, files }: Lesson): string {
-  return JSON.stringify([form, scope, title, description, trigger, body, guard, files]);
+function wordingOf({
+  form,
+  scope,
+  title,
+  description,
+  trigger,
+  body,
+  response_guard: guard,
+  files,
+  check,
+}: Lesson): string {
+  return JSON.stringify([form, scope, title, description, trigger, body, guard, files, check]);
 }

@@ -4,6 +4,7 @@ import { createRedactor } from '../redact/redact.js';
 
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Outcomes } from '../../state/generated/observation.js';
+import { type CheckEffect, checkEffect } from '../check/effect.js';
 import { FORMS } from '../forms/table.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
@@ -12,7 +13,9 @@ import { noOutcomes } from './sessions.js';
 import { type Period, timelineOf } from './timeline.js';
 import { correctionsSince, countSessions, judgeRecord, type Verdict } from './verdict.js';
 
-export interface Effect extends Pick<Lesson, 'id' | 'name' | 'title' | 'form' | 'scope' | 'pinned' | 'installed'> {
+export interface Effect
+  extends CheckEffect,
+    Pick<Lesson, 'id' | 'name' | 'title' | 'form' | 'scope' | 'pinned' | 'installed'> {
   /** When its text or form last changed. The verdict counts from here, and all else from the install. */
   revised: string;
   /** Skill loads plus injections. A rule is always in context, so for one each session counts as a load. */
@@ -51,6 +54,7 @@ export function reportEffects(
   const redact = createRedactor(workspace.config);
   return gatherRecords(store, workspace).map((record) => ({
     ...effectOf(since ? onlyFrom(record, since) : record, since, now, redact),
+    ...checkEffect(store, record.lesson, Math.max(record.installed, since)),
     ...judgeRecord(record, now, since),
   }));
 }
@@ -68,7 +72,12 @@ function onlyFrom(record: TrackRecord, from: number): TrackRecord {
   };
 }
 
-function effectOf(record: TrackRecord, from: number, now: number, redact: Redact): Omit<Effect, 'verdict' | 'reason'> {
+function effectOf(
+  record: TrackRecord,
+  from: number,
+  now: number,
+  redact: Redact,
+): Omit<Effect, 'verdict' | 'reason' | keyof CheckEffect> {
   const { lesson, installed, sessions, loads, recalls, corrections } = record;
   const { id, name, title, form, scope, pinned } = lesson;
   const [formed, start] = [Math.max(record.formed, from), Math.max(installed, from)];

@@ -31,7 +31,8 @@ export function judgeRecord(record: TrackRecord, now: number, from = 0): { verdi
   if (corrected > 0 && !hasLapsed)
     return { verdict: 'still corrected', reason: `You said it again in ${corrected} of ${ofSessions}.` };
   if (seen < MIN_SESSIONS) return { verdict: 'too early', reason: `${ofSessions}; a verdict needs ${MIN_SESSIONS}.` };
-  if (FORMS[lesson.form].load !== 'session' && record.loads.length + record.recalls.length === 0)
+  // A check works without its lesson being loaded.
+  if (FORMS[lesson.form].load !== 'session' && !lesson.check && record.loads.length + record.recalls.length === 0)
     return { verdict: 'never loaded', reason: `It was not loaded or injected in any of ${ofSessions}.` };
   const mined = minedSince(revised);
   if (mined < MIN_SESSIONS)

@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { deriveChecks } from '../../src/check/derive.js';
-import { checkEffect, describeCheckEffect } from '../../src/check/effect.js';
 import { parseDrafts } from '../../src/mine/reply.js';
 import { installCandidate, previewInstall } from '../../src/review/install.js';
 import { undoDecision } from '../../src/review/undo.js';
@@ -124,16 +123,19 @@ test('each block is counted with what the agent did next', async () => {
   const tracker = createTracker();
   const id = await tracker.install({}, { form: 'memory', edits: { check: LINT } });
   for (const next of [['make lint', 'git push'], ['git status', 'git push'], ['git stash'], []]) {
+    const time = tracker.wait(1);
     const session = claudeSession({ cwd: tracker.project });
-    const refused = [session.user('Ship it'), ...session.fail('git push', 'This call was not run')];
-    tracker.writeClaude(session.id, [refused, next.map((command) => session.run(command)), session.agent('So.')]);
-    tracker.inject(id, { id: session.id, time: Date.parse(refused[1].timestamp) + 50 }, 'block');
+    const refused = [session.user('Ship it'), session.fail('git push', 'This call was not run')];
+    const records = [refused, next.map((command) => session.run(command)), session.agent('So.')].flat(2);
+    const dated = records.map((record, at) => ({ ...record, timestamp: new Date(time + 1000 * at).toISOString() }));
+    tracker.writeClaude(session.id, dated);
+    tracker.inject(id, { id: session.id, time: time + 1500 }, 'block');
   }
-  await tracker.pass();
-  const effect = await tracker.call((store) => checkEffect(store, getLesson(store, id)));
+  tracker.wait(1);
+  const effect = await tracker.effect();
   expect(effect).toMatchObject({
     check_blocks: 4,
     after_blocks: { complied: 1, tried_again: 1, changed_course: 1, stopped: 1 },
   });
-  expect(describeCheckEffect(effect)).toContain('ran the required command (1)');
+  expect(effect.check_summary).toContain('ran the required command (1)');
 });

@@ -77,6 +77,8 @@ describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client
     const { checks } = machine.run('backtest', 'check-first', { env }).json();
     // Codex writes no record of a call that a hook has stopped.
     expect(checks.map(({ fired }) => fired)).toEqual(program === 'codex' ? [0, 1, 0, 0, 1] : [2, 1, 1, 1, 1]);
+    const [effect] = machine.run('report', { env }).json();
+    expect(effect.after_blocks).toMatchObject({ complied: 1, stopped: 2, unread: 0 });
     expect(JSON.stringify(machine.moments().map(({ lines }) => lines))).not.toMatch(/skillmine|pipeline is slow/);
   });
 });

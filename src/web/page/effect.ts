@@ -63,6 +63,7 @@ function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
     'Reached the agent': isAlwaysLoaded
       ? `always in context, ${plural(effect.loaded, 'session')}`
       : `loaded ${plural(loads, 'time')}, recalled ${plural(injections, 'time')}`,
+    Enforced: effect.check_summary,
     'Its guard': blocks > 0 && `blocked a reply ${plural(blocks, 'time')}`,
   };
   const rows = Object.entries(counts).map(
