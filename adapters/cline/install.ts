@@ -1,7 +1,11 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstallPlaces } from '../../src/model/agent.js';
+import { ifReadable } from '../../src/model/errors.js';
 import type { Host } from '../../src/model/host.js';
 import { foldersOfRepository, namesIn } from '../places.js';
+
+const XDG_DOCUMENTS = /^XDG_DOCUMENTS_DIR="(.+)"/m;
 
 export const install: InstallPlaces = {
   home: (host) => join(host.home, '.cline'),
@@ -25,6 +29,14 @@ export const install: InstallPlaces = {
   }),
 };
 
-function documents(host: Host, name: string): string {
-  return join(host.home, 'Documents', 'Cline', name);
+/**
+ * Cline asks the system for the documents folder, which a translated Linux desktop or OneDrive moves. Where Linux has
+ * none, that is the home folder. Cline makes its Rules folder when it starts, which shows the one that it was given.
+ */
+function documents({ home, env }: Host, name: string): string {
+  const settings = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'user-dirs.dirs');
+  const xdg = XDG_DOCUMENTS.exec(ifReadable(() => readFileSync(settings, 'utf8')) ?? '')?.[1];
+  const moved = [xdg?.replace(/^\$HOME/, () => home), env.OneDrive && join(env.OneDrive, 'Documents'), home];
+  const used = moved.find((folder) => folder && existsSync(join(folder, 'Cline', 'Rules')));
+  return join(used ?? join(home, 'Documents'), 'Cline', name);
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { InstallPlaces } from '../../src/model/agent.js';
 import type { Host } from '../../src/model/host.js';
 import { sharedSkills } from '../places.js';
@@ -6,12 +6,22 @@ import { sharedSkills } from '../places.js';
 // It works in a workspace of its own, and not in the user's projects.
 export const install: InstallPlaces = {
   home,
-  skills: (host, project) => (project ? [] : [join(home(host), 'skills'), sharedSkills(host, null)]),
+  skills: (host, project) => (project ? [] : skills(host)),
   instructions: () => [],
   rules: () => [],
   commands: (host, project) => (project ? null : { folder: join(home(host), 'skills'), format: 'skill' }),
 };
 
+/** With a state folder other than the usual one, it does not read the user's shared skills. */
+function skills(host: Host): string[] {
+  const own = join(home(host), 'skills');
+  return resolve(home(host)) === usualHome(host) ? [own, sharedSkills(host, null)] : [own];
+}
+
 function home(host: Host): string {
-  return host.env.OPENCLAW_STATE_DIR || join(host.home, '.openclaw');
+  return host.env.OPENCLAW_STATE_DIR || usualHome(host);
+}
+
+function usualHome(host: Host): string {
+  return resolve(host.home, '.openclaw');
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/model/agent.js';
+import type { Disk, InstallPlaces } from '../../src/model/agent.js';
 import type { Host } from '../../src/model/host.js';
 import { foldersOfRepository, namesIn } from '../places.js';
 
@@ -13,12 +13,14 @@ export const install: InstallPlaces = {
     { files: [globalRules(host)], maxBytes: MAX_GLOBAL },
     ...foldersOfRepository(folder).flatMap((each) => [
       { files: namesIn(each, ['AGENTS.md', '.windsurfrules']) },
-      ...disk.list(join(each, '.windsurf', 'rules'), '.md').map((file) => ({ files: [file], maxBytes: MAX_RULE_FILE })),
+      ...['.devin', '.windsurf']
+        .flatMap((name) => rulesIn(disk, each, name))
+        .map((file) => ({ files: [file], maxBytes: MAX_RULE_FILE })),
     ]),
   ],
-  rules: (_, host, project) => [
+  rules: (disk, host, project) => [
     project
-      ? { folder: join(project, '.windsurf', 'rules'), extension: '.md', frontMatter: 'trigger: always_on' }
+      ? { folder: rulesFolder(disk, project), extension: '.md', frontMatter: 'trigger: always_on' }
       : { file: globalRules(host) },
   ],
   skills: (host, project) => [join(project ? join(project, '.windsurf') : home(host), 'skills')],
@@ -27,6 +29,15 @@ export const install: InstallPlaces = {
     format: 'md',
   }),
 };
+
+/** Since it became Devin Desktop, it prefers .devin. Older versions know only .windsurf, which it still reads. */
+function rulesFolder(disk: Disk, project: string): string {
+  return join(project, rulesIn(disk, project, '.devin').length > 0 ? '.devin' : '.windsurf', 'rules');
+}
+
+function rulesIn(disk: Disk, project: string, folder: string): string[] {
+  return disk.list(join(project, folder, 'rules'), '.md');
+}
 
 function home(host: Host): string {
   return join(host.home, '.codeium', 'windsurf');

@@ -67,7 +67,7 @@ describe('what is done about it', () => {
     ['adaptive', 'B.B..B....B........B........B'],
     ['warn-only', '..'],
     ['off', '..'],
-  ])('%s goes %s', { timeout: 60_000 }, async (mode, expected) => {
+  ])('%s goes %s', async (mode, expected) => {
     const { stop } = await createHooked([{ response_guard }], { response_guard: mode });
     expect(pattern(expected.length, () => stop(BAD))).toBe(expected);
     expect(stop(BAD).systemMessage).toEqual(mode === 'warn-only' ? expect.stringContaining('use-pnpm') : undefined);

@@ -174,6 +174,32 @@ test('agents that read one folder get one copy', async () => {
   expect(outputs.map(({ agents }) => agents)).toEqual([['claude_code'], ['codex', 'pi', 'gemini', 'openclaw']]);
 });
 
+test('OpenClaw with a state folder of its own gets its own copy', async () => {
+  const m = createReviewer({ install_targets: ['codex', 'openclaw'] });
+  m.env.OPENCLAW_STATE_DIR = m.at('claw');
+  const { paths } = await m.call(installCandidate, await m.queue());
+  expect(paths).toEqual(['.agents', 'claw'].map((folder) => m.at(folder, 'skills/use-pnpm/SKILL.md')));
+});
+
+test.each(['Documents', 'Dokumente', 'OneDrive/Documents', '.'])(
+  'a global rule for Cline goes where Cline has made its folder: %s',
+  async (documents) => {
+    const m = createReviewer({ install_targets: ['cline'] });
+    m.env.OneDrive = m.at('OneDrive');
+    writeFile(m.at('.config/user-dirs.dirs'), '# XDG_DOCUMENTS_DIR="$HOME/old"\nXDG_DOCUMENTS_DIR="$HOME/Dokumente"\n');
+    mkdirSync(m.at(documents, 'Cline/Rules'), { recursive: true });
+    const { paths } = await m.call(installCandidate, await m.queue(), { form: 'rule' });
+    expect(paths).toEqual([m.at(documents, 'Cline/Rules/use-pnpm.md')]);
+  },
+);
+
+test('a project that keeps its Windsurf rules in .devin gets the new one there', async () => {
+  const m = createReviewer({ install_targets: ['windsurf'] });
+  writeFile(join(m.project, '.devin/rules/style.md'), 'Indent with tabs.\n');
+  const { paths } = await m.call(installCandidate, await m.queue(), { form: 'rule', scope: 'project' });
+  expect(paths).toEqual([join(m.project, '.devin/rules/use-pnpm.md')]);
+});
+
 test('what changed after its preview is not installed', async () => {
   const m = createReviewer();
   const id = await m.queue();

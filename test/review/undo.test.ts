@@ -53,7 +53,7 @@ async function withMergeProposed(config = {}) {
   return { m, merge: m.journal('pending').find(({ proposal }) => proposal?.kind === 'merge').id };
 }
 
-test('after any decisions and their undos, all is as it was', { timeout: 120_000 }, async () => {
+test('after any decisions and their undos, all is as it was', async () => {
   const { m, merge } = await withMergeProposed({ max_pending: 3 });
   writeFile(m.at('.claude/CLAUDE.md'), '# Mine\n');
   for (const name of ['push-after-commit', 'prices-in-cents', 'sort-imports', 'wait-for-hydration'])

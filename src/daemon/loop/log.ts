@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'n
 import { join } from 'node:path';
 import { ifReadable, messageOf } from '../../model/errors.js';
 import type { Paths, Workspace } from '../../model/workspace.js';
+import { whenFree } from '../../system/busy.js';
 import { excerpt } from '../../text/cut.js';
 
 const MAX_LOG_BYTES = 1 << 20;
@@ -18,7 +19,8 @@ export function createLog({ paths, host }: Pick<Workspace, 'paths' | 'host'>, ec
     echo(line);
     try {
       mkdirSync(paths.logs, { recursive: true, mode: 0o700 });
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= MAX_LOG_BYTES) renameSync(path, `${path}.1`);
+      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= MAX_LOG_BYTES)
+        whenFree(() => renameSync(path, `${path}.1`));
       appendFileSync(path, `${line}\n`, { mode: 0o600 });
       failing = false;
     } catch (error) {
