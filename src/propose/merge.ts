@@ -7,7 +7,7 @@ import { relate } from '../text/relation/relate.js';
 import type { TrackRecord } from '../track/records.js';
 import type { Offer } from './offer.js';
 
-/** The more used one stays, else the older, and gains the lines that only the other has. */
+/** Keeps the more used lesson, or else the older, and adds the lines that only the other has. */
 export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer[] {
   const uses = ({ loads, recalls }: TrackRecord): number => loads.length + recalls.length;
   const [first, second] = [a, b].sort((x, y) => uses(y) - uses(x) || x.installed - y.installed) as [
@@ -33,7 +33,7 @@ export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer
   return [{ title: `Merge ${absorbed.name} into ${kept.name}`, proposal, lesson: absorbed }];
 }
 
-/** Only lines of the body move, so the other may have nothing else that would be lost. */
+/** A merge moves only body lines, so the absorbed lesson must have no guard, check or file that would be lost. */
 function canAbsorb(kept: Lesson, absorbed: Lesson): boolean {
   const isCovered = (field: 'response_guard' | 'check' | 'memory' | 'files'): boolean =>
     absorbed[field] === undefined || JSON.stringify(absorbed[field]) === JSON.stringify(kept[field]);

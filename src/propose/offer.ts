@@ -16,15 +16,15 @@ const MAX_QUOTES = 3;
 export interface Offer {
   title: string;
   proposal: Proposal;
-  /** The lesson whose record led to it, or what stands for a line of the user's own. */
+  /** The lesson whose record led to the offer, or a stand-in if it concerns a line of the user's own instructions. */
   lesson: Pick<Lesson, 'id' | 'category' | 'scope' | 'project_id' | 'project_path'>;
-  /** That of its target, if it is not the lesson's. */
+  /** The target's scope, if it differs from the lesson's. */
   scope?: Lesson['scope'];
   /** Where its words are from, if not from the lesson. `forget` goes by this. */
   evidence?: Evidence[];
 }
 
-/** The same for every proposal of one kind on the same things. */
+/** A key shared by all proposals of one kind on the same targets. */
 export function keyOf({ proposal, lesson }: Offer): string {
   const subjects = new Set([lesson.id, ...placesOf(proposal)]);
   return `${PROPOSAL_KEY}${proposal.kind}:${digest(...[...subjects].sort())}`;

@@ -6,7 +6,7 @@ import { type Projects, partitionOf } from '../project/projects.js';
 import { termsOf } from '../text/terms.js';
 
 const MIN_JACCARD = 0.62;
-/** The most lessons that one is compared with. It binds only where hundreds are made of the same few words. */
+/** The most lessons that one is compared with. It is reached only when hundreds share the same few words. */
 const MAX_COMPARED = 64;
 const MAX_PAIRS_EACH = 3;
 

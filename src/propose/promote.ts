@@ -71,7 +71,10 @@ function findSkill(store: Store, workspace: Workspace, memory: Lesson, name: str
   return null;
 }
 
-/** People link skills to their dotfiles. A cloned repository may link one to anything. */
+/**
+ * Follows a link, as into dotfiles. A project's link must stay inside the project, since a cloned repository could
+ * point it anywhere.
+ */
 function followLinks(path: string, project: string | null): string | null {
   const real = realpathSync(path);
   return basename(real) === 'SKILL.md' && (!project || real.startsWith(realpathSync(project) + sep)) ? real : null;

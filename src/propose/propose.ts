@@ -106,7 +106,10 @@ function overlapsOf(store: Store, records: TrackRecord[]): Overlap[] {
   return pairs;
 }
 
-/** One that stays keeps its items, and takes in the evidence that came since, so that a rejection covers that too. */
+/**
+ * Withdraws a proposal that no longer holds. One that stays takes in the new evidence, so that rejecting it covers that
+ * too.
+ */
 function keepOrWithdraw(store: Store, candidate: Proposed, offer: Offer | undefined): Proposed[] {
   const { proposal } = candidate;
   const basis = new Set(offer?.proposal.basis);

@@ -54,7 +54,7 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
 
 function makeRule(lesson: Lesson): Remedy | null {
   const { name, form, files = [], memory = {} } = lesson;
-  // A rule knows none of a memory's limits.
+  // A rule cannot be a draft or be limited to some skills, so a memory with such limits stays a memory.
   const isLimited =
     memory.confidence === 'draft' ||
     memory.confidence === 'deprecated' ||
@@ -86,7 +86,7 @@ function sharpen({ name, form, description, trigger, body, tags, files }: Lesson
 
 /** Adds the latest case that the lesson lacks, in the user's own words. A rule is read in every session, so it gets no case. */
 function patch(store: Store, { id, name, form, body }: Lesson, corrections: Observation[]): Remedy | null {
-  // To ask for a command's job in plain words is no complaint about its text.
+  // Asking for a command's job in plain words does not mean that its text is wrong.
   if (form === 'command') return null;
   if (FORMS[form].load === 'session') {
     const item = { field: 'body', removed: '', added: REMINDER } as const;

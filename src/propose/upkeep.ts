@@ -1,4 +1,4 @@
-// Every pass comes here, so this file loads nothing that an idle one does not need.
+// Every pass calls this, so the heavy modules are loaded only when there is work.
 
 import { statSync } from 'node:fs';
 import { codeOf } from '../model/errors.js';

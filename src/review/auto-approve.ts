@@ -16,7 +16,7 @@ import { decide } from './decide.js';
 import { lessonFor } from './install.js';
 import { suggestInstall } from './suggest.js';
 
-/** Approves the pending memories that nothing speaks against, or only this one. Returns their ids. */
+/** Approves the pending memories that are beyond doubt, or just the one named by `only`. Returns their ids. */
 export function approveMemories(store: Store, workspace: Workspace, only?: string): string[] {
   if (!workspace.config.auto_approve_memories) return [];
   return store.write(() =>
@@ -35,7 +35,7 @@ function isBeyondDoubt(store: Store, workspace: Workspace, candidate: Candidate)
     lackOfSupport(candidate) === null &&
     signals.quotes_missing === 0 &&
     ungroundedCommands([body, memory?.fix, memory?.verification].join('\n'), seenText(evidence)).length === 0;
-  // An undo puts it back in the queue, and there it must stay.
+  // Skip a memory that was decided before, or undoing its approval would only approve it again.
   const isUntouched = !candidate.edited && !getLesson(store, id) && standingDecisions(store, { id }).length === 0;
   return (
     isPlainMemory &&

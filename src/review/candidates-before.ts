@@ -1,5 +1,5 @@
-// What an undo makes of candidates. Each line that a decision writes to their journal carries its id, so the line
-// before shows what it changed. Exactly that is taken back, and what mining has added since stays.
+// Restores candidates for an undo. Each journal line that a decision writes carries its id, so comparing it with the
+// line before shows what the decision changed. Only that is taken back; what mining has added since stays.
 
 import { isDeepStrictEqual } from 'node:util';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
@@ -25,7 +25,7 @@ export function candidatesBefore(
     const index = history.findIndex((line) => line.decision === decision);
     const [before, after, current] = [history[index - 1], history[index], history.at(-1)];
     if (!current) return [];
-    // One that only took the freed place in the queue stays, once anything else has become of it.
+    // A candidate that only filled the freed place in the queue returns to scratch, unless it has changed since.
     if (!statusBefore.has(id) && (current.decision !== decision || current.status !== 'pending')) return [];
     const status = statusBefore.get(id) ?? 'scratch';
     if (!before || !after) {

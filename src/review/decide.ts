@@ -39,10 +39,10 @@ interface Verdict extends DecideOptions {
   /** The candidate, lesson or repeat that was decided on. */
   subject: Pick<Lesson, 'id' | 'name'>;
   theme?: Decision['theme'];
-  /** As they should be. Their revision, time and targets are filled in, and their files follow. */
+  /** The lessons after the decision. `decide` fills in revision, time and targets, and writes their files. */
   lessons?: Lesson[];
   candidates?: Candidate[];
-  /** To files that belong to no lesson, such as a patch to the user's own skill. They are linted and can be undone. */
+  /** Changes to files that belong to no lesson, such as the user's own skill. They are linted and can be undone. */
   changes?: Change[];
   undoes?: Decision;
   /** Write over copies that were edited by hand. */
@@ -72,7 +72,7 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
   if (comment.length > MAX_COMMENT_CHARS)
     throw new UsageError(`A comment may have ${MAX_COMMENT_CHARS} characters at most.`);
   return store.write(() => {
-    // An undo brings back only what was there, and approved, before.
+    // An undo needs no lint, since it only restores text that was approved before.
     const findings = undoes ? [] : newRisks(store, verdict);
     const risk = [...new Set(findings.map((finding) => finding.label))];
     if (risk.length > 0 && !verdict.acknowledgeRisk) throw new RiskError(subject.id, findings);
@@ -172,7 +172,7 @@ export function newRisks(store: Store, { action, lessons = [], changes = [] }: V
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);
     return lesson.status === 'active' && !inForce ? findRisks(lesson) : [];
   });
-  // In the user's own file, the lines that are there already are in force too.
+  // In the user's own file, report only the findings that this change adds.
   const ofFiles = changes.flatMap((change) => {
     const lint = (bytes: Buffer | null): Finding[] => lintExposed({ file: change.path, text: String(bytes ?? '') });
     const known = new Set(lint(readInside(change.root, change.path)).map(({ label, text }) => `${label} ${text}`));

@@ -42,7 +42,7 @@ export function reviseCandidate(store: Store, workspace: Workspace, candidate: C
   return edited;
 }
 
-/** Edits as they come from a file, a page or a script. */
+/** Validates edits that come from a file, the page or a script. */
 export function checkEdits(input: unknown): Edits {
   const checkFault = faultOfChecks(asObject(input).check ?? []);
   if (checkFault) throw new UsageError(`The edits are not valid: "check" ${checkFault}.`);
@@ -61,7 +61,7 @@ export function checkEdits(input: unknown): Edits {
   return input;
 }
 
-/** The validator's own messages speak of schemas. */
+/** Puts a validation error in plain words, since the validator's own messages speak of schemas. */
 function describeFault({ instancePath = '', keyword = '', params = {} }: Partial<ErrorObject>): string {
   const field = instancePath
     .slice(1)
@@ -112,7 +112,7 @@ export function withText(store: Store, candidate: Candidate, text: TextFields, n
   if (isSameText(candidate, text)) return candidate;
   const edited = { ...candidate, ...textFieldsOf(text), edited: true, updated: new Date(now).toISOString() };
   if (edited.kind === 'proposal') return { ...edited, proposal: editedProposal(candidate, edited.proposal, text) };
-  // An imported candidate has a score, and no evidence to work it out from again.
+  // Keep an imported candidate's score: it has no evidence from which to compute a new one.
   return isMined(edited) && edited.evidence.length > 0 ? scoreInStore(store, edited) : edited;
 }
 

@@ -1,4 +1,4 @@
-// From what lessons have on disk to what they should have, without touching what is someone else's.
+// Plans the file changes that bring lessons' copies up to date, without touching anyone else's files.
 
 import { existsSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
@@ -16,7 +16,7 @@ const LITTER = /^(?:\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.directory)$/i;
 interface PlanOptions {
   /** Copies that were edited by hand are written over. */
   overwrite: boolean;
-  /** All that any revision of this lesson wrote. */
+  /** Every file and entry that any revision of this lesson wrote. */
   pastTargets(id: string): Target[];
 }
 
@@ -54,7 +54,7 @@ export class FilePlan {
       const present = this.contentNow(output, lesson.name);
       if (!old && (present !== null || isFolderTaken(output, lesson, this.options)))
         throw nameTaken(output, lesson.name);
-      // The user's edit stands as long as there is nothing new to write over it.
+      // Leave a hand-edited copy alone if the lesson's text has not changed.
       if (old && present !== null && (old.hash === target.hash || present.equals(bytes))) return target;
       if (old && present !== null && !isAsWritten(old, previous as Lesson, present)) throw editedSince(old, oldName);
       const file = this.open(output);
@@ -82,7 +82,7 @@ export class FilePlan {
     file.after = target.kind === 'entry' && file.after ? removeEntry(target.path, file.after, name) : null;
   }
 
-  /** A teammate has committed this very text. It is neither written nor, later, removed. */
+  /** Whether a teammate has already committed this very text. If so, skillmine neither writes nor later removes it. */
   private cameWithProject(output: Output, { scope, name }: Lesson, owned: Target[]): boolean {
     if (scope !== 'project' || owned.some(({ path }) => path === output.path)) return false;
     const present = this.contentNow(output, name);
@@ -119,7 +119,7 @@ function contentOf({ kind, path }: Pick<Target, 'kind' | 'path'>, name: string, 
   return kind === 'file' ? file : bytesOf({ content: readEntry(path, file, name) });
 }
 
-/** What git's line ends or a formatter did to it is no edit of the user's. */
+/** Changes made by git's line-end conversion or by a formatter do not count as the user's edits. */
 function isAsWritten(target: Target, lesson: Lesson, present: Buffer): boolean {
   const unix = Buffer.from(present.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
   if (hashOf(present) === target.hash || hashOf(unix) === target.hash) return true;

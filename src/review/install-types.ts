@@ -7,7 +7,7 @@ import type { Finding } from './outputs.js';
 export interface InstallChoice {
   /** See edits.schema.json. */
   edits?: unknown;
-  /** By default skill, global and `install_targets`; for a lesson that is installed already, what it has. */
+  /** The defaults are skill, global and `install_targets`. An installed lesson keeps its current ones. */
   form?: Form | undefined;
   scope?: Scope | undefined;
   agents?: string[] | undefined;
@@ -22,10 +22,10 @@ export interface InstallOptions extends InstallChoice, DecideOptions {
 
 export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
   agents: string[];
-  /** The SKILL.md, the rule's entry or the memory. Findings count their lines in it. */
+  /** The SKILL.md, the rule's entry or the memory. The findings' line numbers refer to this text. */
   text: string;
   outputs: Output[];
-  /** What is installed now, and would go. */
+  /** The installed files and entries that this install would remove. */
   removed: Removal[];
   /** What else the user should know, in sentences. */
   notices: string[];

@@ -149,7 +149,10 @@ function checkProject({ scope, project_id: project }: Lesson): void {
     );
 }
 
-/** No session need have been read there, and its remote may change before the next pass. */
+/**
+ * Records the folder as a project now: no session may have been read there, and its remote may change before the next
+ * pass.
+ */
 function learnFolder(store: Store, { host }: Workspace, path: string): void {
   const found = findOwnRepository(path, host.home);
   saveSightings(

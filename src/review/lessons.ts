@@ -31,7 +31,7 @@ export function resolveLesson(store: Store, reference: string): Lesson {
   );
 }
 
-/** With its text, and whether its files are still as they were written. */
+/** A lesson with its rendered text, and whether each of its files is still as it was written. */
 export function viewOfLesson(lesson: Lesson): LessonView {
   const targets = lesson.targets.map((target) => ({ ...target, state: stateOfTarget(target, lesson) }));
   return { ...lesson, text: FORMS[lesson.form].render(lesson), targets };
@@ -54,7 +54,7 @@ export function editLesson(
   );
 }
 
-/** In another form or scope, or for other agents. Unless they are named, a new form or scope gets its usual agents. */
+/** The lesson with another form, scope or agents. A new form or scope gets its default agents unless some are named. */
 export function placedLesson(workspace: Workspace, lesson: Lesson, choice: InstallChoice): Lesson {
   const { form = lesson.form, scope = lesson.scope } = choice;
   const kept =

@@ -34,7 +34,7 @@ export function readCopy({ kind, root, path }: Target, name: string): string | n
   });
 }
 
-/** The lesson as its hand-edited copy has it. */
+/** The lesson with the text of its hand-edited copy. */
 export function withHandEdit(lesson: Lesson): Lesson {
   const { name, form } = lesson;
   const edited = lesson.targets.filter((target) => stateOfTarget(target, lesson) === 'edited');
@@ -56,7 +56,7 @@ export function withHandEdit(lesson: Lesson): Lesson {
   return { ...lesson, ...textFieldsOf({ ...lesson, body }) };
 }
 
-/** What stands where the form puts the body. Null if the text around it is not the lesson's. */
+/** Extracts the body from a rendered copy. Null if the text around the body was edited too. */
 function bodyIn(lesson: Lesson, text: string): string | null {
   const [start = '', end = ''] = FORMS[lesson.form].render({ ...lesson, body: '\0' }).split('\0');
   const index = text.indexOf(start);

@@ -14,7 +14,7 @@ const ACTION = 'mend';
 export interface Misplaced {
   lesson: Lesson;
   faults: Fault[];
-  /** Why it cannot be placed anew, if it would have to be. */
+  /** Why the lesson cannot be moved, if it needs to be and cannot. */
   obstacle: string | null;
 }
 
@@ -32,7 +32,7 @@ export function findMisplaced(store: Store, workspace: Workspace): Misplaced[] {
 
 /** Returns the lessons as they are now. Their text stays as it was approved. */
 export function placeAnew(store: Store, workspace: Workspace): Lesson[] {
-  // A file that comes back into view can bring another rule a second time.
+  // Two rounds: a move can make an agent load a file that was hidden, and a rule in that file may then load twice.
   const moved = store.write(() => [...moveMisplaced(store, workspace), ...moveMisplaced(store, workspace)]);
   return [...new Map(moved.map((lesson) => [lesson.id, lesson])).values()];
 }

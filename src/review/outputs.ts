@@ -15,12 +15,12 @@ import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 
 export interface Finding extends RiskFinding {
-  /** Set where the line is not one of the lesson's main text, but of this other file. */
+  /** The file that the finding is in, if it is not the lesson's main text. */
   file?: string;
 }
 
 export function findRisks(lesson: Lesson): Finding[] {
-  // A `require` has the agent run its command.
+  // A `require` check makes the agent run its command, so lint that command too.
   const required = checksOf(lesson).flatMap(({ require }) =>
     require ? { file: 'check', text: `Run \`${require}\`` } : [],
   );
@@ -29,14 +29,14 @@ export function findRisks(lesson: Lesson): Finding[] {
 
 export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Finding[] {
   const plain = lintRisk(text);
-  // In an image nearly every "line" has control characters, and one finding says as much as a thousand.
+  // In a binary file nearly every "line" has control characters, so report only the first.
   const first = text.includes('\0') ? plain.find(({ label }) => label === 'hidden-unicode') : undefined;
   const found = plain.filter((each) => each.label !== first?.label || each === first);
   const all = hasForeignFrontMatter ? [...found, ...lintFrontMatter(text, found)] : found;
   return file === undefined ? all : all.map((finding) => ({ ...finding, file }));
 }
 
-/** Where each of these would go, once the files that they all have now are gone. */
+/** Where each lesson would be written, once the present files of all of them are removed. */
 export function placeLessons(store: Store, workspace: Workspace, lessons: Lesson[]): Placement[] {
   const present = lessons.flatMap(({ id }) => getLesson(store, id) ?? []);
   let disk = present.reduce(withoutTargets, new TrialDisk());

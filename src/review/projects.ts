@@ -1,4 +1,4 @@
-// The user's word on what belongs together.
+// Lists projects, and lets the user merge and split them.
 
 import type { Alias } from '../../state/generated/alias.js';
 import { expandHome } from '../config/paths.js';
@@ -53,7 +53,7 @@ export function mergeProjects(store: Store, workspace: Workspace, first: string,
       KnownProject,
     ];
     if (kept.id === other.id) throw new SkillmineError(`Those are one project already: ${kept.id}.`);
-    // A pinned folder would take along other projects that lie below it, so only the remotes and commits are marked.
+    // Mark only remotes and commits as the user's choice. A folder marked so would also claim other projects below it.
     const moved = other.aliases.map(
       (alias): Alias => ({ ...alias, project: kept.id, by: alias.kind === 'folder' ? alias.by : 'user' }),
     );
@@ -72,7 +72,7 @@ export function splitProject(store: Store, workspace: Workspace, reference: stri
       throw new SkillmineError(`${folder} is not a folder of ${id}. "skillmine projects --json" lists them.`);
     if (below.length === folders.length || pathKey(folder) === pathKey(id))
       throw new SkillmineError(`${id} is known by ${folder}. Split off one of its other folders instead.`);
-    // The remotes that only these folders have shown go with them, which takes back a merge.
+    // Move the remotes that were seen only in these folders too, so that a split reverses a merge.
     const places = listWorkplaces(store);
     const isOnlyThere = ({ kind, value }: Alias): boolean =>
       kind === 'remote' &&
@@ -88,7 +88,7 @@ export function splitProject(store: Store, workspace: Workspace, reference: stri
   });
 }
 
-/** By its id, one of its folders or remotes, or its name. */
+/** Finds a project by its id, its name, or one of its folders or remotes. */
 export function resolveProject({ paths, host }: Workspace, reference: string): KnownProject {
   const projects = knownProjects(paths);
   const alias = projects.find('folder', expandHome(reference, host)) ?? projects.find('remote', reference);

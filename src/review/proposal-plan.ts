@@ -19,7 +19,7 @@ import { readOwnSkill, whyStale } from './proposal-target.js';
 
 export interface ProposalPlan {
   lessons: Lesson[];
-  /** Those that the lessons came from, kept in step. */
+  /** The candidates that those lessons came from, updated to match. */
   candidates: Candidate[];
   changes: Change[];
 }
@@ -45,12 +45,12 @@ export function planProposal(store: Store, workspace: Workspace, { proposal, evi
     const source = getCandidate(store, id);
     if (!source) continue;
     if (source.id === absorbed?.id) {
-      // Later repeats of it then count for the lesson that stays.
+      // Point the absorbed lesson at the one that stays, so that its later repeats count there.
       plan.candidates.push({ ...source, status: 'scratch', merged_into: proposal.targets[0]?.lesson });
       continue;
     }
-    // Evidence says where a lesson's text may be sent, so that of added text comes along. It corrects nothing here
-    // if it was about a memory.
+    // Added text brings its evidence along, since evidence decides where text may be sent. A promoted memory's quotes
+    // are marked as the agent's, so that they do not count as corrections of this skill.
     const added = (absorbed?.evidence ?? evidence).map((entry) =>
       proposal.kind === 'patch_skill' ? { ...entry, voice: 'agent' as const } : entry,
     );

@@ -13,12 +13,12 @@ import { stateOfTarget } from './file-plan.js';
 
 export function targetOf(lesson: Lesson): ProposalTarget {
   const { id, name, form, scope, status, title, description, trigger, body, response_guard: guard } = lesson;
-  // Not the revision, which a pin or an undo moves on although the lesson is the same.
+  // Hash the content, not the revision number: a pin or an undo raises that without changing the lesson.
   const content = [name, form, scope, status, title, description, trigger, body, guard, lesson.memory, lesson.files];
   return { name, hash: digest(JSON.stringify([...content, ...checksOf(lesson)])), lesson: id, form };
 }
 
-/** Null if it can still be applied as it was shown. */
+/** Why the proposal is out of date, or null if it can still be applied as it was shown. */
 export function whyStale(store: Store, { kind, targets, items }: Proposal): string | null {
   for (const [index, { name, hash, lesson: id = '', path }] of targets.entries()) {
     if (path) {
@@ -31,7 +31,8 @@ export function whyStale(store: Store, { kind, targets, items }: Proposal): stri
       return `${name} is pinned`;
     for (const target of lesson.targets) {
       const state = ifAccessible(() => stateOfTarget(target, lesson)) ?? 'unreadable';
-      // Any other change would write again a file that the user has removed.
+      // Only archiving may go ahead when a file is missing. Other changes would bring back a file that the user
+      // removed.
       if (state !== 'intact' && (state !== 'missing' || kind !== 'archive')) return `${target.path} is ${state}`;
     }
   }

@@ -1,4 +1,4 @@
-// What previewing and installing come to for a proposal.
+// Previews and applies proposals.
 
 import { join } from 'node:path';
 import { type CheckTrial, trialsOf } from '../check/backtest.js';

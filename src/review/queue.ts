@@ -32,7 +32,7 @@ export interface CandidateView extends CandidateRecord {
   written_note?: string;
 }
 
-/** Best first, after what the user has had to say although it is written down. */
+/** Lessons that the user repeats although they are written down come first. The rest follow by score. */
 export async function listQueue(
   store: Store,
   workspace: Workspace,

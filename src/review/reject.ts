@@ -11,7 +11,7 @@ export interface Rejected {
   comment: string;
 }
 
-/** It stays in scratch, so that its repeats are known. The comment goes into later prompts. */
+/** A rejected candidate is kept, so that its repeats are recognised. The comment goes into later prompts. */
 export function rejectCandidate(
   store: Store,
   workspace: Workspace,

@@ -1,4 +1,4 @@
-// What the user keeps saying, as every surface shows it, and the user's word on it.
+// Lists what the user keeps saying, for every surface, and keeps or dismisses it.
 
 import { describeWritten, Instructions, type Written, writtenAt } from '../inventory/written.js';
 import { withChecks } from '../mine/checks.js';
@@ -221,7 +221,7 @@ function isUntouched({ status, edited, source }: Candidate): boolean {
   return (status === 'scratch' || status === 'pending') && !edited && source.backend === 'rules';
 }
 
-/** An earlier candidate for the theme may have been rejected, and keeps its id. */
+/** A candidate for the theme, under a new id if an earlier one (a rejected one, say) has the usual id. */
 function unusedCandidate(store: Store, theme: Theme, now: number): Mined {
   const candidate = candidateOfTheme(store, theme, now);
   const isTaken = (getCandidate(store, candidate.id)?.status ?? 'scratch') !== 'scratch';

@@ -9,7 +9,7 @@ import { listCandidates } from '../store/candidates.js';
 import { getRiskLabels, saveRiskLabels } from '../store/risk-labels.js';
 import type { Store } from '../store/store.js';
 
-/** The labels of each of these. With none given it labels the queue, so that the next listing need not. */
+/** The risk labels of each candidate. Given none, it labels the queue, so that the next listing finds them cached. */
 export async function labelRisks(
   store: Store,
   candidates: Candidate[] = listCandidates(store, 'pending'),

@@ -11,7 +11,7 @@ import { termsOf } from '../text/terms.js';
 
 const MAX_WORDS = 40;
 
-/** Those that hold every word in their text, projects, quotes or comments. A match in the title comes first. */
+/** The candidates that hold every word in their text, projects, quotes or comments. Matches in the title come first. */
 export function findInCandidates(store: Store, query: string, status?: Candidate['status']): Candidate[] {
   const decisions = groupBy(standingDecisions(store), ({ id }) => id);
   return search(store, query, listCandidates(store, status), ({ id, source, evidence }) => [

@@ -1,4 +1,4 @@
-// What differs for a candidate that came with a whole catalog.
+// The special cases for candidates that were imported from a catalog.
 
 import type { Shared } from '../../state/generated/community.js';
 import type { Candidate } from '../model/candidate.js';

@@ -15,7 +15,7 @@ const TITLE_CHARS = 120;
 const HEADING = /^#+ +(.+)/;
 const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n([\s\S]*?\n)?---[ \t]*(?:\r?\n|$)/;
 
-/** The text fields that such a file amounts to. */
+/** Reads a lesson's text fields from a SKILL.md. */
 export function textOfSkillFile(content: string): TextFields {
   const { fields, body } = splitFrontMatter(content);
   const name = asString(fields.name);
@@ -30,7 +30,10 @@ export function textOfSkillFile(content: string): TextFields {
   };
 }
 
-/** The files with their SKILL.md, if they have one, changed as `after` differs from `before`, by default its own text. */
+/**
+ * Applies the difference between `before` and `after` to the SKILL.md among `files`. `before` defaults to that file's
+ * own text.
+ */
 export function reviseSkillFiles(
   files: SkillFile[] | undefined,
   after: TextFields,
@@ -63,7 +66,7 @@ function revise(content: string, before: TextFields, after: TextFields): string 
   return content.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
-/** The body holds the file's own heading, if it has one, and that gives way only to a new title. */
+/** Keeps the file's own heading, unless the edit changed the title. */
 function bodyOf(before: TextFields, after: TextFields): string {
   const heading = HEADING.exec(after.body)?.[1];
   const title = after.title === before.title ? (heading ?? after.title) : after.title;

@@ -10,7 +10,7 @@ import { sharedOf } from './shared.js';
 const MAX_RULE_CHARS = 800;
 const STEPS_OF_A_PROCEDURE = 3;
 
-/** A lesson's own form and scope, on which every surface starts. */
+/** The form and scope that suit a candidate. Every review surface starts with them selected. */
 export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope } {
   const { category, body, memory } = candidate;
   const shared = sharedOf(candidate);
@@ -32,7 +32,7 @@ function scopeOf(candidate: Candidate, form: Form): Scope {
   if (source.project === '') return 'global';
   const projects = new Set(evidence.map(({ project, project_id: id }) => id || project));
   if (namesRepository(candidate)) return projects.size === 1 ? 'project' : scope;
-  // Its files could not go into a project that is not on this machine, and it would hold anywhere.
+  // Files cannot be written into a project that is not on this machine, so suggest global instead.
   const isHere = existsSync(source.project) || findRepository(source.project) !== null;
   return isHere || !FORMS[form].place ? scope : 'global';
 }

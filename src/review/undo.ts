@@ -45,7 +45,7 @@ export function takeBack(store: Store, workspace: Workspace, decision: Decision)
     const restored = { lessons, candidates, changes: decision.files };
     decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
     if (theme) {
-      // Cleared first, since a model's word does not replace the user's.
+      // Clear the user's verdict first: a model's verdict, which may be the one to restore, cannot overwrite it.
       judgeTheme(store, id, undefined, 'user');
       if (theme.by) judgeTheme(store, id, theme.verdict, theme.by);
     }

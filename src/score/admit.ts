@@ -48,7 +48,7 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
   const drafted = admission.drafts
     .map((draft) => {
       const candidate = toCandidate(draft, verify(draft.evidence ?? []), admission);
-      // A theme's turns vouch only for a draft that has quoted the user by itself.
+      // Add a theme's turns as evidence only if the draft already quotes the user.
       return admission.tie && candidate.evidence.some(({ voice }) => voice === 'user')
         ? admission.tie(candidate, draft)
         : candidate;

@@ -5,7 +5,10 @@ import { sessionKey } from '../model/session-key.js';
 import { termsOf } from '../text/terms.js';
 import { seenText } from './grounding.js';
 
-/** In code, or a word with a capital, digit or underscore that does not merely open its sentence. */
+/**
+ * Matches a name: text in code, or a word with a digit, an underscore, or a capital that does not just open its
+ * sentence.
+ */
 const NAME = /`[^`\n]+`|(?<=[\p{L},] )\p{Lu}[\p{L}\p{N}_]+|\b\w*(?:[a-z][A-Z]|[A-Z]{2}|_|[a-z]\d)\w*/gu;
 const MIN_NAME_CHARS = 4;
 

@@ -31,7 +31,7 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
   const isOpen = !known.edited && (known.status === 'scratch' || known.status === 'pending');
   const isSound = lackOfGrounds(fresh) === null;
   const replaces = isOpen && isSound && (isStandIn(known, fresh) || isBetter(projects, known, fresh));
-  // The quotes of a doubtful draft were not about this lesson.
+  // When a doubtful draft is replaced, drop its quotes too: they were about something else.
   const evidence = replaces && known.signals.doubt ? fresh.evidence : mergeEvidence(known.evidence, fresh.evidence);
   const themes = [...new Set([...(known.themes ?? []), ...(fresh.themes ?? [])])];
   if (!replaces && evidence.length === known.evidence.length && themes.length === (known.themes?.length ?? 0))
@@ -60,7 +60,7 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
   return isOpen ? { ...merged, scope: scopeOf(projects, merged) } : merged;
 }
 
-/** For a repeat that was saved as a candidate of its own before an embedding or the judge saw through it. */
+/** Merges a candidate that was saved separately, and that an embedding or the judge later found to be a repeat. */
 export function foldInto(store: Store, known: Candidate, repeat: Mined): void {
   if (known.status === 'rejected') {
     saveCandidates(store, [{ ...repeat, repeats_rejected: known.id }]);
@@ -71,13 +71,19 @@ export function foldInto(store: Store, known: Candidate, repeat: Mined): void {
   saveCandidates(store, [...(merged ? [rescored(store, merged)] : []), { ...repeat, merged_into: known.id }]);
 }
 
-/** `fresh` was written for its own project and `known` for others, so the details of one do not hold in the other. */
+/**
+ * Whether `fresh` and `known` were written for different projects, so that the details of one may not hold in the
+ * other.
+ */
 export function areOfTwoProjects(projects: Projects, known: Candidate, fresh: Candidate): boolean {
   const isLocal = known.scope === 'project' || spansProjects(projects, known.evidence);
   return isLocal && fresh.scope === 'project' && spansProjects(projects, [...known.evidence, ...fresh.evidence]);
 }
 
-/** Text that nothing sound stands behind must not borrow the standing of a later quote. */
+/**
+ * Whether the known text should be replaced: it has no sound evidence, or the rules wrote it and a model wrote the new
+ * one.
+ */
 function isStandIn(known: Candidate, fresh: Candidate): boolean {
   return lackOfGrounds(known) !== null || (known.source.backend === 'rules' && fresh.source.backend !== 'rules');
 }

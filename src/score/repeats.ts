@@ -21,7 +21,7 @@ const NEAREST = 16;
 /** Two projects often have their own rules on one subject, in much the same words. Merging those spoils both. */
 const ACROSS_PROJECTS = 0.7;
 const MAX_NEW_CONFLICTS = 3;
-/** Merges never form a ring, but a journal may have been edited. */
+/** Limits a chain of merges, in case a hand-edited journal holds a cycle. */
 const MAX_HOPS = 8;
 
 interface Relatives {
@@ -62,14 +62,17 @@ export function survivorOf(store: Store, candidate: Candidate): Candidate {
   return survivor;
 }
 
-/** Notes each conflict on both sides. A rejected or baseless rule is nothing that a reviewer has to weigh. */
+/**
+ * Records each conflict on both candidates. Rejected and unsupported ones are left out, as a reviewer need not weigh
+ * them.
+ */
 export function recordConflicts(store: Store, id: string, opposites: Candidate[]): void {
   const counts = (each: Candidate | undefined): each is Candidate =>
     each !== undefined && each.status !== 'rejected' && (each.status !== 'scratch' || lackOfGrounds(each) === null);
   for (const opposite of opposites.filter(counts).slice(0, MAX_NEW_CONFLICTS)) {
     const [own, other] = [getCandidate(store, id), getCandidate(store, opposite.id)];
     if (!counts(own) || !counts(other) || own.id === other.id) continue;
-    // Each project may do as it likes.
+    // Opposite rules in different projects are no conflict.
     if (other.scope === 'project' && areOfTwoProjects(knownProjects(store.paths), other, own)) continue;
     saveCandidates(store, [...withConflict(own, other.id), ...withConflict(other, own.id)]);
   }
@@ -104,7 +107,7 @@ function restatedBy(store: Store, config: Config, fresh: Candidate): Candidate[]
           other.evidence.some(({ quote }) => quote.includes(entry.quote) || entry.quote.includes(quote)),
         ),
       )
-      // One turn of a theme may hold another lesson besides.
+      // A turn may say two things, so sharing it with a theme's candidate is not enough: they must share the theme.
       .filter(({ themes }) => !themes || themes.some((id) => fresh.themes?.includes(id)))
       .filter(
         (other) => other.source.backend === 'rules' && relate(fresh, other, config.dedup_similarity) !== 'opposite',

@@ -17,14 +17,14 @@ import { findRelatives, recordConflicts } from './repeats.js';
 import { scopeOf } from './scope.js';
 import { scoreInStore } from './score.js';
 
-/** True if the candidate now has the new text, and is still one of its own. */
+/** True if the candidate now has the new text, and was not merged into another. */
 export function admitRewrite(
   store: Store,
   config: Config,
   known: Mined,
   { draft: written, backend, now, vet }: { draft: Draft } & Required<Pick<Admission, 'backend' | 'now' | 'vet'>>,
 ): boolean {
-  // The known check has been back-tested, in the known scope, and a new one has not.
+  // Ignore the rewrite's check: only the existing one has been back-tested.
   const { check: _, ...draft } = written;
   const moments = known.evidence.map(toMoment);
   const verified = createVerifier(moments)(draft.evidence ?? []);

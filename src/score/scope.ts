@@ -11,7 +11,10 @@ import type { Projects } from '../project/projects.js';
 const OF_A_REPOSITORY =
   /(?<![\w~/.:<>@$-])(?:\.\/[\w.-]+|\.?[\w-]+\/(?:[\w.*-]+\/)*[\w*-]+\.[a-z]{1,5}\b|(?:src|lib|cmd|pkg|apps?|packages|scripts|internal|services)\/[\w*-]+)|\b[\w-]+\.(?:tsx?|py|go|rs|java|rb|php|cs|swift|kt|sql|proto|prisma)\b|\bmise run [a-z]|\b(?:(?:npm|pnpm|yarn|bun) run|`make|`just) (?!test\b(?!:)|build\b(?!:)|lint\b(?!:))[a-z][\w:-]*/;
 
-/** A lesson that names one repository's files holds there. Any other holds everywhere once two projects show it. */
+/**
+ * A lesson that names one repository's files is limited to that project. Any other is global once it is seen in two
+ * projects.
+ */
 export function scopeOf(projects: Projects, candidate: Candidate): Candidate['scope'] {
   const { scope, evidence } = candidate;
   const isLocal = namesRepository(candidate);
@@ -23,7 +26,9 @@ export function namesRepository({ title, trigger, body }: Pick<Candidate, 'title
   return OF_A_REPOSITORY.test(`${title}\n${trigger}\n${body}`);
 }
 
-/** Two folders of one name may be clones that are gone. Only their remotes would show that they differ. */
+/**
+ * Whether the evidence is from two projects or more. Folders of one name count as clones, unless their remotes differ.
+ */
 export function spansProjects(projects: Projects, evidence: Evidence[]): boolean {
   const ids = evidence
     .map(({ project_id: id = '', project: path }) => projects.idOf({ id: id || path, path }))

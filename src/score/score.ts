@@ -1,4 +1,4 @@
-// The formulas are set out in docs/scoring.md.
+// A candidate's score. Every part is stored, so that a reviewer can see why.
 
 import type { Category, Outcome, Score } from '../../state/generated/candidate.js';
 import type { Mined } from '../model/candidate.js';
@@ -40,7 +40,7 @@ export function scoreInStore(store: Store, candidate: Mined): Mined {
 function rescore(candidate: Mined, tasks: TaskFacts[], taste: number): Mined {
   const seen = candidate.evidence.map((entry) => entry.context ?? entry.quote).join('\n');
   const sum = (value: (task: TaskFacts) => number): number => tasks.reduce((total, task) => total + value(task), 0);
-  // With the tasks gone from the index, what was measured before stands.
+  // If the tasks are gone from the index, keep the earlier measurements.
   const measured = tasks.length > 0 && {
     measured_outcome: round(sum((task) => task.measured) / tasks.length),
     tool_calls: sum((task) => task.toolCalls),
@@ -83,7 +83,7 @@ function scoreOf({ category, signals, evidence, occurrences, trace_outcome: verd
   };
 }
 
-/** Nobody asked for it and nothing failed without it, so the agent may well do the same again untold. */
+/** Whether the agent did this unasked and with no failure. If so, it will probably do it again without a lesson. */
 function isOwnRoutine(evidence: Mined['evidence']): boolean {
   return (
     evidence.length > 0 &&

@@ -27,7 +27,7 @@ export function asQueued(candidate: Mined, config: Config, whyNotJudged: WhyNotJ
   return queued;
 }
 
-/** Those that would enter the queue now, best first. */
+/** The candidates that would enter the queue now, best first. */
 export function aboutToSurface(store: Store, config: Config): Mined[] {
   return eligibleCandidates(store, config, Math.max(0, config.max_pending - countCandidates(store).pending));
 }

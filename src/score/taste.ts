@@ -19,7 +19,7 @@ export function tasteFor(store: Store, { id, category, tags }: Candidate): numbe
   return Math.min(MAX_WEIGHT, WEIGHT_PER_DECISION * verdicts.length) * (prior - 0.5);
 }
 
-/** Smoothed, so that no decisions give one half. */
+/** The share that was approved, smoothed so that it is one half before any decision. */
 function approval(verdicts: Verdict[]): number {
   return (verdicts.filter((verdict) => verdict.installed).length + 1) / (verdicts.length + 2);
 }

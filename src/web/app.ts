@@ -8,7 +8,7 @@ import type { Workspace } from '../model/workspace.js';
 import { answerCall, type Failure } from './api.js';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
-/** Any port passes, since a tunnel may forward another. A name that an outsider can point here does not. */
+/** Allows any port, since a tunnel may forward another, but only loopback names, which stops DNS rebinding. */
 const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?$/i;
 const STATUS = { usage: 400, refused: 401, unknown: 404, conflict: 409, risky: 422 } as const;
 const ASSETS = { 'page.js': 'text/javascript', 'page.css': 'text/css', 'icon.svg': 'image/svg+xml' };
@@ -33,7 +33,7 @@ const HEADERS = {
 
 interface Keys {
   token: string;
-  /** Opens the page once. It is what a browser's command line gets, which any user of the machine can list. */
+  /** A one-time token for the link that opens the browser, since any user of the machine can list a command line. */
   ticket: string;
 }
 

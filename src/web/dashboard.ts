@@ -42,7 +42,7 @@ export async function readDashboard(store: Store, workspace: Workspace, length: 
     const day = dayOf(time);
     if (day) day[verdict] += 1;
   }
-  // What the rules have seen waits no longer, unless a model may still be shown it.
+  // An excerpt that the rules have seen is out of the backlog, unless a model may still be shown it.
   const stays = backlogStays(store, since).filter(
     ({ state, origin }) => state !== 'ruled' || status.routes.some((route) => allowsOrigin(route, origin)),
   );

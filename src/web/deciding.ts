@@ -23,7 +23,7 @@ import { forThePage } from './wording.js';
 
 export interface Done {
   id: string;
-  /** What `undo` takes. Null if there was nothing to change. */
+  /** The decision's id, to pass to `undo`. Null if nothing changed. */
   decision: string | null;
   /** What else the person should know of it. */
   notices?: string[];
@@ -56,7 +56,7 @@ export function saveCandidate(store: Store, workspace: Workspace, request: PageR
   });
 }
 
-/** The lesson as it would be in force: edited, moved or as its hand-edited copy has it, and restored if it is archived. */
+/** The lesson as it would be after this request: edited, moved, taken from its hand-edited copy, or restored. */
 export function previewRevision(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
   const stored = resolveLesson(store, request.id ?? '');
   const lesson = revised(workspace, request.keep ? withHandEdit(stored) : stored, request);

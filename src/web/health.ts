@@ -27,7 +27,7 @@ export async function readHealth(store: Store, workspace: Workspace): Promise<He
   return { daemon, problems, alerts: alerts.filter((alert) => alert !== null) };
 }
 
-/** A rebuilt index knows of no pass, until one has read the transcripts again. */
+/** A rebuilt index has no record of a pass, so this alert lasts until the next one. */
 function corruptIndex(store: Store, { daemon }: Status): Alert | null {
   const kept = listLeftovers(store).findLast((path) => /\.corrupt-\d+$/.test(path));
   if (!kept || daemon.last_pass) return null;

@@ -38,11 +38,11 @@ export function readTexts(store: Store, _: Workspace, { id = '' }: PageRequest):
     .reverse();
 }
 
-/** While it is installed, the lesson has the text, and its candidate only follows. */
+/** Every text, oldest first. While a lesson is installed, its candidate only copies it, so those lines are skipped. */
 function inOrder(store: Store, id: string): { time: string; record: Text }[] {
   let latest = '';
   const drafts = readHistory(store, candidateJournal, id).flatMap((record) => {
-    // An undo brings back the old time with the old text.
+    // An undo restores the old timestamp too, so never let the time run backwards.
     latest = [latest, record.updated ?? record.created].sort()[1] as string;
     return record.status === 'installed' && !record.proposal ? [] : [{ time: latest, record }];
   });

@@ -44,7 +44,7 @@ export interface Overview extends CandidateCounts {
   /** Candidates that are good enough for the queue, and will enter it in the next pass. */
   waiting: number;
   hasPassed: boolean;
-  /** So that paths can be shown from `~`. */
+  /** The user's home folder, so that paths can be shown from `~`. */
   home: string;
   agents: ReturnType<typeof listInstallAgents>;
   projects: { name: string; folders: string[] }[];
@@ -61,7 +61,7 @@ export interface Rows<T> {
 export type Standing = Candidate['status'] | 'archived' | 'applied';
 
 export interface CandidateRow extends Pick<Candidate, 'id' | 'title' | 'occurrences'> {
-  /** Its category, or that it is no mined lesson. */
+  /** A mined lesson's category, or else what kind of candidate it is. */
   kind: string;
   status: Standing;
   /** Only a mined lesson has one. */
@@ -188,13 +188,13 @@ export function readLesson(store: Store, workspace: Workspace, { id = '' }: Page
   return { ...lesson, origin: origin && toRecord(origin), effect, handEdit: copy ? diffOf(lesson.text, copy) : '' };
 }
 
-/** So that the person can see for themselves that it says the same. */
+/** The line of the user's instructions, redacted, so that they can see for themselves that it says the same. */
 export function readWrittenLine({ config }: Workspace, written: Written | null): string {
   const line = written && ifReadable(() => readFileSync(written.file, 'utf8'))?.split('\n')[written.line - 1];
   return line && line.trim() !== '---' ? excerpt(createRedactor(config)(line), WRITTEN_CHARS) : '';
 }
 
-/** The selected one is listed wherever it stands. */
+/** The first rows, plus the selected one even if it is past the cap. */
 export function firstOf<T extends { id: string }>(all: T[], selected: string | undefined): T[] {
   return all.filter(({ id }, index) => index < MAX_LISTED || id === selected);
 }

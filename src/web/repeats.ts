@@ -16,7 +16,7 @@ import { type Done, record } from './deciding.js';
 import { firstOf, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
 import { readVersion } from './version.js';
 
-/** The user's own instructions may change with no sign in the store. */
+/** How long the cached list is used. The user's instructions can change without any write to the store. */
 const FRESH_MS = 10_000;
 
 /** The candidate or lesson that covers a repeat. */

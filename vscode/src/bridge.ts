@@ -7,7 +7,10 @@ import spawn from 'cross-spawn';
 import { isObject, parseJson } from '../../src/model/json.js';
 import type { Answer } from '../../src/web/api.js';
 
-/** An open panel calls more often than this. Otherwise no process lingers, or outlives an upgrade. */
+/**
+ * The process ends after this long without a call, so that none lingers or outlives an upgrade. An open panel calls
+ * more often.
+ */
 const IDLE_MS = 10_000;
 const MAX_REASON_CHARS = 500;
 
@@ -34,7 +37,7 @@ export class Bridge {
       this.timer = setTimeout(() => this.dispose(), IDLE_MS);
     });
 
-  /** The process answers what it was asked, and then ends. A later call starts another. */
+  /** Lets the process answer its pending calls and end. A later call starts another. */
   dispose(): void {
     clearTimeout(this.timer);
     this.session?.child.stdin.end();

@@ -52,7 +52,7 @@ export function activate(context: ExtensionContext): void {
   void update();
 }
 
-/** Once for each candidate, across windows. It quotes no mined text, since a notice turns text into links. */
+/** Announces each new candidate once, across windows. It quotes no mined text, since a notice turns text into links. */
 async function announce({ globalState }: ExtensionContext, ids: string[], isInView: boolean): Promise<void> {
   const seen = globalState.get<string[]>('seen', []);
   const fresh = ids.filter((id) => !seen.includes(id));

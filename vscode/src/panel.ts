@@ -5,7 +5,7 @@ import { plural } from '../../src/text/cut.js';
 import type { Send } from './bridge.js';
 import { gateRisks } from './risk-gate.js';
 
-/** A modal does not scroll. The panel behind it marks every line. */
+/** The most findings that the dialog lists, since it does not scroll. The panel behind it marks them all. */
 const MAX_LISTED = 8;
 
 export function openPanel(root: Uri, send: Send, onRefresh: () => void): WebviewPanel {

@@ -3,8 +3,9 @@ import type { Finding } from '../../src/review/outputs.js';
 import type { Send } from './bridge.js';
 
 /**
- * The panel's own word acknowledges nothing. Each call goes without it, and goes again with it only after the
- * person has seen what skillmine itself found. The digest in the request binds both tries to one text.
+ * The panel cannot acknowledge risks by itself. Each call is first sent without the acknowledgement, and again with it
+ * only after the person has seen skillmine's findings in the editor's own dialog. The request's digest ties both calls
+ * to one text.
  */
 export function gateRisks(send: Send, confirm: (findings: Finding[]) => Promise<boolean>): Send {
   return async (method, request) => {

@@ -16,7 +16,7 @@ export function isBusy(): boolean {
 }
 
 export async function untilIdle(): Promise<void> {
-  // One call often leads to the next, so it takes a whole turn of the event loop to be sure.
+  // One call often starts the next, so wait a turn of the event loop before calling the page idle.
   do await pause(0);
   while (isBusy());
 }

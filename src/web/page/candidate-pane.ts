@@ -54,9 +54,9 @@ export class CandidatePane extends Workbench<CandidateDetail> {
   protected renderResult(preview: InstallPreview): Child {
     const { standing, status, proposal } = this.subject as CandidateDetail;
     if (standing === 'applied') return null;
-    // Its lesson's pane says which files there are.
+    // List no files for an installed candidate: its lesson's pane has the current ones.
     if (status === 'installed') return [renderChecks(preview.checks), h('div', 'card', renderText(preview.text))];
-    // A proposal's text is its diff, which is shown beside this. Here belong the files that it comes to.
+    // A proposal's diff is shown in the other column, so show the resulting files here.
     return renderPreview(
       proposal ? { ...preview, text: preview.outputs[0]?.content ?? '' } : preview,
       this.page.overview,

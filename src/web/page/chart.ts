@@ -16,14 +16,14 @@ interface ChartOptions {
   times: number[];
   /** Stacked, the first at the bottom. */
   series: Series[];
-  /** More to say of each bar. */
+  /** Extra text for each bar's tooltip. */
   notes?: string[];
   /** A line before this bar. */
   marker?: { index: number; label: string };
   format(value: number): string;
   /** The top of the scale is at least this. */
   least: number;
-  /** Stands in for a plot of nothing. */
+  /** The text shown when every value is zero. */
   empty: string;
 }
 

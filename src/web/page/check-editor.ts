@@ -16,7 +16,7 @@ interface Row extends Required<Pick<Check, 'before' | 'action'>> {
   what: string;
 }
 
-/** `onChange` gets null for no check. A row with nothing typed in it is none yet. */
+/** `onChange` gets null when there is no check. An empty row does not count as one. */
 export function renderCheckEditor(checks: Check[], onChange: (check: Check | Check[] | null) => void): HTMLElement {
   let rows = checks.map(toRow);
   const element = h('div', 'check-editor');

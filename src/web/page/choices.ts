@@ -18,11 +18,11 @@ const REACH: Record<Scope, string> = {
 
 interface ChoicesOptions {
   title: string;
-  /** Under which the picks are kept. */
+  /** The key under which the picks are kept. */
   key: string;
   /** The name of the project that it may be limited to. Empty if there is none. */
   project: string;
-  /** Follows the meaning of the form that it starts on. */
+  /** Shown after the form's description while the starting form is selected. */
   note: string;
   onChange(): void;
 }

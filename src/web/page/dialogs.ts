@@ -31,7 +31,7 @@ export function showDialog({ title, content, confirm }: DialogOptions): Promise<
   );
 }
 
-/** What binds a decision to this preview, or null if the person backs away from its risks. */
+/** The preview's digest and the acknowledgement of its risks, or null if the person declines them. */
 export async function approvePreview(
   page: Page,
   { findings, digest }: Pick<InstallPreview, 'findings' | 'digest'>,
@@ -48,7 +48,7 @@ export async function approvePreview(
     : null;
 }
 
-/** `theirs` are fields, with what they hold now. */
+/** `theirs` lists the fields that were changed elsewhere, with their current values. */
 export function confirmOverwrite(theirs: [string, unknown][]): Promise<boolean> {
   const content = [
     h('p', '', 'This was changed elsewhere while you were editing. If you save over it, History keeps it.'),

@@ -37,13 +37,13 @@ export function redrawing<T>(parent: Element, draw: (value: T) => Child): (value
   };
 }
 
-/** The CSP forbids style attributes, and allows this. */
+/** Sets CSS variables through the DOM, since the CSP forbids style attributes. */
 export function withVariables<T extends HTMLElement>(element: T, variables: Record<string, number>): T {
   for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
   return element;
 }
 
-/** A string stands for the class. */
+/** Attributes given as a string are the element's class. */
 function describe<T extends Element>(element: T, attributes: string | Attributes): T {
   for (const [name, value] of Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)) {
     if (value !== undefined && value !== false && value !== '')

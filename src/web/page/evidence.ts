@@ -20,7 +20,7 @@ export function renderEvidence({ evidence, occurrences }: CandidateRecord, overv
   return section('Evidence', `From ${plural(occurrences, 'session')}`, renderFirst(quotes, QUOTES_SHOWN));
 }
 
-/** The first stands open, to show what a turn's context is. */
+/** The first turn's context starts open, so that people see what is there. */
 export function renderTurns(turns: Turn[], overview: Overview): Child {
   const quotes = turns.map((turn) => renderQuote(turn, overview));
   quotes[0]?.querySelector('details')?.setAttribute('open', '');

@@ -2,7 +2,7 @@ import type { Scope } from '../../../state/generated/lesson.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/time.js';
 import type { Overview } from '../reading.js';
 
-/** Beyond this, a date says more. */
+/** Times older than this are shown as a date. */
 const MAX_AGO_MS = 30 * DAY_MS;
 const UNITS = [
   ['day', DAY_MS],

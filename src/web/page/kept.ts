@@ -28,7 +28,7 @@ export interface ListState {
 export type Step = Done | { id: string; draft: Draft };
 
 export interface Kept {
-  /** These two are by id. */
+  /** Drafts and choices are keyed by the item's id. */
   drafts: Record<string, Draft>;
   choices: Record<string, Chosen>;
   lists: Partial<Record<ViewName, ListState>>;

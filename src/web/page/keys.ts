@@ -4,13 +4,15 @@
 import { isBusy, untilIdle } from './busy.js';
 
 const STEPS: Record<string, number> = { j: 1, k: -1 };
-/** In screens. The item scrolls, and not the page, so the browser would do nothing with these. */
+/**
+ * How far each key scrolls, in screens. The pane scrolls and the page does not, so the browser would ignore these keys.
+ */
 const SCROLLS: Record<string, number> = { PageDown: 0.8, PageUp: -0.8 };
 const COMMAND = /^[a-z\d/?]$/;
 const IN_A_FIELD = ['Enter', 'Escape', 'Backspace'];
-/** These act on the frame or the list, and not on the item that is loading. */
+/** Keys that act on the frame or the list, and so need not wait for the item to load. */
 const NEVER_WAITS = /^[jkt\d?/]$/;
-/** These may be meant several times in a row. */
+/** Keys that people press several times in a row on purpose. */
 const REPEATABLE = /^[jku\d]$/;
 export const DOUBLE_TAP_MS = 250;
 
@@ -60,7 +62,7 @@ export function listenForKeys(step: (by: number) => void): void {
     }
     if (!(isAhead ? key.length === 1 || IN_A_FIELD.includes(key) : COMMAND.test(key))) return;
     event.preventDefault();
-    // A key that is held, or pressed again while its button is at work, means no second decision.
+    // Ignore a key that is held down, or pressed again while its button is busy, so that it makes no second decision.
     if (event.repeat ? isAhead || !STEPS[key] : !isAhead && controlFor(key)?.ariaBusy && !REPEATABLE.test(key)) return;
     if (!isAhead && (!isBusy() || NEVER_WAITS.test(key))) return perform(key, timeStamp);
     waiting.push(() => perform(key, timeStamp));
@@ -78,7 +80,7 @@ function focusedField(): HTMLElement | null {
   return field?.matches('textarea, select, input:not([type=radio], [type=checkbox])') ? field : null;
 }
 
-/** An earlier key has opened this field, so those behind it were meant as its text. */
+/** Replays a waiting key as typing, since an earlier key has opened this field. */
 function typeInto(field: HTMLElement, key: string): void {
   const dialog = field.closest('dialog');
   if (key === 'Escape' && dialog) dialog.close();

@@ -95,7 +95,7 @@ export class RepeatPane implements Part {
     if (dismissed) return button('List it again', act('restoreRepeat', `“${label}” is listed again.`), main);
     const isCovered = cover && ['pending', 'installed', 'archived'].includes(cover.standing);
     return [
-      // It has a key of its own, so that keeping twice installs nothing.
+      // Opening the lesson has its own key, so that pressing `i` repeatedly cannot go on to install it.
       isCovered
         ? button(
             cover.standing === 'pending' ? 'Review its lesson' : 'Open its lesson',

@@ -21,7 +21,7 @@ import { callThrough, type Transport } from './transport.js';
 import { button, icon, iconButton, notice } from './widgets.js';
 
 const POLL_MS = 2000;
-/** The backlog and the daemon's state change without a write to any journal. */
+/** Refresh at least this often, since the backlog and the loop's state change without a write to any journal. */
 const STALE_MS = 30_000;
 const VIEWS: Record<ViewName, { key: string; create(page: Page): View }> = {
   repeats: { key: '0', create: createRepeats },
@@ -40,7 +40,7 @@ class Shell implements Page {
   readonly call;
   readonly confirmsRisks;
   readonly kept = openKept();
-  /** No view is made before it has arrived. */
+  /** Set by the first refresh, before any view is created. */
   overview!: Overview;
   private view: View | undefined;
   private name: ViewName | undefined;
@@ -99,7 +99,7 @@ class Shell implements Page {
 
   async refresh(): Promise<void> {
     try {
-      // The version comes first, so that a change during the refresh brings on another.
+      // Read the version first, so that a change during the refresh triggers another.
       this.seen = { version: await this.call('version'), at: Date.now() };
       this.overview = await this.call('overview');
       const { pending } = this.overview;
@@ -151,7 +151,7 @@ class Shell implements Page {
     fill(this.loop, describeLoop(health));
   }
 
-  /** A step that cannot be undone now stays the last, so that trying again never takes back an earlier one. */
+  /** If the undo is refused, its step stays on top, so that trying again never takes back an earlier one. */
   private async undo(): Promise<void> {
     const { steps, drafts } = this.kept;
     const step = steps.at(-1);

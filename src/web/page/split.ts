@@ -107,7 +107,7 @@ export class Split<T extends Row> implements View {
     const usual = search.filters[0]?.[0] ?? '';
     const change = (changes: Partial<ListState>): void => {
       Object.assign(this.state, changes);
-      // The best match is selected next, and not a neighbour of the last.
+      // Forget the old rows, so that the best match is selected and not a neighbour of the old selection.
       this.rows = [];
       this.refresh().catch(showError);
     };

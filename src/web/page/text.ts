@@ -3,7 +3,7 @@ import type { Finding } from '../../review/outputs.js';
 import { h } from './dom.js';
 import { chip } from './widgets.js';
 
-/** As the risk lint counts lines. */
+/** Splits lines as the risk lint does, so that the line numbers agree. */
 const LINE_BREAK = /\r\n|[\r\n]/;
 const DIFF_KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
 

@@ -12,7 +12,7 @@ let timer = 0;
 export function showToast(text: string, action?: Child, tone: 'bad' | '' = ''): void {
   fill(toastRegion, h('div', `toast ${tone}`, h('span', '', text), action));
   clearTimeout(timer);
-  // A failure says what to do, which takes longer.
+  // An error stays longer, since it has a remedy to read.
   timer = window.setTimeout(() => fill(toastRegion), tone === 'bad' ? SHOWN_MS * 5 : SHOWN_MS);
 }
 

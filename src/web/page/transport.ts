@@ -20,7 +20,7 @@ export class CallError extends Error {
 export function callThrough(transport: Transport): Call {
   return async <Name extends keyof Results>(method: Name, request: PageRequest = {}) => {
     const sent = transport.send(method, request);
-    // No key depends on these, and they may be slow.
+    // These two may be slow and no key press depends on them, so they do not hold keys back.
     const answer = await (method === 'health' || method === 'readSessions' ? sent : whileBusy(sent));
     if ('error' in answer) throw new CallError(answer);
     return answer.result as Results[Name];

@@ -77,7 +77,7 @@ export abstract class Workbench<Subject extends Editable> {
   protected abstract renderResult(preview: InstallPreview): Child;
   protected abstract renderActions(subject: Subject): Child;
 
-  /** Whatever else the buttons depend on. */
+  /** Any further state that the buttons depend on. They are redrawn when it changes. */
   protected modeOfActions(): unknown {
     return null;
   }
@@ -155,7 +155,7 @@ export abstract class Workbench<Subject extends Editable> {
 
   private renderEditActions(): Child {
     const save = button('Save', () => this.saveDraft(), { key: 'Control+Enter', kind: 'primary' });
-    // The next key is then a command, and no more text.
+    // Take the focus out of the field, so that the next key is a command again.
     save.addEventListener('click', () => save.focus());
     return [save, button('Discard changes', () => this.discard(), { key: 'x' })];
   }
