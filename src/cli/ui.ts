@@ -24,7 +24,7 @@ interface UiFlags {
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram('ui', 'Review in a local web page. It runs until you press Ctrl+C.')
-    .option('--port <number>', 'a port of 127.0.0.1; by default a free one', parsePort)
+    .option('--port <number>', 'a port of 127.0.0.1; by default 7645, or a free one if that is taken', parsePort)
     .option('--no-open', 'print the link, and open no browser')
     .addOption(new Option('--stdio', 'answer the editor extension').hideHelp())
     .action((flags: UiFlags) => (flags.stdio ? answerLines() : serve(flags)));

@@ -44,6 +44,7 @@ describe.skipIf(lacksBrowser)('repeats and checks, in Chromium', () => {
     await press('v');
     await ready('PR comments');
     expect(await page.getByRole('radio', { name: 'Command' }).isChecked()).toBe(true);
+    expect(await page.locator('.outcome').textContent()).not.toContain('The task');
     await press('i');
     await see('The queue is clear');
     await page.goBack();

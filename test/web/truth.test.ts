@@ -47,6 +47,16 @@ describe.skipIf(lacksBrowser)('what the page says, in Chromium', () => {
     }
   });
 
+  test('a list that is on its way is called loading, and not empty', async () => {
+    const { page, press, see } = await open(createReviewer());
+    await see('No repeats yet');
+    const held = new Promise((resolve) => page.route('**/api/lessons', resolve));
+    await press('3');
+    await see('Loading…');
+    await (await held).continue();
+    await see('Nothing is installed yet');
+  });
+
   test('a freed place is filled at once, and the queue is not called clear while candidates wait', async () => {
     const m = createReviewer({ max_pending: 1 });
     await m.queue();

@@ -55,9 +55,9 @@ function renderTimeline({ timeline }: Effect): Child {
 function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
   const { skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
   const counts = {
-    'Said before': describeRate(effect.corrections_before, effect.sessions_before, effect.rate_before),
+    'Said before': describeRate(effect.corrections_before, effect.sessions_before),
     'Said since': joinFacts(
-      describeRate(effect.corrections_since, effect.sessions_since, effect.rate_since),
+      describeRate(effect.corrections_since, effect.sessions_since),
       unmined > 0 && `${unmined} not mined yet`,
     ),
     'Reached the agent': isAlwaysLoaded
@@ -72,8 +72,10 @@ function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
   return h('table', '', h('tbody', '', rows));
 }
 
-function describeRate(said: number, sessions: number, rate: number | null): string {
-  return rate === null ? 'no sessions' : `in ${said} of ${plural(sessions, 'session')} (${Math.round(rate * 100)}%)`;
+function describeRate(said: number, sessions: number): string {
+  return sessions === 0
+    ? 'no sessions'
+    : `in ${said} of ${plural(sessions, 'session')} (${Math.round((100 * said) / sessions)}%)`;
 }
 
 /** Every turn behind the counts, so that a person can judge whether it was the same request. */

@@ -7,7 +7,12 @@ import { chip, section } from './widgets.js';
 
 const VERDICTS = { passed: ['Passed', 'good'], weak: ['Weak', 'warn'], not_judged: ['Not judged', ''] } as const;
 
-export function renderScore({ score, trace_outcome: outcome, outcome_reason: reason }: CandidateRecord): Child {
+export function renderScore({
+  score,
+  trace_outcome: outcome,
+  outcome_reason: reason,
+  occurrences,
+}: CandidateRecord): Child {
   const figures = explainScore(score).map(({ label, value, parts }) =>
     h(
       'div',
@@ -17,13 +22,14 @@ export function renderScore({ score, trace_outcome: outcome, outcome_reason: rea
       parts.map(renderPart),
     ),
   );
+  // A lesson from several sessions has no one task whose ending could be named.
   const ending = { success: 'The task went well.', meh: 'The task had a mixed outcome.', failure: 'The task failed.' };
   return h(
     'details',
     'breakdown',
     h('summary', '', h('b', '', `Score ${score.composite.toFixed(2)}`)),
     h('div', 'pair score', figures),
-    h('p', 'muted outcome', `${ending[outcome]} ${reason}`),
+    h('p', 'muted outcome', occurrences > 1 ? reason : `${ending[outcome]} ${reason}`),
   );
 }
 

@@ -34,7 +34,7 @@ export class Split<T extends Row> implements View {
   private pane: Part | undefined;
   private turn = 0;
   private readonly list;
-  private readonly detail = h('div', 'detail');
+  private readonly detail = h('div', 'detail', h('p', 'more muted', 'Loading…'));
   private readonly more = h('p', { class: 'more muted', hidden: true }, 'There are more. Search to find them.');
   private readonly drawRows;
 
