@@ -1,6 +1,6 @@
-// Reads checks off a lesson's words, with no model. It finds only what is plain to see, and the back-test has the
-// last word on each.
+// Derives checks from the words of a lesson, with no model. The caller back-tests each one before it is offered.
 import { type Check, STOP } from '../model/check.js';
+import { groupBy } from '../model/group.js';
 import { isEveryday, termsOf } from '../text/terms.js';
 import { faultOfChecks } from './valid.js';
 
@@ -10,9 +10,10 @@ export interface Known {
   text: string;
   /** It lints, tests or builds. */
   isCheck: boolean;
+  runs: number;
 }
 
-/** Commonest first. It is asked for only if a sentence calls for it. */
+/** The commands in the user's history. It is a function because reading them is slow, and most lessons need none. */
 export type Repertoire = () => Known[];
 
 const SPAN = /`([^`\n]+)`/g;
@@ -36,6 +37,8 @@ const COMPLAINS =
   /\b(?:fail\w*|broken?|(?:must|should|sure|ensure)\b.* pass\w*|(?:didn['’]?t|did not|forgot to|always) run)\b/i;
 /** Where a complaint names no moment, the one that interrupts least comes first. */
 const UNSTATED_GATES = ['git push', 'git commit', STOP];
+/** Where tests are run in several ways, requiring one of them would block an agent that has run another. */
+const USUAL_SHARE = 0.8;
 const MAX_SENTENCES = 12;
 const MAX_SENTENCE_CHARS = 400;
 
@@ -43,7 +46,10 @@ const MAX_SENTENCE_CHARS = 400;
 export function deriveChecks(text: string, repertoire: Repertoire): Check[][] {
   const sentences = text
     .replace(/```\w*\n([\s\S]*?)```/g, (_, code: string) =>
-      code.replace(/^(.+?)(?:\s+#.*)?$/gm, '`$1`').replaceAll('\n', ' '),
+      code
+        .replace(/^\s*#.*/gm, '')
+        .replace(/.+/g, '`$&`')
+        .replaceAll('\n', ' '),
     )
     .replace(/:\s*\n+\s*(?=`)/g, ' ')
     .split('\n', 4 * MAX_SENTENCES)
@@ -87,24 +93,25 @@ function requiring(text: string, before: string, repertoire: Repertoire): Check[
   return commandsIn(text, repertoire).flatMap((require) => (require === before ? [] : { require, before }));
 }
 
-/** Those in code spans; else the lints, tests and builds that it names, as they are usually run. */
+/** The commands in its code spans, or else the usual command for each lint, test or build that it mentions. */
 function commandsIn(text: string, repertoire: Repertoire): string[] {
   const known = repertoire();
   const isRun = (command: string): boolean => known.some((each) => each.text.split(' ')[0] === command.split(' ')[0]);
   const spans = spansIn(text).flatMap((span) => span.split(/\s*&&\s*/));
   if (spans.some(isRun)) return spans.filter(isRun);
-  const checks = known.filter(({ isCheck }) => isCheck).map((each) => each.text);
+  const checks = known.filter(({ isCheck }) => isCheck);
   const words = ` ${text.replace(/["'`,]|\.(?!\S)/g, ' ')} `;
-  const spelled = checks.filter((command) => command.includes(' ') && words.includes(` ${command} `));
+  const spelled = checks
+    .map((each) => each.text)
+    .filter((command) => command.includes(' ') && words.includes(` ${command} `));
   if (spelled.length > 0) return spelled.filter((command) => !spelled.some((other) => other.startsWith(`${command} `)));
   const terms = new Set(termsOf(text));
-  const named = new Map<string, string>();
-  for (const command of checks) {
-    const purpose = termsOf(command.slice(command.lastIndexOf(' ') + 1));
-    const [first = ''] = purpose;
-    if (terms.has(first) && !isEveryday(first) && !named.has(first)) named.set(first, command);
-  }
-  return [...named.values()];
+  const byPurpose = groupBy(checks, ({ text }) => termsOf(text.slice(text.lastIndexOf(' ') + 1))[0] ?? '');
+  return [...byPurpose].flatMap(([purpose, ways]) => {
+    const runs = ways.reduce((sum, way) => sum + way.runs, 0);
+    const usual = ways.find((way) => way.runs >= USUAL_SHARE * runs);
+    return usual && terms.has(purpose) && !isEveryday(purpose) ? usual.text : [];
+  });
 }
 
 function forbidding(deed: string, repertoire: Repertoire): Check[] {
@@ -116,7 +123,7 @@ function forbidding(deed: string, repertoire: Repertoire): Check[] {
       .map((path) => ({ forbid_edit: path.includes('/') ? path : `**/${path}` }));
   }
   const terms = termsOf(deed.replace(SPAN, ' ')).filter((term) => !FILLER.has(term));
-  // Other words limit it to some cases, as in "on main", which only the user can tell apart.
+  // Further words, such as "on main", limit the rule to cases that only the user can recognise, so the check asks.
   const commands = spans.filter((span) => !span.startsWith('-'));
   if (commands.length > 0) return commands.map((forbid) => (terms.length > 0 ? { forbid, action: 'ask' } : { forbid }));
   const wanted = new Set(termsOf(deed).filter((term) => !FILLER.has(term)));
@@ -135,7 +142,7 @@ function forbidding(deed: string, repertoire: Repertoire): Check[] {
           .sort((a, b) => a.text.split(' ').length - b.text.split(' ').length)
       : [];
   if (!shortest) return [];
-  // "Don't push" is as a rule said of one moment, and not of all.
+  // "Don't push" usually means "not yet", so the user is asked each time.
   return [
     GATES.some(([, gate]) => gate === shortest.text)
       ? { forbid: shortest.text, action: 'ask' }
@@ -144,5 +151,5 @@ function forbidding(deed: string, repertoire: Repertoire): Check[] {
 }
 
 function spansIn(text: string): string[] {
-  return Array.from(text.matchAll(SPAN), ([, span = '']) => span.trim());
+  return Array.from(text.matchAll(SPAN), ([, span = '']) => span.replace(/\s#\s.*/, '').trim());
 }

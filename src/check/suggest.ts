@@ -23,7 +23,7 @@ const SAMPLED_COMMANDS = 4000;
 const MAX_CHECKS = 4;
 const SUBCOMMAND = /^[a-z][\w:-]*$/i;
 const MAX_SUBCOMMANDS = 2;
-/** One break may be chance, so a moment at which there were more is preferred. */
+/** One breach may be chance, so an alternative that was broken in more sessions is preferred. */
 const TELLING_SESSIONS = 2;
 
 /** From the first of the texts that gives any. */
@@ -52,12 +52,11 @@ function repertoireOf(store: Store, setting: Setting, { project, origins }: Subj
     .filter((action) => (!project || projects.idOf(action.project) === project) && !exclusions.coversAny(action))
     .flatMap(({ command = '' }) => runsOf(command))
     .flatMap(({ words }) => spellingsOf(words));
-  return [...groupBy(known, ({ text }) => text).values()]
-    .sort((a, b) => b.length - a.length)
-    .map((same) => {
-      const text = same[0]?.text ?? '';
-      return { text, isCheck: same.some(({ isWhole }) => isWhole) && readCommands(text)[0]?.kind === 'check' };
-    });
+  return [...groupBy(known, ({ text }) => text).values()].map((same) => {
+    const text = same[0]?.text ?? '';
+    const runs = same.filter(({ isWhole }) => isWhole).length;
+    return { text, runs, isCheck: runs > 0 && readCommands(text)[0]?.kind === 'check' };
+  });
 }
 
 /** `git commit --amend -m x` gives `git`, `git commit` and `git commit --amend`. */

@@ -6,6 +6,7 @@ import { FORM_NAMES, FORMS, SCOPES } from '../forms/table.js';
 import { defaultTargets } from '../inventory/places.js';
 import type { Candidate } from '../model/candidate.js';
 import { textFieldsOf } from '../model/candidate.js';
+import { checksOf } from '../model/check.js';
 import { digest } from '../model/digest.js';
 import { isSystemError, SkillmineError, UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
@@ -83,6 +84,10 @@ export function install(store: Store, workspace: Workspace, stored: Candidate, o
       acknowledgeRisk,
     });
     const { id, name, form, scope } = lesson;
+    if (scope === 'global' && stored.scope === 'project' && checksOf(lesson).some(({ require }) => require))
+      notices.push(
+        'Its check now holds in every project, also in those that lack the required command. To limit it, undo this and install it for its project.',
+      );
     if (options.project) learnFolder(store, workspace, lesson.project_path);
     const paths = lessons.flatMap(({ targets }) => targets.map((target) => target.path));
     const path = decision.path ?? join(store.paths.state, lessonJournal.name);

@@ -39,8 +39,9 @@ export async function listQueue(
   { all = false }: { all?: boolean | undefined } = {},
 ): Promise<CandidateView[]> {
   const views = await viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
-  const isIgnored = ({ written, status }: CandidateView): number => Number(written !== null && status === 'pending');
-  return views.sort((a, b) => isIgnored(b) - isIgnored(a));
+  const timesIgnored = ({ written, status, occurrences }: CandidateView): number =>
+    written && status === 'pending' ? 1 + occurrences : 0;
+  return views.sort((a, b) => timesIgnored(b) - timesIgnored(a));
 }
 
 /** By id, by the start of an id, or by name. */

@@ -17,12 +17,14 @@ const NPM = { forbid: 'npm install' };
 
 describe('with no model', () => {
   const known = ['git', 'git push', 'git commit', 'git commit --amend', 'make', 'make lint', 'make test', 'pip'];
-  const repertoire = () => known.map((text) => ({ text, isCheck: text.startsWith('make ') }));
+  const repertoire = () => known.map((text) => ({ text, runs: 1, isCheck: text.startsWith('make ') }));
 
   test.each([
     ['Run `make lint` before pushing.', [LINT]],
     ['Before you push, run the linter.', [LINT]],
     ['Never push without running make lint', [LINT]],
+    ['Before every push, `make lint  # style (all files)`', [LINT]],
+    ['Before you push:\n\n```sh\n# Style\nmake lint # fast\n```', [LINT]],
     ['lint is failing again', [LINT]],
     [
       'Run `make lint && make test` before you finish',
@@ -40,6 +42,11 @@ describe('with no model', () => {
     ['Run `make lint` to see the style faults', []],
   ])('"%s" gives %j', (text, checks) => {
     expect(deriveChecks(text, repertoire).map(([first]) => first)).toEqual(checks);
+  });
+
+  test('a job that is done by several commands requires none of them', () => {
+    const ways = [...repertoire(), { text: 'make lint:all', runs: 1, isCheck: true }];
+    expect(deriveChecks('lint is failing again', () => ways)).toEqual([]);
   });
 });
 
@@ -92,6 +99,7 @@ describe('a written rule that is still repeated', () => {
       .filter(({ written }) => written);
     expect(offers).toMatchObject([{ check: LINT, scope: 'project', written: { line: 3 } }]);
     expect(offers[0].body).toContain('`make lint` before `git push`');
+    expect(machine.run('review', 'install', offers[0].id).json().notices.join()).toContain('in every project');
   });
 
   test('brings no check where the agent kept to it', async () => {
