@@ -2,11 +2,12 @@
 //   node scripts/freeze-sample.mjs FORMAT FOLDER [CLI]
 // Run it as a format is released, and never again for that format. CLI is by default this checkout's build.
 
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { createHome, fillHome } from '../test/store/samples/fill.mjs';
+import { useFormat2 } from '../test/store/samples/fill-2.mjs';
 import { freeze } from '../test/store/samples/frozen.mjs';
 
 const [format, folder, cli = 'dist/cli.js'] = process.argv.slice(2);
@@ -21,10 +22,19 @@ try {
   symlinkSync(process.execPath, join(bin, 'node'));
   symlinkSync(which.sync('git'), join(bin, 'git'));
   createHome(home);
-  fillHome({ home, bin, cli: resolve(cli), format: Number(format) });
+  fillHome({ home, bin, cli: copyPackage(resolve(cli, '../..')), more: Number(format) >= 2 ? useFormat2 : undefined });
   rmSync(folder, { recursive: true, force: true });
   freeze(home, folder);
   console.log(`Wrote ${folder}. Run "npm run format", and commit it.`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
+}
+
+/** `connect` writes the program's path into files. From inside the home folder, that is no path of this machine. */
+function copyPackage(root) {
+  const copy = join(home, '.skillmine/package');
+  for (const name of ['package.json', 'config.json', 'dist', 'plugin', 'state'])
+    cpSync(join(root, name), join(copy, name), { recursive: true });
+  symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
+  return join(copy, 'dist/cli.js');
 }

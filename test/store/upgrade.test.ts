@@ -1,13 +1,15 @@
 // Each sample is a home folder as a release left it, made by scripts/freeze-sample.mjs. None is ever edited.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { editLesson, moveLesson } from '../../src/review/lessons.js';
 import { undoDecision } from '../../src/review/undo.js';
 import { standingDecisions } from '../../src/store/decisions.js';
+import { JOURNALS } from '../../src/store/journals.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
 import { createHome, fillHome, readHome, SCOPED, UNMINED } from './samples/fill.mjs';
+import { FORGOTTEN, ONLY_IN_HISTORY } from './samples/fill-2.mjs';
 import { thaw } from './samples/frozen.mjs';
 
 /** The dist/cli.js of the first release, to have it fill a home afresh. */
@@ -15,7 +17,8 @@ const RELEASE = process.env.SKILLMINE_TEST_RELEASE;
 
 const SAMPLES = {
   'format 1': ({ home }) => thaw('test/store/format-1-installed', home),
-  ...(RELEASE && { 'the first release itself': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE, format: 1 }) }),
+  'format 2': ({ home }) => thaw('test/store/format-2', home),
+  ...(RELEASE && { 'the first release itself': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE }) }),
 };
 
 function open(sample) {
@@ -29,17 +32,17 @@ function open(sample) {
 const call = (machine, action, ...args) =>
   withStore(machine.workspace(), (store) => action(store, machine.workspace(), ...args));
 
-const undoAll = (machine) =>
-  call(machine, (store, workspace) => {
+async function undoAll(machine) {
+  expect(machine.run('disconnect').status).toBe(0);
+  await call(machine, (store, workspace) => {
     while (standingDecisions(store).length > 0) undoDecision(store, workspace);
   });
+}
 
 describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
   test('opens whole, and a pass changes no installed file and rewrites no journal', async () => {
     const { machine, installed } = open(sample);
-    const journals = ['candidates', 'decisions', 'lessons', 'usage'].map((name) =>
-      join(machine.paths.state, `${name}.jsonl`),
-    );
+    const journals = JOURNALS.map(({ name }) => join(machine.paths.state, name)).filter((path) => existsSync(path));
     const stored = journals.map((path) => readFileSync(path, 'utf8'));
     await machine.pass();
     expect(await machine.status()).toMatchObject({ spend: { total: { calls: 1 } }, problems: [] });
@@ -79,5 +82,67 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     }
     await undoAll(machine);
     expect(readHome(machine.home)).toEqual(before);
+  });
+});
+
+describe('what format 2 added', () => {
+  test.each(['with', 'without'])(
+    'holds %s its index: forms, checks, edits, proposals and what was forgotten',
+    async (index) => {
+      const { machine } = open('format 2');
+      if (index === 'without') rmSync(join(machine.paths.state, 'index.db'));
+      const lessons = Object.fromEntries(
+        machine
+          .run('lessons', 'list')
+          .json()
+          .map((each) => [each.name, each]),
+      );
+      expect(lessons).toMatchObject({
+        'ship-it': { form: 'command', said: ['ship it'] },
+        'my-port': { scope: 'private' },
+        'no-force-push': { check: { forbid: 'git push --force' } },
+        'british-spelling': { body: expect.stringContaining('In comments too.') },
+      });
+      expect(machine.run('review', 'list').json()).toEqual(
+        expect.arrayContaining([
+          expect.objectContaining({ name: 'squash-merges', title: 'Squash when merging' }),
+          expect.objectContaining({ proposal: expect.objectContaining({ kind: 'widen' }) }),
+        ]),
+      );
+      const event = {
+        hook_event_name: 'PreToolUse',
+        session_id: 's',
+        cwd: join(machine.home, 'shop'),
+        tool_name: 'Bash',
+      };
+      const input = JSON.stringify({ ...event, tool_input: { command: 'git commit --amend' } });
+      expect(machine.run('hook', 'claude_code', { input }).json().hookSpecificOutput.permissionDecision).toBe('deny');
+
+      machine.correct(`No, ${FORGOTTEN} has another name`);
+      await machine.pass();
+      expect(machine.stored()).not.toContain(FORGOTTEN);
+    },
+  );
+
+  test('holds with no transcript left: repeats, projects and past commands', () => {
+    const { machine } = open('format 2');
+    const labels = (...flags) =>
+      machine
+        .run('repeats', '--json', ...flags)
+        .json()
+        .map(({ label }) => label)
+        .join('\n');
+    expect(labels()).toMatch(new RegExp(ONLY_IN_HISTORY, 'i'));
+    expect(labels()).not.toContain('parent branch');
+    expect(labels('--all')).toContain('parent branch');
+    const folders = Object.fromEntries(
+      machine
+        .run('projects', '--json')
+        .json()
+        .map(({ name, folders }) => [name, folders]),
+    );
+    const at = (...names) => names.map((name) => join(machine.home, name));
+    expect(folders).toEqual({ shop: at('shop', 'shop-copy'), tools: at('shop/tools'), blog: at('blog') });
+    expect(machine.run('backtest', 'no-force-push', '--json').json()).toMatchObject({ fired: 4, sessions: 4 });
   });
 });

@@ -45,12 +45,12 @@ export function readHome(home) {
   const paths = readdirSync(home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(home, join(entry.parentPath, entry.name)))
-    .filter((path) => !/^\.skillmine\/|^\.claude\/projects\/|\.git\/(?!info\/)/.test(path));
+    .filter((path) => !/^\.skillmine\/|^\.claude\/(?:projects\/|history)|\.git\/(?!info\/)/.test(path));
   return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(home, path), 'utf8')]));
 }
 
-/** `bin` is the whole PATH. Format 1 is all that the first release could do. */
-export function fillHome({ home, bin, cli, format }) {
+/** Does all that the first release could, and then calls `more`. `bin` is the whole PATH. */
+export function fillHome({ home, bin, cli, more }) {
   const project = join(home, 'shop');
   const run = (args, input = '') =>
     execFileSync(process.execPath, [cli, ...args], {
@@ -59,9 +59,10 @@ export function fillHome({ home, bin, cli, format }) {
       input,
       stdio: 'pipe',
     });
-  const configure = (more) => write(join(home, '.skillmine/config.json'), JSON.stringify({ ...CONFIG, ...more }));
+  const configure = (own) => write(join(home, '.skillmine/config.json'), JSON.stringify({ ...CONFIG, ...own }));
   let sessions = 0;
-  const say = (...turns) => writeSession(home, project, `session-${++sessions}`, turns);
+  const sayIn = (folder, ...turns) => writeSession(home, join(home, folder), `session-${++sessions}`, turns);
+  const say = (...turns) => sayIn('shop', ...turns);
 
   for (const words of Object.values(LESSONS)) say(words);
   configure({});
@@ -74,29 +75,12 @@ export function fillHome({ home, bin, cli, format }) {
   run(['lessons', 'archive', 'vpn-first']);
 
   configure({ max_calls_per_run: 0 });
-  if (format >= 2) useFormat2({ run, say, home });
+  more?.({ run, say, sayIn, home });
   say(UNMINED);
   run([]);
   // Agents delete their transcripts. What was not mined yet is then in the index alone.
   rmSync(join(home, '.claude/projects'), { recursive: true });
   configure({ mining_backend: 'rules', mining_command: null, max_calls_per_run: 0 });
-}
-
-function useFormat2({ run, say, home }) {
-  const add = (edits, ...flags) => run(['lessons', 'add', '--edits', '-', ...flags], JSON.stringify(edits));
-  add({ name: 'ship-it', body: '1. Commit.\n2. Push.', said: ['ship it'] }, '--as', 'command');
-  add({ name: 'no-amend', body: 'Make a new commit.', check: { forbid: 'git commit --amend' } }, '--as', 'rule');
-  add({ name: 'my-port', body: 'My server runs on port 4100.' }, '--as', 'rule', '--scope', 'private');
-
-  for (let count = 0; count < 4; count += 1) say('Address the review comments on the pull request');
-  for (let count = 0; count < 4; count += 1) say('Rebase this branch onto the parent branch');
-  writeSession(home, join(home, 'shop-copy'), 'session-copy', ['No, the copy has the same fixtures']);
-  const themes = JSON.parse(run(['repeats', '--json', '--all']));
-  const idOf = (word) => themes.find(({ label }) => label.includes(word)).id;
-  run(['repeats', 'keep', idOf('comments')]);
-  run(['repeats', 'dismiss', idOf('parent')]);
-  const projects = JSON.parse(run(['projects', '--json']));
-  run(['projects', 'merge', ...['shop', 'shop-copy'].map((name) => projects.find((each) => each.name === name).id)]);
 }
 
 const DRAFTS = Object.entries(LESSONS).map(([name, words]) => {
@@ -123,22 +107,28 @@ const CONFIG = {
   notify: false,
 };
 
+/** A turn is the user's words, or the words and a command that the agent ran for them. */
 function writeSession(home, cwd, sessionId, turns) {
-  const texts = ['ok', ...turns].flatMap((words) => [
-    ['user', words],
-    ['assistant', [{ type: 'text', text: 'Done.' }]],
-  ]);
-  const lines = texts.map(([type, content], index) => {
-    const timestamp = new Date(Date.now() - 60_000 + index * 1000).toISOString();
-    return JSON.stringify({
+  const ran = (command, id) => [
+    ['assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command } }]],
+    ['user', [{ type: 'tool_result', tool_use_id: id, content: '' }]],
+  ];
+  const texts = ['ok', ...turns].flatMap((turn, index) => {
+    const [words, command] = [turn].flat();
+    const work = command ? ran(command, `${sessionId}-call-${index}`) : [];
+    return [['user', words], ...work, ['assistant', [{ type: 'text', text: 'Done.' }]]];
+  });
+  const timestamp = new Date().toISOString();
+  const lines = texts.map(([type, content], index) =>
+    JSON.stringify({
       type,
       message: { role: type, content },
       uuid: `${sessionId}-${index}`,
       timestamp,
       cwd,
       sessionId,
-    });
-  });
+    }),
+  );
   write(join(home, '.claude/projects/shop', `${sessionId}.jsonl`), `${lines.join('\n')}\n`);
 }
 

@@ -1,22 +1,28 @@
 // A used home folder as text, which can be committed and then opened at another path.
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import Database from 'better-sqlite3';
 import { readHome, write } from './fill.mjs';
 
 const HOME = '/home/user';
 const MIGRATIONS = 'state/migrations';
 
-/** The state's own files keep their names. home.jsonl holds the other files, and index.jsonl the rows of index.db. */
+/** The journals and JSON files of state/ keep their names. home.jsonl holds the other files, and index.jsonl the rows of index.db. */
 export function freeze(home, folder) {
   const save = (name, text) => write(join(folder, name), text.replaceAll(home, HOME));
   const saveLines = (name, records) => save(name, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
   const state = join(home, '.skillmine/state');
   for (const name of readdirSync(state).filter((each) => /\.jsonl?$/.test(each)))
     save(name, readFileSync(join(state, name), 'utf8'));
-  const config = readFileSync(join(home, '.skillmine/config.json'), 'utf8');
-  saveLines('home.jsonl', Object.entries({ ...readHome(home), '.skillmine/config.json': config }));
+  const others = readdirSync(state, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && (entry.parentPath !== state || entry.name.endsWith('.md')))
+    .map((entry) => join(entry.parentPath, entry.name));
+  const own = [join(home, '.skillmine/config.json'), ...others].map((path) => [
+    relative(home, path),
+    readFileSync(path, 'utf8'),
+  ]);
+  saveLines('home.jsonl', [...Object.entries(readHome(home)), ...own]);
 
   const db = new Database(join(state, 'index.db'), { readonly: true });
   const tables = db
