@@ -26,7 +26,7 @@ export function writablePlace(disk: TrialDisk, place: RulePlace, project: string
   return { file };
 }
 
-export function realInside(path: string, project: string | null): string {
+function realInside(path: string, project: string | null): string {
   const real = realPath(path);
   if (project && !real.startsWith(realPath(project) + sep))
     throw new ConflictError(`${path} leads out of the project, to ${real}, so it is not written.`);

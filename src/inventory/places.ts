@@ -88,7 +88,7 @@ export function placeLesson(workspace: Workspace, disk: TrialDisk, lesson: Lesso
 }
 
 /** Those of its targets that are agents, and not folders. */
-export function agentsOf(workspace: Workspace, { agents = [] }: Lesson): Agent[] {
+function agentsOf(workspace: Workspace, { agents = [] }: Lesson): Agent[] {
   return agents.filter((target) => !FOLDER.test(target)).map((name) => agentNamed(workspace, name));
 }
 

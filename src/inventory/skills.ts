@@ -22,7 +22,7 @@ export interface Named {
 }
 
 /** One project's skills and commands. For null, the global ones and those in the folders of `install_targets`. */
-export function listNamed({ agents, host, config, paths }: Workspace, project: string | null): Named[] {
+function listNamed({ agents, host, config, paths }: Workspace, project: string | null): Named[] {
   const listed = project || config.install_targets === 'auto' ? [] : config.install_targets;
   const all = [
     ...agents.flatMap((agent) => namedFor(agent, host, project)),

@@ -89,7 +89,7 @@ export function splitProject(store: Store, workspace: Workspace, reference: stri
 }
 
 /** Finds a project by its id, its name, or one of its folders or remotes. */
-export function resolveProject({ paths, host }: Workspace, reference: string): KnownProject {
+function resolveProject({ paths, host }: Workspace, reference: string): KnownProject {
   const projects = knownProjects(paths);
   const alias = projects.find('folder', expandHome(reference, host)) ?? projects.find('remote', reference);
   const all = projects.list();

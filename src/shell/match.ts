@@ -78,18 +78,6 @@ export function matches(wanted: Run, run: Run): boolean {
   );
 }
 
-/** As `matches`, but a run that has only the program and subcommands of `wanted` will do. */
-export function resembles(wanted: Run, run: Run): boolean {
-  return matches({ ...wanted, variables: [], words: commandName(wanted) }, run);
-}
-
-/** The program and its subcommands. */
-export function commandName(run: Run): string[] {
-  const invocation = invocationOf(run);
-  const count = ANY_ORDER.test(invocation.program) ? 0 : countSubcommands(invocation);
-  return [invocation.program, ...invocation.operands.slice(0, count)];
-}
-
 /** The steps from the line's working folder to the one that it acts in. */
 export function foldersOf(run: Run): string[] {
   return [...run.folders, ...invocationOf(run).folders];

@@ -9,7 +9,7 @@ export const PR_COMMENTS = [
   'Tidy the footer first. Then address the PR comments.',
 ];
 
-export const answerComments = (number) => [
+const answerComments = (number) => [
   `gh api repos/acme/shop/pulls/${number}/comments`,
   { edit: `src/part${number}.ts` },
   `git commit -m "Answer review ${number}"`,
