@@ -44,12 +44,22 @@ export function placeCapture(store: Store, config: Config, fresh: Mined): Placed
 
 /** A capture replaces an unedited scratch candidate, or an earlier try in this session. Others gain its evidence. */
 function join(store: Store, known: Candidate, fresh: Mined): Candidate {
-  const { id, created, status, surfaced, conflicts, source } = known;
+  const { id, created, status, surfaced, conflicts, source, themes } = known;
   const isSameRequest = known.key === fresh.key && source.session_id === fresh.source.session_id;
   const isRetry = isReplaceable(known) && status === 'pending' && isSameRequest;
   if (isRetry || (status === 'scratch' && !known.edited)) {
     const evidence = mergeEvidence(fresh.evidence, lackOfGrounds(known) ? [] : known.evidence);
-    return { ...fresh, id, created, updated: fresh.created, status, surfaced, conflicts, evidence };
+    return {
+      ...fresh,
+      id,
+      created,
+      updated: fresh.created,
+      status,
+      surfaced,
+      conflicts,
+      evidence,
+      ...(themes && { themes }),
+    };
   }
   const merged = mergeRepeat(knownProjects(store.paths), known, fresh) ?? known;
   return status === 'installed' || known.edited ? merged : { ...merged, memory: known.memory ?? fresh.memory };

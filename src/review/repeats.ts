@@ -4,9 +4,8 @@ import { describeWritten, Instructions, type Written, writtenAt } from '../inven
 import { withChecks } from '../mine/checks.js';
 import { candidateOfTheme } from '../mine/rules/themes.js';
 import { UNKNOWN_FOLDER } from '../model/adapter.js';
-import type { Candidate, Mined } from '../model/candidate.js';
+import type { Candidate } from '../model/candidate.js';
 import { isMined } from '../model/candidate.js';
-import { digest } from '../model/digest.js';
 import { lackOfSupport } from '../model/eligibility.js';
 import { SkillmineError } from '../model/errors.js';
 import { renderLines } from '../model/render.js';
@@ -22,7 +21,7 @@ import { eachTheme, topThemes, turnsOfTheme } from '../recur/themes/load.js';
 import { tasksAfter, usualSteps } from '../recur/themes/steps.js';
 import { judgeTheme } from '../recur/themes/verdicts.js';
 import { createRedactor } from '../redact/redact.js';
-import { candidatesOfTheme, getCandidate } from '../store/candidates.js';
+import { candidatesOfTheme } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { timesInThemes } from '../store/themes.js';
 import { latestTurnTime } from '../store/turns.js';
@@ -162,7 +161,7 @@ export function keepTheme(store: Store, workspace: Workspace, reference: string)
       return cover;
     }
     const candidate =
-      isMined(cover) && !lackOfSupport(cover) ? cover : unusedCandidate(store, theme, workspace.host.now());
+      isMined(cover) && !lackOfSupport(cover) ? cover : candidateOfTheme(store, theme, workspace.host.now());
     const queued: Candidate = { ...withChecks(store, workspace, candidate), status: 'pending', surfaced: true };
     decideOn(store, workspace, theme, 'keep', [queued]);
     return queued;
@@ -219,13 +218,6 @@ function decideOn(
 
 function isUntouched({ status, edited, source }: Candidate): boolean {
   return (status === 'scratch' || status === 'pending') && !edited && source.backend === 'rules';
-}
-
-/** A candidate for the theme, under a new id if an earlier one (a rejected one, say) has the usual id. */
-function unusedCandidate(store: Store, theme: Theme, now: number): Mined {
-  const candidate = candidateOfTheme(store, theme, now);
-  const isTaken = (getCandidate(store, candidate.id)?.status ?? 'scratch') !== 'scratch';
-  return isTaken ? { ...candidate, id: digest(candidate.id, now).slice(0, candidate.id.length) } : candidate;
 }
 
 function findTheme(store: Store, reference: string): Theme {

@@ -1,4 +1,9 @@
 import { expect, test } from 'vitest';
+import { captureDraft } from '../../src/capture/capture.js';
+import { candidateOfTheme } from '../../src/mine/rules/themes.js';
+import { topThemes } from '../../src/recur/themes/load.js';
+import { listCandidates, saveCandidates } from '../../src/store/candidates.js';
+import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
 import { work } from '../support/patterns.js';
 import { draft } from '../support/records.js';
@@ -108,4 +113,28 @@ test('digests lose their polling, and a full prompt shows one of those that did 
   expect(machine.prompts()[0]).toContain('RAN: terraform apply');
   expect(machine.prompts()[0]).not.toContain('RAN: gh run view');
   for (let at = 0; at < 40; at += 1) expect(machine.prompts()[0]).toContain(`USER: job${at}\n`);
+});
+
+test('a lesson captured over a theme’s candidate covers that theme, and outlasts the next pass', async () => {
+  const machine = withRepeats().configure({ surface_threshold: 1 });
+  await machine.pass();
+  const [{ id, name, title, description, themes }] = machine.candidates();
+  const session = machine.correct('Ask the walrus first');
+  const body = 'Address the PR comments, each in its thread.';
+  const captured = { name, title, description, category: 'workflow', body, evidence: ['Ask the walrus first'] };
+  expect(await captureDraft(machine.workspace(), captured, { cwd: machine.home, session })).toMatchObject({ id });
+  expect(machine.candidates()[0].themes).toEqual(themes);
+  await say(machine, ['address the last PR comments']).pass();
+  expect(machine.candidates()).toMatchObject([{ id, body, status: 'pending' }]);
+});
+
+test('a theme’s candidate never takes the id of a text that the rules did not write', async () => {
+  const machine = withRepeats();
+  await machine.pass();
+  const [held, fresh] = await withStore(machine.workspace(), (store) => {
+    const [known] = listCandidates(store, 'pending');
+    store.write(() => saveCandidates(store, [{ ...known, status: 'scratch', edited: true }]));
+    return [known.id, candidateOfTheme(store, topThemes(store, 1)[0], Date.now()).id];
+  });
+  expect(fresh).not.toBe(held);
 });

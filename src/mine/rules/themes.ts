@@ -16,7 +16,7 @@ import { citeTheme, withTheme } from '../../recur/themes/tie.js';
 import { toCandidate } from '../../score/admit.js';
 import { scopeOf } from '../../score/scope.js';
 import { scoreInStore } from '../../score/score.js';
-import { saveCandidates } from '../../store/candidates.js';
+import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { capitalize } from '../../text/cut.js';
@@ -63,8 +63,16 @@ export function candidateOfTheme(store: Store, theme: Theme, now: number): Mined
     { evidence, missing: 0 },
     { backend: 'rules', moments: theme.sample, now },
   );
-  const tied = withTheme({ ...drafted, id: digest('theme', theme.id).slice(0, 12), evidence: [] }, theme);
+  const tied = withTheme({ ...drafted, id: unusedId(store, digest('theme', theme.id)), evidence: [] }, theme);
   return scoreInStore(store, { ...tied, scope: scopeOf(knownProjects(store.paths), tied) });
+}
+
+/** Only the rules' own unedited scratch candidate may be written over. A captured, edited or decided one keeps its id. */
+function unusedId(store: Store, hash: string): string {
+  const id = hash.slice(0, 12);
+  const holder = getCandidate(store, id);
+  const isFree = !holder || (holder.status === 'scratch' && !holder.edited && holder.source.backend === 'rules');
+  return isFree ? id : unusedId(store, digest(id));
 }
 
 /** The same object if nothing has changed. */
