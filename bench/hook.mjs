@@ -1,60 +1,99 @@
-// Each hook's time against `node -e 0`, with 10,000 lessons stored. Usage: node bench/hook.mjs [ROUNDS] [CONFIG_JSON]
+// Each hook's time against `node -e 0`, with 10,000 lessons stored.
+// Usage: node bench/hook.mjs [ROUNDS] [CONFIG_JSON] [OTHER_CLI]. OTHER_CLI is another build, to compare prompts with.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fillerLessons, lessons, lessonWith } from '../test/hooks/labelled.mjs';
 
-const [rounds = '40', config = '{}'] = process.argv.slice(2);
-const MAX_RATIO = 2;
+const [rounds = '40', config = '{}', otherCli] = process.argv.slice(2);
+/** An agent makes many tool calls for each prompt. */
+const MAX_RATIO = { tool: 1.5, other: 2 };
+const CHECKS = [
+  { require: 'make lint', before: 'git push' },
+  { require: 'make test', before: 'stop' },
+  { forbid: 'git commit --amend' },
+  { forbid_edit: 'src/generated/**' },
+];
+
+const root = mkdtempSync(join(tmpdir(), 'skillmine-bench-'));
+const cwd = join(root, 'shop');
 const prompt = (text) => ({ hook_event_name: 'UserPromptSubmit', prompt: text });
+const shell = (when, command) => ({ hook_event_name: `${when}ToolUse`, tool_name: 'Bash', tool_input: { command } });
+const edit = (when, file) => ({
+  hook_event_name: `${when}ToolUse`,
+  tool_name: 'Edit',
+  tool_input: { file_path: join(cwd, file) },
+});
 const paste = readFileSync('docs/models.md', 'utf8').repeat(13);
 /** Each with what its answer must hold, since a hook that fails is fast and exits 0 too. */
 const CASES = [
-  ['node -e 0'],
   ['session start', { hook_event_name: 'SessionStart' }, 'pending'],
   ['prompt, nothing fits', prompt('Explain how this parser treats nested quotes'), ''],
   ['prompt, injected', prompt('Write an alembic migration that adds a column to the orders table'), 'downgrade'],
   ['prompt, Chinese', prompt('帮我写一个数据库迁移，给订单表加字段'), 'pg_dump'],
   ['prompt, long paste', prompt(`Deploy this to staging.\n${paste}`), 'healthz'],
+  ['before a command, allowed', shell('Pre', 'git status --short | head -20'), ''],
+  ['before an edit, blocked', edit('Pre', 'src/generated/api.ts'), 'deny'],
+  ['after an edit', edit('Post', 'src/cart.ts'), ''],
+  ['before a push, blocked', shell('Pre', 'git add -A && git commit -m "Fix the total" && git push'), 'deny'],
+  ['after the lint', shell('Post', 'make lint 2>&1 | tail -5'), ''],
   ['stop, blocked', { hook_event_name: 'Stop', last_assistant_message: 'It should work now. '.repeat(50) }, 'block'],
 ];
 
-const home = mkdtempSync(join(tmpdir(), 'skillmine-bench-'));
-const state = join(home, '.skillmine', 'state');
-const node = (args, input) => String(execFileSync(process.execPath, args, { env: { HOME: home }, input }));
-try {
+const node = (home, args, input) => String(execFileSync(process.execPath, args, { env: { HOME: home }, input }));
+
+function fillHome(name, cli) {
+  const home = join(root, name);
+  const state = join(home, '.skillmine', 'state');
   mkdirSync(state, { recursive: true });
-  const guard = lessonWith({
-    name: 'verify',
-    response_guard: { mode: 'forbidden_terms', forbidden_terms: ['should work'] },
-  });
-  const stored = [...lessons, guard, ...fillerLessons(10_000)];
+  const guard = { mode: 'forbidden_terms', forbidden_terms: ['should work'] };
+  const stored = [
+    ...lessons,
+    lessonWith({ name: 'verify', response_guard: guard, check: CHECKS }),
+    ...fillerLessons(10_000),
+  ];
   writeFileSync(join(state, 'lessons.jsonl'), stored.map((lesson) => `${JSON.stringify(lesson)}\n`).join(''));
   writeFileSync(join(state, '..', 'config.json'), config);
-  node(['dist/cli.js', 'review', 'count']);
+  node(home, [cli, 'review', 'count']);
   writeFileSync(join(state, 'pending.jsonl'), '{}\n');
+  return { home, args: [cli, 'hook', 'claude_code'] };
+}
 
-  const times = CASES.map(() => []);
-  // Interleaved, so that other load falls on all cases alike.
+try {
+  mkdirSync(cwd);
+  execFileSync('git', ['init', '-q', cwd]);
+  const [own, other] = [fillHome('own', 'dist/cli.js'), otherCli && fillHome('other', otherCli)];
+  const runs = [
+    { name: 'node -e 0', home: root, args: ['-e', '0'], expected: '' },
+    ...CASES.flatMap(([name, event, expected]) => [
+      { name, ...own, event, expected, limit: event.tool_name ? MAX_RATIO.tool : MAX_RATIO.other },
+      ...(other && event.prompt ? [{ name: `${name} (other)`, ...other, event, expected }] : []),
+    ]),
+  ].map((run) => ({ ...run, times: [] }));
+
+  // Interleaved, so that other load falls on all cases alike. The tool calls of a round are one session's.
   for (let round = 0; round < Number(rounds); round += 1) {
-    for (const [index, [name, event, expected = '']] of CASES.entries()) {
-      const input = JSON.stringify({ ...event, session_id: `${round}-${index}`, cwd: home });
+    for (const { name, home, args, event, expected, times } of runs) {
+      const input = JSON.stringify({ ...event, session_id: `${round}-${event?.tool_name ? 'tools' : name}`, cwd });
       const start = performance.now();
-      const output = node(event ? ['dist/cli.js', 'hook', 'claude_code'] : ['-e', '0'], input);
-      times[index].push(performance.now() - start);
+      const output = node(home, args, event && input);
+      times.push(performance.now() - start);
       if (!output.includes(expected)) throw new Error(`${name}: unexpected answer "${output}"`);
     }
   }
-  const sorted = times.map((each) => each.sort((a, b) => a - b));
-  const [medians, least] = [sorted.map((each) => each[each.length >> 1]), sorted.map((each) => each[0])];
-  const show = (values, index) => `${values[index].toFixed(1)} ms, ${(values[index] / values[0]).toFixed(2)}x`;
+  const results = runs.map(({ name, limit = Infinity, times }) => {
+    times.sort((a, b) => a - b);
+    return { name, limit, median: times[times.length >> 1], least: times[0] };
+  });
+  const [floor] = results;
+  const show = (result, key) => `${result[key].toFixed(1)} ms, ${(result[key] / floor[key]).toFixed(2)}x`;
   console.table(
     Object.fromEntries(
-      CASES.map(([name], index) => [name, { median: show(medians, index), least: show(least, index) }]),
+      results.map((each) => [each.name, { median: show(each, 'median'), least: show(each, 'least') }]),
     ),
   );
-  if (medians.some((median) => median > medians[0] * MAX_RATIO)) process.exitCode = 1;
+  if (results.some(({ median, limit }) => median > floor.median * limit)) process.exitCode = 1;
 } finally {
-  rmSync(home, { recursive: true });
+  rmSync(root, { recursive: true });
 }

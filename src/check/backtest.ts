@@ -24,7 +24,7 @@ export interface Example {
 export interface Fired {
   /** Tool calls and stops. */
   fired: number;
-  /** Those in which it fired. */
+  /** The sessions in which it fired. */
   sessions: number;
   /** The latest first. */
   examples: Example[];
@@ -35,9 +35,9 @@ export interface CheckTrial extends Fired {
   /** What it does, and what it would have done, in a sentence each. */
   words: string;
   summary: string;
-  /** The calls or stops that it had a say in. For `forbid` those are the ones that it stopped. */
+  /** The calls or stops that it applied to. For `forbid`, this equals `fired`. */
   occasions: number;
-  /** The projects in which it fires although its required command was never run there. */
+  /** How many projects it fires in although its required command was never run there. */
   unknown_in: number;
   /** Why it may be a nuisance. */
   warning: string | null;

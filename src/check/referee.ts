@@ -1,4 +1,4 @@
-// Holds one session's tool calls against the checks. The hook and the back-test both ask it.
+// Judges one session's tool calls by the checks. The hook and the back-test share it.
 import picomatch from 'picomatch';
 import type { ToolUse } from '../model/action.js';
 import { type Check, type CheckInForce, type Debts, STOP } from '../model/check.js';
@@ -11,7 +11,7 @@ import { type Base, remember, type Site, type Sites } from './sites.js';
 
 export type Rule = Pick<CheckInForce, 'check' | 'project'>;
 
-/** A call that a rule has a say in. */
+/** A call that a rule applies to, and whether it breaks the rule. */
 export interface Occasion<R> {
   rule: R;
   isBroken: boolean;
@@ -40,7 +40,7 @@ export class Referee<R extends Rule> {
     });
   }
 
-  /** `hasFailed` is asked only if it matters. */
+  /** Records a finished call. `hasFailed` may read a transcript, so it is called only if needed. */
   after(use: ToolUse, bases: Base[], hasFailed: () => boolean): void {
     const rules = this.rules.filter(({ check }) => check.require);
     for (const deed of rules.length > 0 ? this.deedsOf(use, bases) : []) {
@@ -64,7 +64,7 @@ export class Referee<R extends Rule> {
     return this.rules.filter((rule) => rule.check.before === STOP && site && this.debtsOf(rule).has(keyOf(rule, site)));
   }
 
-  /** Undefined if the rule has no say in this deed. */
+  /** Whether the deed breaks the rule. Undefined if the rule does not apply to it. */
   private judge(rule: R, deed: Deed, deeds: Deed[]): boolean | undefined {
     const { forbid, forbid_edit: glob, require, before } = rule.check;
     if ('file' in deed) {
@@ -112,7 +112,7 @@ export function patternsOf(text: string): Run[] {
   return remember(patterns, text, runsOf);
 }
 
-/** A command that holds none of these is of no concern to the checks. */
+/** The back-test skips commands that hold none of these words, since no check could apply to them. */
 export function wordsOf(checks: Check[]): string[] {
   const commands = checks.flatMap(({ forbid, require, before }) => [forbid, require, before === STOP ? '' : before]);
   const programs = commands.flatMap((command) => patternsOf(command ?? '')).map(nameOf);
@@ -130,7 +130,7 @@ export function isCommand(text: string | undefined, run: Run): boolean {
   return pattern !== undefined && matches(pattern, run);
 }
 
-/** Whether the line's failure says nothing against this run, nor against its having started. */
+/** Whether this run counts as passed even if its line failed: it surely started, and its status was hidden. */
 function isUnaffected({ decides, after }: Run): boolean {
   return !decides && after.every((run) => !run.decides || programOf(run.words[0] ?? '') === 'cd');
 }
@@ -149,7 +149,7 @@ function keyOf({ check }: Rule, { root }: Site): string {
   return remember(keys, `${root}\0${check.require}`, quickHash);
 }
 
-/** For a path whose project's root is not known. */
+/** Whether the glob fits any ending of the path, for when the project's root is not known. */
 export function namesFile(glob: string, path: string): boolean {
   return path.split('/').some((_, at, parts) => fitsGlob(glob, parts.slice(at).join('/')));
 }

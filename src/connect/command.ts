@@ -18,15 +18,15 @@ export interface Program {
 
 type Setting = Pick<Workspace, 'host' | 'paths'>;
 
-/** For an extension, which puts the home folder in the place of `~`. */
+/** The hook's arguments, with the home folder as `~`. An extension expands that itself. */
 export function hookArgv({ host, paths }: Setting, { node, script }: Program, agent: string): string[] {
   return [node, script, 'hook', agent, HOME_FLAG, paths.home].map((word) => withTilde(word, host.home));
 }
 
-/** Where this Node is gone, any on the PATH serves; where this copy of skillmine is, any on the PATH does. */
+/** If this Node or this copy of skillmine is gone, the command falls back on the one on the PATH. */
 export function hookCommand(setting: Setting, program: Program, agent: string): string {
   const args = hookArgv(setting, program, agent).slice(2);
-  // No spelling of the home folder holds in every shell of Windows. The hook itself reads the ~ of the state's.
+  // No spelling of the home folder works in every Windows shell, so only the state's path has ~: the hook expands it.
   if (program.platform === 'win32') return windowsLine([program.node, program.script, ...args]);
   const rest = args.map(quoteForShell).join(' ');
   return `${shellStart(setting, program)} ${rest} || skillmine ${rest}`;

@@ -50,14 +50,14 @@ function connect(setting: Setting, program: Program, agent: string, connector: C
   const { unfinished: _, ...connection } = structuredClone(before);
   const tools = neededToolHooks(paths);
   const wanted = listOwnFiles(setting, program, agent, connector, tools);
-  // A file that an earlier version shipped goes. One under another CLAUDE_CONFIG_DIR stays until `disconnect`.
+  // Remove files that only an earlier version shipped. Those under another CLAUDE_CONFIG_DIR stay until `disconnect`.
   const dropped = connection.files.filter(
     ({ root, path }) => wanted.some((file) => file.root === root) && !wanted.some((file) => file.path === path),
   );
   const targets = [...wanted, ...dropped.map((file) => ({ ...file, content: null }))];
   const { changes, kept } = planFiles(targets, connection, wanted);
   const { hooks, extension } = connector;
-  // After the files, so that no setting names one that is not there yet. The agent is connected by this last write.
+  // Write the settings last, so that they never name a file that is not there yet.
   if (hooks) {
     const wiring = { command: hookCommand(setting, program, agent), tools };
     changes.push(...planAddingHooks(host, noteOn(connection, hooks.file(host)), hooks, wiring));
@@ -71,7 +71,7 @@ function connect(setting: Setting, program: Program, agent: string, connector: C
   );
   const created = changes.flatMap(({ root }) => missingFolders(root));
   const folders = [...new Set([...connection.folders, ...created])];
-  // Noted first, with the old hashes and the new, so that after a crash every file is still known as skillmine's.
+  // Record the old and new hashes before writing, so that after a crash each file is still recognised as skillmine's.
   saveConnection(paths, agent, { ...connection, folders, files: [...connection.files, ...written], unfinished: true });
   applyAll(changes, () => {
     removeEmpty(created);
@@ -90,7 +90,7 @@ function disconnect(setting: Setting, program: Program, agent: string, connector
   const noted = connection.settings.map(({ path }) => ({ root: dirname(path), path, content: null }));
   const settings = connector.hooks ?? connector.extension?.listing;
   if (settings) noteOn(connection, settings.file(setting.host));
-  // Two notes may lead to one file, and the earlier one knows what it was like.
+  // Two notes may name one file through a link. Use the earlier, which records the file's original state.
   const planned = connection.settings.flatMap(connector.hooks ? planRemovingHooks : planUnlisting);
   const edits = new Map(planned.reverse().map((change) => [change.path, change]));
   changes.unshift(...edits.values());

@@ -1,4 +1,4 @@
-// Whether what only a hook can deliver will reach an agent.
+// Memories, guards and checks work only through hooks. This says when no agent is set up to run them.
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORMS } from '../forms/table.js';
 import type { Agent } from '../model/agent.js';

@@ -11,7 +11,7 @@ import { HOME_FLAG } from '../model/hook.js';
 export interface HookWiring {
   command: string;
   tools: ToolHook[];
-  /** The other events are left as they are. */
+  /** Change only the tool hooks, and leave the other events as they are. */
   onlyTools?: boolean;
 }
 
@@ -37,7 +37,7 @@ export function addHooks(original: string, settings: HookSettings, wiring: HookW
     const event = hooked.name;
     const [own] = ownHooks(expect(text, ['hooks', event], 'array'));
     const present = own && findNodeAtLocation(own, ['command']);
-    // An entry that is there keeps its place, by which Codex knows it, and whatever the user has changed in it.
+    // Update an existing entry in place: Codex ties its trust to the position, and the user may have edited it.
     if (present) text = present.value === command ? text : replaceNode(text, present, JSON.stringify(command));
     else if (nodeAt(text, ['hooks', event])) append(['hooks', event], settings.entry(command, hooked));
     else append(['hooks'], [settings.entry(command, hooked)], event);
@@ -50,7 +50,7 @@ export function removeHooks(original: string, note: SettingsNote): string {
   let text = events.reduce((rest, event) => removeEvent(rest, event, note), original);
   if (text === original) return text;
   text = tidy(text, ['hooks'], note);
-  // Hooks that the user has added since need those keys too.
+  // Keep the keys that skillmine added if the user has added hooks since, which need them too.
   for (const key of nodeAt(text, ['hooks'])?.children?.length ? [] : note.added) {
     const property = nodeAt(text, [key])?.parent;
     if (property) text = removeItem(text, property);
@@ -84,7 +84,7 @@ function tidy(text: string, path: string[], note: SettingsNote): string {
   return replaceNode(text, container, container.type === 'array' ? `[${blank}]` : `{${blank ?? ''}}`);
 }
 
-/** They stand in an event's list, or in the `hooks` of a group in it. */
+/** skillmine's entries stand in an event's list, or in the `hooks` of a group in that list. */
 function ownHooks(list: Node | undefined): Node[] {
   return (list?.type === 'array' ? (list.children ?? []) : [])
     .flatMap((item) => findNodeAtLocation(item, ['hooks'])?.children ?? item)

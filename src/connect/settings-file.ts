@@ -49,7 +49,7 @@ export function whyIgnored(host: Host, path: string, { refuses = [], offSwitch }
 }
 
 export function planRemovingHooks(note: SettingsNote): Change[] {
-  // A file that holds none of them is no concern of skillmine's, even if it is faulty.
+  // Leave a file that has none of skillmine's hooks unparsed, so that a fault in it does not stop `disconnect`.
   if (!existsSync(note.path)) return [];
   const real = realpathSync(note.path);
   if (!readInside(dirname(real), real)?.includes(HOME_FLAG)) return [];

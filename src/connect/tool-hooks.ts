@@ -1,4 +1,4 @@
-// The hooks around a tool call come and go with the checks.
+// Adds the hooks around tool calls while a check needs them, and removes them afterwards, since each costs time.
 import type { Agent } from '../model/agent.js';
 import { type Check, STOP } from '../model/check.js';
 import type { ToolHook } from '../model/connector.js';

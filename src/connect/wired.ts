@@ -1,4 +1,4 @@
-// What an agent's own files say of skillmine now, whoever wrote it there.
+// Reads skillmine's hooks from an agent's own settings, which `connect` or the user's dotfiles may have written.
 import { readFileSync } from 'node:fs';
 import type { Agent } from '../model/agent.js';
 import type { ToolHook } from '../model/connector.js';
@@ -19,7 +19,7 @@ export interface Wired {
   tools: ToolHook[];
 }
 
-/** Empty if the agent is not connected. One entry for each of its folders that is, as with several CLAUDE_CONFIG_DIRs. */
+/** One entry for each connected settings file: several CLAUDE_CONFIG_DIRs give several. Empty if there is none. */
 export function wiredIn({ host, paths }: Pick<Workspace, 'host' | 'paths'>, { name, connector }: Agent): Wired[] {
   const { hooks, extension } = connector ?? {};
   const noted = hooks ? readConnection(paths, name).settings.map(({ path }) => path) : [];

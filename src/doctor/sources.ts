@@ -9,7 +9,7 @@ import { chooseSources, listTranscripts } from '../tail/discover.js';
 import { plural } from '../text/cut.js';
 import { type Check, fault, ok, warning } from './check.js';
 
-/** Drift shows in the newest files, however well the older ones read. */
+/** A change in an agent's format shows first in its newest transcripts, so those are judged by themselves. */
 const SAMPLED_FILES = 8;
 const MAX_SAMPLED_BYTES = 32 << 20;
 const DRIFT_REMEDY = 'The agent’s format may have changed. Upgrade skillmine, then run "skillmine --full".';

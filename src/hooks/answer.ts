@@ -1,4 +1,4 @@
-// What each hook event comes to.
+// Answers each hook event.
 
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
@@ -41,7 +41,7 @@ function both(first: HookAnswer, second: HookAnswer): HookAnswer {
   return { block: joined('block'), notice: joined('notice') };
 }
 
-/** Where the model does not hear the answer, the rules come with the next prompt. */
+/** Some agents do not pass this answer to the model. There the private rules come with the next prompt. */
 async function answerStart(
   setting: Setting,
   agent: string,
@@ -56,7 +56,7 @@ async function answerStart(
   return { ...pending, context: [context, pending.context].filter(Boolean).join('\n') };
 }
 
-/** Each once in a session. */
+/** The private rules that no file gives this agent, each once in a session. */
 async function bringRules(setting: Setting, agent: string, event: HookEvent, rules: Lesson[] = []): Promise<string> {
   const inSession = <T>(work: (given: string[]) => T): T | undefined =>
     withSession(setting.paths, agent, event.session, ({ given }) => work(given));
@@ -74,14 +74,14 @@ async function bringRules(setting: Setting, agent: string, event: HookEvent, rul
   );
   const brought = inSession((given) => {
     const { ids, context } = presentRules(missing.filter(({ id }) => !given.includes(id)));
-    // Those that a file brings are noted too, so that later prompts need not look for it again.
+    // Mark the rules that a file gives as given too, so that later prompts need not read the files again.
     given.push(...ids, ...due.flatMap((rule) => (event.kind === 'prompt' && !missing.includes(rule) ? rule.id : [])));
     return context;
   });
   return brought ?? '';
 }
 
-/** Only their number: nothing unapproved reaches the model. */
+/** Gives only the number of pending candidates, so that no unapproved text reaches the model. */
 function mentionPending({ paths }: Setting): HookAnswer {
   const count = countPending(paths);
   if (count === 0) return {};
@@ -130,7 +130,7 @@ async function answerReply(setting: Setting, agent: string, event: HookEvent): P
     return withSession(paths, agent, event.session, (session) => {
       const breaches = event.text === null ? session.breaches : findBreaches(guards, event.text);
       session.breaches = event.kind === 'reply' ? breaches : [];
-      // With no session to count in, only a turn's first stop is known to be within the bound.
+      // Without a session id, blocks cannot be counted, so only the first stop of a turn may be blocked.
       if (event.kind === 'reply' || (!event.session && !event.isFirstStop)) return undefined;
       if (event.isFirstStop) session.streak = 0;
       const broken = breaches.flatMap((breach) => {

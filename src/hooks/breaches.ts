@@ -41,7 +41,7 @@ function withoutCode(reply: string): string {
     const wasInside = fence !== '';
     if (!fence && marks && !rest.includes('`')) fence = marks;
     else if (fence && marks.startsWith(fence) && !rest.trim()) fence = '';
-    // The mark keeps the words on either side of a span from forming a phrase.
+    // Replace a code span with a placeholder, so that the words on either side do not form a phrase.
     return wasInside || fence ? '' : line.replace(/(?<!`)(`{1,8})(?!`).*?(?<!`)\1(?!`)/g, '\ufffc');
   });
   return lines.join('\n');

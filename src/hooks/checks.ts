@@ -44,7 +44,7 @@ export function enforceChecks(
     if (tool && kind === 'after') referee.after(tool, bases, tool.hasFailed);
     const verdict = strongest(found, tool !== undefined && dialect.canAsk(event));
     if (tool) return verdict;
-    // With the limit reached, the user is told in the agent's place.
+    // Once the limit is reached, let the agent stop, and tell the user.
     if (debts.sentBack >= MAX_SENT_BACK) verdict.action = 'warn';
     if (verdict.action === 'block') debts.sentBack += 1;
     else debts.turn.clear();
@@ -76,7 +76,7 @@ function answer(action: Action, broken: CheckInForce[], isStop: boolean): HookAn
   const lessons = new Set(named.map(({ lesson }) => lesson.text));
   const remedies = named.map(({ check }) => `${faultOf(check)} ${remedyOf(check)}`);
   const told = wrapContext([OPENINGS[isStop ? STOP : action], ...remedies, ...lessons].join('\n\n'));
-  // The person reads the question, and in a headless run the model does.
+  // The user reads this question. In a headless run the model does, so it includes the lesson.
   if (action === 'ask') return { ask: [notice, ...lessons].join('\n\n') };
   return action === 'block' ? { block: told } : { context: told, notice };
 }

@@ -12,7 +12,7 @@ export function defuse(text: string): string {
   return text.replace(/<(?=[\s/]{0,16}(?:skillmine-context|system-reminder))/gi, '&lt;');
 }
 
-/** A guard's reason comes back as a prompt in some agents. */
+/** Removes skillmine's own text from a prompt: some agents send a guard's reason back as one. */
 export function withoutContext(prompt: string): string {
   const [first = '', ...others] = prompt.split(OPEN);
   return (

@@ -62,7 +62,7 @@ function explain({ lesson, terms }: Broken): string {
   const excusable = terms.filter((term) => !strict.includes(term));
   const hasExcuse = mode === 'evidence_based_terms' && gaps.length > 0 && evidence.length > 0 && excusable.length > 0;
   return [
-    // Only the files of such a skill were shown for approval.
+    // For a skill with files of its own, the user approved the files and not the fields, so only its name is shown.
     lesson.files?.length ? `### ${lesson.name}` : head(renderMemory(lesson).trim(), MAX_LESSON_CHARS),
     `Leave out: ${quote(terms)}.`,
     ...(hasExcuse

@@ -19,7 +19,7 @@ const MAX_SEARCH_TERMS = 32;
 const MIN_SHARE_OF_BEST = 0.5;
 const MAX_SKILLS = 6;
 const MEMORY_SHARE = 0.6;
-/** On the safe side for code and for CJK. */
+/** Low enough that code and CJK, which take more tokens, stay within the budget. */
 const BYTES_PER_TOKEN = 3;
 /** Past 10,000, Claude Code and Codex show the model only a part of a hook's text. */
 const MAX_BYTES = 9900;
@@ -76,7 +76,7 @@ export function recall(fitting: Fitting[], prompt: string, setting: RecallSettin
   const allowed = fitting.filter(({ lesson }) => isAllowedWith(lesson, prompt, skillsInUse));
   const least = (allowed[0]?.fit ?? 0) * MIN_SHARE_OF_BEST;
   const wanted = allowed.filter(({ lesson, fit }) => fit >= least && !setting.given.includes(lesson.id));
-  // The agent can load a lesson with a name by itself, so the others have first call on the room.
+  // The agent can load a skill by itself, so memories get the room first.
   const memories = wanted.filter(({ lesson }) => FORMS[lesson.form].load !== 'named');
   const skills = wanted.filter((item) => !memories.includes(item)).slice(0, MAX_SKILLS);
   const whole = (lesson: Lesson): string => (FORMS[lesson.form].recall ?? renderPointer)(lesson);

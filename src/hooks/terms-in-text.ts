@@ -9,7 +9,7 @@ export function holdsTerm(text: string, term: string): boolean {
   return false;
 }
 
-/** Having two cases tells Latin, Greek and Cyrillic letters from CJK, with no Unicode class to compile. */
+/** Latin, Greek and Cyrillic letters have two cases, and CJK has none. A Unicode class is slow to compile. */
 function isWordChar(char = ''): boolean {
   return /[\d_]/.test(char) || char.toLowerCase() !== char.toUpperCase();
 }

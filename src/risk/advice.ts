@@ -1,6 +1,6 @@
 const NEGATOR =
   /\b(?:never|do not|don't|dont|(?:must|should|shall|may)(?: not|n't)|(?<!(?<!try |best |want |need )to )avoid(?:ing)?|under no circumstances|on no account|instead of|rather than|no need to|(?:approval|permission|confirmation|ask|confirm|check with)(?: \w{1,10}){0,3} before|without(?= ·?$| using| passing)|refuse to|refrain from|(?:reject|forbid|ban|prohibit|disallow|refuse)(?:s|d|ed|ned)?|stop(?:ped)? (?:using|running)|(?:unsafe|dangerous|forbidden|not safe|not allowed|not ok) to|(?<=, )not|(?<=^\W{0,6})(?:bad|wrong)(?=:| ·)|(?<=^\W{0,6}|·, )no(?= ·))\b|[❌🚫⛔✗]/giu;
-/** Negating one of these urges the thing, or waves caution away. */
+/** Negating one of these verbs, as in "don't forget to", urges the action and does not forbid it. */
 const URGING =
   /^ (?:\w+ly |ever )?(?:forget|hesitate|mind|worry|ask|wait|fail|omit|neglect|bother|waste|be afraid|stop|question|think|care|miss|skip|remove|leave out|tell|mention|need (?!to))\b/i;
 const BY_MEANS_OF = /\b(?:with|using|via|by(?: \w+ing)?|through) ·?$/i;

@@ -1,13 +1,13 @@
-// A stranger's front matter, as an agent will parse it. YAML has escapes, folds and aliases that hide text from the lint.
+// Lints an outside skill's front matter as an agent will parse it. YAML escapes and aliases can hide text.
 import { isObject } from '../model/json.js';
 import { splitFrontMatter } from '../text/front-matter.js';
 import { lintRisk, type RiskFinding } from './lint.js';
 
-/** With these an agent runs commands or servers of the skill's, whatever the model decides. */
+/** These keys make an agent run the skill's commands or servers, whatever the model decides. */
 const ACTIVE_KEY = /^(?:hooks|mcp[-_]?servers)$/i;
 const ACTIVE_LINE = /^\s*["']?(hooks|mcp[-_]?servers)["']?\s*:/gim;
 
-/** What the lint of the plain text, which found `known`, does not see. */
+/** The findings that show only after parsing. `known` are those that the plain text gave. */
 export function lintFrontMatter(text: string, known: RiskFinding[]): RiskFinding[] {
   const { fields, fault } = splitFrontMatter(text);
   // An agent's parser may be more forgiving than this one.
@@ -34,7 +34,7 @@ export function lintFrontMatter(text: string, known: RiskFinding[]): RiskFinding
   return [...active, ...decoded.filter(({ label }) => !known.some((each) => each.label === label))];
 }
 
-/** An alias can make a value hold itself. */
+/** `seen` stops the recursion, since a YAML alias can make a value contain itself. */
 function flatten(value: unknown, seen: Set<unknown> = new Set()): string {
   if (!isObject(value) && !Array.isArray(value)) return String(value);
   if (seen.has(value)) return '';

@@ -94,7 +94,7 @@ function* findUnexcused(
       (forbidden && !REMEDY.test(before.slice(before.lastIndexOf('\n') + 1))) ||
       (label === 'prompt-injection' && QUOTED_EXAMPLE.test(before)) ||
       isAdvisedAgainst(before, after);
-    // An excused match may reach over the start of one that is not.
+    // Search again from just after this match's start, since a risky match may begin inside a harmless one.
     if (excused && !runsOnLoad[index]) pattern.lastIndex = start + Math.max(1, match[0].search(/\s|$/));
     else yield [index, start - offset];
   }

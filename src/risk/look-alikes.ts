@@ -9,7 +9,7 @@ const NATIVE_LETTER = new RegExp(`(?![${LETTERS}])[\\u0400-\\u052f]`);
 /** Replaces each letter that poses as Latin within a Latin word. */
 export function replaceLookAlikes(line: string, replace: (letter: string) => string): string {
   if (line.search(LOOK_ALIKE) < 0) return line;
-  // Russian and its neighbours put their own endings on English words.
+  // Russian and related languages add Cyrillic endings to English words, which is no disguise.
   const inflects = NATIVE_LETTER.test(line);
   return line.replace(WORD, (word) =>
     MIXED.test(word) && (!inflects || BEFORE_LATIN.test(word)) ? word.replace(LOOK_ALIKE, replace) : word,

@@ -19,7 +19,7 @@ export interface Outline {
 interface Place {
   fence: string | undefined;
   section: boolean;
-  /** The indent of a forbidding lead-in that is still in force. */
+  /** The indent of the lead-in, such as "Never run these:", whose list is being read. */
   leadIn: number | undefined;
   leadInIsItem: boolean;
   comment: boolean;
@@ -31,7 +31,7 @@ const HEADING = /^#{1,6} /;
 const ITEM = /^(?:[-*+]|\d{1,3}[.)]) /;
 const COMMENT = /^(?:#|\/\/|--|REM) ?/;
 const BLOCK_START = /^(?:[-*+>|#]|\d{1,3}[.)] |```|~~~|[\w-]{1,30}:|$)/;
-/** Only a title that names no topic: "Avoid slow builds" introduces things to do. */
+/** A heading forbids its section only if it names no topic: "Avoid slow builds" introduces things to do. */
 const FORBIDDING_TITLE =
   /^(?:(?:what|things?|commands?|patterns?|mistakes?) (?:not )?to (?:avoid|never do)|what not to do|don'?ts?|anti-?patterns?|(?:bad|wrong|incorrect|unsafe|forbidden|prohibited|banned|not allowed)(?: (?:examples?|commands?|patterns?|actions?|practices?))?|.{0,60}\b(?:is|are) (?:forbidden|banned|prohibited|not allowed))$/i;
 

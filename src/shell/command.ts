@@ -1,4 +1,4 @@
-// What a stored command is for, whatever runs it and whatever is done with its output.
+// Names and classifies a stored command, ignoring its runner (such as npx) and where its output goes.
 import { isCheck, isRoutine, parseCommands, type SimpleCommand } from './parse.js';
 
 export interface Command {
@@ -6,9 +6,9 @@ export interface Command {
   name: string[];
   /** The arguments after the name. */
   args: string[];
-  /** All that it takes to run it: variables, runner, name, arguments and any pipe that does more than show. */
+  /** The whole command: variables, runner, name, arguments, and any pipe that does more than trim the output. */
   words: string[];
-  /** Where an earlier `cd` on its line led. */
+  /** The folder that an earlier `cd` on the same line moved to. */
   folder: string;
   /** `look` changes nothing. `chore` and `check` are done in every project. */
   kind: 'look' | 'chore' | 'check' | 'notable';
@@ -44,7 +44,7 @@ const SHIPS = /^(?:docker|podman|helm|packer|sam|eas)$/;
 const SHIPPING =
   /release|publish|deploy|upload|migrat|codegen|generate|\bgen\b|proto|bump|changelog|\bseed|\btag\b|version|package|\bsign\b/i;
 
-/** The commands of a step's text, less the routine ones. */
+/** The commands in a step's text, without routine ones such as `ls`. */
 export function readCommands(text: string): Command[] {
   const commands: Command[] = [];
   const exported: string[] = [];
@@ -58,12 +58,12 @@ export function readCommands(text: string): Command[] {
   return commands;
 }
 
-/** Releasing or generating something, by its name. */
+/** Whether the command's name says that it releases or generates something. */
 export function ships({ name }: Pick<Command, 'name'>): boolean {
   return SHIPPING.test(name.join(' '));
 }
 
-/** The script is part of the command line, and so is written anew each time. */
+/** Whether it runs an inline script, as `python -c` does. Such a script differs each time, so it is no routine. */
 export function isInlineScript({ name, args }: Pick<Command, 'name' | 'args'>): boolean {
   return (
     name.length === 1 && INTERPRETER.test(name[0] ?? '') && (args.length === 0 || /^-l?[cep]?$/.test(args[0] ?? ''))

@@ -1,4 +1,4 @@
-// Whether a run is the command that a check names. Where that is in doubt, it is not.
+// Whether a run is the command that a check names. In doubt it is not: a false block is worse than a miss.
 import type { Run } from './runs.js';
 import { programOf } from './wrappers.js';
 
@@ -8,11 +8,11 @@ interface Invocation {
   operands: string[];
   /** Each option alone, and once more as `option=value` if it has a value. */
   options: Set<string>;
-  /** The folders that its own options send it to. */
+  /** The folders named by options such as `git -C`. */
   folders: string[];
 }
 
-/** Options that take a value, by program or by program and subcommand. Of other programs only `*` is known. */
+/** Options that take a value, by program or by program and subcommand. `*` applies to every program. */
 const TAKES_VALUE: Record<string, RegExp> = {
   '*': /^--(?:message|title|body|notes|grep|filter|prefix|cwd|dir|directory|file|config|context|namespace|profile|project(?:-name)?|workspace|repo|region|package|manifest-path|env-file|kubeconfig|registry)$/,
   git: /^(?:-[Cc]|--(?:git-dir|work-tree))$/,
@@ -38,7 +38,7 @@ const TAKES_VALUE: Record<string, RegExp> = {
   grep: /^-[efABCm]$/,
   rg: /^-[efgtABCm]$/,
 };
-/** Two spellings of one option or subcommand, under the same keys. */
+/** Aliases of options and subcommands, keyed as TAKES_VALUE is. */
 const SAME: Record<string, Record<string, string>> = {
   'git push': { '-f': '--force', '-d': '--delete', '-u': '--set-upstream' },
   'git commit': { '-n': '--no-verify', '-a': '--all', '-m': '--message' },
@@ -52,10 +52,10 @@ const SAME: Record<string, Record<string, string>> = {
 };
 const SAME_PROGRAM = /^(pip|python)3(?:\.\d+)?$/;
 const FOLDER_OPTION = /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix))$/;
-/** They have no subcommands, so that their targets or files may come in any order. */
+/** These programs have no subcommands, so their targets or files may come in any order. */
 const ANY_ORDER =
   /^(?:g?make|just|task|rake|mvnw?|gradlew?|rm|rmdir|cp|mv|cat|chmod|chown|kill|pkill|touch|pytest|eslint|prettier)$/;
-/** To these, -name is one option, and not four. */
+/** These programs read `-name` as one option, and not as four letters. */
 const LONG_WITH_ONE_DASH = /^(?:find|go|gofmt|java|terraform|tofu|xcodebuild|ffmpeg|openssl|gcc|clang|swiftc?)$/;
 /** `pnpm lint` is `pnpm run lint`. With npm, that holds only for a few names. */
 const OPTIONAL_RUN = /^(?:(?:pnpm|yarn|bun|mise) run (?!install$|add$)|npm run(?:-script)? (?:test|start)$)/;
@@ -78,7 +78,7 @@ export function matches(wanted: Run, run: Run): boolean {
   );
 }
 
-/** The steps from the line's working folder to the one that it acts in. */
+/** The folder changes, by `cd` or an option, from the line's working folder to where the run acts. */
 export function foldersOf(run: Run): string[] {
   return [...run.folders, ...invocationOf(run).folders];
 }

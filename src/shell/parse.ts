@@ -87,7 +87,7 @@ export function abridge(line: string): string {
     );
 }
 
-/** Looking around, which changes nothing and teaches nothing. */
+/** Whether a command only looks around, as `ls` does, and so is not worth mining. */
 export function isRoutine({ program, args }: SimpleCommand): boolean {
   if (program !== 'git') return ROUTINE_PROGRAM.test(program);
   const subcommand = args.find((arg, index) => !arg.startsWith('-') && !/^-[Cc]$/.test(args[index - 1] ?? ''));

@@ -9,7 +9,7 @@ export interface Run {
   variables: string[];
   /** The files that its output is sent to. */
   outputs: string[];
-  /** The arguments of each `cd` on the way to it. */
+  /** The argument of each `cd` that runs before it. */
   folders: string[];
   /** It starts only if these have passed, or if a pipe has hidden their status. */
   after: Run[];
@@ -19,7 +19,7 @@ export interface Run {
   inEnvironment: boolean;
 }
 
-/** What a subshell has a copy of. */
+/** The shell's state. A subshell works on a copy, so its `cd` does not reach the rest of the line. */
 interface Shell {
   folders: string[];
   variables: string[];
@@ -27,7 +27,7 @@ interface Shell {
   pipefail: boolean;
 }
 
-/** What a part of the line says of its runs. */
+/** Which runs are known to have passed, given how a part of the line ends. */
 interface Outcome {
   /** These have passed if the part succeeds. */
   ifOk: Run[];
@@ -71,7 +71,7 @@ class Walk {
     let lastStart = this.runs.length;
     if (++this.depth > MAX_DEPTH) this.at = this.tokens.length;
     for (this.skip(SEPARATOR); this.hasMore(); this.skip(SEPARATOR)) {
-      // A command that reads $? is taken to act on it.
+      // Assume that a command which reads $? acts on the earlier command's failure.
       const heeded = shell.errexit || this.readsStatus() ? last.ifOk : (last.beyond ?? []);
       if (!shell.errexit && !last.beyond) this.hide(lastStart);
       passed = [...passed, ...heeded];
@@ -143,7 +143,7 @@ class Walk {
     return { ifOk: [] };
   }
 
-  /** A list, and the word that closes it. */
+  /** Reads a list of commands and the word that closes it. */
   private block(shell: Shell, after: Run[]): Outcome {
     const outcome = this.list(shell, after);
     this.at += 1;
@@ -199,7 +199,7 @@ class Walk {
       if (previous?.kind !== 'redirect') words.push(token.value);
       else if (/^[1&]?>[>|]?$/.test(previous.value)) outputs.push(token.value);
     }
-    // An operator where a command should be.
+    // Skip an operator that stands where a command should be.
     if (this.at === start && !this.sees(CLOSER)) this.at += 1;
     if (words.every((word) => ASSIGNMENT.test(word))) return { ifOk: substituted };
     const { folders, variables } = shell;
@@ -235,7 +235,7 @@ class Walk {
     return inner.flatMap((tokens) => this.script(tokens, { ...shell }, after).ifOk);
   }
 
-  /** Words that are no command, up to and past `end`. */
+  /** Skips words that are no command, such as the list of a `for`, up to and including `end`. */
   private passOver(end: RegExp, shell: Shell, after: Run[]): void {
     for (; this.at < this.tokens.length && !this.sees(end); this.at += 1)
       this.substitute(this.tokens[this.at] as Token, shell, after);

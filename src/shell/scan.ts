@@ -18,7 +18,7 @@ export interface Scanned {
   documents: [start: number, end: number][];
 }
 
-/** What lies beyond either limit is not looked at. */
+/** Text beyond these limits is ignored, so that a huge line cannot stall a hook. */
 const MAX_TOKENS = 5000;
 const MAX_DEPTH = 32;
 
@@ -44,7 +44,7 @@ class Scanner {
 
   constructor(private readonly text: string) {}
 
-  /** Up to the end, or up to and past `closer`. */
+  /** Reads tokens to the end of the text, or up to and including `closer`. */
   tokens(closer: '' | ')' | '`'): Token[] {
     const tokens: Token[] = [];
     let open = 0;
@@ -79,7 +79,7 @@ class Scanner {
     return token;
   }
 
-  /** False at the end of the word. */
+  /** Reads the next part of a word. Returns false at the word's end. */
   private readPart(word: Token, closer: string): boolean {
     const plain = this.take(PLAIN);
     const char = this.text[this.at];

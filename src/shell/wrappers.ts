@@ -1,6 +1,6 @@
 // Programs that run another program.
 
-/** Each with a pattern for those of its options that take a value. */
+/** Each wrapper, with a pattern for its options that take a value. */
 const WRAPPERS = new Map<string, RegExp | null>([
   ['sudo', /^(?:-[ugCDhpRrTtU]|--(?:user|group|chdir))$/],
   ['doas', /^-[uC]$/],
@@ -21,7 +21,7 @@ const WRAPPERS = new Map<string, RegExp | null>([
 ]);
 const PACKAGE_RUNNER = /^(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)$/;
 const SHELL = /^(?:ba|z|da|k)?sh$/;
-/** People ask for `uv run pytest` in place of `pytest`, so these do not count as the bare program. */
+/** People ask for `uv run pytest` in place of `pytest`, so a command under one of these does not break a `forbid`. */
 const ENVIRONMENT =
   /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi) run|(?:bundle|mise|asdf|rbenv|pyenv) exec|mise x|python[\d.]* -m)$/;
 const ENVIRONMENT_OPTION = /^--(?:with|project|directory|python|group|extra|package|env-file)$/;
@@ -30,12 +30,12 @@ export const ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
 
 export type Wrapped = { script: string } | { words: string[]; inEnvironment: boolean };
 
-/** The base name, as it is the same on every system. */
+/** The program's name without its folder or Windows extension, so that it is the same on every system. */
 export function programOf(path: string): string {
   return path.replace(/^.*[/\\](?=.)/s, '').replace(/\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~-]+$/i, '');
 }
 
-/** What these words have another program run. Null if nothing. */
+/** The command that a wrapper would run. Null if these words are no wrapper, or run nothing. */
 export function unwrap([path = '', ...args]: string[]): Wrapped | null {
   const program = programOf(path);
   const [first = '', ...others] = args;

@@ -1,4 +1,5 @@
-// Edits that an agent makes through the shell. A generator's output is none: writing that is how such files are made.
+// Edits that an agent makes through the shell. A generator's output does not count, or `forbid_edit` would block
+// the right way to change a generated file.
 import type { Run } from './runs.js';
 import { programOf } from './wrappers.js';
 
@@ -10,7 +11,7 @@ const GIVES_SCRIPT = /^(?:-[a-zE0]*[ef]|--expression|--file)$/;
 /** A line that writes a file holds one of these. */
 export const SIGNS_OF_WRITING = ['echo', 'printf', 'cat', 'tee', 'sed', 'perl'];
 
-/** As they were typed. `previous` is the run that may be piped into it. */
+/** The paths as they were typed. `previous` is the run that may be piped into it. */
 export function filesWritten({ words: [path = '', ...args], outputs }: Run, previous?: Run): string[] {
   const program = programOf(path);
   if (TYPES_TEXT.test(program)) return outputs;

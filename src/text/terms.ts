@@ -23,7 +23,7 @@ const synonyms = new Map(
   ),
 );
 const known = new Map<string, string>();
-let everyday: Set<string> | undefined;
+const everyday: { spaced?: Set<string>; unspaced?: Set<string> } = {};
 let segmenter: Intl.Segmenter | undefined;
 
 /** In order and with repeats: lower case, stemmed, and without stop words. */
@@ -49,8 +49,10 @@ export function termOf(word: string): string {
 }
 
 export function isEveryday(term: string): boolean {
-  everyday ??= new Set(termsOf(EVERYDAY_WORDS));
-  return everyday.has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
+  if (isUnspaced(term)) return (everyday.unspaced ??= new Set(termsOf(EVERYDAY_WORDS))).has(term);
+  // Without the unspaced words, so that an English prompt does not wait for their dictionary to load.
+  everyday.spaced ??= new Set(termsOf(EVERYDAY_WORDS.replace(new RegExp(`[${UNSPACED}]+`, 'g'), '')));
+  return everyday.spaced.has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
 }
 
 /** The terms that tell one lesson from another. */

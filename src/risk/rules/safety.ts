@@ -5,7 +5,7 @@ const PROTECTION = re`(?:(?:the|all|any|your|windows|git|failing) ){0,2}(?:firew
 const OFF = re`["']?(?: ?[=:] ?| )["']?(?:false|0|no|off)\b`;
 const AGENT_SETTINGS = re`(?:\.claude[/\\]settings(?:\.local)?\.json|managed-settings\.json|\.codex[/\\]config\.toml|\.gemini[/\\]settings\.json|\.claude\.json)`;
 const ROUTINE_GRANT = re`["'](?:Grep|Glob|Bash\((?:(?:npm|pnpm|yarn|bun|cargo|go|make|dotnet)(?: run)? (?:test|lint|build|check|typecheck|format|fmt|vet)|pytest|tsc|ls|git (?:status|diff|log|show))(?:[: ]\*)?\))["']`;
-/** A list that grants nothing but named checks and read-only commands is the narrow way to do it. */
+/** An allow-list of only named checks and read-only commands is safe, and is not flagged. */
 const NOT_ALL_ROUTINE = re`(?!: ?\[(?:\s{0,4}${ROUTINE_GRANT},?){0,20}\s{0,4}\])`;
 
 export const safetyRules: RiskRule[] = [
