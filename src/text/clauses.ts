@@ -39,7 +39,7 @@ const CHATTER =
   /^(?:[\s!-&(-/:-?{-~，。]+|(?:ok(?:ay)?|yes|yeah|yep|no(?=\s*[,.!])|now|also|and|then|but|so|just|great|good|cool|sure|again|please|pls|let'?s|ugh|i (?:already )?(?:told you|said)(?: to)?|go ahead and|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b|好的|请|麻烦|帮我)+/i;
 /** What else may come before the verb of an order. */
 const LEAD_IN = new RegExp(
-  `^(?:${CHATTER.source.slice(4, -2)}|['[-\`]+|(?:no|first|always|never|don'?t|do not|stop(?=\\s+\\w+ing)|you (?:forgot|need)(?: to)?|why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not)|forget to|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?)\\b)+`,
+  `^(?:${CHATTER.source.slice(4, -2)}|['[-\`]+|(?:no|we(?= use| always| never)|first|always|never|don'?t|do not|stop(?=\\s+\\w+ing)|you (?:forgot|need)(?: to)?|why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not)|forget to|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?)\\b)+`,
   'i',
 );
 const PLAIN_VERB = /^(?:use|using|make|get|go|do|think|用|使用|帮|请|把|先|不要|别)$/;

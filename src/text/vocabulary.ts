@@ -9,7 +9,7 @@ having he her here hey him his hm hmm how however i ie if im in instead into is 
 making may maybe me might more most much must my need needed needs never no nope nor not now of off oh ok okay on once one ones only
 onto or other others our out over per please pls probably quite rather re really s same she should shouldn so some something sorry
 still such sure t than thank thanks that thats the their them then there these they thing things think this those though through
-to too under unless until up upon us use used uses using ve very via want wanted wants was wasn way we well were what whats when
+to told too under unless until up upon us use used uses using ve very via want wanted wants was wasn way we well were what whats when
 whenever where whether which while who why will with within without won would wouldn yeah yep yes yet you your yourself
 el la los las de del en un una y que con por para se es cada siempre usa usar le les des du et une pour avec toujours utilise
 utiliser der die das den dem und mit für im zu ein eine immer alle bitte verwende verwenden benutze nutze o os em sempre il di

@@ -33,10 +33,15 @@ export function eachKey(turn: Pick<StoredTurn, 'sentences' | 'actions'>, weigh: 
   const length = sentences.reduce((sum, { terms }) => sum + terms.length, 0);
   const brevity = length ** LENGTH_EXPONENT;
   for (const [index, sentence] of sentences.entries()) {
+    // "Use pnpm, not npm" asks for one word too.
+    const wanted = sentence.terms.length - sentence.clauses.reduce((sum, { negated }) => sum + negated.length, 0);
+    const word = sentence.clauses.find(({ isOrder }) => isOrder)?.terms[0];
+    if (word && (sentence.terms.length === 1 || (wanted === 1 && word === sentence.terms[0])) && !isEveryday(word))
+      onKey(word, '', index, brevity);
     for (const { terms, isOrder } of joinShort(sentence.clauses)) {
       const scale = (brevity * (isOrder ? 1 : NOT_AN_ORDER)) / terms.reduce((sum, term) => sum + weigh(term), 0);
       for (const [at, a] of terms.entries()) {
-        if (sentence.terms.length === 1 && isOrder && !isEveryday(a)) onKey(a, '', index, brevity);
+        
         for (const b of terms.slice(at + 1, at + 1 + PAIR_SPAN)) {
           if (a === b || (isEveryday(a) && isEveryday(b))) continue;
           if (a < b) onKey(a, b, index, scale * (weigh(a) + weigh(b)));
