@@ -39,13 +39,17 @@ const SESSIONS = [
 const commandsAround = (request, topic, number) => ({
   pnpm: [[`npm install ${topic}-kit`], [`pnpm add ${topic}-kit`]],
   pr: [
-    ['pnpm lint'],
-    [`git commit -am "${request}"`, `git push -u origin ${topic}`, 'gh pr create --draft --fill'],
-  ],
+    [],
+    ['pnpm lint', `git commit -am "${request}"`, `git push -u origin ${topic}`, 'gh pr create --draft --fill']],
   lint: [[`git commit -am "${request}"`, 'git push'], ['pnpm lint']],
   comments: [
     [],
-    [`gh pr view ${number} --comments`, 'pnpm lint', 'git push', `gh pr comment ${number} --body "Fixed in ${topic}.ts"`],
+    [
+      `gh pr view ${number} --comments`,
+      'pnpm lint',
+      'git push',
+      `gh pr comment ${number} --body "Fixed in ${topic}.ts"`,
+    ],
   ],
 });
 

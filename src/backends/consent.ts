@@ -15,6 +15,7 @@ export interface ConsentOptions {
 
 const INSTRUCTIONS_NOTICE =
   'With them go the few lines of your instructions (CLAUDE.md, AGENTS.md, rules, skill descriptions and agent memory) that come nearest, unless "send_instructions" is false.';
+const EMBEDDED_TURNS = `${EMBEDDINGS} of turns`;
 const AGENT_NAMES: Record<string, string> = { claude_code: 'Claude Code', codex: 'Codex' };
 
 /** The user's answers, as one pass knows and extends them. */
@@ -59,14 +60,16 @@ export class Consent {
     writeConsent(paths, answers, 'instructions');
   }
 
-  /** The embeddings endpoint is a route like any other, with an answer of its own. */
-  async forEmbeddings(destination: string): Promise<boolean> {
+  /** The embeddings endpoint is a route like any other. Whoever agreed to send it lessons alone is asked about their turns. */
+  async forEmbeddings(destination: string): Promise<{ lessons: boolean; turns: boolean }> {
     const notice = [
-      `The lessons mined from all your agents' sessions will be sent, ${this.workspace.config.redact_secrets ? 'redacted' : 'NOT redacted'}, to ${destination}, to find repeats.`,
+      `Short requests that you typed to any of your agents, and the lessons mined from them, will be sent, ${this.workspace.config.redact_secrets ? 'redacted' : 'NOT redacted'}, to ${destination}, to find repeats.`,
       'That counts against max_tokens_per_run and max_usd_per_day. With "embeddings": null, they are compared on this machine.',
     ];
-    if (isOpen(this.answers[EMBEDDINGS], this.options)) await this.ask([EMBEDDINGS], notice.join('\n'));
-    return this.answers[EMBEDDINGS] !== 'declined';
+    const isAllowed = (key: string): boolean => this.answers[key] !== 'declined';
+    const open = [EMBEDDINGS, EMBEDDED_TURNS].filter((key) => isOpen(this.answers[key], this.options));
+    if (open.length > 0 && isAllowed(EMBEDDINGS)) await this.ask(open, notice.join('\n'));
+    return { lessons: isAllowed(EMBEDDINGS), turns: isAllowed(EMBEDDINGS) && isAllowed(EMBEDDED_TURNS) };
   }
 
   private async ask(backends: string[], notice: string): Promise<void> {

@@ -19,8 +19,9 @@ import { aboutToSurface } from '../score/surface.js';
 import type { Spend } from '../store/ledger.js';
 import type { Store } from '../store/store.js';
 import { countBacklog, routesWithWork } from './backlog.js';
+import { embedCandidates, embedTurns } from './embed.js';
 import type { Routing } from './vet.js';
-import { askJudge, embedCandidates, routesToJudge } from './vet.js';
+import { askJudge, routesToJudge } from './vet.js';
 
 /** With fewer calls than this, each is worth more to mining than to the judge. */
 const MIN_CALLS_TO_RESERVE = 4;
@@ -51,6 +52,7 @@ export async function mineBacklog(
 ): Promise<Mining> {
   const started = workspace.host.now();
   const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
+  const early = await embedTurns(gate, plan.consent);
   const routing = await openRoutes(gate, plan, options);
   const byRules = await mineWithRules(routing.routes, gate);
   const byModels = await mineWithinBudget(gate, routing, options);
@@ -64,7 +66,8 @@ export async function mineBacklog(
   await holdWritten(store, workspace);
   const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
-  const { folded, problems } = hasNews ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: [] };
+  const { folded, problems } =
+    hasNews && early.length === 0 ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: early };
   return {
     ...byModels,
     mined: byRules.mined + byModels.mined,

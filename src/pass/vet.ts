@@ -1,12 +1,9 @@
-// Between mining and the queue: merging by embeddings, then the judge. Neither can fail a pass.
+// The judge, between mining and the queue. It cannot fail a pass.
 
-import { resolve } from 'node:path';
 import { currentOutage } from '../backends/breaker.js';
-import type { Consent } from '../backends/consent.js';
 import type { Gate } from '../backends/gate.js';
 import type { Lane } from '../backends/lane.js';
 import type { ModelRoute, Route } from '../backends/routes.js';
-import { expandHome } from '../config/paths.js';
 import { materialOf } from '../model/material.js';
 import type { WhyNotJudged } from '../score/surface.js';
 import { aboutToSurface, awaitsJudge } from '../score/surface.js';
@@ -16,20 +13,6 @@ export function routesToJudge<R extends Route>(gate: Gate, routes: R[]): R[] {
   const { config } = gate.workspace;
   const waiting = config.model_judge ? aboutToSurface(gate.store, config).filter(awaitsJudge).map(materialOf) : [];
   return routes.filter((route) => waiting.some((material) => gate.allows(route, material)));
-}
-
-export async function embedCandidates(gate: Gate, consent: Consent): Promise<{ folded: number; problems: string[] }> {
-  const { config, host, paths } = gate.workspace;
-  const nothing = { folded: 0, problems: [] };
-  if (!config.embeddings || gate.signal?.aborted) return nothing;
-  const { createEmbedder } = await import('../backends/http/embedder.js');
-  const { access_token_file: file } = config.embeddings;
-  const embedder = createEmbedder(
-    { ...config.embeddings, ...(file && { access_token_file: resolve(paths.home, expandHome(file, host)) }) },
-    host.env,
-  );
-  if (!(await consent.forEmbeddings(embedder.destination))) return nothing;
-  return (await import('../mine/embed/merge.js')).mergeByEmbedding(embedder, gate);
 }
 
 export async function askJudge(

@@ -19,6 +19,8 @@ interface Meta {
   turns_grouped: number;
   /** The themes have changed since their candidates were last brought up to date. */
   themes_changed: boolean;
+  /** The endpoint and model that the stored senses came from. */
+  sense_model: string;
   /** The `TERMS_VERSION` of the stored terms. */
   terms_version: number;
   /** The `min_occurrences` of the last search for sequences, while its results stand. A trigger removes it too. */

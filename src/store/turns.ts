@@ -12,6 +12,8 @@ export interface StoredTurn {
   sentences: string;
   /** The names of the commands that followed, one a line. */
   actions: string;
+  /** The sense of each sentence, between spaces, if it was embedded. */
+  senses?: string | null;
 }
 
 interface UnreadTurn {
@@ -42,7 +44,8 @@ export function saveTurn(store: Store, { seq, sentences, actions }: StoredTurn):
 
 /** All turns, grouped by session. */
 export function listTurns(store: Store): StoredTurn[] {
-  const query = "SELECT seq, session, sentences, actions FROM turns WHERE sentences != '' ORDER BY session, seq";
+  const query =
+    "SELECT seq, session, sentences, actions, senses FROM turns WHERE sentences != '' ORDER BY session, seq";
   return store.sql<StoredTurn>(query).all();
 }
 

@@ -31,7 +31,8 @@ interface Entry {
 
 interface Folded {
   folded: number;
-  problems: string[];
+  /** Why it stopped, if the endpoint failed. */
+  failure?: string;
 }
 
 export async function mergeByEmbedding(embedder: Embedder, gate: Gate): Promise<Folded> {
@@ -43,7 +44,7 @@ export async function mergeByEmbedding(embedder: Embedder, gate: Gate): Promise<
   const entries = listEntries(embedder, gate);
   // The known ones go first, so that a newcomer is never compared with only some of them.
   const missing = entries.filter((entry) => !entry.vector);
-  const outcome: Folded = { folded: 0, problems: [] };
+  const outcome: Folded = { folded: 0 };
   if (entries.length < 2 || !missing.some(({ candidate }) => isNewcomer(candidate))) return outcome;
 
   for (let request = 0; request < MAX_REQUESTS && missing.length > 0 && !signal?.aborted; request += 1) {
@@ -56,10 +57,7 @@ export async function mergeByEmbedding(embedder: Embedder, gate: Gate): Promise<
         entry.vector = vector;
       }
     });
-    if (sent.status === 'failed' && !signal?.aborted)
-      outcome.problems.push(
-        `Repeats were found by their words alone, since the embeddings endpoint failed (${sent.call.error.message}). Check "embeddings" in config.json.`,
-      );
+    if (sent.status === 'failed') outcome.failure = sent.call.error.message;
     if (sent.status !== 'ok') break;
   }
   return outcome;

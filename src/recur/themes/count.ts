@@ -3,7 +3,7 @@
 import type { Member } from '../../store/themes.js';
 import type { StoredTurn } from '../../store/turns.js';
 import { isEveryday } from '../../text/terms.js';
-import { ACTION, digestOfKey, eachKey, keyOf, type Weigh } from './keys.js';
+import { ACTION, digestOfKey, eachKey, keyOf, SENSE, type Weigh } from './keys.js';
 
 export const MIN_SESSIONS = 3;
 const SHORTLIST = 200;
@@ -17,7 +17,8 @@ export interface Occurrence extends Member {
 
 export interface Key {
   digest: string;
-  kind: 'pair' | 'word' | 'action';
+  /** A hint is an action or a sense. */
+  kind: 'pair' | 'word' | 'hint';
   /** One for each turn. */
   occurrences: Occurrence[];
 }
@@ -80,7 +81,7 @@ export function findKeys(turns: StoredTurn[], weigh: Weigh, pinned: ReadonlySet<
   for (const [place, [key]] of recurring.entries()) {
     if (place >= SHORTLIST && (pinned.size === 0 || !pinned.has(digestOfKey(key)))) continue;
     const [a = '', b = ''] = key.split('\t');
-    chosen.set(key, { digest: digestOfKey(key), kind: a === ACTION ? 'action' : b ? 'pair' : 'word', occurrences: [] });
+    chosen.set(key, { digest: digestOfKey(key), kind: a === ACTION || a === SENSE ? 'hint' : b ? 'pair' : 'word', occurrences: [] });
     buckets[bucketOf(a, b)] = 1;
   }
   visit((source, a, b, sentence, clarity) => {

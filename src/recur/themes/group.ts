@@ -53,10 +53,10 @@ export function groupTurns(turns: StoredTurn[], pinned: ReadonlyMap<string, stri
   const clusters: Cluster[] = [];
   for (const { key, id, cluster } of waiting) {
     const cover = id ? undefined : clusters.find((other) => covers(other, cluster));
-    // The few turns of an action that its theme lacks are the same request in other words, or in another language.
+    // The few turns of a hint that its theme lacks are the same request in other words, or in another language.
     const home = id
       ? clusters.find((other) => other.id === id)
-      : (nearest(cluster, clusters) ?? (key.kind === 'action' ? cover : undefined));
+      : (nearest(cluster, clusters) ?? (key.kind === 'hint' ? cover : undefined));
     if (home) absorb(home, cluster);
     else if (!cover) clusters.push(id ? { ...cluster, id } : cluster);
   }

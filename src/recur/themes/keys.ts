@@ -1,5 +1,5 @@
-// A theme is marked by keys: two words that stand near each other in a clause, one word that is a whole request, or
-// the command with which the agent answered a short request.
+// A theme is marked by keys: two words that stand near each other in a clause, one word that is a whole request, the
+// command with which the agent answered a short request, or the sense that an embedding model found in a sentence.
 
 import { digest } from '../../model/digest.js';
 import type { StoredTurn } from '../../store/turns.js';
@@ -15,6 +15,8 @@ const LENGTH_EXPONENT = -0.4;
 /** After a longer request, the agent's commands are the means to something else. */
 const MAX_TERMS_FOR_ACTION = 6;
 const ACTION_CLARITY = 0.3;
+/** A small model finds pasted lines alike as readily as requests, so a sense counts for less than shared words. */
+const SENSE_CLARITY = 0.4;
 const DIGEST_CHARS = 10;
 
 /** Stands among the actions of a turn after which the agent edited files. */
@@ -22,13 +24,16 @@ export const EDITED = 'edit';
 /** The first part of an action's key. No term is spelt so. */
 export const ACTION = '$';
 
+/** The first part of a sense's key. */
+export const SENSE = '~';
+
 export type Weigh = (term: string) => number;
 
 /** One place where a key stands. `clarity`, up to 1, is higher the more the turn says this and nothing else. */
 export type OnKey = (first: string, second: string, sentence: number, clarity: number) => void;
 
 /** Two terms come in the order of the alphabet. A key of one word has '' for its second. */
-export function eachKey(turn: Pick<StoredTurn, 'sentences' | 'actions'>, weigh: Weigh, onKey: OnKey): void {
+export function eachKey(turn: Pick<StoredTurn, 'sentences' | 'actions' | 'senses'>, weigh: Weigh, onKey: OnKey): void {
   const sentences = unpackSentences(turn.sentences);
   const length = sentences.reduce((sum, { terms }) => sum + terms.length, 0);
   const brevity = length ** LENGTH_EXPONENT;
@@ -41,7 +46,6 @@ export function eachKey(turn: Pick<StoredTurn, 'sentences' | 'actions'>, weigh: 
     for (const { terms, isOrder } of joinShort(sentence.clauses)) {
       const scale = (brevity * (isOrder ? 1 : NOT_AN_ORDER)) / terms.reduce((sum, term) => sum + weigh(term), 0);
       for (const [at, a] of terms.entries()) {
-        
         for (const b of terms.slice(at + 1, at + 1 + PAIR_SPAN)) {
           if (a === b || (isEveryday(a) && isEveryday(b))) continue;
           if (a < b) onKey(a, b, index, scale * (weigh(a) + weigh(b)));
@@ -50,6 +54,8 @@ export function eachKey(turn: Pick<StoredTurn, 'sentences' | 'actions'>, weigh: 
       }
     }
   }
+  for (const [index, sense] of turn.senses?.split(' ').entries() ?? [])
+    if (sense) onKey(SENSE, sense, index, brevity * SENSE_CLARITY);
   const action = turn.actions.slice(turn.actions.lastIndexOf('\n') + 1);
   if (!action || action === EDITED || length > MAX_TERMS_FOR_ACTION) return;
   const order = sentences.findLastIndex(({ clauses }) =>
