@@ -38,9 +38,7 @@ const SESSIONS = [
 /** What the agent ran before and after each thing was said. */
 const commandsAround = (request, topic, number) => ({
   pnpm: [[`npm install ${topic}-kit`], [`pnpm add ${topic}-kit`]],
-  pr: [
-    [],
-    ['pnpm lint', `git commit -am "${request}"`, `git push -u origin ${topic}`, 'gh pr create --draft --fill']],
+  pr: [[], ['pnpm lint', `git commit -am "${request}"`, `git push -u origin ${topic}`, 'gh pr create --draft --fill']],
   lint: [[`git commit -am "${request}"`, 'git push'], ['pnpm lint']],
   comments: [
     [],

@@ -81,7 +81,11 @@ export function findKeys(turns: StoredTurn[], weigh: Weigh, pinned: ReadonlySet<
   for (const [place, [key]] of recurring.entries()) {
     if (place >= SHORTLIST && (pinned.size === 0 || !pinned.has(digestOfKey(key)))) continue;
     const [a = '', b = ''] = key.split('\t');
-    chosen.set(key, { digest: digestOfKey(key), kind: a === ACTION || a === SENSE ? 'hint' : b ? 'pair' : 'word', occurrences: [] });
+    chosen.set(key, {
+      digest: digestOfKey(key),
+      kind: a === ACTION || a === SENSE ? 'hint' : b ? 'pair' : 'word',
+      occurrences: [],
+    });
     buckets[bucketOf(a, b)] = 1;
   }
   visit((source, a, b, sentence, clarity) => {

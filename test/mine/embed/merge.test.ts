@@ -14,6 +14,9 @@ const chinese = draft({
   body: '通过 pnpm 添加。',
 });
 
+/** The other requests hold the user's turns. */
+const lessonsSent = ({ requests }) => requests.map(({ body }) => body.input).filter(([text]) => text.includes('\n'));
+
 async function twoPasses(second, answer = alike, changes = {}) {
   const server = await startServer(answer);
   const embeddings = { base_url: server.url, model: 'small' };
@@ -31,10 +34,11 @@ test('a repeat in other words merges, at no cost in calls, and an idle pass send
   expect(kept).toMatchObject({ status: 'pending', occurrences: 2 });
   expect(folded).toMatchObject({ status: 'scratch', merged_into: kept.id });
   expect(summary).toMatchObject({ calls: 1, created: 0, merged: 1 });
-  expect(notices.at(-1)).toContain(new URL(server.url).origin);
+  expect(notices.join()).toContain(new URL(server.url).origin);
   expect(machine.journal('usage').at(-1)).toMatchObject({ purpose: 'embed', status: 'ok', tokens: 7 });
+  const paths = server.requests.map(({ path }) => path);
   await machine.pass();
-  expect(server.requests.map(({ path }) => path)).toEqual(['/v1/embeddings']);
+  expect([new Set(paths), server.requests.length]).toEqual([new Set(['/v1/embeddings']), paths.length]);
 });
 
 test('a later repeat of the merged wording reaches the candidate that was kept', async () => {
@@ -49,7 +53,7 @@ test('opposites stay apart however alike their vectors, and known text is not em
   expect(machine.journal('pending').map(({ conflicts }) => conflicts.length)).toEqual([1, 1]);
   machine.useModel([chinese]).correct('so, use pnpm');
   await machine.pass();
-  expect(server.requests.map(({ body }) => body.input.length)).toEqual([2, 1]);
+  expect(lessonsSent(server).map(({ length }) => length)).toEqual([2, 1]);
 });
 
 test.each([
@@ -63,9 +67,9 @@ test.each([
 });
 
 test('an excluded project’s lesson is not sent, and a pattern added since is applied', async () => {
-  expect((await twoPasses(chinese, alike, { exclude_projects: ['first'] })).server.requests).toEqual([]);
+  expect(lessonsSent((await twoPasses(chinese, alike, { exclude_projects: ['first'] })).server)).toEqual([]);
   const { server } = await twoPasses(chinese, alike, { redact_patterns: ['whenever'] });
-  expect(server.requests[0].body.input.join()).toMatch(/^(?!.*whenever)Install packages/s);
+  expect(lessonsSent(server).join()).toMatch(/^(?!.*whenever)Install packages/s);
 });
 
 test('the endpoint needs the acknowledgement, and a refusal is kept', async () => {
