@@ -2,7 +2,7 @@
 
 import { execSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
@@ -23,6 +23,20 @@ const ON_EVERY_START = [
   'porter2',
   'which',
 ];
+/** Few hook events import these, so they go in a file of their own that the other events need not read. */
+const RARE_IN_HOOKS = ['adapters/index.js', 'src/tail/discover.js', 'src/hooks/private-rules.js'];
+const LEAN = {
+  name: 'lean hook',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
+      const file = resolve(resolveDir, path);
+      if (kind === 'dynamic-import' && RARE_IN_HOOKS.some((rare) => resolve(rare) === file))
+        return { path: './hook-rare.js', external: true };
+      // jsonc-parser's formatter fills tables as it loads, and no hook formats anything.
+      return /jsonc-parser.*\b(?:format|edit)$/.test(file) ? { path: `${file}.js`, sideEffects: false } : undefined;
+    });
+  },
+};
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await generate();
@@ -51,7 +65,9 @@ async function buildCommand() {
   await buildCached('pass', { ...compact, entryPoints: ['src/cli/bare-pass.ts'] });
   // Reading the whole command and its cache would take longer than all that a hook does.
   const hook = "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));";
-  await buildCached('hook', { ...options, stdin: { contents: hook, resolveDir: '.' }, minify: true });
+  await buildCached('hook', { ...options, stdin: { contents: hook, resolveDir: '.' }, minify: true, plugins: [LEAN] });
+  const rare = RARE_IN_HOOKS.map((path) => `export * from './${path}';`).join('');
+  await build({ ...options, stdin: { contents: rare, resolveDir: '.' }, minify: true, outfile: 'dist/hook-rare.js' });
   write('dist/package.json', '{ "type": "commonjs" }\n');
   copyFileSync('scripts/launcher.cjs', 'dist/cli.js');
   chmodSync('dist/cli.js', 0o755);

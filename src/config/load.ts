@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { type Config, validateConfig } from '../../state/generated/config.js';
 import { messageOf, UsageError } from '../model/errors.js';
@@ -108,6 +107,7 @@ function checkExpressions(config: Config): void {
   }
   if (config.schedule === null) return;
   // Loaded only when needed, since every command pays for what this module imports.
+  const { createRequire } = process.getBuiltinModule('node:module');
   const cron: typeof import('node-cron') = createRequire(import.meta.url)('node-cron');
   if (!cron.validate(config.schedule)) {
     throw new UsageError(`"schedule" must be a cron expression such as "0 */2 * * *", and is "${config.schedule}".`);

@@ -2,6 +2,7 @@
 
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stem as stemEnglish } from 'porter2';
+import { memoize } from '../model/memoize.js';
 import { EVERYDAY_WORDS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
 
 /** Raise it when the terms of any text change. Whatever was stored of them is then worked out again. */
@@ -16,14 +17,14 @@ const UNSPACED = '\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3';
 const LETTERS = 'a-z0-9\u00df-\u00f6\u00f8-\u02af\u0300-\u060b\u0620-\u0963\u0966-\u0dff\u10a0-\u10ff\u1e00-\u1fff';
 const RUN = new RegExp(`[${UNSPACED}]+|[${LETTERS}]+`, 'g');
 
-const stops = new Set(STOP_WORDS.split(/\s+/));
-const synonyms = new Map(
-  SYNONYMS.split('\n').flatMap((line) =>
-    line.split(' ').map((word, _, [first = word]): [string, string] => [word, first]),
-  ),
+// The word lists are read on first use, since the hooks around a tool call load this file and need none of them.
+const listOf = memoize((words: string) => new Set(words.split(/\s+/)));
+const everydayTerms = memoize(
+  (isWhole: boolean) =>
+    new Set(termsOf(isWhole ? EVERYDAY_WORDS : EVERYDAY_WORDS.replace(new RegExp(`[${UNSPACED}]+`, 'g'), ''))),
 );
+let synonyms: Map<string, string> | undefined;
 const known = new Map<string, string>();
-const everyday: { spaced?: Set<string>; unspaced?: Set<string> } = {};
 let segmenter: Intl.Segmenter | undefined;
 
 /** In order and with repeats: lower case, stemmed, and without stop words. */
@@ -42,17 +43,15 @@ export function termOf(word: string): string {
   let term = known.get(word);
   if (term === undefined) {
     if (known.size >= MAX_REMEMBERED) known.clear();
-    term = stops.has(word) ? '' : stemOf(plainFormOf(word));
+    term = listOf(STOP_WORDS).has(word) ? '' : stemOf(plainFormOf(word));
     known.set(word, term);
   }
   return term;
 }
 
 export function isEveryday(term: string): boolean {
-  if (isUnspaced(term)) return (everyday.unspaced ??= new Set(termsOf(EVERYDAY_WORDS))).has(term);
-  // Without the unspaced words, so that an English prompt does not wait for their dictionary to load.
-  everyday.spaced ??= new Set(termsOf(EVERYDAY_WORDS.replace(new RegExp(`[${UNSPACED}]+`, 'g'), '')));
-  return everyday.spaced.has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
+  // A spaced term is looked up without the unspaced words, whose dictionary is slow to load.
+  return everydayTerms(isUnspaced(term)).has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
 }
 
 /** The terms that tell one lesson from another. */
@@ -74,13 +73,18 @@ function splitUnspaced(run: string): string[] {
 }
 
 function plainFormOf(word: string): string {
+  synonyms ??= new Map(
+    SYNONYMS.split('\n').flatMap((line) =>
+      line.split(' ').map((each, _, [first = each]): [string, string] => [each, first]),
+    ),
+  );
   const bases = [
     word,
     word.replace(/(?:s|ed|ing)$/, ''),
     word.replace(/(?:ed|ing)$/, 'e'),
     word.replace(/ie[sd]$/, 'y'),
   ];
-  return bases.map((base) => synonyms.get(base)).find(Boolean) ?? word;
+  return bases.map((base) => synonyms?.get(base)).find(Boolean) ?? word;
 }
 
 function stemOf(word: string): string {
