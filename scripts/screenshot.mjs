@@ -1,10 +1,8 @@
-// Takes the README's picture: the Repeats screen, filled from the bundled sample. It needs a build, and Chromium on PATH.
+// Takes the README's picture: the Repeats screen, filled from the sample home. It needs a build, and Chromium on PATH.
 //   node scripts/screenshot.mjs
 
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { execaNode } from 'execa';
@@ -19,13 +17,10 @@ const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
 if (!executablePath) throw new Error('There is no Chromium on PATH.');
 
 // A home and an environment of its own, so that none of your sessions can get into the picture.
-const home = mkdtempSync(join(tmpdir(), 'skillmine-picture-'));
+const { stdout: home } = await execaNode(inRepository('examples/sample-home.mjs'));
 const env = { HOME: home, USERPROFILE: home, PATH: process.env.PATH };
 const skillmine = (...args) => execaNode(inRepository('dist/cli.js'), args, { env, extendEnv: false, ipc: false });
-const config = { jsonl_dirs: [inRepository('sample')], mining_backend: 'rules', settle_minutes: 0, notify: false };
 try {
-  mkdirSync(join(home, '.skillmine'));
-  writeFileSync(join(home, '.skillmine/config.json'), JSON.stringify(config));
   await skillmine();
   const ui = skillmine('ui', '--no-open', '--port', '0');
   try {
@@ -41,7 +36,8 @@ try {
 }
 
 async function photograph(url) {
-  const browser = await chromium.launch({ executablePath, env });
+  // Grey text edges make a smaller file than coloured ones.
+  const browser = await chromium.launch({ executablePath, env, args: ['--disable-lcd-text'] });
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, reducedMotion: 'reduce' });
     await page.goto(url);

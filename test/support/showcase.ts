@@ -1,4 +1,4 @@
-// A month of made-up use, for the screenshot and for the tests of the effect and dashboard views.
+// A month of made-up use, for the tests of the effect and dashboard views.
 import { mkdirSync } from 'node:fs';
 import { installCandidate } from '../../src/review/install.js';
 import { rejectCandidate } from '../../src/review/reject.js';
