@@ -36,8 +36,7 @@ try {
 }
 
 async function photograph(url) {
-  // Grey text edges make a smaller file than coloured ones.
-  const browser = await chromium.launch({ executablePath, env, args: ['--disable-lcd-text'] });
+  const browser = await chromium.launch({ executablePath, env });
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, reducedMotion: 'reduce' });
     await page.goto(url);
