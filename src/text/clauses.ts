@@ -80,7 +80,10 @@ export function readSentence(sentence: string): TypedSentence {
       ? {
           text,
           terms,
-          isOrder: isOrder(text),
+          // Lazy, since recall never asks, and compiling its patterns would slow the prompt hook.
+          get isOrder(): boolean {
+            return isOrder(text);
+          },
           isQuestion: QUESTION.test(text),
           negated: turn < 0 ? [] : termsOf(words.slice(turn)),
         }
