@@ -2,9 +2,11 @@
 //   node scripts/freeze-sample.mjs FORMAT FOLDER [CLI]
 // Run it as a format is released, and never again for that format. CLI is by default this checkout's build.
 
+import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import which from 'which';
 import { createHome, fillHome } from '../test/store/samples/fill.mjs';
 import { useFormat2 } from '../test/store/samples/fill-2.mjs';
@@ -17,16 +19,21 @@ if (!/^\d+$/.test(format) || !/(?:^|\/)format-[^/]+\/?$/.test(folder)) {
 }
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sample-')));
 const [home, bin] = [join(scratch, 'user'), join(scratch, 'bin')];
+// In a thread, since this one is blocked while each command runs.
+const embeddings = new Worker(new URL('../test/store/samples/embeddings.mjs', import.meta.url));
 try {
+  const [embeddingsUrl] = await once(embeddings, 'message');
+  const more = Number(format) >= 2 ? (user) => useFormat2({ ...user, embeddingsUrl }) : undefined;
   mkdirSync(bin);
   symlinkSync(process.execPath, join(bin, 'node'));
   symlinkSync(which.sync('git'), join(bin, 'git'));
   createHome(home);
-  fillHome({ home, bin, cli: copyPackage(resolve(cli, '../..')), more: Number(format) >= 2 ? useFormat2 : undefined });
+  fillHome({ home, bin, cli: copyPackage(resolve(cli, '../..')), more });
   rmSync(folder, { recursive: true, force: true });
   freeze(home, folder);
   console.log(`Wrote ${folder}. Run "npm run format", and commit it.`);
 } finally {
+  await embeddings.terminate();
   rmSync(scratch, { recursive: true, force: true });
 }
 

@@ -44,8 +44,9 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     const { machine, installed } = open(sample);
     const journals = JOURNALS.map(({ name }) => join(machine.paths.state, name)).filter((path) => existsSync(path));
     const stored = journals.map((path) => readFileSync(path, 'utf8'));
+    const calls = machine.journal('usage').filter(({ status }) => status === 'ok').length;
     await machine.pass();
-    expect(await machine.status()).toMatchObject({ spend: { total: { calls: 1 } }, problems: [] });
+    expect(await machine.status()).toMatchObject({ spend: { total: { calls } }, problems: [] });
     expect(machine.said()).toContain(UNMINED);
     expect(machine.run('review', 'list').json()).toContainEqual(expect.objectContaining({ name: 'squash-merges' }));
     const lessons = machine.run('lessons', 'list').json();

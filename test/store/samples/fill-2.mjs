@@ -7,8 +7,18 @@ import { write } from './fill.mjs';
 export const FORGOTTEN = 'Project Falcon';
 export const ONLY_IN_HISTORY = 'Update the screenshots in the user guide';
 
+/** `user` is what `fillHome` hands on, with the address of an embeddings endpoint. */
 export function useFormat2(user) {
-  for (const step of [addLessons, decideOnRepeats, arrangeProjects, earnProposals, takeCatalog, forget, useHooks])
+  for (const step of [
+    addLessons,
+    decideOnRepeats,
+    arrangeProjects,
+    earnProposals,
+    takeCatalog,
+    embed,
+    forget,
+    useHooks,
+  ])
     step(user);
 }
 
@@ -80,6 +90,12 @@ function takeCatalog({ run, home }) {
   const [{ id }] = JSON.parse(run(['import', catalog, '--json'])).queued;
   run(['review', 'install', id]);
   rmSync(catalog, { recursive: true });
+}
+
+function embed({ run, configure, embeddingsUrl }) {
+  configure({ mining_backend: 'rules', embeddings: { base_url: embeddingsUrl, model: 'digests' } });
+  run([]);
+  configure({ max_calls_per_run: 0 });
 }
 
 function forget({ run, say }) {

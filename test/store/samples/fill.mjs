@@ -75,7 +75,7 @@ export function fillHome({ home, bin, cli, more }) {
   run(['lessons', 'archive', 'vpn-first']);
 
   configure({ max_calls_per_run: 0 });
-  more?.({ run, say, sayIn, home });
+  more?.({ run, say, sayIn, configure, home });
   say(UNMINED);
   run([]);
   // Agents delete their transcripts. What was not mined yet is then in the index alone.
