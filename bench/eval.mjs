@@ -1,4 +1,4 @@
-// docs/scoring.md describes both modes.
+// docs/benchmarks.md describes both modes.
 import { parseArgs } from 'node:util';
 
 const USAGE = `npm run eval -- [--embeddings URL --model NAME [--min-similarity N]] [--errors]

@@ -68,3 +68,45 @@ export function writeHistory(root, files, bytesEach, bulk) {
   for (let file = 0; file < files; file += 1) writeSession(root, `project-${file % 50}/${file}.jsonl`, bytesEach, bulk);
   return root;
 }
+
+const REQUESTS = [
+  ['address the PR comments', 'gh pr view --comments'],
+  ['commit, push and open a draft PR', 'gh pr create --draft'],
+  ['merge from the parent branch', 'git merge origin/main'],
+  ['lint is failing again', 'npm run lint'],
+];
+const VERBS = ['add', 'rename', 'remove', 'cache', 'explain', 'test', 'split', 'speed up'];
+export const TURNS_PER_SESSION = 10;
+
+/** A session of short tasks. One turn in five is a repeat, and the others have words as unevenly common as real ones. */
+export function writeTalk(root, number) {
+  let seed = number + 1;
+  const random = () => {
+    seed = (Math.imul(seed, 1103515245) + 12345) >>> 0;
+    return seed / 2 ** 32;
+  };
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const word = () =>
+    Math.floor(20_000 ** random())
+      .toString()
+      .replace(/\d/g, (digit) => `${'bdfgklmprt'[digit]}o`);
+  const words = (most) => Array.from({ length: 2 + random() * most }, word).join(' ');
+  const [sessionId, lines] = [randomUUID(), []];
+  const add = (type, content) => {
+    const timestamp = new Date(Date.UTC(2025, 0, 1, number, lines.length)).toISOString();
+    const place = { cwd: `/work/project-${number % 20}`, sessionId, uuid: randomUUID(), timestamp };
+    lines.push(JSON.stringify({ type, ...place, message: { role: type, content } }));
+  };
+  for (let at = 0; at < TURNS_PER_SESSION; at += 1) {
+    const [request, command] =
+      random() < 0.2 ? pick(REQUESTS) : [`${pick(VERBS)} the ${words(6)}. It is ${words(20)}`, 'npm test'];
+    const id = randomUUID();
+    add('user', request);
+    add('assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command } }]);
+    add('user', [{ type: 'tool_result', tool_use_id: id, content: 'ok' }]);
+    add('assistant', [{ type: 'text', text: `Done: ${words(20)}` }]);
+  }
+  const path = join(root, 'claude', 'projects', `project-${number % 20}`, `${sessionId}.jsonl`);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${lines.join('\n')}\n`);
+}

@@ -43,8 +43,8 @@ export function seconds(args, env = {}) {
 }
 
 /** One pass: its time, its peak memory, and the bytes that it read of the file that `env.COUNT_READS` names. */
-export function pass(env) {
-  return { seconds: seconds(['-r', PROBE, CLI], env), ...JSON.parse(readFileSync(`${PROBE}.json`, 'utf8')) };
+export function pass(env, ...args) {
+  return { seconds: seconds(['-r', PROBE, CLI, ...args], env), ...JSON.parse(readFileSync(`${PROBE}.json`, 'utf8')) };
 }
 
 /** The command's median time as a multiple of `node -e 0`, the two run in turn. */

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { turn, writeHistory, writeSession } from './history.mjs';
+import { TURNS_PER_SESSION, turn, writeHistory, writeSession, writeTalk } from './history.mjs';
 import { CLI, folder, median, pass, seconds, startUps, user } from './measure.mjs';
 
 const MB = 1e6;
@@ -39,6 +39,34 @@ const CASES = {
       `${(took / tenth.seconds).toFixed(1)}x the time; ${mib(tenth)} for the tenth`,
       '11x',
     );
+  },
+
+  themes() {
+    const [small, large] = [5000, 50_000].map((turns) => {
+      const [history, sessions] = [folder(), turns / TURNS_PER_SESSION];
+      for (let number = 0; number < sessions; number += 1) writeTalk(history, number);
+      const config = { mining_backend: 'rules', settle_minutes: 0, notify: false };
+      const env = user(history, config);
+      return { history, sessions, env, repeats: pass(user(history, config), 'repeats'), first: pass(env) };
+    });
+    for (const [name, what] of [
+      ['repeats', 'First "repeats"'],
+      ['first', 'First pass'],
+    ]) {
+      const [few, many] = [small[name].seconds, large[name].seconds];
+      const figure = `${(many / few).toFixed(1)}x (${few.toFixed(1)} s, ${many.toFixed(1)} s), ${mib(large[name])}`;
+      report(`${what}, 50,000 turns against 5,000`, figure, '12x, 300 MiB');
+    }
+    const { history, sessions, env } = large;
+    for (const [at, title] of ['Merge from the parent branch', 'Address the PR comments'].entries()) {
+      const edits = join(env.HOME, 'lesson.json');
+      writeFileSync(edits, JSON.stringify({ name: `lesson-${at}`, title, body: `${title} when asked.` }));
+      seconds([CLI, 'lessons', 'add', '--edits', edits, '--as', 'memory'], env);
+      writeTalk(history, sessions + at);
+      const next = pass(env);
+      const figure = `${(next.seconds / large.repeats.seconds).toFixed(2)} of a first read (${next.seconds.toFixed(1)} s), ${mib(next)}`;
+      report(`Pass after one session and lesson ${at + 1}`, figure, '0.25');
+    }
   },
 
   large() {

@@ -100,7 +100,7 @@ function draftOf(store: Store, { label, sample, quality }: Theme): Draft {
   const placeholders = [...new Set(steps.join(' ').match(PLACEHOLDER))].map((name) => `\`${name}\``);
   const title = capitalize(label);
   const body = [
-    /[?？…]$/.test(title) ? title : `${title}.`,
+    steps.length === 0 && (/[?？…]$/.test(title) ? title : `${title}.`),
     steps.length > 0 && `The usual steps are these. Stop if one fails.\n\n\`\`\`sh\n${steps.join('\n')}\n\`\`\``,
     placeholders.length > 0 && `Fill in ${placeholders.join(', ')} each time.`,
   ];
