@@ -75,7 +75,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   const nearest = new Map<string, number>();
   for (const [a, b, share] of overlaps) for (const id of [a, b]) nearest.set(id, Math.max(share, nearest.get(id) ?? 0));
 
-  const remedies = records.flatMap((record) => offerRemedy(store, workspace, record));
+  const remedies = records.flatMap((record) => offerRemedy(workspace, record));
   const isCorrected = ({ proposal }: Offer): boolean => proposal.basis.length > 1;
   return [
     ...offerRewordings(store, workspace),

@@ -1,8 +1,6 @@
 // What to offer for a lesson that is never loaded, or still corrected.
 
-import type { Evidence } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Observation } from '../../state/generated/observation.js';
 import type { Proposal, ProposalItem } from '../../state/generated/proposal.js';
 import { FORMS } from '../forms/table.js';
 import { digest } from '../model/digest.js';
@@ -10,25 +8,22 @@ import { sessionKey } from '../model/session-key.js';
 import type { Workspace } from '../model/workspace.js';
 import { targetOf } from '../review/proposal-target.js';
 import { suitsRule } from '../review/suggest.js';
-import { getSaid } from '../store/activity.js';
-import { getCandidate } from '../store/candidates.js';
-import type { Store } from '../store/store.js';
-import { ends, excerpt } from '../text/cut.js';
+import { excerpt } from '../text/cut.js';
 import { termsOf } from '../text/terms.js';
-import { sourceOf } from '../track/corrections.js';
 import type { TrackRecord } from '../track/records.js';
 import { correctionsSince, judgeRecord } from '../track/verdict.js';
 import type { Offer } from './offer.js';
 
 const MAX_DESCRIPTION_CHARS = 1024;
 const MAX_KEYWORDS = 6;
-const QUOTE_CHARS = 240;
-const REMINDER = 'This rule has been missed before. Check your work against it before you finish.';
+const TRIGGER_CHARS = 240;
+
+const REMINDER = 'This has been missed before. Check your work against it before you finish.';
 const CODE_SPAN = /(?<!`)`([^`\n<]{2,40})[^`\n]*`(?!`)/g;
 
-type Remedy = Pick<Offer, 'title' | 'evidence'> & { kind: Proposal['kind']; item: Omit<ProposalItem, 'target'> };
+type Remedy = Pick<Offer, 'title'> & { kind: Proposal['kind']; item: Omit<ProposalItem, 'target'> };
 
-export function offerRemedy(store: Store, workspace: Workspace, record: TrackRecord): Offer[] {
+export function offerRemedy(workspace: Workspace, record: TrackRecord): Offer[] {
   const { lesson, revised, loads, recalls } = record;
   const { verdict, reason } = judgeRecord(record, workspace.host.now());
   const isCorrected = verdict === 'still corrected';
@@ -39,7 +34,7 @@ export function offerRemedy(store: Store, workspace: Workspace, record: TrackRec
   const read = new Set([...loads, ...recalls].map(sessionKey));
   const wasUnread = FORMS[lesson.form].load !== 'session' && !corrections.some((each) => read.has(sessionKey(each)));
   const toBeRead = wasUnread ? (makeRule(lesson) ?? sharpen(lesson)) : null;
-  const remedy = toBeRead ?? (isCorrected ? patch(store, lesson, corrections) : null);
+  const remedy = toBeRead ?? (isCorrected ? remind(lesson) : null);
   if (!remedy) return [];
   const { kind, item, ...rest } = remedy;
   const proposal: Proposal = {
@@ -73,7 +68,7 @@ function sharpen({ name, form, description, trigger, body, tags, files }: Lesson
     for (const term of terms) known.add(term);
     return terms.length > 0;
   };
-  const situation = excerpt(trigger, QUOTE_CHARS).replace(/^(?:use )?when(?:ever)?:? |\.$/gi, '');
+  const situation = excerpt(trigger, TRIGGER_CHARS).replace(/^(?:use )?when(?:ever)?:? |\.$/gi, '');
   const opening = isNews(situation) ? `Use when: ${situation}.` : '';
   const spans = [...body.matchAll(CODE_SPAN)].map(([, code = '']) => code.trim());
   const keywords = [...spans, ...tags].filter(isNews).slice(0, MAX_KEYWORDS);
@@ -84,46 +79,10 @@ function sharpen({ name, form, description, trigger, body, tags, files }: Lesson
   return { kind: 'describe', title, item: { field: 'description', removed: description, added } };
 }
 
-/** Adds the latest case that the lesson lacks, in the user's own words. A rule is read in every session, so it gets no case. */
-function patch(store: Store, { id, name, form, body }: Lesson, corrections: Observation[]): Remedy | null {
+/** What the user typed in a hurry is no instruction, so it is left to the reviewer to say more than this. */
+function remind({ name, form, body }: Lesson): Remedy | null {
   // Asking for a command's job in plain words does not mean that its text is wrong.
-  if (form === 'command') return null;
-  if (FORMS[form].load === 'session') {
-    const item = { field: 'body', removed: '', added: REMINDER } as const;
-    return body.includes(REMINDER)
-      ? null
-      : { kind: 'patch', title: `Tell the agent that ${name} keeps being missed`, item };
-  }
-  const quotes = getCandidate(store, id)?.evidence ?? [];
-  for (const { source = '' } of corrections.toReversed()) {
-    const said = getSaid(store, source);
-    const entry = quotes.find((each) => sourceOf(each) === source && each.voice !== 'agent') ?? quoteOf(said);
-    if (!entry) continue;
-    const words = `"${excerpt(entry.quote, QUOTE_CHARS, ends)}"`;
-    const command = said?.command?.includes('`') ? null : said?.command;
-    const added = command
-      ? `- After \`${command}\`, the user had to say again: ${words}`
-      : `- The user had to say again: ${words}`;
-    if (body.includes(added)) continue;
-    const title = `Add to ${name} a case that was corrected again`;
-    return { kind: 'patch', title, item: { field: 'body', removed: '', added }, evidence: [entry] };
-  }
-  return null;
-}
-
-function quoteOf(said: ReturnType<typeof getSaid>): Evidence | null {
-  if (!said?.words) return null;
-  const {
-    id: moment,
-    words: quote,
-    agent,
-    project_path: project,
-    project_id,
-    session,
-    file,
-    offset,
-    time,
-    origin,
-  } = said;
-  return { quote, agent, project, session_id: session, file, offset, time, moment, project_id, origin, voice: 'user' };
+  if (form === 'command' || body.includes(REMINDER)) return null;
+  const item = { field: 'body', removed: '', added: REMINDER } as const;
+  return { kind: 'patch', title: `Tell the agent that ${name} keeps being missed`, item };
 }

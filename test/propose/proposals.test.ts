@@ -42,7 +42,7 @@ async function remembered(text, hits = 3, memory = {}) {
 test('a lesson that is still corrected gets one patch, which waits for approval and can be undone', async () => {
   const { tracker, proposal, file } = await corrected();
   const before = read(file);
-  const added = '- After `npm i dayjs`, the user had to say again: "No, pnpm here"';
+  const added = 'This has been missed before. Check your work against it before you finish.';
   expect(proposal.proposal.items).toEqual([{ target: 0, field: 'body', removed: '', added }]);
   const lines = tracker.journal('candidates').length;
   tracker.wait(2);
@@ -85,9 +85,9 @@ test('the proposed text can be edited, and is linted', async () => {
   await expect(tracker.call(installCandidate, proposal.id)).rejects.toMatchObject({ risk: ['pipe-to-shell'] });
 });
 
-test('forgetting a session takes the patch that quotes it', async () => {
+test('a patch holds nothing of the session, and goes when that is forgotten', async () => {
   const { tracker, session } = await corrected();
-  expect(tracker.journal('pending')[0].body).toContain('npm i dayjs');
+  expect(tracker.journal('pending')[0].body).not.toMatch(/dayjs|pnpm here/);
   await tracker.call(forget, { kind: 'session', value: session.id });
   expect(await pending(tracker)).toEqual([]);
   expect(tracker.stored()).not.toContain('npm i dayjs');

@@ -1,4 +1,4 @@
-// Whether two lessons say the same, the opposite, or neither. docs/mining.md has the figures.
+// Whether two lessons say the same, the opposite, or neither. docs/benchmarks.md has the figures.
 import { cosine } from '../likeness.js';
 import { findObstacle, leanAlike, onlyForbids, subjectOf } from './opposition.js';
 import { type LessonText, type Profile, profileOf } from './profile.js';
