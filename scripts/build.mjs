@@ -24,7 +24,13 @@ const ON_EVERY_START = [
   'which',
 ];
 /** Few hook events import these, so they go in a file of their own that the other events need not read. */
-const RARE_IN_HOOKS = ['adapters/index.js', 'src/tail/discover.js', 'src/hooks/private-rules.js'];
+const RARE_IN_HOOKS = [
+  'adapters/index.js',
+  'src/tail/discover.js',
+  'src/hooks/private-rules.js',
+  'src/store/checks.js',
+  'src/store/lesson-tail.js',
+];
 const LEAN = {
   name: 'lean hook',
   setup({ onResolve }) {

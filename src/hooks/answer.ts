@@ -6,7 +6,7 @@ import { FORMS } from '../forms/table.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
 import type { Workspace } from '../model/workspace.js';
 import { exclusionsOf, projectAt } from '../project/known.js';
-import { checksInForce } from '../store/checks.js';
+import { readCopy } from '../store/checks-copy.js';
 import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
@@ -30,7 +30,10 @@ export async function answerHook(
   if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
   if (kind === 'prompt') return answerPrompt(setting, agent, event);
   if (kind === 'stop') nudgeReader(paths);
-  const checks = kind === 'reply' || event.isCutShort ? [] : checksInForce(paths);
+  const checks =
+    kind === 'reply' || event.isCutShort
+      ? []
+      : (readCopy(paths).checks ?? (await import('../store/checks.js')).checksInForce(paths));
   const checked =
     checks.length > 0 ? (await import('./checks.js')).enforceChecks(setting, checks, { agent, dialect }, event) : {};
   return event.tool ? checked : both(checked, (await answerReply(setting, agent, event)) ?? {});

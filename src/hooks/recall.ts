@@ -7,7 +7,7 @@ import type { Shelf } from '../store/shelf.js';
 import type { Sentence } from '../text/clauses.js';
 import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
 import { FITS, fitOf, meaningOf } from '../text/meaning.js';
-import { isEveryday } from '../text/terms.js';
+import { isEveryday, isUnspaced, withoutUnspaced } from '../text/terms.js';
 import { authorOf } from '../text/typed.js';
 import { defuse, withoutContext, wrapContext } from './context.js';
 import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
@@ -109,7 +109,13 @@ function measureFit(
   pasted: Sentence[],
 ): number {
   const { symptom = '' } = memory;
-  const meaning = meaningOf({ titles: [title, name, trigger, symptom, ...tags], details: [description], said });
+  const isSpaced = !sentences.some(({ terms }) => terms.some(isUnspaced));
+  const read = (texts: string[] = []): string[] => (isSpaced ? texts.map(withoutUnspaced) : texts);
+  const meaning = meaningOf({
+    titles: read([title, name, trigger, symptom, ...tags]),
+    details: read([description]),
+    said: read(said),
+  });
   // A pasted error asks for nothing, but it may be what the lesson is about.
   const fault =
     pasted.length > 0 &&

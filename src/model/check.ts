@@ -1,5 +1,6 @@
 import type { Checks } from '../../state/generated/candidate.js';
 import type { Check } from '../../state/generated/check.js';
+import type { Lesson } from '../../state/generated/lesson.js';
 
 export type { Check, Checks };
 
@@ -21,6 +22,11 @@ export function describeCheck({ forbid, forbid_edit: files, require, before, act
   const verb = { block: 'Blocks', ask: 'Asks you before', warn: 'Warns the agent about' }[action];
   if (files) return `${verb} edits to \`${files}\`.`;
   return forbid ? `${verb} \`${forbid}\`.` : `${verb} \`${before}\` unless ${unmet}.`;
+}
+
+/** Whether hooks act on this lesson. */
+export function isInForce({ status, memory }: Lesson): boolean {
+  return status === 'active' && memory?.confidence !== 'draft' && memory?.confidence !== 'deprecated';
 }
 
 /** A check of an approved lesson, with all that a hook needs to enforce it. */

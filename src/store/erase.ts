@@ -22,7 +22,7 @@ import {
 import { ifReadable } from '../model/errors.js';
 import { asList, asObject, parseJson } from '../model/json.js';
 import { candidateJournal } from './candidates.js';
-import { CHECKS_FILE } from './checks.js';
+import { CHECKS_FILE } from './checks-copy.js';
 import { decisionJournal, editJournal } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { blankTasks, removeFindings } from './findings.js';

@@ -6,12 +6,12 @@ import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORGETTING_FILE } from '../forget/grave.js';
 import { FORMS } from '../forms/table.js';
+import { isInForce } from '../model/check.js';
 import { codeOf, SkillmineError } from '../model/errors.js';
 import type { Paths } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { TERMS_VERSION } from '../text/terms.js';
-import { isInForce } from './checks.js';
 import { connect, type Database } from './database.js';
 import { searchLessons } from './lesson-search.js';
 

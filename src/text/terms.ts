@@ -20,8 +20,7 @@ const RUN = new RegExp(`[${UNSPACED}]+|[${LETTERS}]+`, 'g');
 // The word lists are read on first use, since the hooks around a tool call load this file and need none of them.
 const listOf = memoize((words: string) => new Set(words.split(/\s+/)));
 const everydayTerms = memoize(
-  (isWhole: boolean) =>
-    new Set(termsOf(isWhole ? EVERYDAY_WORDS : EVERYDAY_WORDS.replace(new RegExp(`[${UNSPACED}]+`, 'g'), ''))),
+  (isWhole: boolean) => new Set(termsOf(isWhole ? EVERYDAY_WORDS : withoutUnspaced(EVERYDAY_WORDS))),
 );
 let synonyms: Map<string, string> | undefined;
 const known = new Map<string, string>();
@@ -34,8 +33,7 @@ export function termsOf(text: string): string[] {
 
 export function wordsOf(text: string): string[] {
   const lower = (/[^\0-~]/.test(text) ? text.normalize('NFKC') : text).toLowerCase();
-  const plain = PHRASES.reduce((rest, [phrase, word]) => rest.replace(phrase, word), lower);
-  return (plain.match(RUN) ?? []).flatMap((run) => (isUnspaced(run) ? splitUnspaced(run) : run));
+  return (joinPhrases(lower).match(RUN) ?? []).flatMap((run) => (isUnspaced(run) ? splitUnspaced(run) : run));
 }
 
 /** Empty for a stop word. */
@@ -61,6 +59,15 @@ export function conceptsOf(text: string): string[] {
 
 export function isUnspaced(word: string): boolean {
   return word >= '\u3041' || (word >= '\u0e00' && word < '\u0f00');
+}
+
+/** For a text that is compared with one in spaced scripts only, which then need not wait for the dictionary. */
+export function withoutUnspaced(text: string): string {
+  return /[^\0-~]/.test(text) ? joinPhrases(text).replace(new RegExp(`[${UNSPACED}]+`, 'g'), ' ') : text;
+}
+
+function joinPhrases(text: string): string {
+  return PHRASES.reduce((rest, [phrase, word]) => rest.replace(phrase, word), text);
 }
 
 /** Only these scripts need a dictionary, and loading it takes as long as all the rest of a hook. */
