@@ -1,8 +1,10 @@
+import { lackOfGrounds } from '../model/eligibility.js';
 // What a prompt says besides its moments.
 
 import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import type { Candidate } from '../model/candidate.js';
+import { isMined } from '../model/candidate.js';
 import type { Material } from '../model/material.js';
 import { materialOf } from '../model/material.js';
 import type { Moment } from '../model/moment.js';
@@ -76,8 +78,17 @@ function recentDecisions({ store, redact }: Gate): Passage[] {
   });
 }
 
-function isKnown({ status, surfaced }: Candidate): boolean {
-  return status === 'installed' || (surfaced && status !== 'rejected');
+/** What the earlier calls of this pass found has not surfaced yet, and should not be found again under another name. */
+function isKnown(candidate: Candidate): boolean {
+  const { status, surfaced, source, merged_into: merged } = candidate;
+  if (status !== 'scratch' || surfaced) return status !== 'rejected';
+  return (
+    isMined(candidate) &&
+    source.backend !== 'rules' &&
+    !merged &&
+    !candidate.repeats_rejected &&
+    !lackOfGrounds(candidate)
+  );
 }
 
 function section(heading: string, lines: Passage[], limit: number): Passage {

@@ -41,7 +41,7 @@ name is kebab-case and names the situation. category is technique, workflow, pre
 export const THEME_INSTRUCTIONS = `The excerpts open with themes: things that this person said in many sessions, grouped by their words, each with a few examples. They matter most. A request that recurs like this is no one-off, however ordinary: write one lesson for each theme that would spare them typing or correcting, and name the theme in it, as "themes":["T1"]. Name several only if they are the same thing.
 - A routine job ("open a draft PR") has the form "command" and the category "workflow". Name it as they would type it, in one to three words ("draft-pr"). Its body is this person's way of doing the job from start to end: the steps that followed, and each wish or correction that goes with it. Write $ARGUMENTS for what they would add each time.
 - A wish about how to work has the form "rule": when it applies and what to do, so that they need not ask.
-- Some examples may not belong: leave those out. If a theme has a lesson so far, write it again whole, under its name.
+- Some examples may not belong: leave those out. Put a wish about a job into that job's command, not into a second lesson. If a theme has a lesson so far, write it again whole, under its name.
 - A theme whose examples share only a word, a product's name or a paste is noise. List those beside "candidates", as "dismissed":["T2"].
 `;
 

@@ -32,7 +32,9 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
   const isSound = lackOfGrounds(fresh) === null;
   const replaces = isOpen && isSound && (isStandIn(known, fresh) || isBetter(projects, known, fresh));
   // When a doubtful draft is replaced, drop its quotes too: they were about something else.
-  const evidence = replaces && known.signals.doubt ? fresh.evidence : mergeEvidence(known.evidence, fresh.evidence);
+  const earlier = replaces && known.signals.doubt ? [] : known.evidence;
+  // The quotes that the body rests on come first, since the judge and the reviewer read those.
+  const evidence = replaces ? mergeEvidence(fresh.evidence, earlier) : mergeEvidence(earlier, fresh.evidence);
   const themes = [...new Set([...(known.themes ?? []), ...(fresh.themes ?? [])])];
   if (!replaces && evidence.length === known.evidence.length && themes.length === (known.themes?.length ?? 0))
     return null;
@@ -92,7 +94,12 @@ function isStandIn(known: Candidate, fresh: Candidate): boolean {
 function isBetter(projects: Projects, known: Mined, fresh: Mined): boolean {
   if (fresh.source.backend === 'rules' || fresh.body === known.body || areOfTwoProjects(projects, known, fresh))
     return false;
-  // What was written from a whole theme has seen more than what was written from one moment, or from the theme when it was smaller.
+  // What was written from a whole theme has seen more than what came from one moment, or from a smaller theme.
+  if (fresh.themes && known.themes)
+    return (
+      fresh.form === known.form &&
+      (shareTheme(fresh, known) || countSessionsIn(fresh.evidence) > countSessionsIn(known.evidence))
+    );
   if (fresh.themes || known.themes) return fresh.themes !== undefined;
   const seen = seenText([...known.evidence, ...fresh.evidence]);
   const [was, is] = [known, fresh].map(({ body }) => ungroundedCommands(body, seen).length) as [number, number];
@@ -100,6 +107,10 @@ function isBetter(projects: Projects, known: Mined, fresh: Mined): boolean {
   // Otherwise it must say nearly all that the known body says, and more.
   const [old, now] = [known, fresh].map(({ body }) => new Set(conceptsOf(body))) as [Set<string>, Set<string>];
   return now.size > old.size && [...old].filter((term) => now.has(term)).length >= KEPT_SHARE * old.size;
+}
+
+export function shareTheme(a: Candidate, b: Candidate): boolean {
+  return a.themes?.some((id) => b.themes?.includes(id)) ?? false;
 }
 
 export function thinned(evidence: Evidence[]): Evidence[] {

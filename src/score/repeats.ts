@@ -15,11 +15,11 @@ import {
 import type { Store } from '../store/store.js';
 import { type Relation, relate, similarity } from '../text/relation/relate.js';
 import { termsOf } from '../text/terms.js';
-import { areOfTwoProjects } from './merge.js';
+import { areOfTwoProjects, shareTheme } from './merge.js';
 
 const NEAREST = 16;
-/** Two projects often have their own rules on one subject, in much the same words. Merging those spoils both. */
-const ACROSS_PROJECTS = 0.7;
+/** The similarity that two lessons need if something speaks against their being one. */
+const DESPITE_DOUBT = 0.7;
 const MAX_NEW_CONFLICTS = 3;
 /** Limits a chain of merges, in case a hand-edited journal holds a cycle. */
 const MAX_HOPS = 8;
@@ -80,11 +80,19 @@ export function recordConflicts(store: Store, id: string, opposites: Candidate[]
 
 function relationOf(store: Store, fresh: Candidate, other: Candidate, config: Config): Relation {
   if (isTemplate(fresh) && isTemplate(other)) return fresh.title === other.title ? 'same' : 'different';
-  const threshold = Math.max(
-    config.dedup_similarity,
-    areOfTwoProjects(knownProjects(store.paths), other, fresh) ? ACROSS_PROJECTS : 0,
-  );
+  const areApart = areOfTwoProjects(knownProjects(store.paths), other, fresh);
+  // The user calls a command by its name, so there can be only one.
+  if (fresh.key === other.key && fresh.form === 'command' && other.form === 'command' && !areApart) return 'same';
+  // Two projects often have their own rules on one subject, in much the same words. Merging those spoils both.
+  const isDoubtful = areApart || wereToldApart(fresh, other);
+  const threshold = Math.max(config.dedup_similarity, isDoubtful ? DESPITE_DOUBT : 0);
   return relate(fresh, other, threshold, other.key === fresh.key);
+}
+
+/** A job and a wish about that job share most of their words, and so do neighbouring themes. */
+function wereToldApart(a: Candidate, b: Candidate): boolean {
+  const isJobAndWish = a.form && b.form && (a.form === 'command') !== (b.form === 'command');
+  return Boolean(isJobAndWish || (a.themes && b.themes && !shareTheme(a, b)));
 }
 
 /** The rules write up commands in fixed words, so all such lessons read alike, and only their titles tell them apart. */

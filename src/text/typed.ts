@@ -20,6 +20,8 @@ const TEMPLATES: [opening: RegExp, chars: number][] = [
     0,
   ],
   [ROLE, 500],
+  // A whole conversation with no request before it, which a tool hands to the agent to analyse.
+  [/^(?:[-=#<][^\n]*\n+)?\W{0,4}(?:User|Human)\b[^\n]{0,8}:\s[\s\S]*\n\W{0,4}Assistant\b[^\n]{0,8}:\s/, 500],
   [/^# [^\n]+\n(?:(?:(?!## )[^\n]*\n)*## ){3}/, 1500],
 ];
 const OPENING_CHARS = 10_000;

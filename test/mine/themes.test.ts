@@ -138,3 +138,41 @@ test('a theme’s candidate never takes the id of a text that the rules did not 
   });
   expect(fresh).not.toBe(held);
 });
+
+test('a wish about a job does not take the place of that job’s command', async () => {
+  const job = command({
+    title: 'Fetch the PR review comments and reply to each thread',
+    body: 'Fetch the review comments, fix each, and reply in its thread.',
+  });
+  const wish = command({
+    name: 'squash-before-replying',
+    form: 'rule',
+    category: 'preference',
+    title: 'Squash, then reply to each PR review comment',
+    body: 'Squash the fixes before you reply in a review thread.',
+    themes: ['T2'],
+    evidence: ['squash the commits'],
+  });
+  const machine = say(withRepeats(), squashes).useModel([job, wish]);
+  await machine.pass();
+  expect(machine.candidates().map(({ body }) => body)).toEqual([job.body, wish.body]);
+});
+
+test('two commands of one name are one, and the larger theme’s text stays', async () => {
+  const other = command({
+    title: 'Never leave fixups',
+    body: 'Do not push fixups.',
+    themes: ['T2'],
+    evidence: ['squash the commits'],
+  });
+  const machine = say(withRepeats(), squashes).useModel([command(), other]);
+  await machine.pass();
+  expect(machine.candidates()).toMatchObject([{ body: command().body, occurrences: 8 }]);
+});
+
+test('a prompt names what earlier calls found, though it has not surfaced', async () => {
+  const machine = withRepeats().useModel([command()], { max_pending: 1, surface_threshold: 1 });
+  await machine.pass();
+  await say(machine, ['who wrote that review?']).pass();
+  expect(machine.prompts()[1]).toContain('Known lessons:\n- pr-comments: Work through the review');
+});

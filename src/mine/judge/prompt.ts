@@ -14,7 +14,8 @@ import { ends, excerpt } from '../../text/cut.js';
 import { termsOf } from '../../text/terms.js';
 import { closedObject, jsonValuesIn } from '../reply.js';
 
-const MAX_EXCERPTS = 3;
+/** As many as a draft may quote. */
+const MAX_EXCERPTS = 4;
 const LEAST_LINE_CHARS = 40;
 const TITLE_CHARS = 120;
 
@@ -47,7 +48,7 @@ export function takeFitting<T extends { text: string }>(items: T[], room: number
 export function describeLesson(lesson: Candidate, chars: number, redact: Redact): string {
   const line = (text: string, limit: number): string => excerpt(redact(text), Math.ceil(limit), ends);
   return [
-    `## lesson ${lesson.id} (${lesson.category}, ${lesson.scope}, sessions: ${lesson.occurrences})`,
+    `## lesson ${lesson.id} (${lesson.form === 'command' ? 'command' : lesson.category}, ${lesson.scope}, sessions: ${lesson.occurrences})`,
     `title: ${line(lesson.title, TITLE_CHARS)}`,
     `description: ${line(lesson.description, chars * 0.25)}`,
     `body: ${line(lesson.body, chars * 0.75)}`,
