@@ -141,6 +141,7 @@ test('a theme’s candidate never takes the id of a text that the rules did not 
 
 test('a wish about a job does not take the place of that job’s command', async () => {
   const job = command({
+    themes: ['T2'],
     title: 'Fetch the PR review comments and reply to each thread',
     body: 'Fetch the review comments, fix each, and reply in its thread.',
   });
@@ -150,7 +151,7 @@ test('a wish about a job does not take the place of that job’s command', async
     category: 'preference',
     title: 'Squash, then reply to each PR review comment',
     body: 'Squash the fixes before you reply in a review thread.',
-    themes: ['T2'],
+    themes: ['T1'],
     evidence: ['squash the commits'],
   });
   const machine = say(withRepeats(), squashes).useModel([job, wish]);
@@ -162,10 +163,10 @@ test('two commands of one name are one, and the larger theme’s text stays', as
   const other = command({
     title: 'Never leave fixups',
     body: 'Do not push fixups.',
-    themes: ['T2'],
+    themes: ['T1'],
     evidence: ['squash the commits'],
   });
-  const machine = say(withRepeats(), squashes).useModel([command(), other]);
+  const machine = say(withRepeats(), squashes).useModel([command({ themes: ['T2'] }), other]);
   await machine.pass();
   expect(machine.candidates()).toMatchObject([{ body: command().body, occurrences: 8 }]);
 });
