@@ -162,8 +162,11 @@ function count(hits: PastAction[], maxExamples: number): Fired {
   return { fired: hits.length, sessions: new Set(hits.map(sessionKey)).size, examples };
 }
 
-function summarise({ rule: { check }, occasions, sessions }: Tally, { fired, sessions: firedIn }: Fired): string {
-  if (sessions === 0) return 'No session has been read yet to try it on.';
+function summarise(
+  { rule: { check, project }, occasions, sessions }: Tally,
+  { fired, sessions: firedIn }: Fired,
+): string {
+  if (sessions === 0) return `No session ${project ? 'of its project ' : ''}has been read yet to try it on.`;
   const things = check.forbid_edit
     ? plural(occasions, 'edit')
     : check.before === STOP

@@ -3,6 +3,7 @@ import { COMMANDS } from './commands.js';
 import { reportError } from './output.js';
 
 async function main(args: string[]): Promise<void> {
+  if (args[0] === 'help') return main([...args.slice(1), '--help']);
   const command = COMMANDS.find(({ name }) => name === args[0]);
   if (command) return (await command.load()).run(args.slice(1));
   return (await import('./root.js')).run(args);

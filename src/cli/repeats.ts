@@ -82,11 +82,12 @@ async function list(flags: Flags & RepeatFilter): Promise<void> {
   const repeats = await withStore(workspace, (store) => listRepeats(store, workspace, flags));
   if (flags.json) printJson(repeats);
   else if (repeats.length > 0) print(describeRepeats(repeats));
+  else if (read?.files === 0) print(nothingFound(read.roots));
+  else if (flags.project || flags.since)
+    print('No repeat matches that project or date. "skillmine projects" lists the projects that were read.');
   else
     print(
-      read?.files === 0
-        ? nothingFound(read.roots)
-        : 'No repeats yet: a repeat is something that you said in three sessions or more.\nNext: "skillmine" also finds lessons in what you said once, with a model if you agree.',
+      'No repeats yet: a repeat is something that you said in three sessions or more.\nNext: "skillmine" also finds lessons in what you said once, with a model if you agree.',
     );
 }
 

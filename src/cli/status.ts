@@ -36,7 +36,7 @@ function describeStatus(status: Status, paused: boolean): string {
     ['Mining', paused ? 'none, until the config is mended' : mining.join('; ')],
     ['Today', describeSpend(spend.today)],
     ['In all', describeSpend(spend.total)],
-    ['Daemon', daemon.running ? `running (pid ${daemon.pid})` : 'not running'],
+    ['Loop', daemon.running ? `running (pid ${daemon.pid})` : 'not running'],
     ['Last pass', daemon.last_pass ?? 'never'],
     ...(daemon.next_pass ? [['Next pass', daemon.next_pass]] : []),
     ...(problems.length > 0 ? problems.map((problem) => ['Problem', problem]) : [['Problems', 'none']]),

@@ -31,7 +31,7 @@ export async function askJudge(
     : null;
   return (candidate) => {
     const route = routes.find((each) => gate.allows(each, materialOf(candidate)));
-    if (!route) return 'No model may be sent its text.';
+    if (!route) return routes.length > 0 ? 'Its text may not be sent to the model in use.' : 'No model is in use.';
     const lane = working.find((each) => each.route === route);
     return (lane && reasons?.get(lane)) || `The ${route.backend} backend was not available.`;
   };

@@ -6,10 +6,12 @@ import { digest } from '../model/digest.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
-import { capitalize } from '../text/cut.js';
+import { capitalize, head } from '../text/cut.js';
 import { applyEdits, checkEdits } from './edits.js';
 import { install } from './install.js';
 import type { Installed, InstallOptions } from './install-types.js';
+
+const DESCRIPTION_CHARS = 300;
 
 /** Installs a lesson of the user's own. A project's lesson is for `options.project`, else for `cwd`. */
 export function addLesson(store: Store, workspace: Workspace, cwd: string, options: InstallOptions): Installed {
@@ -17,7 +19,9 @@ export function addLesson(store: Store, workspace: Workspace, cwd: string, optio
   const { name, body } = edits;
   if (!name || !body) throw new UsageError('A new lesson needs "name" and "body".');
   const title = edits.title ?? capitalize(name.replaceAll('-', ' '));
-  const text = applyEdits({ name, title, description: title, trigger: '', body, tags: [] }, edits);
+  // A memory arrives only by recall, which does not read the body, and a name alone gives it too little to match.
+  const description = (options.form === 'memory' && !edits.title && openingOf(body)) || title;
+  const text = applyEdits({ name, title, description, trigger: '', body, tags: [] }, edits);
   const own: Own = {
     kind: 'own',
     id: digest(randomUUID()).slice(0, 12),
@@ -35,4 +39,14 @@ export function addLesson(store: Store, workspace: Workspace, cwd: string, optio
   };
   const project = options.project ?? (options.scope && options.scope !== 'global' ? cwd : undefined);
   return install(store, workspace, own, { ...options, project });
+}
+
+/** The first paragraph of prose, on one line. Empty if code comes first. */
+function openingOf(body: string): string {
+  const [prose = ''] = body.split(/```|~~~/);
+  const [first = ''] = prose
+    .replace(/^#+ .*/gm, '')
+    .trim()
+    .split(/\n\s*\n/);
+  return head(first.trim().replace(/\s+/g, ' '), DESCRIPTION_CHARS);
 }
