@@ -53,7 +53,9 @@ function describePass(summary: PassSummary, workspace: Workspace): string {
     backlog > 0 && `Backlog: ${plural(backlog, 'moment')}. ${whyWaiting(summary, workspace)}`,
     mined > 0 && calls === 0 && modelHint(workspace),
     summary.repeats.length > 0 && 'What you repeat most ("skillmine repeats" has more):',
-    ...summary.repeats.map((repeat) => `  ${describeRepeat(repeat)}`),
+    ...summary.repeats.map(
+      (repeat) => `  ${describeRepeat(repeat)}${repeat.written_note ? `. ${repeat.written_note}` : ''}`,
+    ),
     pending > 0 ? `Pending: ${plural(pending, 'lesson')}.` : 'Nothing is waiting for review.',
     pending === 0 && created > 0 && '"skillmine review list --all" shows what stayed in scratch, and why.',
   ];

@@ -30,7 +30,7 @@ export const REPLY_SCHEMA = closedObject({
       Object.fromEntries(
         Object.entries<Json>(draftSchema.properties).map(([name, { type = 'string', enum: values, items }]) => [
           name,
-          name === 'check' ? CHECKS_SCHEMA : { type, enum: values, items },
+          name === 'check' ? CHECKS_SCHEMA : { type, enum: name === 'form' ? FORM_NAMES : values, items },
         ]),
       ),
     ),

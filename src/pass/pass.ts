@@ -7,6 +7,7 @@ import { isConfigCurrent } from '../config/load.js';
 import { holdWritten } from '../inventory/hold.js';
 import { UsageError } from '../model/errors.js';
 import type { Workspace } from '../model/workspace.js';
+import type { TopRepeat } from '../review/repeats.js';
 import { aboutToSurface } from '../score/surface.js';
 import { countCandidates } from '../store/candidates.js';
 import type { Spend } from '../store/ledger.js';
@@ -49,7 +50,7 @@ export interface PassSummary {
   failed: boolean;
   problems: string[];
   /** The first few of `skillmine repeats`, if the user has typed anything since the last pass. */
-  repeats: { id: string; label: string; sessions: number; turns: number }[];
+  repeats: TopRepeat[];
 }
 
 /** A pass starts over when the config changes under it, but not for ever. */

@@ -25,7 +25,7 @@ export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer
   const archival: ProposalItem = { target: 1, field: 'status', removed: 'active', added: 'archived' };
   const proposal: Proposal = {
     kind: 'merge',
-    reason: `The two have ${Math.round(share * 100)}% of their words in common.`,
+    reason: `Their words are ${Math.round(share * 100)}% alike.`,
     targets,
     items: added ? [{ target: 0, field: 'body', removed: '', added }, archival] : [archival],
     basis: targets.map(({ hash }) => hash).sort(),

@@ -128,15 +128,18 @@ export function listRepeats(store: Store, workspace: Workspace, filter: RepeatFi
   return [...repeats.slice(0, LISTED).sort((a, b) => isIgnored(b) - isIgnored(a)), ...repeats.slice(LISTED)];
 }
 
-/** What a pass prints. */
-export function topRepeats(store: Store, { config }: Workspace): Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns'>[] {
-  const redact = createRedactor(config);
-  return topThemes(store, AFTER_A_PASS).map(({ id, label, sessions, turns }) => ({
-    id,
-    label: redact(label),
-    sessions,
-    turns,
-  }));
+export type TopRepeat = Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'written_note'>;
+
+/** What a pass prints: the head of `listRepeats`, without the cost of reading every turn. */
+export function topRepeats(store: Store, workspace: Workspace): TopRepeat[] {
+  const [redact, instructions] = [createRedactor(workspace.config), new Instructions(store, workspace)];
+  return topThemes(store, LISTED)
+    .map(({ id, label, sessions, turns, sample }) => {
+      const written = writtenAt(instructions.findForTheme(label, sample));
+      return { id, label: redact(label), sessions, turns, written_note: written && describeWritten(written, sessions) };
+    })
+    .sort((a, b) => Number(!a.written_note) - Number(!b.written_note))
+    .slice(0, AFTER_A_PASS);
 }
 
 /** How many turns of each week said one of the listed themes, oldest week first. The last week ends now. */
