@@ -75,7 +75,9 @@ describe.skipIf(lacksBrowser)('work in the page, in Chromium', () => {
     page.on('dialog', (dialog) => dialog.accept());
     const chosen = () => page.locator('.choices .segmented label:has(:checked)').allInnerTexts();
     await ready('One');
-    for (const key of 'jlojk') await press(key);
+    for (const key of 'jloj') await press(key);
+    await ready('Three');
+    await press('k');
     await ready('Two');
     expect(await chosen()).toEqual(['Rule', 'Only me, there']);
     await press('i');
@@ -111,7 +113,11 @@ describe.skipIf(lacksBrowser)('work in the page, in Chromium', () => {
     const { page, press, see, ready } = await open(m);
     await ready('One');
     await page.route('**/api/{previewCandidate,candidate}', (route) => setTimeout(() => route.continue(), 200));
-    for (const key of 'jmii') await press(key);
+    for (const key of 'jm') await press(key);
+    // Both taps bear one time, however long the machine takes to deliver the second.
+    const tap = { type: 'keyDown', key: 'i', timestamp: Date.now() / 1000 } as const;
+    const input = await page.context().newCDPSession(page);
+    for (const each of [tap, tap]) await input.send('Input.dispatchKeyEvent', each);
     await ready('Three');
     expect(m.journal('decisions')).toMatchObject([{ name: 'two', form: 'memory' }]);
     await page.keyboard.type('krit is noise\n');
