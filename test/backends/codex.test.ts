@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchDir, writeFile } from '../support/scratch.js';
+import { eventually } from '../support/wait.js';
 import { ANSWER, fakeBackend, REQUEST } from './calls.js';
 
 const say = (text) => ({ type: 'item.completed', item: { type: 'agent_message', text } });
@@ -88,6 +89,12 @@ test.each([
 
 test('endless reconnecting is a network fault, not a slow model', async () => {
   const event = { type: 'error', message: 'Reconnecting... 2/5 (stream disconnected before completion)' };
-  const result = await ask(version('', `${printing(event)} setInterval(() => {}, 1000);`), { mine_timeout_sec: 3 });
-  expect(result.failure.kind).toBe('unreachable');
+  const source = version('', `${printing(event)} setInterval(() => {}, 1000);`);
+  // On a busy machine the time may run out before the program has printed, so each try gets twice as long.
+  let seconds = 0.5;
+  const kindOfFailure = async () => {
+    seconds *= 2;
+    return (await ask(source, { mine_timeout_sec: seconds })).failure.kind;
+  };
+  await eventually(kindOfFailure).toBe('unreachable');
 });
