@@ -42,7 +42,10 @@ const LEAD_IN = new RegExp(
   `^(?:${CHATTER.source.slice(4, -2)}|['[-\`]+|(?:no|we(?= use| always| never)|first|always|never|don'?t|do not|stop(?=\\s+\\w+ing)|you (?:forgot|need)(?: to)?|why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not)|forget to|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?)\\b)+`,
   'i',
 );
-const PLAIN_VERB = /^(?:use|using|make|get|go|do|think|用|使用|帮|请|把|先|不要|别)$/;
+const PLAIN_VERB = /^(?:use|using|make|get|go|do|think)$/;
+/** A Chinese clause may open with its subject or its verb alike, so its particles tell an order from a remark. */
+const CHINESE_ORDER = /^[先再]|请|帮|把|不要|别|记得|一下|吧$/;
+const CHINESE_REMARK = /[是太很]|了[。！!]?$|不对|不行|怎么|什么/;
 const NEGATOR =
   /\b(?:not|never|no|don'?t|avoid|stop(?=\s+\w+ing)|instead of|rather than)\s|不要|不用|别|禁止|(?:^|\s)не\s/i;
 /** "Why didn't you push?" asks for a push. */
@@ -141,8 +144,9 @@ function isOrder(clause: string): boolean {
   // A heading or a name: "Medium Severity".
   if (/^\W*[A-Z][a-z]+ [A-Z][a-z]+\W*$/.test(clause)) return false;
   const [first = '', second = '', third] = wordsOf(clause.replaceAll('’', "'").replace(LEAD_IN, ''));
-  if (PLAIN_VERB.test(first) || isUnspaced(first))
-    return !/^do (?:we|you|i)$/.test(`${first} ${second}`) && !/[吗呢?？]$/.test(isUnspaced(first) ? clause : '');
+  if (isUnspaced(first))
+    return !/[吗呢?？]$/.test(clause) && (CHINESE_ORDER.test(clause) || !CHINESE_REMARK.test(clause));
+  if (PLAIN_VERB.test(first)) return !/^do (?:we|you|i)$/.test(`${first} ${second}`);
   const tells =
     /^(?:is|are|was|were|has|have|does|seems|should|will|can)$/.test(second) ||
     /[^e]ed$/.test(third ? first : second || first);

@@ -11,6 +11,8 @@ const LABEL_CHARS = 80;
 const MANNER = /^(?:use|prefer|keep|be|only|avoid|follow|make sure|ensure)\b|^(?:用|使用|保持|记得|确保)/i;
 /** A number, an address or a branch belongs to one occasion. */
 const OF_ONE_TIME = /\d|\w\/\S*[-/]|:\/\//;
+/** A mention, or a piece of a quotation. */
+const FRAGMENT = /^[@"•]|^[^"]*"[^"]*$/;
 const LAST_VALUE = /(?: (?:to|for|at|on|in))? (?:[#v]?\d[\w.]*|\S+:\/\/\S+)\??$/;
 const SAME_LABEL = 0.9;
 const MIN_WISH_SHARE = 0.5;
@@ -30,7 +32,7 @@ export function labelOf(sample: ThemeTurn[], taken: string[] = []): string {
     const { clauses, terms } = readSentence(text);
     const isPlain = clauses[0]?.isOrder && terms.length > 1 && text.length <= LABEL_CHARS && !OF_ONE_TIME.test(text);
     const isTaken = others.some((other) => cosine(other, words) >= SAME_LABEL);
-    return isTaken ? 0 : cosine(words, centre) * (isPlain ? 1 : 0.7);
+    return isTaken ? 0 : cosine(words, centre) * (isPlain ? 1 : 0.7) * (FRAGMENT.test(text) ? 0.5 : 1);
   };
   const [best] = wordings.map((text) => ({ text, fit: fit(text) })).sort((a, b) => b.fit - a.fit);
   return head(best?.text ?? '', LABEL_CHARS);
