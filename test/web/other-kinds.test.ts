@@ -16,8 +16,8 @@ describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
     const read = () => readFileSync(machine.at('.claude/skills/use-pnpm/SKILL.md'), 'utf8');
     const before = read();
     const { page, press, see, ready, faults } = await open(machine);
-    await ready('corrected again');
-    await see('had to say again', '.line.added');
+    await ready('keeps being missed');
+    await see('missed before', '.line.added');
     await press('e');
     await page.getByLabel('Proposed text').fill('- Never <b>npm</b>.');
     await press('Control+Enter');
@@ -29,7 +29,7 @@ describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
     await see('The queue is clear');
     expect(read()).toBe(`${shown.join('\n')}\n`);
     await press('u');
-    await ready('corrected again');
+    await ready('keeps being missed');
     expect(read()).toBe(before);
     expect(faults).toEqual([]);
   });

@@ -169,6 +169,7 @@ describe.skipIf(lacksBrowser)('work in the page, in Chromium', () => {
     await see('Wrote one again');
     expect(read(m.skill('one'))).toBe(written);
     await press('u');
+    await see('Undone: Wrote one again');
     await page.getByRole('button', { name: 'Keep my edit' }).click();
     await see('My own line.', '.preview');
 
