@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { lacksBrowser, launchBrowser, openPage } from '../support/browser.js';
+import { launchBrowser, openPage, skipsBrowser } from '../support/browser.js';
 import { createReviewer } from '../support/review.js';
 
 const hostile = (field) =>
   `${field}"'></textarea></script><img src=x onerror=alert(1) class=planted>[a](javascript:alert(1))\u202e\u200b${'W'.repeat(120)}`;
 
-test.skipIf(lacksBrowser)('hostile text in every field stays text, in every view and dialog', async () => {
+test.skipIf(skipsBrowser)('hostile text in every field stays text, in every view and dialog', async () => {
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const machine = createReviewer();

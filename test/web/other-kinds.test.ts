@@ -1,11 +1,11 @@
 // What waits in the queue besides mined lessons.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { lacksBrowser, useBrowser } from '../support/browser.js';
+import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createExplorer, skillText } from '../support/community.js';
 import { createTracker, loading } from '../support/track.js';
 
-describe.skipIf(lacksBrowser)('the queue, in Chromium', () => {
+describe.skipIf(skipsBrowser)('the queue, in Chromium', () => {
   const open = useBrowser();
 
   test('a proposal shows its diff and the file that it comes to, and is edited, applied and undone', async () => {

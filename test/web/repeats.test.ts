@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listRepeats } from '../../src/review/repeats.js';
-import { lacksBrowser, useBrowser } from '../support/browser.js';
+import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { claudeSession } from '../support/records.js';
 import { createReviewer } from '../support/review.js';
 import { writeFile } from '../support/scratch.js';
@@ -10,7 +10,7 @@ import { withRepeats } from '../support/themes.js';
 const DAY_MS = 86_400_000;
 const ago = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
 
-describe.skipIf(lacksBrowser)('repeats and checks, in Chromium', () => {
+describe.skipIf(skipsBrowser)('repeats and checks, in Chromium', () => {
   const open = useBrowser();
 
   test('a newcomer’s page opens on their repeats, and one is kept, dismissed and undone by key', async () => {

@@ -8,13 +8,13 @@ import { moveLesson } from '../../src/review/lessons.js';
 import { rejectCandidate } from '../../src/review/reject.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { setMeta } from '../../src/store/meta.js';
-import { lacksBrowser, useBrowser } from '../support/browser.js';
+import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { candidateFor, createReviewer } from '../support/review.js';
 import { withRepeats } from '../support/themes.js';
 
 const FOR_INSIDERS = /--[a-z]|\b(?:min|max)_[a-z]+|surface_threshold|install_targets|must NOT/;
 
-describe.skipIf(lacksBrowser)('what the page says, in Chromium', () => {
+describe.skipIf(skipsBrowser)('what the page says, in Chromium', () => {
   const open = useBrowser();
 
   test('scratch calls an archived lesson archived, and lists no file for it', async () => {

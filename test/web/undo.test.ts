@@ -5,7 +5,7 @@ import { editCandidate } from '../../src/review/edits.js';
 import { installCandidate } from '../../src/review/install.js';
 import { editLesson } from '../../src/review/lessons.js';
 import { undoDecision } from '../../src/review/undo.js';
-import { lacksBrowser, useBrowser } from '../support/browser.js';
+import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createReviewer } from '../support/review.js';
 import { writeFile } from '../support/scratch.js';
 
@@ -19,7 +19,7 @@ async function withQueue(config = {}) {
   return { ...m, skill: (name) => m.at('.claude/skills', name, 'SKILL.md') };
 }
 
-describe.skipIf(lacksBrowser)('work in the page, in Chromium', () => {
+describe.skipIf(skipsBrowser)('work in the page, in Chromium', () => {
   const open = useBrowser();
 
   test('an undo that is refused stays the next, also after a reload', async () => {
