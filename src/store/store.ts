@@ -32,6 +32,19 @@ export class Store {
       .immediate();
   }
 
+  /**
+   * A write of many small statements. SQLite keeps an undo log for each, and once one has spilled into a temporary
+   * file, all later ones go there too. Other writes keep that default, since their logs can be as large as the index.
+   */
+  writeBatch(work: () => void): void {
+    this.db.pragma('temp_store = MEMORY');
+    try {
+      this.write(work);
+    } finally {
+      this.db.pragma('temp_store = DEFAULT');
+    }
+  }
+
   /** Deleted rows linger in free pages and in the write-ahead log until this is called. */
   scrub(): void {
     this.db.exec('VACUUM');

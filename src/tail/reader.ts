@@ -1,6 +1,7 @@
 import type { Alias } from '../../state/generated/alias.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Adapter } from '../model/adapter.js';
+import { memoizeLast } from '../model/memoize.js';
 import type { Workspace } from '../model/workspace.js';
 import { Exclusions } from '../project/exclusions.js';
 import { readAliases } from '../project/known.js';
@@ -40,7 +41,9 @@ export function readingSetting({ config, host, paths }: Workspace): ReadingSetti
 
 export function createReadContext({ config, home, aliases }: ReadingSetting): ReadContext {
   const exclusions = new Exclusions(config, home, new Projects(aliases));
-  return { config, home, exclusions, redact: createRedactor(config), folder: createFolderLookup(exclusions, home) };
+  // The segmenter and the action log each redact a call's command.
+  const redact = memoizeLast(createRedactor(config));
+  return { config, home, exclusions, redact, folder: createFolderLookup(exclusions, home) };
 }
 
 /** Reads a file from `from` to the size that it had when listed. */

@@ -57,7 +57,7 @@ export class CheckpointWriter {
     if (waiting.length === 0) return;
     this.waiting = [];
     this.rows = 0;
-    this.store.write(() => {
+    this.store.writeBatch(() => {
       for (const { file, head, checkpoint } of waiting) this.save(file, head, checkpoint);
     });
   }
