@@ -117,7 +117,7 @@ function checkExpressions(config: Config): void {
 function checkFolders(config: Config, { home }: Host): void {
   for (const key of ['scope', 'exclude_projects'] as const) {
     try {
-      for (const typed of [config[key]].flat()) parseEntry(typed, home);
+      if (config[key] !== 'all') for (const typed of [config[key]].flat()) parseEntry(typed, home);
     } catch (error) {
       throw new UsageError(`"${key}": ${messageOf(error)}`, { cause: error });
     }

@@ -11,7 +11,11 @@ import { findRepository } from './repository.js';
 export function identifyProject(cwd: string, home: string, remote = ''): Project {
   const repository = findOwnRepository(cwd, home);
   const isOfHome = remote !== '' && !repository && remote === findRepository(cwd)?.remote;
-  return { id: (!isOfHome && remote) || repository?.remote || repository?.mainRoot || cwd, path: cwd };
+  return { id: (!isOfHome && remote) || clueOf(repository, cwd), path: cwd };
+}
+
+export function clueOf(repository: Repository | null, cwd: string): string {
+  return repository?.remote || repository?.mainRoot || cwd;
 }
 
 /** A repository at the home folder holds dotfiles, and the folders under it are not part of it. */

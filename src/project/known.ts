@@ -7,7 +7,7 @@ import { validateAlias } from '../../state/generated/alias.js';
 import { parseJson } from '../model/json.js';
 import type { Paths, Workspace } from '../model/workspace.js';
 import { Exclusions } from './exclusions.js';
-import { findOwnRepository, identifyProject } from './identify.js';
+import { clueOf, findOwnRepository } from './identify.js';
 import { layoutOf } from './layouts.js';
 import { Projects } from './projects.js';
 
@@ -37,11 +37,10 @@ export function readAliases(paths: Paths): Alias[] {
 /** The lasting id of the project that a folder is in. */
 export function projectAt({ host, paths }: Omit<Setting, 'config'>, folder: string): string {
   const projects = knownProjects(paths);
-  const clue = identifyProject(folder, host.home);
   const repository = findOwnRepository(folder, host.home);
   // The folder may be new, and the remote too, while the repository's top is known.
   const path = projects.pinned(folder) ? folder : (repository?.mainRoot ?? layoutOf(folder, host.home)?.root ?? folder);
-  return projects.idOf({ id: clue.id, path: projects.find('folder', path) ? path : folder });
+  return projects.idOf({ id: clueOf(repository, folder), path: projects.find('folder', path) ? path : folder });
 }
 
 export function exclusionsOf({ config, host, paths }: Setting): Exclusions {

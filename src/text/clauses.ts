@@ -78,17 +78,21 @@ export function readSentence(sentence: string): TypedSentence {
     const text = part.trim();
     const words = text.replaceAll('’', "'").replace(NOT_WORDS, ' ');
     const terms = termsOf(words);
-    const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
     return terms.length > 0
       ? {
           text,
           terms,
-          // Lazy, since recall never asks, and compiling its patterns would slow the prompt hook.
+          // Lazy, since recall needs only the terms, and compiling these patterns would slow the prompt hook.
           get isOrder(): boolean {
             return isOrder(text);
           },
-          isQuestion: QUESTION.test(text),
-          negated: turn < 0 ? [] : termsOf(words.slice(turn)),
+          get isQuestion(): boolean {
+            return QUESTION.test(text);
+          },
+          get negated(): string[] {
+            const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
+            return turn < 0 ? [] : termsOf(words.slice(turn));
+          },
         }
       : [];
   });

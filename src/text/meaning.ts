@@ -1,6 +1,7 @@
 // Whether something that a person typed is about a lesson. Recall and the report both ask this, and the answer does
 // not depend on what else is stored.
 
+import { memoize } from '../model/memoize.js';
 import type { Clause, Sentence } from './clauses.js';
 import { readSentence, sentencesOf } from './clauses.js';
 import { isEveryday, termsOf } from './terms.js';
@@ -31,6 +32,11 @@ export interface Meaning {
   weights: Map<string, number>;
   /** The weight of its two heaviest terms. A sentence that has as much fits fully. */
   full: number;
+  /** Worked out on first use, since the prompt hook only measures fit. */
+  direction(): Direction;
+}
+
+interface Direction {
   /** The terms that it only ever forbids, and those that it only ever asks for. */
   negated: Set<string>;
   wanted: Set<string>;
@@ -66,12 +72,19 @@ export function meaningOf({ titles, details = [], said = [] }: Wordings): Meanin
   // EADDRINUSE means one thing only, and is enough by itself.
   for (const term of termsIn([...titles, ...details].flatMap((text) => text.match(ERROR_CODE) ?? [])))
     weights.set(term, 2 * (first + second));
-  const clauses = [...turns.flat(), ...titles.flatMap((text) => readSentence(text).clauses)];
-  const negated = new Set(clauses.flatMap((clause) => clause.negated));
-  const wanted = new Set(clauses.flatMap((clause) => clause.terms.filter((term) => !clause.negated.includes(term))));
   return {
     weights,
     full: Math.max(LEAST_FULL, first + second),
+    direction: memoize<void, Direction>(() =>
+      directionOf([...turns.flat(), ...titles.flatMap((text) => readSentence(text).clauses)]),
+    ),
+  };
+}
+
+function directionOf(clauses: Clause[]): Direction {
+  const negated = new Set(clauses.flatMap((clause) => clause.negated));
+  const wanted = new Set(clauses.flatMap(({ terms, negated }) => terms.filter((term) => !negated.includes(term))));
+  return {
     negated: without(negated, wanted),
     wanted: without(wanted, negated),
     isQuestion: clauses.some(({ isQuestion }) => isQuestion),
@@ -88,14 +101,16 @@ export function findRepeat<S extends Sentence>(meaning: Meaning, sentences: S[])
   return sentences.find((sentence) => {
     const { fit, terms } = bestMatch(meaning, sentence);
     if (fit < REPEATS) return false;
+    const direction = meaning.direction();
     const clauses = sentence.clauses.filter((clause) => clause.terms.some((term) => terms.includes(term)));
     const isTurned = (term: string): boolean =>
       clauses.every(
         (clause) =>
-          !clause.terms.includes(term) || (clause.negated.includes(term) ? meaning.wanted : meaning.negated).has(term),
+          !clause.terms.includes(term) ||
+          (clause.negated.includes(term) ? direction.wanted : direction.negated).has(term),
       );
     const asks = ({ isOrder, isQuestion }: Clause): boolean =>
-      isOrder || (terms.length > 1 && fit >= FITS && (meaning.isQuestion || !isQuestion));
+      isOrder || (terms.length > 1 && fit >= FITS && (direction.isQuestion || !isQuestion));
     return !terms.every(isTurned) && clauses.some(asks);
   });
 }

@@ -3,7 +3,7 @@
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stem as stemEnglish } from 'porter2';
 import { memoize } from '../model/memoize.js';
-import { EVERYDAY_WORDS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
+import { EVERYDAY_TERMS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
 
 /** Raise it when the terms of any text change. Whatever was stored of them is then worked out again. */
 export const TERMS_VERSION = 2;
@@ -19,9 +19,6 @@ const RUN = new RegExp(`[${UNSPACED}]+|[${LETTERS}]+`, 'g');
 
 // The word lists are read on first use, since the hooks around a tool call load this file and need none of them.
 const listOf = memoize((words: string) => new Set(words.split(/\s+/)));
-const everydayTerms = memoize(
-  (isWhole: boolean) => new Set(termsOf(isWhole ? EVERYDAY_WORDS : withoutUnspaced(EVERYDAY_WORDS))),
-);
 let synonyms: Map<string, string> | undefined;
 const known = new Map<string, string>();
 let segmenter: Intl.Segmenter | undefined;
@@ -48,8 +45,7 @@ export function termOf(word: string): string {
 }
 
 export function isEveryday(term: string): boolean {
-  // A spaced term is looked up without the unspaced words, whose dictionary is slow to load.
-  return everydayTerms(isUnspaced(term)).has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
+  return listOf(EVERYDAY_TERMS).has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
 }
 
 /** The terms that tell one lesson from another. */

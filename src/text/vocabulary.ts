@@ -1,7 +1,7 @@
 // The words that every comparison passes over, or reads as one. They are of the languages and of the trade at large.
 // What is common in one person's history is measured, and is not listed here.
 
-/** Grammar, courtesy and hesitation. Negation is read apart, in stance.ts. */
+/** Grammar, courtesy and hesitation. Negation is read apart, in clauses.ts. */
 export const STOP_WORDS = `a about above actually after again against ah all already also always am an and another any anything are
 aren as at back be because been before being both btw but by can cannot could couldn d did didn do does doesn doing don done dont
 during e each eg either else etc even ever every for from g get gets getting go goes going gonna got had has hasn have haven
@@ -19,11 +19,11 @@ utiliser der die das den dem und mit für im zu ein eine immer alle bitte verwen
 我们 你们 我的 你的 这个 那个 这些 那些 这里 这样 一个 一下 一些 什么 怎么 为什么 可以 需要 应该 然后 现在 已经 还是 但是 如果 因为 所以 没有 不要 不是 就是
 而不是 使用 始终 总是 一律 必须 所有 每次 之前 之后 禁止 避免 帮我 麻烦 好的 谢谢 进行 是否 时候 适用 适用于`;
 
-/** Words that any request or lesson may hold. They tell little of which it is. */
-export const EVERYDAY_WORDS = `add ahead apply avoid call case change check code codebase command continue create current
-different ensure error example file find first fix follow give good great help implement issue keep know last left look mean move new
-next part prefer problem proceed project put question read repo repository right rule run say see seem set show start step take task tell
-time tool try two understand update user work write
+/** Terms that any request or lesson may hold. They are stemmed already, which spares every prompt hook that work. */
+export const EVERYDAY_TERMS = `add ahead appli avoid call case chang check code codebas command continu creat current
+differ ensur error exampl file find first fix follow give good great help implement issu keep know last left look mean move new
+next part prefer problem proceed project put question read repo repositori right rule run say see seem set show start step take task tell
+time tool tri two understand updat user work write
 代码 文件 问题 修改 修复 继续 看看 看 做 改 用户 项目 功能 添加 运行 检查 执行 实现`;
 
 /** Each line is read as its first word. */

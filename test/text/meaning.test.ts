@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sentencesOf } from '../../src/text/clauses.js';
 import { findRepeat, meaningOf } from '../../src/text/meaning.js';
-import { termsOf } from '../../src/text/terms.js';
+import { isEveryday, termsOf } from '../../src/text/terms.js';
 
 const repeats = (title, quote, message) =>
   findRepeat(meaningOf({ titles: [title], said: [quote] }), sentencesOf(message)) !== undefined;
@@ -51,4 +51,11 @@ test('a pasted log asks for nothing', () => {
   const typed =
     'why is this red?\n--- FAIL: TestCart (0.2s)\n    cart_test.go:19: want 3\n```\nrun the linter\n```\nfix the totals';
   expect(sentencesOf(typed).map(({ text }) => text)).toEqual(['why is this red?', 'fix the totals']);
+});
+
+test('everyday words are known in any form, and the words of a subject are not among them', () => {
+  const everyday = `applied changes codebase continuing created different ensure examples issues repositories tried
+    updating files errors rules tasks users 代码 文件 修改 修复 继续 运行 检查`;
+  expect(termsOf(everyday).filter((term) => !isEveryday(term))).toEqual([]);
+  expect(termsOf('lint commit migration pnpm 测试').filter(isEveryday)).toEqual([]);
 });
