@@ -39,8 +39,11 @@ interface Outcome {
 
 const MAX_DEPTH = 64;
 const MAX_RUNS = 2000;
-const SEPARATOR = /^(?:[;&\n])$/;
-const CLOSER = /^(?:[)}]|then|elif|else|fi|do|done|esac|;;&?|;&)$/;
+const SEPARATORS = [';', '&', '\n'];
+const GROUP_OPENERS = ['(', '{'];
+const OPENERS = [...GROUP_OPENERS, 'if', 'while', 'until', 'for', 'select', 'case', '[['];
+const BRANCH_ENDS = [';;', ';;&', ';&'];
+const CLOSERS = [')', '}', 'then', 'elif', 'else', 'fi', 'do', 'done', 'esac', ...BRANCH_ENDS];
 
 /** In the order in which they start. A wrapper, such as sudo, comes before the program that it runs. */
 export function runsOf(line: string): Run[] {
@@ -70,14 +73,14 @@ class Walk {
     let last: Outcome = { ifOk: [] };
     let lastStart = this.runs.length;
     if (++this.depth > MAX_DEPTH) this.at = this.tokens.length;
-    for (this.skip(SEPARATOR); this.hasMore(); this.skip(SEPARATOR)) {
+    for (this.skip(SEPARATORS); this.hasMore(); this.skip(SEPARATORS)) {
       // Assume that a command which reads $? acts on the earlier command's failure.
       const heeded = shell.errexit || this.readsStatus() ? last.ifOk : (last.beyond ?? []);
       if (!shell.errexit && !last.beyond) this.hide(lastStart);
       passed = [...passed, ...heeded];
       lastStart = this.runs.length;
       last = this.chain(shell, [...before, ...passed]);
-      if (this.sees(/^&$/)) {
+      if (this.sees(['&'])) {
         this.hide(lastStart);
         last = { ifOk: [] };
       }
@@ -89,10 +92,10 @@ class Walk {
   private chain(shell: Shell, after: Run[]): Outcome {
     const start = this.runs.length;
     let left = this.pipeline(shell, after);
-    while (this.sees(/^(?:&&|\|\|)$/)) {
+    while (this.sees(['&&', '||'])) {
       const isAnd = this.tokens[this.at++]?.value === '&&';
       const end = this.runs.length;
-      this.skip(/^\n$/);
+      this.skip(['\n']);
       const right = this.pipeline(shell, [...after, ...(isAnd ? left.ifOk : (left.ifFailed ?? []))]);
       if (isAnd) left = { ifOk: [...left.ifOk, ...right.ifOk], exits: right.exits ?? false };
       else if (right.exits) left = { ifOk: left.ifOk, beyond: left.ifOk };
@@ -105,22 +108,22 @@ class Walk {
   }
 
   private pipeline(shell: Shell, after: Run[]): Outcome {
-    const isNegated = this.skip(/^!$/);
-    if (this.sees(/^time$/) && this.sees(/^[({]$/, 1)) this.at += 1;
+    const isNegated = this.skip(['!']);
+    if (this.sees(['time']) && this.sees(GROUP_OPENERS, 1)) this.at += 1;
     const start = this.runs.length;
     let outcome = this.command(shell, after);
-    while (this.skip(/^\|&?$/)) {
+    while (this.skip(['|', '|&'])) {
       if (!shell.pipefail) this.hide(start);
-      this.skip(/^\n$/);
+      this.skip(['\n']);
       outcome = { ifOk: [...outcome.ifOk, ...this.command({ ...shell }, after).ifOk] };
     }
     return isNegated ? { ifOk: [], ifFailed: outcome.ifOk } : outcome;
   }
 
   private command(shell: Shell, after: Run[]): Outcome {
-    const isDefinition = this.sees(/^function$/) || (this.sees(/^\($/, 1) && this.sees(/^\)$/, 2));
+    const isDefinition = this.sees(['function']) || (this.sees(['('], 1) && this.sees([')'], 2));
     if (isDefinition) return this.definition(shell);
-    if (!this.sees(/^(?:[({]|if|while|until|for|select|case|\[\[)$/)) return this.simple(shell, after);
+    if (!this.sees(OPENERS)) return this.simple(shell, after);
     const outcome = this.compound(this.tokens[this.at++]?.value ?? '', shell, after);
     while (this.tokens[this.at]?.kind === 'redirect') this.at += 2;
     return outcome;
@@ -130,14 +133,14 @@ class Walk {
     if (opener === 'if') return this.conditional(shell, after);
     if (opener === '(') return { ifOk: this.block({ ...shell }, after).ifOk };
     if (opener === '{') return this.block(shell, after);
-    if (opener === '[[') this.passOver(/^\]\]$/, shell, after);
+    if (opener === '[[') this.passOver([']]'], shell, after);
     else if (opener === 'case') this.branches(shell, after);
     else if (opener === 'while' || opener === 'until') {
       const { ifOk } = this.block(shell, after);
       this.block(shell, opener === 'while' ? [...after, ...ifOk] : after);
       if (opener === 'until') return { ifOk, beyond: ifOk };
     } else {
-      this.passOver(/^do$/, shell, after);
+      this.passOver(['do'], shell, after);
       this.block(shell, after);
     }
     return { ifOk: [] };
@@ -160,15 +163,15 @@ class Walk {
       this.hide(start);
       if (this.block(shell, [...after, ...failed, ...condition.ifOk]).exits) beyond = condition.ifFailed ?? [];
       failed = [...failed, ...(condition.ifFailed ?? [])];
-    } while (this.sees(/^elif$/, -1));
-    if (this.sees(/^else$/, -1) && this.block(shell, [...after, ...failed]).exits) beyond = condition.ifOk;
+    } while (this.sees(['elif'], -1));
+    if (this.sees(['else'], -1) && this.block(shell, [...after, ...failed]).exits) beyond = condition.ifOk;
     return { ifOk: beyond, beyond };
   }
 
   private branches(shell: Shell, after: Run[]): void {
-    this.passOver(/^in$/, shell, after);
-    for (this.skip(/^\n$/); this.at < this.tokens.length && !this.sees(/^esac$/); this.skip(/^(?:\n|;;&?|;&)$/)) {
-      this.passOver(/^\)$/, shell, after);
+    this.passOver(['in'], shell, after);
+    for (this.skip(['\n']); this.at < this.tokens.length && !this.sees(['esac']); this.skip(['\n', ...BRANCH_ENDS])) {
+      this.passOver([')'], shell, after);
       this.list(shell, after);
     }
     this.at += 1;
@@ -176,12 +179,12 @@ class Walk {
 
   /** A function's body runs only where it is called. */
   private definition(shell: Shell): Outcome {
-    this.skip(/^function$/);
+    this.skip(['function']);
     const name = this.tokens[this.at++]?.value ?? '';
-    if (this.sees(/^\($/) && this.sees(/^\)$/, 1)) this.at += 2;
-    this.skip(/^\n$/);
+    if (this.sees(['(']) && this.sees([')'], 1)) this.at += 2;
+    this.skip(['\n']);
     const [start, count] = [this.at, this.runs.length];
-    if (this.sees(/^[({]$/)) this.command({ ...shell }, []);
+    if (this.sees(GROUP_OPENERS)) this.command({ ...shell }, []);
     this.runs.length = count;
     this.functions.set(name, this.tokens.slice(start, this.at));
     return { ifOk: [] };
@@ -200,7 +203,7 @@ class Walk {
       else if (/^[1&]?>[>|]?$/.test(previous.value)) outputs.push(token.value);
     }
     // Skip an operator that stands where a command should be.
-    if (this.at === start && !this.sees(CLOSER)) this.at += 1;
+    if (this.at === start && !this.sees(CLOSERS)) this.at += 1;
     if (words.every((word) => ASSIGNMENT.test(word))) return { ifOk: substituted };
     const { folders, variables } = shell;
     return this.start({ words, variables, outputs, folders, after, decides: true, inEnvironment: false }, shell);
@@ -236,7 +239,7 @@ class Walk {
   }
 
   /** Skips words that are no command, such as the list of a `for`, up to and including `end`. */
-  private passOver(end: RegExp, shell: Shell, after: Run[]): void {
+  private passOver(end: string[], shell: Shell, after: Run[]): void {
     for (; this.at < this.tokens.length && !this.sees(end); this.at += 1)
       this.substitute(this.tokens[this.at] as Token, shell, after);
     this.at += 1;
@@ -252,17 +255,17 @@ class Walk {
   }
 
   private hasMore(): boolean {
-    return this.at < this.tokens.length && this.runs.length < MAX_RUNS && !this.sees(CLOSER);
+    return this.at < this.tokens.length && this.runs.length < MAX_RUNS && !this.sees(CLOSERS);
   }
 
-  private sees(pattern: RegExp, ahead = 0): boolean {
+  private sees(values: string[], ahead = 0): boolean {
     const token = this.tokens[this.at + ahead];
-    return token !== undefined && !token.quoted && pattern.test(token.value);
+    return token !== undefined && !token.quoted && values.includes(token.value);
   }
 
-  private skip(pattern: RegExp): boolean {
+  private skip(values: string[]): boolean {
     const start = this.at;
-    while (this.sees(pattern)) this.at += 1;
+    while (this.sees(values)) this.at += 1;
     return this.at > start;
   }
 }
