@@ -78,6 +78,7 @@ export function readSentence(sentence: string): TypedSentence {
     const text = part.trim();
     const words = text.replaceAll('’', "'").replace(NOT_WORDS, ' ');
     const terms = termsOf(words);
+    let negated: string[] | undefined;
     return terms.length > 0
       ? {
           text,
@@ -90,13 +91,18 @@ export function readSentence(sentence: string): TypedSentence {
             return QUESTION.test(text);
           },
           get negated(): string[] {
-            const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
-            return turn < 0 ? [] : termsOf(words.slice(turn));
+            negated ??= negatedIn(words);
+            return negated;
           },
         }
       : [];
   });
   return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms) };
+}
+
+function negatedIn(words: string): string[] {
+  const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
+  return turn < 0 ? [] : termsOf(words.slice(turn));
 }
 
 /** The form in which sentences are stored. Each term stands between spaces, so that SQL can look for it. */
