@@ -1,4 +1,4 @@
-// Each hook's time against `node -e 0`, with 10,000 lessons stored.
+// Each hook's time against `node -e 0`, with 10,000 lessons, 300 known folders and a config with exclusions.
 // Usage: node bench/hook.mjs [ROUNDS] [CONFIG_JSON] [OTHER_CLI]. OTHER_CLI is another build, to compare prompts with.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,7 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fillerLessons, lessons, lessonWith } from '../test/hooks/labelled.mjs';
 
-const [rounds = '40', config = '{}', otherCli] = process.argv.slice(2);
+const CONFIG = {
+  sources: ['claude_code', 'codex'],
+  schedule: '0 */2 * * *',
+  exclude_projects: ['~/work/secret', 'client-x'],
+  redact_patterns: ['ACME-\\d+'],
+};
+const [rounds = '40', config = JSON.stringify(CONFIG), otherCli] = process.argv.slice(2);
 /** An agent makes many tool calls for each prompt. */
 const MAX_RATIO = { tool: 1.5, other: 2 };
 const CHECKS = [
@@ -41,6 +47,7 @@ const CASES = [
   ['stop, blocked', { hook_event_name: 'Stop', last_assistant_message: 'It should work now. '.repeat(50) }, 'block'],
 ];
 
+const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 const node = (home, args, input) => String(execFileSync(process.execPath, args, { env: { HOME: home }, input }));
 
 function fillHome(name, cli) {
@@ -53,7 +60,15 @@ function fillHome(name, cli) {
     lessonWith({ name: 'verify', response_guard: guard, check: CHECKS }),
     ...fillerLessons(10_000),
   ];
-  writeFileSync(join(state, 'lessons.jsonl'), stored.map((lesson) => `${JSON.stringify(lesson)}\n`).join(''));
+  const aliases = Array.from({ length: 300 }, (_, at) => ({
+    v: 1,
+    project: `example.com/acme/app-${at % 30}`,
+    kind: 'folder',
+    value: join(root, `app-${at % 30}.worktrees`, `branch-${at}`),
+    by: 'path',
+  }));
+  writeFileSync(join(state, 'lessons.jsonl'), jsonl(stored));
+  writeFileSync(join(state, 'projects.jsonl'), jsonl(aliases));
   writeFileSync(join(state, '..', 'config.json'), config);
   node(home, [cli, 'review', 'count']);
   writeFileSync(join(state, 'pending.jsonl'), '{}\n');
@@ -63,6 +78,7 @@ function fillHome(name, cli) {
 try {
   mkdirSync(cwd);
   execFileSync('git', ['init', '-q', cwd]);
+  execFileSync('git', ['-C', cwd, 'remote', 'add', 'origin', 'git@example.com:acme/shop.git']);
   const [own, other] = [fillHome('own', 'dist/cli.js'), otherCli && fillHome('other', otherCli)];
   const runs = [
     { name: 'node -e 0', home: root, args: ['-e', '0'], expected: '' },

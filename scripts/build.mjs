@@ -23,25 +23,18 @@ const ON_EVERY_START = [
   'porter2',
   'which',
 ];
-/** Few hook events import these, so they go in a file of their own that the other events need not read. */
-const RARE_IN_HOOKS = [
-  'adapters/index.js',
-  'src/tail/discover.js',
-  'src/hooks/private-rules.js',
-  'src/store/checks.js',
-  'src/store/lesson-tail.js',
-];
-const LEAN = {
-  name: 'lean hook',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
-      const file = resolve(resolveDir, path);
-      if (kind === 'dynamic-import' && RARE_IN_HOOKS.some((rare) => resolve(rare) === file))
-        return { path: './hook-rare.js', external: true };
-      // jsonc-parser's formatter fills tables as it loads, and no hook formats anything.
-      return /jsonc-parser.*\b(?:format|edit)$/.test(file) ? { path: `${file}.js`, sideEffects: false } : undefined;
-    });
-  },
+/** What only some hook events import. Each group is a file of its own, which the other events need not load. */
+const HOOK_PARTS = {
+  'hook-lessons': ['src/hooks/breaches.js', 'src/hooks/guard.js', 'src/hooks/recall.js', 'src/store/shelf.js'],
+  'hook-rare': [
+    'adapters/index.js',
+    'src/config/load.js',
+    'src/hooks/private-rules.js',
+    'src/store/checks.js',
+    'src/store/database.js',
+    'src/store/lesson-tail.js',
+    'src/tail/discover.js',
+  ],
 };
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -70,13 +63,33 @@ async function buildCommand() {
   await buildCached('command', { ...compact, entryPoints: ['src/cli/main.ts'] });
   await buildCached('pass', { ...compact, entryPoints: ['src/cli/bare-pass.ts'] });
   // Reading the whole command and its cache would take longer than all that a hook does.
-  const hook = "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));";
-  await buildCached('hook', { ...options, stdin: { contents: hook, resolveDir: '.' }, minify: true, plugins: [LEAN] });
-  const rare = RARE_IN_HOOKS.map((path) => `export * from './${path}';`).join('');
-  await build({ ...options, stdin: { contents: rare, resolveDir: '.' }, minify: true, outfile: 'dist/hook-rare.js' });
+  const hookSources = [
+    ['hook', "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));"],
+    ...Object.entries(HOOK_PARTS).map(([name, paths]) => [
+      name,
+      paths.map((path) => `export * from './${path}';`).join(''),
+    ]),
+  ];
+  for (const [name, contents] of hookSources)
+    await buildCached(name, {
+      ...options,
+      stdin: { contents, resolveDir: '.' },
+      minify: true,
+      plugins: [leaveOutParts(name)],
+    });
   write('dist/package.json', '{ "type": "commonjs" }\n');
   copyFileSync('scripts/launcher.cjs', 'dist/cli.js');
   chmodSync('dist/cli.js', 0o755);
+}
+
+function leaveOutParts(own) {
+  const setup = ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
+      const isIt = (each) => resolve(each) === resolve(resolveDir, path);
+      const part = Object.keys(HOOK_PARTS).find((name) => name !== own && HOOK_PARTS[name].some(isIt));
+      return part && kind === 'dynamic-import' ? { path: `./${part}.js`, external: true } : undefined;
+    });
+  return { name: 'hook parts', setup };
 }
 
 async function buildCached(name, options) {
@@ -86,7 +99,7 @@ async function buildCached(name, options) {
     /[^\0-~]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  const source = `(function (require, __filename) {${ascii}\n})`;
+  const source = `(function (require, __filename, module) {${ascii}\n})`;
   write(`dist/${name}.js`, source);
   write(`dist/${name}.js.cache`, compileWhole(source));
 }

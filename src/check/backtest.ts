@@ -2,7 +2,7 @@
 import type { Lesson } from '../../state/generated/lesson.js';
 import { type Check, checksOf, describeCheck, noDebts, STOP } from '../model/check.js';
 import type { Workspace } from '../model/workspace.js';
-import { exclusionsOf, knownProjects } from '../project/known.js';
+import { admittedProject, exclusionsOf, knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { runsOf } from '../shell/runs.js';
 import { listActions, oldestKept, type PastAction } from '../store/actions.js';
@@ -81,7 +81,7 @@ export function backtest(
   const tallies = checks.map(
     (check): Tally => ({ rule: { check, project }, hits: [], occasions: 0, sessions: 0, knownIn: new Set() }),
   );
-  const sites = new Sites(setting);
+  const sites = new Sites(setting.host.home, (folder) => admittedProject(setting, folder));
   for (const actions of checks.length > 0 ? sessionsOf(store, setting, wordsOf(checks)) : []) {
     const folders = new Map(actions.map((action) => [action.project.path, action.project]));
     const bases = [...folders.values()].map((each) => ({ folder: each.path, project: each.id }));

@@ -1,9 +1,7 @@
 // Which working tree, of which project, a path is in.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Workspace } from '../model/workspace.js';
-import { findOwnRepository } from '../project/identify.js';
-import { exclusionsOf, projectAt } from '../project/known.js';
+import { findOwnCheckout } from '../project/identify.js';
 import { isHomeOrAbove, isInside, pathKey, plainPath, resolveLinks } from '../project/paths.js';
 
 export interface Site {
@@ -28,13 +26,17 @@ export class Sites {
   private readonly roots = new Map<string, string | null>();
   private readonly sites = new Map<string, Site | null>();
 
-  constructor(private readonly setting: Pick<Workspace, 'host' | 'paths' | 'config'>) {}
+  /** `projectOf` gives null for an excluded folder. */
+  constructor(
+    private readonly home: string,
+    private readonly projectOf: (folder: string) => string | null,
+  ) {}
 
   /** Null if a variable or a substitution decides where the steps lead. */
   resolve(from: string, steps: string[]): string | null {
     let path: string | null = plainPath(from);
     for (const typed of steps) {
-      const step = plainPath(typed.replace(HOME, () => this.setting.host.home).replace(OWN_FOLDER, '.')) || '/';
+      const step = plainPath(typed.replace(HOME, () => this.home).replace(OWN_FOLDER, '.')) || '/';
       if (/^(?:\/|[a-z]:)/i.test(step)) path = step;
       else path = path === null || /^[$`~]/.test(step) ? null : posix.join(path, step);
     }
@@ -50,19 +52,20 @@ export class Sites {
       .map((base) => ({ ...base, folder: this.resolve(base.folder, []) ?? '' }))
       .filter(({ folder }) => folder && isInside(pathKey(path), pathKey(folder)))
       .sort((a, b) => a.folder.length - b.folder.length);
-    const outermost = holding.find(({ folder }) => !isHomeOrAbove(folder, this.setting.host.home)) ?? holding.at(-1);
+    const outermost = holding.find(({ folder }) => !isHomeOrAbove(folder, this.home)) ?? holding.at(-1);
     const isGone = outermost !== undefined && !existsSync(outermost.folder);
     const root = (isGone ? null : this.repositoryOf(path)) ?? outermost?.folder;
     if (!root) return null;
     const known = root === outermost?.folder ? outermost.project : undefined;
-    return remember(this.sites, root, () =>
-      exclusionsOf(this.setting).covers(root) ? null : { root, project: known ?? projectAt(this.setting, root) },
-    );
+    return remember(this.sites, root, () => {
+      const project = this.projectOf(root);
+      return project === null ? null : { root, project: known ?? project };
+    });
   }
 
   private repositoryOf(path: string): string | null {
     return remember(this.roots, path, () => {
-      const root = findOwnRepository(path, this.setting.host.home)?.root;
+      const root = findOwnCheckout(path, this.home)?.root;
       return root ? plainPath(root) : null;
     });
   }

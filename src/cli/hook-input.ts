@@ -43,8 +43,8 @@ function readAvailable(stdin: number, chunk: Buffer): number | null {
 }
 
 /**
- * Stdin must be non-blocking for a read to time out. Creating `process.stdin` makes it so, but loads streams, which
- * takes 4 ms. On Linux, a pipe can be opened a second time instead.
+ * Stdin must be non-blocking for a read to time out. Wrapping it in a stream makes it so, but loading streams takes
+ * 3 ms, and `process.stdin` a little more than a bare socket. On Linux, a pipe can be opened a second time instead.
  */
 function openWithoutBlocking(): number {
   const stats = fstatSync(0);
@@ -52,6 +52,7 @@ function openWithoutBlocking(): number {
   const pipe = reopens
     ? ifReadable(() => openSync('/dev/stdin', constants.O_RDONLY | constants.O_NONBLOCK))
     : undefined;
-  if (pipe === undefined && !stats.isFile()) process.stdin.pause();
+  if (stats.isSocket()) new (process.getBuiltinModule('node:net').Socket)({ fd: 0, readable: false, writable: false });
+  else if (pipe === undefined && !stats.isFile()) process.stdin.pause();
   return pipe ?? 0;
 }

@@ -1,15 +1,14 @@
 // An agent waits for this on every prompt, so it loads as little as it can: not even commander.
-import { writeSync } from 'node:fs';
+import { existsSync, writeSync } from 'node:fs';
 import { codexDialect } from '../../adapters/codex/hook.js';
 import { cursorDialect } from '../../adapters/cursor/hook.js';
 import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect, extensionDialect } from '../../adapters/hook.js';
-import { loadConfig } from '../config/load.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
 import { answerHook } from '../hooks/answer.js';
+import { loadSetting } from '../hooks/setting.js';
 import { messageOf } from '../model/errors.js';
 import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../model/hook.js';
-import type { Host } from '../model/host.js';
 import type { Paths, Workspace } from '../model/workspace.js';
 import { readHookInput } from './hook-input.js';
 
@@ -52,22 +51,13 @@ async function respond([agent = '', ...flags]: string[]): Promise<void> {
   const paths = named ? pathsUnder(named) : pathsFor(host);
   if (process.env[PROBE_VARIABLE]) return void writeSync(1, JSON.stringify(await probe(paths)));
   const read = input && !process.env.SKILLMINE_CHILD && dialect.read(input, process.env);
-  if (!read) return;
+  if (!read || !existsSync(paths.state)) return;
   const cwd = read.cwd || process.cwd();
   const event = { ...read, session: read.session.slice(0, MAX_SESSION_CHARS), cwd };
   if (event.tool) event.tool.cwd ||= cwd;
-  const setting = { host, paths, config: await checkedConfig(host, paths), loadAgents };
+  const setting = await loadSetting(host, paths, loadAgents);
   const output = dialect.write(event, await answerHook(setting, agent, dialect, event));
   if (output) writeSync(1, `${JSON.stringify(output)}\n`);
-}
-
-async function checkedConfig(host: Host, paths: Paths): Promise<Workspace['config']> {
-  const config = loadConfig(host, paths);
-  if (config.sources === 'auto') return config;
-  // Only the agents know which sources exist.
-  const [agents, { chooseSources }] = await Promise.all([loadAgents(), import('../tail/discover.js')]);
-  chooseSources(agents, host, config);
-  return config;
 }
 
 async function loadAgents(): Promise<Workspace['agents']> {

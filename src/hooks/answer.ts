@@ -2,19 +2,15 @@
 
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { FORMS } from '../forms/table.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
-import type { Workspace } from '../model/workspace.js';
-import { exclusionsOf, projectAt } from '../project/known.js';
-import { readCopy } from '../store/checks-copy.js';
+import { copiedChecks } from '../store/hook-copies.js';
 import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
 import { plural } from '../text/cut.js';
 import { withoutContext, wrapContext } from './context.js';
+import type { Setting } from './setting.js';
 import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
-
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'> & { loadAgents?(): Promise<Workspace['agents']> };
 
 export async function answerHook(
   setting: Setting,
@@ -24,7 +20,7 @@ export async function answerHook(
 ): Promise<HookAnswer> {
   const { paths } = setting;
   const { kind, session } = event;
-  if (exclusionsOf(setting).covers(event.cwd)) return {};
+  if (setting.projectOf(event.cwd) === null) return {};
   if (kind === 'compacted' && hasSession(paths, agent, session))
     withSession(paths, agent, session, ({ given }) => given.splice(0));
   if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
@@ -33,7 +29,7 @@ export async function answerHook(
   const checks =
     kind === 'reply' || event.isCutShort
       ? []
-      : (readCopy(paths).checks ?? (await import('../store/checks.js')).checksInForce(paths));
+      : (copiedChecks(paths).checks ?? (await import('../store/checks.js')).checksInForce(paths));
   const checked =
     checks.length > 0 ? (await import('./checks.js')).enforceChecks(setting, checks, { agent, dialect }, event) : {};
   return event.tool ? checked : both(checked, (await answerReply(setting, agent, event)) ?? {});
@@ -67,12 +63,12 @@ async function bringRules(setting: Setting, agent: string, event: HookEvent, rul
   if (due.length === 0) return '';
   const [{ missingFromFiles, presentRules }, agents] = await Promise.all([
     import('./private-rules.js'),
-    setting.loadAgents?.(),
+    setting.loadAgents(),
   ]);
   const missing = missingFromFiles(
     due,
     setting.host,
-    agents?.find(({ name }) => name === agent),
+    agents.find(({ name }) => name === agent),
     event.cwd,
   );
   const brought = inSession((given) => {
@@ -110,11 +106,10 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
     return { context };
   const recalled = withSession(paths, agent, event.session, (session) => {
     const skills = (): string[] => [...session.skills, ...skillsLoadedIn(event.transcript)];
-    const { lessons, context } = recall(fitting, prompt, { tokens, given: session.given, skills });
+    const { lessons, context, named } = recall(fitting, prompt, { tokens, given: session.given, skills });
     const ids = lessons.map(({ lesson }) => lesson.id);
-    const names = lessons.filter(({ lesson }) => FORMS[lesson.form].load === 'named').map(({ lesson }) => lesson.name);
     session.given.push(...ids);
-    session.skills = [...new Set([...session.skills, ...names, ...called])];
+    session.skills = [...new Set([...session.skills, ...named, ...called])];
     session.streak = 0;
     session.breaches = [];
     return { ids, context };
@@ -150,7 +145,7 @@ async function answerReply(setting: Setting, agent: string, event: HookEvent): P
 /** SQLite is loaded only for the events that need it. */
 async function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
   const { withShelf } = await import('../store/shelf.js');
-  return withShelf(setting.paths, projectAt(setting, cwd), work);
+  return withShelf(setting.paths, setting.projectOf(cwd) ?? '', work);
 }
 
 function log(

@@ -3,11 +3,10 @@ import { Referee } from '../check/referee.js';
 import { type Base, Sites } from '../check/sites.js';
 import { type Check, type CheckInForce, STOP } from '../model/check.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
-import type { Workspace } from '../model/workspace.js';
 import { logInjection, withDebts } from '../store/hook-state.js';
 import { wrapContext } from './context.js';
+import type { Setting } from './setting.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
 type Action = NonNullable<Check['action']>;
 
 /** So that a command which cannot pass does not trap the agent. */
@@ -29,7 +28,7 @@ export function enforceChecks(
   const { kind, session, tool } = event;
   const bases = basesOf(event, checks);
   const { action, broken } = withDebts(setting.paths, agent, session, (debts) => {
-    const referee = new Referee(checks, debts, new Sites(setting));
+    const referee = new Referee(checks, debts, new Sites(setting.host.home, setting.projectOf));
     const isDue = ({ check }: CheckInForce): boolean => kind === (check.action === 'warn' ? dialect.warns : 'before');
     const findBroken = (): CheckInForce[] => {
       if (!tool) return referee.atStop(event.cwd, bases);

@@ -32,6 +32,8 @@ interface Fitting {
 
 interface Recalled {
   lessons: Fitting[];
+  /** The names of those that are skills. */
+  named: string[];
   /** Empty if there are no lessons. */
   context: string;
   tokens: number;
@@ -68,11 +70,9 @@ export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
 }
 
 export function recall(fitting: Fitting[], prompt: string, setting: RecallSetting): Recalled {
-  const fittingSkills = fitting
-    .filter(({ lesson }) => FORMS[lesson.form].load === 'named')
-    .map(({ lesson }) => lesson.name);
   let inUse: string[] | undefined;
-  const skillsInUse = (): string[] => (inUse ??= [...fittingSkills, ...skillsCalledIn(prompt), ...setting.skills()]);
+  const skillsInUse = (): string[] =>
+    (inUse ??= [...skillNamesOf(fitting), ...skillsCalledIn(prompt), ...setting.skills()]);
   const allowed = fitting.filter(({ lesson }) => isAllowedWith(lesson, prompt, skillsInUse));
   const least = (allowed[0]?.fit ?? 0) * MIN_SHARE_OF_BEST;
   const wanted = allowed.filter(({ lesson, fit }) => fit >= least && !setting.given.includes(lesson.id));
@@ -100,7 +100,16 @@ export function recall(fitting: Fitting[], prompt: string, setting: RecallSettin
 
   const lessons = wanted.filter((item) => entries.has(item));
   const context = lessons.length > 0 ? wrapContext(HEADING + lessons.map((item) => entries.get(item)).join('')) : '';
-  return { lessons, context, tokens: Math.ceil(Buffer.byteLength(context) / BYTES_PER_TOKEN) };
+  return {
+    lessons,
+    named: skillNamesOf(lessons),
+    context,
+    tokens: Math.ceil(Buffer.byteLength(context) / BYTES_PER_TOKEN),
+  };
+}
+
+function skillNamesOf(items: Fitting[]): string[] {
+  return items.filter(({ lesson }) => FORMS[lesson.form].load === 'named').map(({ lesson }) => lesson.name);
 }
 
 function measureFit(

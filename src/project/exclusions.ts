@@ -19,7 +19,7 @@ import { findRepository } from './repository.js';
 const SEARCHED_LEVELS = 2;
 const MAX_SEARCHED_FOLDERS = 2000;
 
-type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
+export type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
 
 export class Exclusions {
   /** False if every folder is let in. */

@@ -1,7 +1,7 @@
 import type { Project } from '../model/moment.js';
 import { lastPart, pathKey, resolveLinks } from './paths.js';
-import type { Repository } from './repository.js';
-import { findRepository } from './repository.js';
+import type { Checkout, Repository } from './repository.js';
+import { findCheckout, findRepository, withRemote } from './repository.js';
 
 /**
  * What a folder shows of its project right now: its remote, else its repository's top folder, else itself.
@@ -18,10 +18,14 @@ export function clueOf(repository: Repository | null, cwd: string): string {
   return repository?.remote || repository?.mainRoot || cwd;
 }
 
-/** A repository at the home folder holds dotfiles, and the folders under it are not part of it. */
 export function findOwnRepository(cwd: string, home: string): Repository | null {
-  const repository = findRepository(cwd);
-  return repository && pathKey(resolveLinks(repository.root)) !== pathKey(resolveLinks(home)) ? repository : null;
+  return withRemote(findOwnCheckout(cwd, home));
+}
+
+/** A repository at the home folder holds dotfiles, and the folders under it are not part of it. */
+export function findOwnCheckout(cwd: string, home: string): Checkout | null {
+  const checkout = findCheckout(cwd);
+  return checkout && pathKey(resolveLinks(checkout.root)) !== pathKey(resolveLinks(home)) ? checkout : null;
 }
 
 export function isRemote(id: string): boolean {

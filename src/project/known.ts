@@ -6,14 +6,14 @@ import type { Alias } from '../../state/generated/alias.js';
 import { validateAlias } from '../../state/generated/alias.js';
 import { parseJson } from '../model/json.js';
 import type { Paths, Workspace } from '../model/workspace.js';
-import { Exclusions } from './exclusions.js';
+import { Exclusions, type Limits } from './exclusions.js';
 import { clueOf, findOwnRepository } from './identify.js';
 import { layoutOf } from './layouts.js';
 import { Projects } from './projects.js';
 
 export const PROJECTS_FILE = 'projects.jsonl';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
+type Setting = Pick<Workspace, 'host' | 'paths'> & { config: Limits };
 
 let last: { stamp: string; projects: Projects } | undefined;
 
@@ -41,6 +41,11 @@ export function projectAt({ host, paths }: Omit<Setting, 'config'>, folder: stri
   // The folder may be new, and the remote too, while the repository's top is known.
   const path = projects.pinned(folder) ? folder : (repository?.mainRoot ?? layoutOf(folder, host.home)?.root ?? folder);
   return projects.idOf({ id: clueOf(repository, folder), path: projects.find('folder', path) ? path : folder });
+}
+
+/** Null if the folder is excluded. */
+export function admittedProject(setting: Setting, folder: string): string | null {
+  return exclusionsOf(setting).covers(folder) ? null : projectAt(setting, folder);
 }
 
 export function exclusionsOf({ config, host, paths }: Setting): Exclusions {

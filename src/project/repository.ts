@@ -1,34 +1,39 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { ifReadable } from '../model/errors.js';
 
-export interface Repository {
+export interface Checkout {
   /** The top of this working tree. */
   root: string;
   /** The top of the main working tree, which differs from `root` in a linked worktree. */
   mainRoot: string;
-  remote: string;
   /** The folder of git's own files, which all its worktrees share. */
   gitFolder: string;
 }
 
-/** Reads git's files and does not run git, which would obey the config of a folder named by a transcript. */
+export interface Repository extends Checkout {
+  remote: string;
+}
+
 export function findRepository(cwd: string): Repository | null {
+  return withRemote(findCheckout(cwd));
+}
+
+/** Reads git's files and does not run git, which would obey the config of a folder named by a transcript. */
+export function findCheckout(cwd: string): Checkout | null {
   if (!isAbsolute(cwd)) return null;
   for (let root = resolve(cwd); ; root = dirname(root)) {
-    const pointer = /^gitdir: (.+)$/m.exec(readIfPossible(join(root, '.git')) ?? '')?.[1];
+    const pointer = readIfPossible(join(root, '.git'))?.match(/^gitdir: (.+)$/m)?.[1];
     const gitDir = resolve(root, pointer?.trim() ?? '.git');
-    const commonDir = resolve(gitDir, readIfPossible(join(gitDir, 'commondir'))?.trim() ?? '');
-    const config = readIfPossible(join(commonDir, 'config'));
-    if (config !== null) {
-      return {
-        root,
-        mainRoot: basename(commonDir) === '.git' ? dirname(commonDir) : root,
-        remote: remoteIn(config),
-        gitFolder: commonDir,
-      };
-    }
+    const gitFolder = resolve(gitDir, readIfPossible(join(gitDir, 'commondir'))?.trim() ?? '');
+    if (isFile(join(gitFolder, 'config')))
+      return { root, mainRoot: basename(gitFolder) === '.git' ? dirname(gitFolder) : root, gitFolder };
     if (dirname(root) === root) return null;
   }
+}
+
+export function withRemote(checkout: Checkout | null): Repository | null {
+  return checkout && { ...checkout, remote: remoteIn(readIfPossible(join(checkout.gitFolder, 'config')) ?? '') };
 }
 
 /** "host/owner/repo", the same for the SSH and HTTPS spellings, and without credentials. */
@@ -48,10 +53,11 @@ function remoteIn(gitConfig: string): string {
   return remoteId(/^\s*url\s*=\s*(.+)$/m.exec(section)?.[1] ?? '');
 }
 
-function readIfPossible(path: string): string | null {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return null;
-  }
+function readIfPossible(path: string): string | undefined {
+  return isFile(path) ? ifReadable(() => readFileSync(path, 'utf8')) : undefined;
+}
+
+/** Most of the paths that are tried are no file, and asking is several times faster than a failed read. */
+function isFile(path: string): boolean {
+  return ifReadable(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
 }

@@ -12,9 +12,15 @@ interface Invocation {
   folders: string[];
 }
 
-/** Options that take a value, by program or by program and subcommand. `*` applies to every program. */
+// Plain lists of names are not written as patterns: each pattern is compiled anew in every hook.
+
+/** Options that take a value in every program. */
+const ALWAYS_TAKES_VALUE =
+  '--message --title --body --notes --grep --filter --prefix --cwd --dir --directory --file --config --context --namespace --profile --project --project-name --workspace --repo --region --package --manifest-path --env-file --kubeconfig --registry'.split(
+    ' ',
+  );
+/** Other options that take a value, by program or by program and subcommand. */
 const TAKES_VALUE: Record<string, RegExp> = {
-  '*': /^--(?:message|title|body|notes|grep|filter|prefix|cwd|dir|directory|file|config|context|namespace|profile|project(?:-name)?|workspace|repo|region|package|manifest-path|env-file|kubeconfig|registry)$/,
   git: /^(?:-[Cc]|--(?:git-dir|work-tree))$/,
   'git commit': /^(?:-[mFCct]|--(?:author|date|fixup|squash))$/,
   'git tag': /^-[mFu]$/,
@@ -54,13 +60,17 @@ const SAME_PROGRAM = /^(pip|python)3(?:\.\d+)?$/;
 const FOLDER_OPTION = /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix))$/;
 /** These programs have no subcommands, so their targets or files may come in any order. */
 const ANY_ORDER =
-  /^(?:g?make|just|task|rake|mvnw?|gradlew?|rm|rmdir|cp|mv|cat|chmod|chown|kill|pkill|touch|pytest|eslint|prettier)$/;
+  'make gmake just task rake mvn mvnw gradle gradlew rm rmdir cp mv cat chmod chown kill pkill touch pytest eslint prettier'.split(
+    ' ',
+  );
 /** These programs read `-name` as one option, and not as four letters. */
-const LONG_WITH_ONE_DASH = /^(?:find|go|gofmt|java|terraform|tofu|xcodebuild|ffmpeg|openssl|gcc|clang|swiftc?)$/;
+const LONG_WITH_ONE_DASH = 'find go gofmt java terraform tofu xcodebuild ffmpeg openssl gcc clang swift swiftc'.split(
+  ' ',
+);
 /** `pnpm lint` is `pnpm run lint`. With npm, that holds only for a few names. */
 const OPTIONAL_RUN = /^(?:(?:pnpm|yarn|bun|mise) run (?!install$|add$)|npm run(?:-script)? (?:test|start)$)/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/i;
-const GIT_GROUP = /^(?:stash|remote|submodule|worktree|bisect|notes|lfs|reflog|sparse-checkout)$/;
+const GIT_GROUP = ['stash', 'remote', 'submodule', 'worktree', 'bisect', 'notes', 'lfs', 'reflog', 'sparse-checkout'];
 
 const invocations = new WeakMap<Run, Invocation>();
 
@@ -84,10 +94,10 @@ export function foldersOf(run: Run): string[] {
 }
 
 function countSubcommands({ program, operands }: Invocation): number {
-  if (ANY_ORDER.test(program)) return 0;
+  if (ANY_ORDER.includes(program)) return 0;
   const other = operands.findIndex((word) => !SUBCOMMAND.test(word));
   const count = other < 0 ? operands.length : other;
-  return program === 'git' ? Math.min(count, GIT_GROUP.test(operands[0] ?? '') ? 2 : 1) : count;
+  return program === 'git' ? Math.min(count, GIT_GROUP.includes(operands[0] ?? '') ? 2 : 1) : count;
 }
 
 export function nameOf({ words: [path = ''] }: Run): string {
@@ -117,7 +127,8 @@ function readInvocation(program: string, args: string[]): Invocation {
   }
   // In "git checkout -- FILE", the dashes are what makes it discard changes.
   if (areOptionsOver && program === 'git') invocation.options.add('--');
-  if (OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' '))) operands.shift();
+  if (operands[0]?.startsWith('run') && OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' ')))
+    operands.shift();
   return invocation;
 }
 
@@ -126,7 +137,8 @@ function addOptions({ program, operands, options, folders }: Invocation, word: s
   const command = `${program} ${operands[0]}`;
   // Git's own options end at the subcommand, which gives the same letters other meanings.
   const keys = operands.length > 0 && program === 'git' ? [command] : [command, program];
-  const takesValue = (option: string): boolean => ['*', ...keys].some((key) => lookUp(TAKES_VALUE, key)?.test(option));
+  const takesValue = (option: string): boolean =>
+    ALWAYS_TAKES_VALUE.includes(option) || keys.some((key) => lookUp(TAKES_VALUE, key)?.test(option));
   const add = (typed: string, value?: string): void => {
     const option = keys.map((key) => lookUp(lookUp(SAME, key), typed)).find(Boolean) ?? typed;
     options.add(option);
@@ -134,7 +146,7 @@ function addOptions({ program, operands, options, folders }: Invocation, word: s
     if (value && FOLDER_OPTION.test(`${program} ${option}`) && (program !== 'git' || operands.length === 0))
       folders.push(value);
   };
-  const isLong = word.startsWith('--') || LONG_WITH_ONE_DASH.test(program);
+  const isLong = word.startsWith('--') || LONG_WITH_ONE_DASH.includes(program);
   const names = isLong ? [word.replace(/=.*/s, '')] : [...word.slice(1)].map((letter) => `-${letter}`);
   for (const [index, name] of names.entries()) {
     const attached = word.slice(isLong ? name.length + 1 : index + 2);

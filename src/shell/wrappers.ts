@@ -19,8 +19,8 @@ const WRAPPERS = new Map<string, RegExp | null>([
     (name): [string, null] => [name, null],
   ),
 ]);
-const PACKAGE_RUNNER = /^(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)$/;
-const SHELL = /^(?:ba|z|da|k)?sh$/;
+const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
+const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'ksh'];
 /** People ask for `uv run pytest` in place of `pytest`, so a command under one of these does not break a `forbid`. */
 const ENVIRONMENT =
   /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi) run|(?:bundle|mise|asdf|rbenv|pyenv) exec|mise x|python[\d.]* -m)$/;
@@ -32,6 +32,7 @@ export type Wrapped = { script: string } | { words: string[]; inEnvironment: boo
 
 /** The program's name without its folder or Windows extension, so that it is the same on every system. */
 export function programOf(path: string): string {
+  if (!/[/\\.@]/.test(path)) return path;
   return path.replace(/^.*[/\\](?=.)/s, '').replace(/\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~-]+$/i, '');
 }
 
@@ -42,10 +43,11 @@ export function unwrap([path = '', ...args]: string[]): Wrapped | null {
   const wrapped = (words: string[], inEnvironment = false): Wrapped | null =>
     words.length > 0 ? { words, inEnvironment } : null;
   if (program === 'eval') return { script: args.join(' ') };
-  if (SHELL.test(program)) return unwrapShell(args);
+  if (SHELLS.includes(program)) return unwrapShell(args);
   if (program === 'find') return wrapped(afterWord(args, /^-exec(?:dir)?$/));
   if (program === 'command' && /^-p?[vV]/.test(first)) return null;
-  if (PACKAGE_RUNNER.test(`${program} ${first}`)) return wrapped(withoutOptions(others, /^(?:-p|--package)$/));
+  if (PACKAGE_MANAGERS.includes(program) && ['exec', 'dlx', 'x'].includes(first))
+    return wrapped(withoutOptions(others, /^(?:-p|--package)$/));
   if (ENVIRONMENT.test(`${program} ${first}`))
     return wrapped(program === 'mise' ? afterWord(others, /^--$/) : withoutOptions(others, ENVIRONMENT_OPTION), true);
   if (!WRAPPERS.has(program)) return null;

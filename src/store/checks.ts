@@ -9,15 +9,15 @@ import type { Paths } from '../model/workspace.js';
 import { knownProjects } from '../project/known.js';
 import { partitionOf } from '../project/projects.js';
 import { head } from '../text/cut.js';
-import { readCopy, writeCopy } from './checks-copy.js';
+import { copiedChecks, writeCopy } from './hook-copies.js';
 
 const MAX_LESSON_CHARS = 1500;
 
 export function checksInForce(paths: Paths): CheckInForce[] {
-  const copy = readCopy(paths);
+  const copy = copiedChecks(paths);
   if (copy.checks) return copy.checks;
   const checks = readChecked(paths).flatMap((lesson) => inForce(paths, lesson));
-  writeCopy(paths, copy.stamp, checks);
+  writeCopy(paths, 'checks', copy.stamp, { checks });
   return checks;
 }
 

@@ -22,11 +22,11 @@ import {
 import { ifReadable } from '../model/errors.js';
 import { asList, asObject, parseJson } from '../model/json.js';
 import { candidateJournal } from './candidates.js';
-import { CHECKS_FILE } from './checks-copy.js';
 import { decisionJournal, editJournal } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { blankTasks, removeFindings } from './findings.js';
 import { readJournal } from './history.js';
+import { COPY_FILES } from './hook-copies.js';
 import { appendRecords, follow, type Journal } from './journal.js';
 import { JOURNALS } from './journals.js';
 import { usageJournal } from './ledger.js';
@@ -194,7 +194,7 @@ export function listLeftovers({ paths }: Store): string[] {
 
 function eraseFromFiles(store: Store, isForgotten: (line: string) => boolean): void {
   for (const path of listLeftovers(store)) rmSync(path, { force: true, recursive: true });
-  rmSync(join(store.paths.state, CHECKS_FILE), { force: true });
+  for (const name of Object.values(COPY_FILES)) rmSync(join(store.paths.state, name), { force: true });
   const { logs } = store.paths;
   if (!statSync(logs, { throwIfNoEntry: false })) return;
   for (const entry of readdirSync(logs, { withFileTypes: true }).filter((each) => each.isFile())) {

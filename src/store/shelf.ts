@@ -39,7 +39,7 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
   // While a `forget` is unfinished, any lesson may be one that has to go.
   if (!stats?.size || existsSync(join(paths.state, FORGETTING_FILE))) return undefined;
   const applies = (lesson: Lesson): boolean =>
-    isInForce(lesson) && ['', project].includes(partitionOf(knownProjects(paths), lesson));
+    isInForce(lesson) && (lesson.scope === 'global' || partitionOf(knownProjects(paths), lesson) === project);
   const index = join(paths.state, 'index.db');
   let db: Database | undefined;
   try {

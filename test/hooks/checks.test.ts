@@ -6,6 +6,8 @@ import { cursorDialect } from '../../adapters/cursor/hook.js';
 import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect } from '../../adapters/hook.js';
 import { answerHook } from '../../src/hooks/answer.js';
+import { loadSetting } from '../../src/hooks/setting.js';
+import { COPY_FILES } from '../../src/store/hook-copies.js';
 import { createHooked } from '../support/hooks.js';
 import { codexSession, jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
@@ -24,7 +26,8 @@ async function setUp(check, { dialect = commonDialect, ownProject = false } = {}
   machine.append([{ name: 'the-rule', body: 'Keep the rule.', check, ...scope }]);
   const send = async (name, fields = {}) => {
     const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: project, ...fields }, {});
-    return (event && dialect.write(event, await answerHook(machine.workspace(), 'agent', dialect, event))) ?? {};
+    const setting = await loadSetting(machine.host, machine.paths, async () => []);
+    return (event && dialect.write(event, await answerHook(setting, 'agent', dialect, event))) ?? {};
   };
   const bash = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, ...more });
   const write = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
@@ -249,7 +252,7 @@ test('whatever is wrong, the built hook lets the tool run', async () => {
     tool_input: { command: AMEND.forbid },
   };
   const hook = (input = JSON.stringify(event)) => run('hook', 'claude_code', { input });
-  writeFile(join(paths.state, 'checks.json'), '{"v":');
+  for (const name of Object.values(COPY_FILES)) writeFile(join(paths.state, name), '{"v":');
   expect(hook().stdout).toContain('deny');
   expect(hook('{"tool_input": 1')).toMatchObject({ status: 0, stdout: '', stderr: '' });
   writeFile(paths.config, '{');

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { commonDialect, extensionDialect } from '../../adapters/hook.js';
 import { agents } from '../../adapters/index.js';
 import { answerHook } from '../../src/hooks/answer.js';
+import { loadSetting } from '../../src/hooks/setting.js';
 import { installCandidate } from '../../src/review/install.js';
 import { createRepository, git } from '../support/git.js';
 import { createReviewer } from '../support/review.js';
@@ -17,7 +18,7 @@ async function setUp(...bodies) {
     const dialect = agent === 'pi' ? extensionDialect : commonDialect;
     const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: m.project, prompt: 'hi', ...fields }, {});
     const { context = '' } = await answerHook(
-      { ...m.workspace(), loadAgents: async () => agents },
+      await loadSetting(m.host, m.paths, async () => agents),
       agent,
       dialect,
       event,
