@@ -1,7 +1,7 @@
 // Each hook's time against `node -e 0`, with 10,000 lessons, 300 known folders and a config with exclusions.
 // Usage: node bench/hook.mjs [ROUNDS] [CONFIG_JSON] [OTHER_CLI]. OTHER_CLI is another build, to compare prompts with.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fillerLessons, lessons, lessonWith } from '../test/hooks/labelled.mjs';
@@ -31,7 +31,10 @@ const edit = (when, file) => ({
   tool_name: 'Edit',
   tool_input: { file_path: join(cwd, file) },
 });
+const rollout = join(root, 'rollout.jsonl');
+const PUSH = 'git add -A && git commit -m "Fix the total" && git push';
 const paste = readFileSync('docs/models.md', 'utf8').repeat(13);
+const inCodex = (event) => ({ ...event, agent: 'codex', tool_use_id: 'lint', transcript_path: rollout });
 /** Each with what its answer must hold, since a hook that fails is fast and exits 0 too. */
 const CASES = [
   ['session start', { hook_event_name: 'SessionStart' }, 'pending'],
@@ -42,13 +45,16 @@ const CASES = [
   ['before a command, allowed', shell('Pre', 'git status --short | head -20'), ''],
   ['before an edit, blocked', edit('Pre', 'src/generated/api.ts'), 'deny'],
   ['after an edit', edit('Post', 'src/cart.ts'), ''],
-  ['before a push, blocked', shell('Pre', 'git add -A && git commit -m "Fix the total" && git push'), 'deny'],
+  ['before a push, blocked', shell('Pre', PUSH), 'deny'],
   ['after the lint', shell('Post', 'make lint 2>&1 | tail -5'), ''],
+  ['Codex, after an edit', inCodex(edit('Post', 'src/cart.ts')), ''],
+  ['Codex, after a failed lint', inCodex(shell('Post', 'make lint')), ''],
+  ['Codex, before a push, blocked', inCodex(shell('Pre', PUSH)), 'deny'],
   ['stop, blocked', { hook_event_name: 'Stop', last_assistant_message: 'It should work now. '.repeat(50) }, 'block'],
 ];
 
 const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
-const node = (home, args, input) => String(execFileSync(process.execPath, args, { env: { HOME: home }, input }));
+const node = (home, args, options) => String(execFileSync(process.execPath, args, { env: { HOME: home }, ...options }));
 
 function fillHome(name, cli) {
   const home = join(root, name);
@@ -72,19 +78,41 @@ function fillHome(name, cli) {
   writeFileSync(join(state, '..', 'config.json'), config);
   node(home, [cli, 'review', 'count']);
   writeFileSync(join(state, 'pending.jsonl'), '{}\n');
-  return { home, args: [cli, 'hook', 'claude_code'] };
+  return (event) => ({ home, args: [cli, 'hook', event.agent ?? 'claude_code'] });
+}
+
+/** Codex's exit statuses are only in its transcript. This one has 10 MB, and ten commands since the last edit. */
+function writeRollout() {
+  const record = (item) => ({ type: 'event_msg', payload: { type: 'item_completed', item } });
+  const ran = (id, command, code) =>
+    record({
+      type: 'CommandExecution',
+      id,
+      command: ['sh', '-c', command],
+      cwd,
+      exit_code: code,
+      stdout: 'ok\n'.repeat(2500),
+    });
+  const reads = (length) => Array.from({ length }, (_, at) => ran(`read-${at}`, `rg -n total src/part-${at}.ts`, 0));
+  writeFileSync(
+    rollout,
+    jsonl([...reads(1000), record({ type: 'FileChange' }), ...reads(9), ran('lint', 'make lint', 2)]),
+  );
 }
 
 try {
   mkdirSync(cwd);
+  writeRollout();
+  execFileSync('mkfifo', [join(root, 'pipe')]);
+  const pipe = openSync(join(root, 'pipe'), 'r+');
   execFileSync('git', ['init', '-q', cwd]);
   execFileSync('git', ['-C', cwd, 'remote', 'add', 'origin', 'git@example.com:acme/shop.git']);
   const [own, other] = [fillHome('own', 'dist/cli.js'), otherCli && fillHome('other', otherCli)];
   const runs = [
     { name: 'node -e 0', home: root, args: ['-e', '0'], expected: '' },
     ...CASES.flatMap(([name, event, expected]) => [
-      { name, ...own, event, expected, limit: event.tool_name ? MAX_RATIO.tool : MAX_RATIO.other },
-      ...(other && event.prompt ? [{ name: `${name} (other)`, ...other, event, expected }] : []),
+      { name, ...own(event), event, expected, limit: event.tool_name ? MAX_RATIO.tool : MAX_RATIO.other },
+      ...(other && event.prompt ? [{ name: `${name} (other)`, ...other(event), event, expected }] : []),
     ]),
   ].map((run) => ({ ...run, times: [] }));
 
@@ -92,8 +120,11 @@ try {
   for (let round = 0; round < Number(rounds); round += 1) {
     for (const { name, home, args, event, expected, times } of runs) {
       const input = JSON.stringify({ ...event, session_id: `${round}-${event?.tool_name ? 'tools' : name}`, cwd });
+      // Codex gives a hook a pipe as stdin. Claude Code gives it a socket, as Node does, and that takes longer to open.
+      const hasPipe = event?.agent === 'codex';
+      if (hasPipe) writeFileSync(pipe, input);
       const start = performance.now();
-      const output = node(home, args, event && input);
+      const output = node(home, args, hasPipe ? { stdio: [pipe] } : { input: event && input });
       times.push(performance.now() - start);
       if (!output.includes(expected)) throw new Error(`${name}: unexpected answer "${output}"`);
     }

@@ -2,13 +2,13 @@
 // transcript holds.
 import type { FinishedCall, HookDialect, HookEvent } from '../../src/model/hook.js';
 import { asList, asObject, asString, parseJson } from '../../src/model/json.js';
-import { readTail } from '../../src/system/tail.js';
+import { linesFromEnd } from '../../src/system/tail.js';
 import { commonDialect } from '../hook.js';
 
-/** How much of the transcript's end to search. The small size is tried first, and is usually enough. */
-const TAIL_BYTES = [64 * 1024, 8 * 1024 * 1024];
+/** How much of the transcript's end to search. */
+const TAIL_BYTES = 8 * 1024 * 1024;
 /** Codex writes its transcript from another thread, so the record may be a moment behind the hook. */
-const WAITS_MS = [0, 0, 20, 60, 200];
+const WAITS_MS = [0, 20, 60, 200];
 const EXIT_CODE = /(?:Process exited with code|Exit code:) (-?\d+)/;
 
 export const codexDialect: HookDialect = {
@@ -28,22 +28,30 @@ export const codexDialect: HookDialect = {
 
 /** A status that cannot be found counts as a pass. */
 function findFailure(transcript: string, id: string, command: string): boolean {
-  let lines: string[] = [];
-  for (const [attempt, wait] of WAITS_MS.entries()) {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
-    lines = linesOf(transcript, TAIL_BYTES[Math.min(attempt, 1)] as number);
-    const own = id ? lines.filter((line) => line.includes(JSON.stringify(id))) : [];
-    const failed = own.map(failureIn).findLast((each) => each !== undefined);
-    if (failed !== undefined) return failed;
-    if (lines.length === 0) return false;
+  const quotedId = JSON.stringify(id);
+  let ofSameCommand: boolean | undefined;
+  for (const wait of WAITS_MS) {
+    if (wait > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    let isEmpty = true;
+    for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
+      const failed = id && line.includes(quotedId) ? failureIn(line) : undefined;
+      if (failed !== undefined) return failed;
+      if (wait === WAITS_MS.at(-1)) ofSameCommand ??= commandIn(line).find((call) => call.command === command)?.failed;
+      isEmpty = false;
+    }
+    if (isEmpty) break;
   }
-  return lines.flatMap(commandIn).findLast((call) => call.command === command)?.failed ?? false;
+  return ofSameCommand ?? false;
 }
 
 /** A command that outlasts its call, and that the model does not poll, ends with no event. */
 function unreported({ transcript }: HookEvent): FinishedCall[] {
-  const lines = linesOf(transcript, TAIL_BYTES[1] as number);
-  return lines.slice(lines.findLastIndex((line) => line.includes('"type":"FileChange"')) + 1).flatMap(commandIn);
+  const calls: FinishedCall[] = [];
+  for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
+    if (line.includes('"type":"FileChange"')) break;
+    calls.push(...commandIn(line));
+  }
+  return calls.reverse();
 }
 
 function failureIn(line: string): boolean | undefined {
@@ -65,8 +73,4 @@ function commandIn(line: string): FinishedCall[] {
       failed: item.exit_code !== 0,
     },
   ];
-}
-
-function linesOf(transcript: string, bytes: number): string[] {
-  return readTail(transcript, bytes).toString().split('\n').filter(Boolean);
 }

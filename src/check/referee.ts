@@ -112,7 +112,7 @@ export function patternsOf(text: string): Run[] {
   return remember(patterns, text, runsOf);
 }
 
-/** The back-test skips commands that hold none of these words, since no check could apply to them. */
+/** No check can apply to a command that holds none of these words, so it need not be parsed. */
 export function wordsOf(checks: Check[]): string[] {
   const commands = checks.flatMap(({ forbid, require, before }) => [forbid, require, before === STOP ? '' : before]);
   const programs = commands.flatMap((command) => patternsOf(command ?? '')).map(nameOf);

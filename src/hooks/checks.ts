@@ -1,5 +1,5 @@
 // Enforces the checks, and words what the agent is told.
-import { Referee } from '../check/referee.js';
+import { Referee, wordsOf } from '../check/referee.js';
 import { type Base, Sites } from '../check/sites.js';
 import { type Check, type CheckInForce, STOP } from '../model/check.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
@@ -37,7 +37,9 @@ export function enforceChecks(
     };
     let found = findBroken();
     if (dialect.unreported && found.some(({ check }) => check.require)) {
-      for (const call of dialect.unreported(event)) referee.after(call, bases, () => call.failed);
+      const words = wordsOf(checks.map(({ check }) => check));
+      for (const call of dialect.unreported(event))
+        if (words.some((word) => call.command?.includes(word))) referee.after(call, bases, () => call.failed);
       found = findBroken();
     }
     if (tool && kind === 'after') referee.after(tool, bases, tool.hasFailed);

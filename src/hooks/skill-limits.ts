@@ -1,6 +1,6 @@
 // A memory may be limited to work with certain skills, or kept from it.
 import type { Lesson } from '../../state/generated/lesson.js';
-import { readTail } from '../system/tail.js';
+import { linesFromEnd } from '../system/tail.js';
 import { holdsTerm } from './terms-in-text.js';
 
 const MAX_SKILLS_CALLED = 20;
@@ -27,8 +27,6 @@ export function skillsCalledIn(prompt: string): string[] {
 
 /** The skills that the agent itself chose of late. No hook reports those. */
 export function skillsLoadedIn(transcript: string): string[] {
-  const bytes = readTail(transcript, TRANSCRIPT_TAIL_BYTES);
-  return Array.from(bytes.toString('latin1').matchAll(SKILL_LOADED), ([, tool, read]) =>
-    (tool ?? read ?? '').replace(/.*:/, ''),
-  );
+  const text = [...linesFromEnd(transcript, TRANSCRIPT_TAIL_BYTES)].join('\n');
+  return Array.from(text.matchAll(SKILL_LOADED), ([, tool, read]) => (tool ?? read ?? '').replace(/.*:/, ''));
 }

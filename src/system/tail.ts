@@ -1,13 +1,30 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
-/** The last bytes of a file. None if it is missing, or is a pipe or the like, on which a read could hang. */
-export function readTail(path: string, limit: number): Buffer {
+const CHUNK_BYTES = 64 * 1024;
+
+/**
+ * The lines in a file's last `limit` bytes, the last one first. It reads only as far back as the caller goes.
+ * None if the file is missing, or is a pipe or the like, on which a read could hang.
+ */
+export function* linesFromEnd(path: string, limit: number): Generator<string> {
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  if (!stats?.isFile()) return Buffer.alloc(0);
-  const bytes = Buffer.allocUnsafe(Math.min(stats.size, limit));
+  if (!stats?.isFile()) return;
+  const first = Math.max(0, stats.size - limit);
   const file = openSync(path, 'r');
   try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, stats.size - bytes.length));
+    let [end, size] = [stats.size, CHUNK_BYTES];
+    while (end > first) {
+      const start = Math.max(first, end - size);
+      const bytes = Buffer.allocUnsafe(end - start);
+      if (readSync(file, bytes, 0, bytes.length, start) < bytes.length) return;
+      // What stands before the first line break may be only the end of a line, so it is read again with the next chunk.
+      const cut = start === first ? 0 : bytes.indexOf(0x0a);
+      if (cut < 0) size *= 2;
+      else {
+        yield* bytes.toString('utf8', cut).split('\n').filter(Boolean).reverse();
+        end = start + cut;
+      }
+    }
   } finally {
     closeSync(file);
   }

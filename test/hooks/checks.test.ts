@@ -203,7 +203,10 @@ describe('each agent', () => {
     lint('failed', 2);
     await pass('make lint', { ...transcript, tool_use_id: 'failed' });
     expect(await isBlocked('git push', transcript)).toBe(true);
+    await pass('make lint', { ...transcript, tool_use_id: 'not-recorded' });
+    expect(await isBlocked('git push', transcript)).toBe(true);
     lint('ended-with-no-event', 0);
+    record({ type: 'CommandExecution', command: ['sh', '-lc', 'ls'], exit_code: 0, stdout: 'a\n'.repeat(100_000) });
     expect(await isBlocked('git push', transcript)).toBe(false);
   });
 
