@@ -121,12 +121,15 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
 async function answerReply(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {
   const { paths, config } = setting;
   if (config.response_guard === 'off') return undefined;
-  const [{ findBreaches }, { enforceGuards }] = await Promise.all([import('./breaches.js'), import('./guard.js')]);
+  const [{ findBreaches }, { enforceGuards, newReply }] = await Promise.all([
+    import('./breaches.js'),
+    import('./guard.js'),
+  ]);
   const verdict = await readShelf(setting, event, (shelf) => {
     const guards = shelf.guards();
     if (guards.length === 0) return undefined;
     return withSession(paths, agent, event.session, (session) => {
-      const breaches = event.text === null ? session.breaches : findBreaches(guards, event.text);
+      const breaches = event.text === null ? session.breaches : findBreaches(guards, newReply(event, session));
       session.breaches = event.kind === 'reply' ? breaches : [];
       // Without a session id, blocks cannot be counted, so only the first stop of a turn may be blocked.
       if (event.kind === 'reply' || (!event.session && !event.isFirstStop)) return undefined;

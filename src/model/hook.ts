@@ -22,6 +22,8 @@ export interface HookEvent {
   text: string | null;
   /** The agent says that no hook has made it go on since the user last spoke. */
   isFirstStop: boolean;
+  /** At a stop, `text` has every reply since the user last spoke, each from a new line. */
+  hasEarlierReplies?: boolean;
   transcript: string;
   /** The folder that the session started in, where the agent tells it. */
   top?: string | undefined;

@@ -101,3 +101,14 @@ describe('what is done about it', () => {
     expect(turn(BAD, 'completed', 2)).toBeUndefined();
   });
 });
+
+test('a rewrite is judged alone, though Gemini CLI reports it after the reply that was sent back', async () => {
+  const { send } = await createHooked([{ response_guard }], { response_guard: 'strict' });
+  const stop = (...replies) =>
+    send(
+      { hook_event_name: 'AfterAgent', prompt_response: replies.join('\n'), stop_hook_active: replies.length > 1 },
+      'gemini',
+    ).decision;
+  expect([stop(BAD), stop(BAD, 'The tests pass.')]).toEqual(['deny', undefined]);
+  expect([stop(BAD), stop(BAD, `Sorry. ${BAD}`)]).toEqual(['deny', 'deny']);
+});
