@@ -28,20 +28,23 @@ export const codexDialect: HookDialect = {
 
 /** A status that cannot be found counts as a pass. */
 function findFailure(transcript: string, id: string, command: string): boolean {
+  const latest = (read: (line: string) => boolean | undefined): boolean | undefined => {
+    for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
+      const found = read(line);
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
   const quotedId = JSON.stringify(id);
-  let ofSameCommand: boolean | undefined;
   for (const wait of WAITS_MS) {
     if (wait > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
-    let isEmpty = true;
-    for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
-      const failed = id && line.includes(quotedId) ? failureIn(line) : undefined;
-      if (failed !== undefined) return failed;
-      if (wait === WAITS_MS.at(-1)) ofSameCommand ??= commandIn(line).find((call) => call.command === command)?.failed;
-      isEmpty = false;
-    }
-    if (isEmpty) break;
+    const failed = latest((line) => (id && line.includes(quotedId) ? failureIn(line) : undefined));
+    if (failed !== undefined) return failed;
+    // With no transcript, there is nothing to wait for.
+    const [anyLine] = linesFromEnd(transcript, TAIL_BYTES);
+    if (!anyLine) return false;
   }
-  return ofSameCommand ?? false;
+  return latest((line) => commandIn(line).find((call) => call.command === command)?.failed) ?? false;
 }
 
 /** A command that outlasts its call, and that the model does not poll, ends with no event. */

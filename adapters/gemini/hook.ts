@@ -18,15 +18,15 @@ export const geminiDialect: HookDialect = {
   // Its manual has no "ask", and a headless run could not answer one.
   canAsk: () => false,
   warns: 'after',
+  repeatsReplies: true,
   read(input, env) {
     // It reports an automatic compression before every model call, whether or not one follows.
     if (input.trigger === 'auto') return null;
-    const event = readEvent(input, EVENTS.get(asString(input.hook_event_name)), env.GEMINI_PROJECT_DIR, () => {
+    return readEvent(input, EVENTS.get(asString(input.hook_event_name)), env.GEMINI_PROJECT_DIR, () => {
       const { error, llmContent } = asObject(input.tool_response);
       const isShell = input.tool_name === 'run_shell_command';
       return Boolean(error) || (isShell && FAILURE.test(textOf(llmContent).slice(-STATUS_CHARS)));
     });
-    return event && { ...event, hasEarlierReplies: true };
   },
   write({ name: hookEventName }, { context, block, notice }) {
     if (!context && !block && !notice) return null;

@@ -32,7 +32,7 @@ export async function answerHook(
       : (copiedChecks(paths).checks ?? (await import('../store/checks.js')).checksInForce(paths));
   const checked =
     checks.length > 0 ? (await import('./checks.js')).enforceChecks(setting, checks, { agent, dialect }, event) : {};
-  return event.tool ? checked : both(checked, (await answerReply(setting, agent, event)) ?? {});
+  return event.tool ? checked : both(checked, (await answerReply(setting, agent, dialect, event)) ?? {});
 }
 
 function both(first: HookAnswer, second: HookAnswer): HookAnswer {
@@ -118,7 +118,12 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
   return { context: [context, recalled?.context].filter(Boolean).join('\n') };
 }
 
-async function answerReply(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer | undefined> {
+async function answerReply(
+  setting: Setting,
+  agent: string,
+  dialect: HookDialect,
+  event: HookEvent,
+): Promise<HookAnswer | undefined> {
   const { paths, config } = setting;
   if (config.response_guard === 'off') return undefined;
   const [{ findBreaches }, { enforceGuards, newReply }] = await Promise.all([
@@ -129,11 +134,13 @@ async function answerReply(setting: Setting, agent: string, event: HookEvent): P
     const guards = shelf.guards();
     if (guards.length === 0) return undefined;
     return withSession(paths, agent, event.session, (session) => {
-      const breaches = event.text === null ? session.breaches : findBreaches(guards, newReply(event, session));
+      const { text, isFirstStop } = event;
+      const reply = text !== null && dialect.repeatsReplies ? newReply(text, isFirstStop, session) : text;
+      const breaches = reply === null ? session.breaches : findBreaches(guards, reply);
       session.breaches = event.kind === 'reply' ? breaches : [];
       // Without a session id, blocks cannot be counted, so only the first stop of a turn may be blocked.
-      if (event.kind === 'reply' || (!event.session && !event.isFirstStop)) return undefined;
-      if (event.isFirstStop) session.streak = 0;
+      if (event.kind === 'reply' || (!event.session && !isFirstStop)) return undefined;
+      if (isFirstStop) session.streak = 0;
       const broken = breaches.flatMap((breach) => {
         const lesson = shelf.get(breach.id);
         return lesson ? { ...breach, lesson } : [];

@@ -4,7 +4,7 @@ import type { Config } from '../../state/generated/config.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
 import { renderMemory } from '../forms/memory.js';
-import type { HookAnswer, HookEvent } from '../model/hook.js';
+import type { HookAnswer } from '../model/hook.js';
 import { excerpt, head } from '../text/cut.js';
 import { wrapContext } from './context.js';
 
@@ -20,11 +20,11 @@ interface Broken extends Breach {
 }
 
 /** Leaves out what was judged at the last stop, or a reply that was sent back would condemn its rewrite too. */
-export function newReply({ text, isFirstStop, hasEarlierReplies }: HookEvent, session: HookSession): string {
-  const [whole, { heard = 0 }] = [text ?? '', session];
-  if (!hasEarlierReplies) return whole;
-  session.heard = whole.length;
-  return !isFirstStop && `${whole}\n`[heard] === '\n' ? whole.slice(heard) : whole;
+export function newReply(replies: string, isFirstStop: boolean, session: HookSession): string {
+  const { heard = 0 } = session;
+  session.heard = replies.length;
+  const continues = !isFirstStop && (replies.length === heard || replies[heard] === '\n');
+  return continues ? replies.slice(heard) : replies;
 }
 
 /** Counts the breaches in `session`. `blocked` has the ids of the lessons that the agent is sent back for. */

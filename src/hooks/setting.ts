@@ -8,7 +8,8 @@ import type { Paths, Workspace } from '../model/workspace.js';
 import { admittedProject, PROJECTS_FILE } from '../project/known.js';
 import { resolveLinks } from '../project/paths.js';
 import { findCheckout } from '../project/repository.js';
-import { type Copies, readCopy, stampOf, writeCopy } from '../store/hook-copies.js';
+import { type Copies, readCopy, writeCopy } from '../store/hook-copies.js';
+import { stampOfPath } from '../system/stamp.js';
 import { quickHash } from '../text/hash.js';
 
 export interface Setting {
@@ -24,7 +25,7 @@ export interface Setting {
 export async function loadSetting(host: Host, paths: Paths, loadAgents: Setting['loadAgents']): Promise<Setting> {
   // The copy lapses each hour too, for what no stamp shows: an upgrade's new defaults, or a link that leads elsewhere.
   const hour = Math.floor(host.now() / HOUR_MS);
-  const stamp = [stampOf(paths.config), stampOf(join(paths.state, PROJECTS_FILE)), host.home, hour].join();
+  const stamp = [stampOfPath(paths.config), stampOfPath(join(paths.state, PROJECTS_FILE)), host.home, hour].join();
   const { config, projects } = readCopy(paths, 'setting', stamp) ?? {
     config: await readConfig(host, paths, loadAgents),
     projects: {} as Copies['setting']['projects'],
@@ -43,7 +44,7 @@ export async function loadSetting(host: Host, paths: Paths, loadAgents: Setting[
 /** Changes when the folder leads elsewhere, becomes part of a repository, or gets another remote. */
 function keyOf(folder: string): string {
   const checkout = findCheckout(folder);
-  const git = checkout ? [checkout.root, stampOf(join(checkout.gitFolder, 'config'))] : [];
+  const git = checkout ? [checkout.root, stampOfPath(join(checkout.gitFolder, 'config'))] : [];
   return quickHash([folder, resolveLinks(folder), ...git].join('\0'));
 }
 

@@ -22,8 +22,6 @@ export interface HookEvent {
   text: string | null;
   /** The agent says that no hook has made it go on since the user last spoke. */
   isFirstStop: boolean;
-  /** At a stop, `text` has every reply since the user last spoke, each from a new line. */
-  hasEarlierReplies?: boolean;
   transcript: string;
   /** The folder that the session started in, where the agent tells it. */
   top?: string | undefined;
@@ -56,6 +54,8 @@ export interface HookAnswer {
 export interface HookDialect {
   /** The context of an answer to a session's start does not reach the model. */
   isDeafAtStart?: boolean;
+  /** At a stop, `text` has every reply since the user last spoke, each from a new line. */
+  repeatsReplies?: boolean;
   /** The agent can put a tool call to the user. Otherwise a check that would ask blocks. */
   canAsk(event: HookEvent): boolean;
   /** When context about a tool call reaches the model. */

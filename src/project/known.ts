@@ -1,11 +1,12 @@
 // projects.jsonl is read straight from its file, since hooks and reading threads have no index.
 
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Alias } from '../../state/generated/alias.js';
 import { validateAlias } from '../../state/generated/alias.js';
 import { parseJson } from '../model/json.js';
 import type { Paths, Workspace } from '../model/workspace.js';
+import { stampOfPath } from '../system/stamp.js';
 import { Exclusions, type Limits } from './exclusions.js';
 import { clueOf, findOwnRepository } from './identify.js';
 import { layoutOf } from './layouts.js';
@@ -19,8 +20,7 @@ let last: { stamp: string; projects: Projects } | undefined;
 
 export function knownProjects(paths: Paths): Projects {
   const path = join(paths.state, PROJECTS_FILE);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  const stamp = `${path}:${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
+  const stamp = `${path}:${stampOfPath(path)}`;
   if (last?.stamp !== stamp) last = { stamp, projects: new Projects(readAliases(paths)) };
   return last.projects;
 }

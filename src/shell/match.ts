@@ -127,8 +127,7 @@ function readInvocation(program: string, args: string[]): Invocation {
   }
   // In "git checkout -- FILE", the dashes are what makes it discard changes.
   if (areOptionsOver && program === 'git') invocation.options.add('--');
-  if (operands[0]?.startsWith('run') && OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' ')))
-    operands.shift();
+  if (OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' '))) operands.shift();
   return invocation;
 }
 

@@ -32,6 +32,7 @@ export type Wrapped = { script: string } | { words: string[]; inEnvironment: boo
 
 /** The program's name without its folder or Windows extension, so that it is the same on every system. */
 export function programOf(path: string): string {
+  // Most names are bare, and then a hook need not compile the two patterns below.
   if (!/[/\\.@]/.test(path)) return path;
   return path.replace(/^.*[/\\](?=.)/s, '').replace(/\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~-]+$/i, '');
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readChunks } from '../tail/bytes.js';
+import { readChunks } from '../system/bytes.js';
 import { LineSplitter } from '../tail/lines.js';
 import { parseLine } from '../tail/records.js';
 import type { Journal } from './journal.js';

@@ -1,6 +1,6 @@
 // What a hook worked out, kept for the next one. A hook runs at every tool call, when even opening the index would
 // take too long. Each copy names the state of the files that it was made from, and may be deleted at any time.
-import { existsSync, lstatSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
 import { FORGETTING_FILE } from '../forget/grave.js';
@@ -8,7 +8,9 @@ import type { CheckInForce } from '../model/check.js';
 import { ifReadable } from '../model/errors.js';
 import { asObject, parseJson } from '../model/json.js';
 import type { Paths } from '../model/workspace.js';
+import type { Limits } from '../project/exclusions.js';
 import { PROJECTS_FILE } from '../project/known.js';
+import { stampOfPath } from '../system/stamp.js';
 
 export const COPY_FILES = { checks: 'checks-copy.json', setting: 'setting-copy.json' };
 
@@ -16,7 +18,7 @@ export interface Copies {
   checks: { checks: CheckInForce[] };
   setting: {
     /** Only these keys, since others may quote a secret. */
-    config: Pick<Config, 'scope' | 'exclude_projects' | 'recall_tokens' | 'response_guard'>;
+    config: Limits & Pick<Config, 'recall_tokens' | 'response_guard'>;
     /** By a hash of each folder: its project, or null if it is excluded. */
     projects: Record<string, string | null>;
   };
@@ -43,17 +45,10 @@ export function writeCopy<Name extends keyof Copies>(
   });
 }
 
-/** Changes whenever the file does. Take it before reading the file. */
-export function stampOf(path: string): string {
-  // A link whose target is gone differs from no file.
-  const stats = statSync(path, { throwIfNoEntry: false }) ?? lstatSync(path, { throwIfNoEntry: false });
-  return `${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`;
-}
-
 /** `checks` is undefined if they have to be read from the journal. */
 export function copiedChecks(paths: Paths): { checks: CheckInForce[] | undefined; stamp: string } {
   const journal = join(paths.state, 'lessons.jsonl');
-  const stamp = [journal, join(paths.state, PROJECTS_FILE)].map(stampOf).join();
+  const stamp = [journal, join(paths.state, PROJECTS_FILE)].map(stampOfPath).join();
   // While a `forget` is unfinished, any lesson may be one that has to go.
   if (!existsSync(journal) || existsSync(join(paths.state, FORGETTING_FILE))) return { checks: [], stamp };
   return { checks: readCopy(paths, 'checks', stamp)?.checks, stamp };

@@ -2,7 +2,7 @@
 import { statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Json } from '../model/json.js';
-import { readChunks } from '../tail/bytes.js';
+import { readChunks } from '../system/bytes.js';
 import { fingerprintAt } from '../tail/cursor.js';
 import { LineSplitter } from '../tail/lines.js';
 import { parseLine } from '../tail/records.js';

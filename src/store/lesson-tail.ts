@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
 import { parseJson } from '../model/json.js';
-import { readChunks } from '../tail/bytes.js';
+import { readChunks } from '../system/bytes.js';
 import { fingerprintAt } from '../tail/cursor.js';
 
 /** More than this takes longer than a prompt should wait. The next pass or command indexes it. */

@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { readRange } from './bytes.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -10,22 +11,17 @@ export function* linesFromEnd(path: string, limit: number): Generator<string> {
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
   if (!stats?.isFile()) return;
   const first = Math.max(0, stats.size - limit);
-  const file = openSync(path, 'r');
-  try {
-    let [end, size] = [stats.size, CHUNK_BYTES];
-    while (end > first) {
-      const start = Math.max(first, end - size);
-      const bytes = Buffer.allocUnsafe(end - start);
-      if (readSync(file, bytes, 0, bytes.length, start) < bytes.length) return;
-      // What stands before the first line break may be only the end of a line, so it is read again with the next chunk.
-      const cut = start === first ? 0 : bytes.indexOf(0x0a);
-      if (cut < 0) size *= 2;
-      else {
-        yield* bytes.toString('utf8', cut).split('\n').filter(Boolean).reverse();
-        end = start + cut;
-      }
+  let [end, size] = [stats.size, CHUNK_BYTES];
+  while (end > first) {
+    const start = Math.max(first, end - size);
+    const bytes = readRange(path, start, end);
+    if (bytes.length < end - start) return;
+    // What stands before the first line break may be only the end of a line, so it is read again with the next chunk.
+    const cut = start === first ? 0 : bytes.indexOf(0x0a);
+    if (cut < 0) size *= 2;
+    else {
+      yield* bytes.toString('utf8', cut).split('\n').filter(Boolean).reverse();
+      end = start + cut;
     }
-  } finally {
-    closeSync(file);
   }
 }

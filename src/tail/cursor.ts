@@ -2,7 +2,8 @@ import type { Session } from '../model/adapter.js';
 import { digestBytes } from '../model/digest.js';
 import type { ActionState } from '../segment/actions.js';
 import type { SegmentState } from '../segment/state.js';
-import { isCompressed, readRange } from './bytes.js';
+import { readRange } from '../system/bytes.js';
+import { isCompressed } from './compressed.js';
 
 const FINGERPRINT_BYTES = 512;
 

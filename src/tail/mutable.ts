@@ -5,7 +5,7 @@ import { rmSync } from 'node:fs';
 import type { Adapter, MutableFile, StoredSession } from '../model/adapter.js';
 import { parseJson } from '../model/json.js';
 import { MINUTE_MS } from '../model/time.js';
-import { readRange } from './bytes.js';
+import { readRange } from '../system/bytes.js';
 import { beginCursor, type SessionCursor, stampOf, type TranscriptFile } from './cursor.js';
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
 import { MAX_LINE_BYTES } from './lines.js';

@@ -1,5 +1,6 @@
 import type { PlacedRecord } from '../model/adapter.js';
-import { expandChunks, isCompressed, readChunks } from './bytes.js';
+import { readChunks } from '../system/bytes.js';
+import { expandChunks, isCompressed } from './compressed.js';
 import { LineSplitter } from './lines.js';
 import { type ParsedLine, parseLine } from './records.js';
 

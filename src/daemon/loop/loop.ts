@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { backendConfigFault } from '../../backends/routes.js';
 import { messageOf, UsageError } from '../../model/errors.js';
 import { MINUTE_MS } from '../../model/time.js';
@@ -8,6 +7,7 @@ import { acquireLock } from '../../store/lock.js';
 import { setMeta } from '../../store/meta.js';
 import { nudgePath } from '../../store/nudge.js';
 import { withStore } from '../../store/open.js';
+import { stampOfPath } from '../../system/stamp.js';
 import { chooseSources } from '../../tail/discover.js';
 import { plural } from '../../text/cut.js';
 import { notify, notifyOfFault } from '../notify.js';
@@ -165,8 +165,7 @@ class Loop {
   }
 
   private hasChanged(path: string): boolean {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
+    const stamp = stampOfPath(path);
     const changed = stamp !== this.stamps.get(path);
     this.stamps.set(path, stamp);
     return changed;

@@ -2,7 +2,7 @@
 // files from the far end of a window, so that their findings are ready when the main thread gets there.
 
 import { codeOf } from '../../model/errors.js';
-import { isCompressed } from '../../tail/bytes.js';
+import { isCompressed } from '../../tail/compressed.js';
 import { headOf, type TranscriptFile } from '../../tail/cursor.js';
 import { CHECKPOINT_BYTES } from '../../tail/reader.js';
 import type { CheckpointWriter } from './checkpoints.js';

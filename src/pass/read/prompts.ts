@@ -19,7 +19,7 @@ import {
   savePastPrompt,
 } from '../../store/past-prompts.js';
 import type { Store } from '../../store/store.js';
-import { readChunks } from '../../tail/bytes.js';
+import { readChunks } from '../../system/bytes.js';
 import { fingerprintAt } from '../../tail/cursor.js';
 import { LineSplitter } from '../../tail/lines.js';
 import { createReadContext, readingSetting } from '../../tail/reader.js';
