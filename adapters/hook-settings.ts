@@ -1,4 +1,4 @@
-import { HOOK_TIMEOUT_SECONDS, type HookedEvent, type HookSettings } from '../src/model/connector.js';
+import { HOOK_TIMEOUT_SECONDS, type HookedEvent, type HookSettings } from '../src/core/connector.js';
 
 export const SESSION_EVENTS: HookedEvent[] = [{ name: 'SessionStart' }, { name: 'UserPromptSubmit' }, { name: 'Stop' }];
 

@@ -1,6 +1,6 @@
 // The hook format of Claude Code and Codex, which skillmine's own extensions for other agents speak too.
-import type { HookDialect, HookEvent, HookedTool } from '../src/model/hook.js';
-import { asObject, asString, type Json } from '../src/model/json.js';
+import type { HookDialect, HookEvent, HookedTool } from '../src/core/hook.js';
+import { asObject, asString, type Json } from '../src/core/json.js';
 import { readToolUse } from './tool-use.js';
 
 const EVENTS = new Map<string, HookEvent['kind']>([

@@ -1,4 +1,4 @@
-import type { Agent } from '../src/model/agent.js';
+import type { Agent } from '../src/core/agent.js';
 import { claudeCode } from './claude-code/agent.js';
 import { cline } from './cline/agent.js';
 import { codex } from './codex/agent.js';

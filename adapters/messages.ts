@@ -1,7 +1,7 @@
 // Message blocks and tool calls, in the forms that several agents share.
-import { digest } from '../src/model/digest.js';
-import type { ToolCalled, TraceEvent } from '../src/model/event.js';
-import { asList, asObject, asString, type Json } from '../src/model/json.js';
+import { digest } from '../src/core/digest.js';
+import type { ToolCalled, TraceEvent } from '../src/core/event.js';
+import { asList, asObject, asString, type Json } from '../src/core/json.js';
 import { editedFiles, fileOf, folderOf } from './tool-use.js';
 
 const SKILL_FILE = /([^/\\\s"']{1,64})[/\\]SKILL\.md\b/g;

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import type { Disk } from '../src/model/agent.js';
-import type { Host } from '../src/model/host.js';
-import { findRepository } from '../src/project/repository.js';
+import type { Disk } from '../src/core/agent.js';
+import type { Host } from '../src/core/host.js';
+import { findRepository } from '../src/read/project/repository.js';
 
 /** The skills folder that most agents read besides their own. Claude Code does not. */
 export function sharedSkills(host: Host, project: string | null): string {

@@ -1,8 +1,8 @@
 // What a tool call runs or edits, by the names of tools and arguments that agents have in common.
 import { posix } from 'node:path';
-import type { ToolUse } from '../src/model/action.js';
-import { asObject, asString, type Json } from '../src/model/json.js';
-import { plainPath } from '../src/project/paths.js';
+import type { ToolUse } from '../src/core/action.js';
+import { asObject, asString, type Json } from '../src/core/json.js';
+import { plainPath } from '../src/read/project/paths.js';
 
 const EDIT_TOOL = /edit|write|patch|replace|create_file|^delete$/i;
 /** The `command` of another tool, such as an MCP server's, may be anything, and run anywhere. */

@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 // Beside the built command, from where the shipped files and the packages are found.
 const outfile = join(root, 'dist', 'bench-patterns.mjs');
 const modules = [
-  'recur/sequences/update',
+  'find/sequences/update',
   'store/open',
   'store/findings',
   'store/sessions',

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const entry = fileURLToPath(new URL('../src/redact/redact.ts', import.meta.url));
+const entry = fileURLToPath(new URL('../src/text/redact/redact.ts', import.meta.url));
 const bundle = await build({ entryPoints: [entry], bundle: true, format: 'esm', write: false });
 const { createRedactor } = await import(
   `data:text/javascript;base64,${Buffer.from(bundle.outputFiles[0].text).toString('base64')}`

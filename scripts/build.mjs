@@ -33,7 +33,7 @@ const HOOK_PARTS = {
     'src/store/checks.js',
     'src/store/database.js',
     'src/store/lesson-tail.js',
-    'src/tail/discover.js',
+    'src/read/tail/discover.js',
   ],
 };
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));

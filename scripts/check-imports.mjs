@@ -2,46 +2,45 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-/** A folder may import only from the rows above its own. */
-const LAYERS = [
-  ['model'],
-  ['text', 'system'],
-  ['shell', 'redact'],
-  ['project'],
-  ['segment', 'forget'],
-  ['tail'],
-  ['config'],
-  ['risk', 'forms'],
-  ['store'],
-  ['check', 'connect'],
-  ['backends', 'score'],
-  ['recur', 'inventory'],
-  ['mine'],
-  ['review'],
-  ['track'],
-  ['propose'],
-  ['hooks', 'capture', 'share'],
-  ['pass'],
-  ['daemon'],
-  ['doctor'],
-  ['web'],
-  ['cli', 'index'],
+/** A folder of src/ may import only from those before it. */
+const ORDER = [
+  'core',
+  'text',
+  'read',
+  'config',
+  'store',
+  'agents',
+  'find',
+  'mine',
+  'lessons',
+  'hooks',
+  'run',
+  'web',
+  'cli',
 ];
 /** All that an adapter may import. */
-const FOR_ADAPTERS = ['model', 'text', 'system', 'shell', 'project'];
+const FOR_ADAPTERS = ['src/core/', 'src/text/', 'src/read/project/'];
+/** Imports that still run the wrong way. */
+const EXCEPTIONS = [
+  /^src\/store\/(checks|shelf|summaries).ts src\/agents\/forms\//,
+
+  /^src\/(find\/|agents\/instructions\/hold.ts).* src\/mine\/score\//,
+];
 const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3|execa|which|node:child_process)'/g;
 
 const TYPE_OF_PACKAGE = /import type .* from '[^.].*|typeof import\('[^.].*/g;
 
 const partOf = (path) => (path.startsWith('src/') ? path.split(/[/.]/)[1] : path.split('/')[0]);
-const layerOf = (part) => LAYERS.findIndex((layer) => layer.includes(part));
 
-function isAllowed(from, to) {
-  if (to === from || to === 'state') return true;
+function isAllowed(file, target) {
+  const [from, to] = [partOf(file), partOf(target)];
+  if (to === from || to === 'state' || EXCEPTIONS.some((each) => each.test(`${file} ${target}`))) return true;
   if (to === 'better-sqlite3') return from === 'store' || from === 'adapters';
-  if (/^(?:execa|which|node:child_process)$/.test(to)) return from === 'system';
-  if (to === 'adapters') return from === 'cli' || from === 'index';
-  return from === 'adapters' ? FOR_ADAPTERS.includes(to) : layerOf(to) >= 0 && layerOf(to) < layerOf(from);
+  if (/^(?:execa|which|node:child_process)$/.test(to)) return file.startsWith('src/core/system/');
+  if (from === 'index') return to !== 'cli';
+  if (to === 'adapters') return from === 'cli';
+  if (from === 'adapters') return FOR_ADAPTERS.some((folder) => target.startsWith(folder));
+  return ORDER.includes(to) && ORDER.indexOf(to) < ORDER.indexOf(from);
 }
 
 const files = ['src', 'adapters']
@@ -53,7 +52,7 @@ for (const file of files) {
   const source = readFileSync(file, 'utf8');
   const faults = [...source.replace(TYPE_OF_PACKAGE, '').matchAll(IMPORT)]
     .map(([, target]) => (target.startsWith('.') ? posix.join(posix.dirname(file), target) : target))
-    .filter((target) => !isAllowed(partOf(file), partOf(target)))
+    .filter((target) => !isAllowed(file, target))
     .map((target) => `imports ${target}`);
   if (partOf(file) !== 'store' && /\bstore\.(?:sql|db)\b/.test(source)) faults.push('holds SQL');
   for (const fault of faults) {

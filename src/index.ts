@@ -6,21 +6,21 @@ import type { Config } from '../state/generated/config.js';
 import type { Edits } from '../state/generated/edits.js';
 import { openConfig } from './config/load.js';
 import { pathsFor } from './config/paths.js';
-import type { Env } from './model/host.js';
-import type { Workspace } from './model/workspace.js';
-import { type Preview, previewPass } from './pass/dry-run.js';
-import { type PassSummary, runPass } from './pass/pass.js';
-import { refillAfter } from './pass/refill.js';
-import { readStatus, type Status } from './pass/status.js';
-import { editCandidate } from './review/edits.js';
-import { installCandidate } from './review/install.js';
-import type { Installed, InstallOptions } from './review/install-types.js';
-import { type CandidateView, listQueue, showCandidate } from './review/queue.js';
-import { type Rejected, rejectCandidate } from './review/reject.js';
+import type { Env } from './core/host.js';
+import type { Workspace } from './core/workspace.js';
+import { editCandidate } from './lessons/review/edits.js';
+import { installCandidate } from './lessons/review/install.js';
+import type { Installed, InstallOptions } from './lessons/review/install-types.js';
+import { type CandidateView, listQueue, showCandidate } from './lessons/review/queue.js';
+import { type Rejected, rejectCandidate } from './lessons/review/reject.js';
+import { type Preview, previewPass } from './run/pass/dry-run.js';
+import { type PassSummary, runPass } from './run/pass/pass.js';
+import { refillAfter } from './run/pass/refill.js';
+import { readStatus, type Status } from './run/pass/status.js';
 import { withStore } from './store/open.js';
 
-export { SkillmineError, UsageError } from './model/errors.js';
-export { RiskError } from './review/risk-error.js';
+export { SkillmineError, UsageError } from './core/errors.js';
+export { RiskError } from './lessons/review/risk-error.js';
 export type {
   CandidateView as Candidate,
   Config,

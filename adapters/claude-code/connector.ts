@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Connector } from '../../src/model/connector.js';
+import type { Connector } from '../../src/core/connector.js';
 import { groupedEntry, SESSION_EVENTS } from '../hook-settings.js';
 import { claudeHome } from './home.js';
 

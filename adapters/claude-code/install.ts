@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Disk, InstallPlaces, Reading } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
-import { isInside } from '../../src/project/paths.js';
-import { findRepository } from '../../src/project/repository.js';
+import type { Disk, InstallPlaces, Reading } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
+import { isInside } from '../../src/read/project/paths.js';
+import { findRepository } from '../../src/read/project/repository.js';
 import { foldersDownTo, namesIn, textsOf } from '../places.js';
 import { claudeHome } from './home.js';
 

@@ -1,6 +1,6 @@
 // Tells what a person typed from the many things that Claude Code writes under the user role.
-import type { TraceEvent, UserSaid } from '../../src/model/event.js';
-import { asObject, asString, type Json } from '../../src/model/json.js';
+import type { TraceEvent, UserSaid } from '../../src/core/event.js';
+import { asObject, asString, type Json } from '../../src/core/json.js';
 import { leadingTag, tagContent, withoutTags } from '../markup.js';
 
 /** Tags that the client adds to a prompt, in the same text block or a separate one. */

@@ -1,9 +1,9 @@
 // Words typed while the agent works never become a user record. They are enqueued, then either dequeued (and
 // a user record follows) or removed (and given to the running turn). Newer clients also write an attachment.
-import type { DecodeContext } from '../../src/model/adapter.js';
-import { digest } from '../../src/model/digest.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import type { DecodeContext } from '../../src/core/adapter.js';
+import { digest } from '../../src/core/digest.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { ends } from '../../src/text/cut.js';
 import { isMarkedAsClient, typedText } from './prompt.js';
 

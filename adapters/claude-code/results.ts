@@ -1,6 +1,6 @@
 // Tool results, and the person's words that some of them carry.
-import type { TraceEvent } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { withoutTags } from '../markup.js';
 
 const DENIAL = /^The user doesn't want to (?:proceed|take this action)/;

@@ -1,6 +1,6 @@
 // Most bytes are in records that hold nothing to mine, or in a second copy of a tool's output. These patterns
 // find both without parsing. They are ASCII, so they may see the bytes as Latin-1, which costs no decoding.
-import { LOOKING_OUTPUT_CHARS } from '../../src/model/event.js';
+import { LOOKING_OUTPUT_CHARS } from '../../src/core/event.js';
 
 /** A record's type is within this many bytes of its start. */
 const HEAD_BYTES = 420;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { type Adapter, LOCAL_ORIGIN, type Session } from '../../src/model/adapter.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import { type Adapter, LOCAL_ORIGIN, type Session } from '../../src/core/adapter.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { assistantEvents, blocksOf } from '../messages.js';
 import { claudeHome } from './home.js';
 import { isSetting, promptEvents } from './prompt.js';

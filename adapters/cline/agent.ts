@@ -1,4 +1,4 @@
-import type { Agent } from '../../src/model/agent.js';
+import type { Agent } from '../../src/core/agent.js';
 import { install } from './install.js';
 
 export const cline: Agent = { name: 'cline', title: 'Cline', install };

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/model/agent.js';
-import { ifReadable } from '../../src/model/errors.js';
-import type { Host } from '../../src/model/host.js';
+import type { InstallPlaces } from '../../src/core/agent.js';
+import { ifReadable } from '../../src/core/errors.js';
+import type { Host } from '../../src/core/host.js';
 import { foldersOfRepository, namesIn } from '../places.js';
 
 const XDG_DOCUMENTS = /^XDG_DOCUMENTS_DIR="(.+)"/m;

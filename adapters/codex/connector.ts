@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Connector } from '../../src/model/connector.js';
-import { ifReadable } from '../../src/model/errors.js';
-import type { Host } from '../../src/model/host.js';
+import type { Connector } from '../../src/core/connector.js';
+import { ifReadable } from '../../src/core/errors.js';
+import type { Host } from '../../src/core/host.js';
 import { groupedEntry, SESSION_EVENTS } from '../hook-settings.js';
 import { codexHome } from './home.js';
 

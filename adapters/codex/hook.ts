@@ -1,8 +1,8 @@
 // Codex takes "ask" for a failed hook, and runs the tool. Its event after a tool has no exit status, which only the
 // transcript holds.
-import type { FinishedCall, HookDialect, HookEvent } from '../../src/model/hook.js';
-import { asList, asObject, asString, parseJson } from '../../src/model/json.js';
-import { linesFromEnd } from '../../src/system/tail.js';
+import type { FinishedCall, HookDialect, HookEvent } from '../../src/core/hook.js';
+import { asList, asObject, asString, parseJson } from '../../src/core/json.js';
+import { linesFromEnd } from '../../src/core/system/tail.js';
 import { commonDialect } from '../hook.js';
 
 /** How much of the transcript's end to search. */

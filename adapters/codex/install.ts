@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Disk, InstallPlaces } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
+import type { Disk, InstallPlaces } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
 import { firstPresent, foldersOfRepository, namesIn, sharedSkills } from '../places.js';
 import { codexHome } from './home.js';
 

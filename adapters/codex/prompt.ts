@@ -1,8 +1,8 @@
 // Tells what a person typed from the context that Codex injects under the user role.
-import type { DecodeContext } from '../../src/model/adapter.js';
-import { digest } from '../../src/model/digest.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import { asList, asObject, asString, type Json } from '../../src/model/json.js';
+import type { DecodeContext } from '../../src/core/adapter.js';
+import { digest } from '../../src/core/digest.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asList, asObject, asString, type Json } from '../../src/core/json.js';
 import { leadingTag, tagContent } from '../markup.js';
 import { type Rollout, remember } from './rollout.js';
 

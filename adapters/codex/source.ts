@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/model/adapter.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
-import { remoteId } from '../../src/project/repository.js';
+import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/core/adapter.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
+import { remoteId } from '../../src/read/project/repository.js';
 import { codexHome } from './home.js';
 import { messageEvents, promptEvents } from './prompt.js';
 import { beginRollout, type Rollout } from './rollout.js';

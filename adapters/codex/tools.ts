@@ -1,7 +1,7 @@
 // Tool calls and their results. Codex has no error flag: each tool states its status in its own way.
-import type { DecodeContext } from '../../src/model/adapter.js';
-import type { ToolCalled, ToolReturned, TraceEvent } from '../../src/model/event.js';
-import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/model/json.js';
+import type { DecodeContext } from '../../src/core/adapter.js';
+import type { ToolCalled, ToolReturned, TraceEvent } from '../../src/core/event.js';
+import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
 import { head } from '../../src/text/cut.js';
 import { skillsRead } from '../messages.js';
 import { type Rollout, remember } from './rollout.js';

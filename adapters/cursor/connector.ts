@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Connector, HOOK_TIMEOUT_SECONDS } from '../../src/model/connector.js';
+import { type Connector, HOOK_TIMEOUT_SECONDS } from '../../src/core/connector.js';
 import { install } from './install.js';
 
 export const connector: Connector = {

@@ -1,5 +1,5 @@
-import type { HookDialect, HookEvent, HookedTool } from '../../src/model/hook.js';
-import { asList, asObject, asString, type Json, parseJson } from '../../src/model/json.js';
+import type { HookDialect, HookEvent, HookedTool } from '../../src/core/hook.js';
+import { asList, asObject, asString, type Json, parseJson } from '../../src/core/json.js';
 import { readToolUse } from '../tool-use.js';
 
 const EVENTS = new Map<string, HookEvent['kind']>([

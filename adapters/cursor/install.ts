@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/model/agent.js';
+import type { InstallPlaces } from '../../src/core/agent.js';
 import { foldersOfRepository, namesIn, sharedSkills } from '../places.js';
 
 // Its global rules are kept in its settings, and in no file.

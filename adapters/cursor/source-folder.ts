@@ -1,9 +1,9 @@
 // Cursor names a project after its path, with a dash for each run of other characters than letters and digits.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { UNKNOWN_FOLDER } from '../../src/model/adapter.js';
-import { codeOf } from '../../src/model/errors.js';
-import { asObject, asString, parseJson } from '../../src/model/json.js';
+import { UNKNOWN_FOLDER } from '../../src/core/adapter.js';
+import { codeOf } from '../../src/core/errors.js';
+import { asObject, asString, parseJson } from '../../src/core/json.js';
 
 const MAX_FOLDERS_SEARCHED = 200;
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
-import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/model/adapter.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/core/adapter.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { tagContent, withoutLeadingTags } from '../markup.js';
 import { assistantEvents, blocksOf, timedId } from '../messages.js';
 import { findWorkspace } from './source-folder.js';

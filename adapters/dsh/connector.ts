@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Connector } from '../../src/model/connector.js';
-import type { Host } from '../../src/model/host.js';
+import type { Connector } from '../../src/core/connector.js';
+import type { Host } from '../../src/core/host.js';
 
 export const connector: Connector = {
   skills: (host) => join(home(host), 'skills'),

@@ -1,4 +1,4 @@
-import type { Agent } from '../../src/model/agent.js';
+import type { Agent } from '../../src/core/agent.js';
 import { connector } from './connector.js';
 import { install } from './install.js';
 import { source } from './source.js';

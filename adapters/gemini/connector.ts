@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Connector, HOOK_TIMEOUT_SECONDS } from '../../src/model/connector.js';
-import { asObject } from '../../src/model/json.js';
+import { type Connector, HOOK_TIMEOUT_SECONDS } from '../../src/core/connector.js';
+import { asObject } from '../../src/core/json.js';
 import { groupedEntry } from '../hook-settings.js';
 import { install } from './install.js';
 

@@ -1,5 +1,5 @@
-import type { HookDialect, HookEvent } from '../../src/model/hook.js';
-import { asObject, asString, textOf } from '../../src/model/json.js';
+import type { HookDialect, HookEvent } from '../../src/core/hook.js';
+import { asObject, asString, textOf } from '../../src/core/json.js';
 import { readEvent } from '../hook.js';
 
 const EVENTS = new Map<string, HookEvent['kind']>([

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Disk, InstallPlaces } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
-import { asObject } from '../../src/model/json.js';
+import type { Disk, InstallPlaces } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
+import { asObject } from '../../src/core/json.js';
 import { foldersOfRepository, namesIn, sharedSkills, textsOf } from '../places.js';
 
 /** As of 0.72.0. */

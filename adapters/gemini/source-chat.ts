@@ -1,6 +1,6 @@
 // Gemini CLI's two forms of a session, the JSON document and the update log, as one list of messages.
-import type { MutableFile, PlacedRecord, StoredSession } from '../../src/model/adapter.js';
-import { asList, asObject, asString, isObject, type Json } from '../../src/model/json.js';
+import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/adapter.js';
+import { asList, asObject, asString, isObject, type Json } from '../../src/core/json.js';
 import { findProjectRoot } from './source-folder.js';
 
 /** History that is written out again comes in one burst. No model answers this fast. */

@@ -1,6 +1,6 @@
 // Gemini CLI's messages as events: the person's words among what is sent under their role, and tool calls.
-import type { TraceEvent } from '../../src/model/event.js';
-import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/model/json.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
 import { leadingTag, tagContent, withoutTags } from '../markup.js';
 import { blocksOf, callEvents } from '../messages.js';
 

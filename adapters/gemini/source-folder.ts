@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { UNKNOWN_FOLDER } from '../../src/model/adapter.js';
-import { asList, asObject, asString, type Json, parseJson } from '../../src/model/json.js';
+import { UNKNOWN_FOLDER } from '../../src/core/adapter.js';
+import { asList, asObject, asString, type Json, parseJson } from '../../src/core/json.js';
 
 const ABSOLUTE_PATH = /^(?:\/|[a-zA-Z]:[/\\]).{0,1000}$/;
 

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { type Adapter, LOCAL_ORIGIN } from '../../src/model/adapter.js';
-import { asString } from '../../src/model/json.js';
+import { type Adapter, LOCAL_ORIGIN } from '../../src/core/adapter.js';
+import { asString } from '../../src/core/json.js';
 import { type Chat, promptEvents, replyEvents } from './source-events.js';
 
 export const source: Adapter<Chat> = {

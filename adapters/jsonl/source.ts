@@ -1,7 +1,7 @@
 import { dirname, relative, sep } from 'node:path';
-import { type Adapter, LOCAL_ORIGIN } from '../../src/model/adapter.js';
-import { type TraceEvent, UNIQUE_ID_LENGTH } from '../../src/model/event.js';
-import { asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import { type Adapter, LOCAL_ORIGIN } from '../../src/core/adapter.js';
+import { type TraceEvent, UNIQUE_ID_LENGTH } from '../../src/core/event.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { assistantEvents, blocksOf } from '../messages.js';
 
 /** The format for agents that have no adapter: see docs/agents.md. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { InstallPlaces } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
+import type { InstallPlaces } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
 import { foldersOfRepository } from '../places.js';
 
 const MANUAL = 'inclusion: manual';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import type { InstallPlaces } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
+import type { InstallPlaces } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
 import { sharedSkills } from '../places.js';
 
 // It works in a workspace of its own, and not in the user's projects.

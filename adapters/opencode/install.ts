@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import type { Disk, InstallPlaces } from '../../src/model/agent.js';
-import type { Host } from '../../src/model/host.js';
+import type { Disk, InstallPlaces } from '../../src/core/agent.js';
+import type { Host } from '../../src/core/host.js';
 import { firstPresent, foldersOfRepository, namesIn, sharedSkills, textsOf } from '../places.js';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];

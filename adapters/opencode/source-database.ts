@@ -1,8 +1,8 @@
 // The sessions in OpenCode's database: tables `session`, `message` and `part`, the last two with JSON in `data`.
 import type Database from 'better-sqlite3';
-import type { MutableFile, PlacedRecord, StoredSession } from '../../src/model/adapter.js';
-import { codeOf, messageOf } from '../../src/model/errors.js';
-import { asList, asObject, asString, isObject, type Json, parseJson } from '../../src/model/json.js';
+import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/adapter.js';
+import { codeOf, messageOf } from '../../src/core/errors.js';
+import { asList, asObject, asString, isObject, type Json, parseJson } from '../../src/core/json.js';
 import { openSnapshot } from './source-snapshot.js';
 
 const MAX_ROW_BYTES = 64 << 20;

@@ -1,6 +1,6 @@
 // OpenCode's messages, each with its parts, as events.
-import type { TraceEvent } from '../../src/model/event.js';
-import { asList, asObject, asString, type Json, textOf } from '../../src/model/json.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import { asList, asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { withoutTags } from '../markup.js';
 import { callEvents, timedId } from '../messages.js';
 

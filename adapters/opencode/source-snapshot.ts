@@ -14,7 +14,7 @@ import {
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { codeOf } from '../../src/model/errors.js';
+import { codeOf } from '../../src/core/errors.js';
 
 const WAL_HEADER_BYTES = 32;
 const MAX_TRIES = 5;

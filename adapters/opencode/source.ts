@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/model/adapter.js';
-import { asObject, asString } from '../../src/model/json.js';
+import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
+import { asObject, asString } from '../../src/core/json.js';
 import { promptEvents, replyEvents, type Thread } from './source-events.js';
 
 /** Builds of other channels than the release have a database each. */

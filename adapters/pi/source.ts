@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/model/adapter.js';
-import type { TraceEvent } from '../../src/model/event.js';
-import type { Host } from '../../src/model/host.js';
-import { asObject, asString, type Json, parseJson, textOf } from '../../src/model/json.js';
+import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
+import type { TraceEvent } from '../../src/core/event.js';
+import type { Host } from '../../src/core/host.js';
+import { asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
 import { withoutLeadingTags } from '../markup.js';
 import { assistantEvents, timedId } from '../messages.js';
 

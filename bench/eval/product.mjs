@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const MODULES = ['text/relation/relate', 'text/vectors', 'backends/http/embedder'];
+const MODULES = ['text/relation/relate', 'text/vectors', 'mine/backends/http/embedder'];
 
 const bundle = await build({
   stdin: {

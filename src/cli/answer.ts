@@ -3,9 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { decodeText } from '../config/jsonc.js';
-import { messageOf, UsageError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import { RiskError } from '../review/risk-error.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { RiskError } from '../lessons/review/risk-error.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { describeFinding } from './candidate-text.js';

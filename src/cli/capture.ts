@@ -1,6 +1,6 @@
-import { captureDraft } from '../capture/capture.js';
 import { parseSettings } from '../config/jsonc.js';
-import { messageOf, UsageError } from '../model/errors.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import { captureDraft } from '../lessons/capture/capture.js';
 import { type Flags, JSON_FLAG } from './answer.js';
 import { print, printJson, wantsJson, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';

@@ -1,4 +1,4 @@
-import type { CheckTrial } from '../check/backtest.js';
+import type { CheckTrial } from '../agents/checks/backtest.js';
 import { ends } from '../text/cut.js';
 
 const COMMAND_CHARS = 100;

@@ -1,5 +1,4 @@
 import { agents } from '../../adapters/index.js';
-import { currentSessionIds } from '../capture/locate.js';
 import { pathsFor } from '../config/paths.js';
 import {
   type ConfigChange,
@@ -9,9 +8,10 @@ import {
   type Setting,
   writeConfigChange,
 } from '../config/write.js';
-import { SkillmineError, UsageError } from '../model/errors.js';
-import { createRedactor } from '../redact/redact.js';
+import { SkillmineError, UsageError } from '../core/errors.js';
+import { currentSessionIds } from '../lessons/capture/locate.js';
 import { withStore } from '../store/open.js';
+import { createRedactor } from '../text/redact/redact.js';
 import { type Flags, JSON_FLAG } from './answer.js';
 import { confirm } from './confirm.js';
 import { isInteractive, print, printJson, wantsJson, warn } from './output.js';

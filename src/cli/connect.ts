@@ -1,5 +1,5 @@
-import { connectAgents } from '../connect/connect.js';
-import { SkillmineError } from '../model/errors.js';
+import { connectAgents } from '../agents/connect/connect.js';
+import { SkillmineError } from '../core/errors.js';
 import { printNext } from './next.js';
 import { createProgram, runProgram } from './program.js';
 import { AGENTS_ARGUMENT, printWirings, thisProgram } from './wiring.js';

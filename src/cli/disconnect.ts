@@ -1,4 +1,4 @@
-import { disconnectAgents } from '../connect/connect.js';
+import { disconnectAgents } from '../agents/connect/connect.js';
 import { print } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { AGENTS_ARGUMENT, printWirings, thisProgram, wiringSetting } from './wiring.js';

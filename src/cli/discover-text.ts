@@ -1,8 +1,8 @@
 // Community skills as a person reads them in a terminal.
 import type { CommunitySkill } from '../../state/generated/community.js';
-import type { Added } from '../share/discover/add.js';
-import type { Match } from '../share/discover/match.js';
-import type { InstalledSkill } from '../share/discover/standing.js';
+import type { Added } from '../lessons/share/discover/add.js';
+import type { Match } from '../lessons/share/discover/match.js';
+import type { InstalledSkill } from '../lessons/share/discover/standing.js';
 import { plural } from '../text/cut.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
 

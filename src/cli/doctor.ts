@@ -1,6 +1,6 @@
-import { ok } from '../doctor/check.js';
-import { diagnose } from '../doctor/doctor.js';
-import { placeAnew } from '../review/misplaced.js';
+import { placeAnew } from '../lessons/review/misplaced.js';
+import { ok } from '../run/doctor/check.js';
+import { diagnose } from '../run/doctor/doctor.js';
 import { withStore } from '../store/open.js';
 import { print, printJson } from './output.js';
 import { createProgram, runProgram } from './program.js';

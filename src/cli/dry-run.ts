@@ -1,4 +1,4 @@
-import { previewPass } from '../pass/dry-run.js';
+import { previewPass } from '../run/pass/dry-run.js';
 import { plural } from '../text/cut.js';
 import { print, printJson, showProgress } from './output.js';
 import type { RootOptions } from './root-options.js';

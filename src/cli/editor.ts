@@ -4,11 +4,11 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { decodeText } from '../config/jsonc.js';
-import type { TextFields } from '../model/candidate.js';
-import { textFieldsOf } from '../model/candidate.js';
-import { SkillmineError, UsageError } from '../model/errors.js';
-import type { Json } from '../model/json.js';
-import type { Workspace } from '../model/workspace.js';
+import type { TextFields } from '../core/candidate.js';
+import { textFieldsOf } from '../core/candidate.js';
+import { SkillmineError, UsageError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import type { Workspace } from '../core/workspace.js';
 import { splitFrontMatter } from '../text/front-matter.js';
 import { inert, isInteractive, warn } from './output.js';
 import { openWorkspace } from './workspace.js';
@@ -67,7 +67,7 @@ export async function openEditor({ host, paths }: Workspace, text: string): Prom
     writeFileSync(file, text, { mode: 0o600 });
     // As in git, the setting is a shell command, such as "code --wait".
     const command = `${editor} ${isWindows ? '"%SKILLMINE_FILE%"' : '"$SKILLMINE_FILE"'}`;
-    const { startProcess } = await import('../system/run.js');
+    const { startProcess } = await import('../core/system/run.js');
     const { failed } = await startProcess({ ...host.env, SKILLMINE_FILE: file }, command, [], {
       shell: true,
       stdio: 'inherit',

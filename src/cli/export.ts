@@ -1,4 +1,4 @@
-import { type Exported, exportCatalog } from '../share/catalog/export.js';
+import { type Exported, exportCatalog } from '../lessons/share/catalog/export.js';
 import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { createProgram, runProgram } from './program.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../config/paths.js';
-import { SkillmineError, UsageError } from '../model/errors.js';
+import { SkillmineError, UsageError } from '../core/errors.js';
 import type { Forgotten, Subject } from '../store/forget.js';
 import { forget, previewForget } from '../store/forget.js';
 

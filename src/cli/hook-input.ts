@@ -1,6 +1,6 @@
 import { constants, fstatSync, openSync, readSync } from 'node:fs';
-import { codeOf, ifReadable } from '../model/errors.js';
-import { isObject, type Json, parseJson } from '../model/json.js';
+import { codeOf, ifReadable } from '../core/errors.js';
+import { isObject, type Json, parseJson } from '../core/json.js';
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;

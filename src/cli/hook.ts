@@ -5,11 +5,11 @@ import { cursorDialect } from '../../adapters/cursor/hook.js';
 import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect, extensionDialect } from '../../adapters/hook.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
+import { messageOf } from '../core/errors.js';
+import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../core/hook.js';
+import type { Paths, Workspace } from '../core/workspace.js';
 import { answerHook } from '../hooks/answer.js';
 import { loadSetting } from '../hooks/setting.js';
-import { messageOf } from '../model/errors.js';
-import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../model/hook.js';
-import type { Paths, Workspace } from '../model/workspace.js';
 import { readHookInput } from './hook-input.js';
 
 const MAX_SESSION_CHARS = 256;

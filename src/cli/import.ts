@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type QueuedCatalog, queueCatalog } from '../share/catalog/queue.js';
-import { resolveSource } from '../share/discover/address.js';
-import { type Imported, importExtractor } from '../share/import/import.js';
-import { isCatalog } from '../share/import/source.js';
+import { type QueuedCatalog, queueCatalog } from '../lessons/share/catalog/queue.js';
+import { resolveSource } from '../lessons/share/discover/address.js';
+import { type Imported, importExtractor } from '../lessons/share/import/import.js';
+import { isCatalog } from '../lessons/share/import/source.js';
 import { plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { createProgram, runProgram } from './program.js';

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { projectAt } from '../project/known.js';
+import { projectAt } from '../read/project/known.js';
 import { renderSummary, summaryPath } from '../store/summaries.js';
 import { answer, COMMENT_FLAG, type Flags, JSON_FLAG, RISK_FLAG } from './answer.js';
 import { toDocument } from './editor.js';

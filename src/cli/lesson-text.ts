@@ -1,9 +1,9 @@
 // Lessons and installs as a person reads them in a terminal.
 
-import { FORMS } from '../forms/table.js';
-import { projectName } from '../project/identify.js';
-import type { Installed, InstallPreview } from '../review/install-types.js';
-import type { LessonView } from '../review/lessons.js';
+import { FORMS } from '../agents/forms/table.js';
+import type { Installed, InstallPreview } from '../lessons/review/install-types.js';
+import type { LessonView } from '../lessons/review/lessons.js';
+import { projectName } from '../read/project/identify.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
 import { describeTrial } from './check-text.js';
 

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { FORM_NAMES } from '../forms/table.js';
-import { addLesson } from '../review/add.js';
-import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../review/lessons.js';
-import { type MendOptions, mendLesson } from '../review/mend.js';
-import { lessonRevisions, revertLesson } from '../review/revisions.js';
+import { FORM_NAMES } from '../agents/forms/table.js';
+import { addLesson } from '../lessons/review/add.js';
+import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../lessons/review/lessons.js';
+import { type MendOptions, mendLesson } from '../lessons/review/mend.js';
+import { lessonRevisions, revertLesson } from '../lessons/review/revisions.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
 import { withStore } from '../store/open.js';
 import {

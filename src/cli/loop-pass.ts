@@ -1,7 +1,8 @@
 // One pass of the loop, as daemon/loop/pass-process.ts starts it.
-import type { PassMessage } from '../daemon/loop/pass-process.js';
-import { messageOf } from '../model/errors.js';
-import { runPass } from '../pass/pass.js';
+
+import { messageOf } from '../core/errors.js';
+import type { PassMessage } from '../run/loop/pass-process.js';
+import { runPass } from '../run/pass/pass.js';
 import { abortOnSignals } from './signals.js';
 import { openWorkspace } from './workspace.js';
 

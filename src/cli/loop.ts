@@ -1,8 +1,8 @@
-import { createLog, wasLoggedLast } from '../daemon/loop/log.js';
-import { runLoop } from '../daemon/loop/loop.js';
-import { notifyOfFault } from '../daemon/notify.js';
-import { messageOf } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
+import { messageOf } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { createLog, wasLoggedLast } from '../run/loop/log.js';
+import { runLoop } from '../run/loop/loop.js';
+import { notifyOfFault } from '../run/notify.js';
 import { consentPrompt } from './consent.js';
 import { isInteractive, warn } from './output.js';
 import { abortOnSignals } from './signals.js';

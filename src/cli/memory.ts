@@ -2,11 +2,11 @@
 
 import type { Command } from 'commander';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { SkillmineError, UsageError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import { projectName } from '../project/identify.js';
-import { editLesson, moveLesson, viewOfLesson } from '../review/lessons.js';
-import { listMemories, resolveMemory } from '../review/memories.js';
+import { SkillmineError, UsageError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { editLesson, moveLesson, viewOfLesson } from '../lessons/review/lessons.js';
+import { listMemories, resolveMemory } from '../lessons/review/memories.js';
+import { projectName } from '../read/project/identify.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { answer, type Flags, JSON_FLAG, readEdits } from './answer.js';

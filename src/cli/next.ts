@@ -1,8 +1,8 @@
 // The guided path: repeats, mine, review, connect, service. A command ends by naming a step that is still to do.
 
 import { existsSync } from 'node:fs';
-import { wiredIn } from '../connect/wired.js';
-import type { Workspace } from '../model/workspace.js';
+import { wiredIn } from '../agents/connect/wired.js';
+import type { Workspace } from '../core/workspace.js';
 import { type CandidateCounts, countCandidates } from '../store/candidates.js';
 import { isLocked } from '../store/lock.js';
 import { getMeta } from '../store/meta.js';

@@ -1,5 +1,5 @@
 // Results go to stdout, all else to stderr. Control characters are escaped, so mined text cannot drive the terminal.
-import { codeOf, SkillmineError, UsageError } from '../model/errors.js';
+import { codeOf, SkillmineError, UsageError } from '../core/errors.js';
 
 // Control characters other than tab and line feed, and the marks that reorder text.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point

@@ -1,7 +1,7 @@
-import { forgetRefusals } from '../backends/consent.js';
-import { offeredRoutes, planRoutes } from '../backends/routes.js';
-import type { Workspace } from '../model/workspace.js';
-import { type PassSummary, runPass } from '../pass/pass.js';
+import type { Workspace } from '../core/workspace.js';
+import { forgetRefusals } from '../mine/backends/consent.js';
+import { offeredRoutes, planRoutes } from '../mine/backends/routes.js';
+import { type PassSummary, runPass } from '../run/pass/pass.js';
 import { plural } from '../text/cut.js';
 import { consentPrompt } from './consent.js';
 import { printNext } from './next.js';

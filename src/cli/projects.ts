@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../config/paths.js';
-import type { ProjectView } from '../review/projects.js';
-import { listProjects, mergeProjects, splitProject } from '../review/projects.js';
+import type { ProjectView } from '../lessons/review/projects.js';
+import { listProjects, mergeProjects, splitProject } from '../lessons/review/projects.js';
 import type { Flags } from './answer.js';
 import { answer, JSON_FLAG } from './answer.js';
 import { alignColumns, titleCell } from './candidate-text.js';

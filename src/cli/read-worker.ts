@@ -2,8 +2,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { agents } from '../../adapters/index.js';
-import type { ReadJob, ReadReply } from '../pass/read/pool.js';
-import { createReadContext, readTranscript } from '../tail/reader.js';
+import { createReadContext, readTranscript } from '../read/tail/reader.js';
+import type { ReadJob, ReadReply } from '../run/pass/read/pool.js';
 
 // Each thread optimises the same code anew, on cores that are busy reading. Optimising only the hottest
 // functions, and inlining none, saves more compile time than the slower code costs.

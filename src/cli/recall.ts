@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { findFitting, recall } from '../hooks/recall.js';
-import { exclusionsOf, projectAt } from '../project/known.js';
+import { exclusionsOf, projectAt } from '../read/project/known.js';
 import { withStore } from '../store/open.js';
 import { withShelf } from '../store/shelf.js';
 import { print, printJson, warn } from './output.js';

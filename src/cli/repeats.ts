@@ -1,5 +1,3 @@
-import { refillAfter } from '../pass/refill.js';
-import { readHistory } from '../pass/repeats.js';
 import {
   dismissTheme,
   keepTheme,
@@ -7,7 +5,9 @@ import {
   type Repeat,
   type RepeatFilter,
   restoreTheme,
-} from '../review/repeats.js';
+} from '../lessons/review/repeats.js';
+import { refillAfter } from '../run/pass/refill.js';
+import { readHistory } from '../run/pass/repeats.js';
 import { withStore } from '../store/open.js';
 import { withoutChatter } from '../text/clauses.js';
 import { excerpt, squeeze } from '../text/cut.js';

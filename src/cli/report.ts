@@ -1,8 +1,8 @@
-import { FORMS } from '../forms/table.js';
-import { resolveLesson } from '../review/lessons.js';
+import { FORMS } from '../agents/forms/table.js';
+import { type Effect, reportEffects } from '../lessons/report/report.js';
+import type { Verdict } from '../lessons/report/verdict.js';
+import { resolveLesson } from '../lessons/review/lessons.js';
 import { excerpt, plural } from '../text/cut.js';
-import { type Effect, reportEffects } from '../track/report.js';
-import type { Verdict } from '../track/verdict.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { alignColumns } from './candidate-text.js';
 import { createProgram, parseDate, runProgram } from './program.js';

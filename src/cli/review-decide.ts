@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Form, Scope } from '../../state/generated/lesson.js';
-import { FORM_NAMES, SCOPES } from '../forms/table.js';
-import { refillAfter } from '../pass/refill.js';
-import { editCandidate } from '../review/edits.js';
-import { installCandidate, previewInstall } from '../review/install.js';
-import type { InstallOptions } from '../review/install-types.js';
-import { showCandidate } from '../review/queue.js';
-import { rejectCandidate } from '../review/reject.js';
-import { candidateRevisions, revertCandidate } from '../review/revisions.js';
-import { undoDecision } from '../review/undo.js';
+import { FORM_NAMES, SCOPES } from '../agents/forms/table.js';
+import { editCandidate } from '../lessons/review/edits.js';
+import { installCandidate, previewInstall } from '../lessons/review/install.js';
+import type { InstallOptions } from '../lessons/review/install-types.js';
+import { showCandidate } from '../lessons/review/queue.js';
+import { rejectCandidate } from '../lessons/review/reject.js';
+import { candidateRevisions, revertCandidate } from '../lessons/review/revisions.js';
+import { undoDecision } from '../lessons/review/undo.js';
+import { refillAfter } from '../run/pass/refill.js';
 import {
   answer,
   COMMENT_FLAG,

@@ -2,16 +2,16 @@
 
 import type { Decision } from '../../state/generated/decision.js';
 import type { Form, Scope } from '../../state/generated/lesson.js';
-import { FORM_NAMES, SCOPES } from '../forms/table.js';
-import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import { refillAfter } from '../pass/refill.js';
-import { editCandidate } from '../review/edits.js';
-import { installCandidate, previewInstall } from '../review/install.js';
-import type { InstallPreview } from '../review/install-types.js';
-import { type CandidateView, listQueue, showCandidate } from '../review/queue.js';
-import { rejectCandidate } from '../review/reject.js';
-import { takeBack, withDecision } from '../review/undo.js';
+import { FORM_NAMES, SCOPES } from '../agents/forms/table.js';
+import { codeOf, messageOf, SkillmineError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { editCandidate } from '../lessons/review/edits.js';
+import { installCandidate, previewInstall } from '../lessons/review/install.js';
+import type { InstallPreview } from '../lessons/review/install-types.js';
+import { type CandidateView, listQueue, showCandidate } from '../lessons/review/queue.js';
+import { rejectCandidate } from '../lessons/review/reject.js';
+import { takeBack, withDecision } from '../lessons/review/undo.js';
+import { refillAfter } from '../run/pass/refill.js';
 import { getStandingDecision } from '../store/decisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { toRecord } from '../model/candidate.js';
-import { listQueue, searchCandidates, showCandidate } from '../review/queue.js';
+import { toRecord } from '../core/candidate.js';
+import { listQueue, searchCandidates, showCandidate } from '../lessons/review/queue.js';
 import { countCandidates, listCandidates } from '../store/candidates.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { describeCandidate, tabulate } from './candidate-text.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { diffRevisions, type Revision } from '../review/revisions.js';
+import { diffRevisions, type Revision } from '../lessons/review/revisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { answer, type Flags, JSON_FLAG, parseRevision } from './answer.js';

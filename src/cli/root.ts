@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Option } from 'commander';
 import { shippedPath } from '../config/package-root.js';
-import { UsageError } from '../model/errors.js';
+import { UsageError } from '../core/errors.js';
 import { COMMANDS } from './commands.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
 import type { RootOptions } from './root-options.js';

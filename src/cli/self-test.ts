@@ -1,6 +1,6 @@
-import { fromRecord } from '../model/candidate.js';
-import { lackOfSupport } from '../model/eligibility.js';
-import { runSelfTest } from '../pass/self-test.js';
+import { fromRecord } from '../core/candidate.js';
+import { lackOfSupport } from '../core/eligibility.js';
+import { runSelfTest } from '../run/pass/self-test.js';
 import { plural } from '../text/cut.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import { abortOnSignals } from './signals.js';

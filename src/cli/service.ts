@@ -1,9 +1,10 @@
 import { Argument } from 'commander';
-import { Consent } from '../backends/consent.js';
-import { openLane } from '../backends/lane.js';
-import { planRoutes } from '../backends/routes.js';
 import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
+import { lastingNode } from '../core/system/node.js';
+import { Consent } from '../mine/backends/consent.js';
+import { openLane } from '../mine/backends/lane.js';
+import { planRoutes } from '../mine/backends/routes.js';
 import {
   installService,
   renderService,
@@ -12,8 +13,7 @@ import {
   type ServiceSpec,
   serviceStatus,
   uninstallService,
-} from '../daemon/service/service.js';
-import { lastingNode } from '../system/node.js';
+} from '../run/service/service.js';
 import { consentPrompt } from './consent.js';
 import { printNext } from './next.js';
 import { print, printJson, warn } from './output.js';

@@ -1,4 +1,4 @@
-import { readStatus, type Status } from '../pass/status.js';
+import { readStatus, type Status } from '../run/pass/status.js';
 import { plural } from '../text/cut.js';
 import { printNext } from './next.js';
 import { print, printJson } from './output.js';

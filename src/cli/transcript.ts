@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { VIEW_CHARS, type ViewOptions, viewSession } from '../capture/view.js';
+import { VIEW_CHARS, type ViewOptions, viewSession } from '../lessons/capture/view.js';
 import { print } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';

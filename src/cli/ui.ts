@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../model/errors.js';
-import { asObject, parseJson } from '../model/json.js';
-import { readHistory } from '../pass/repeats.js';
+import { messageOf } from '../core/errors.js';
+import { asObject, parseJson } from '../core/json.js';
+import { readHistory } from '../run/pass/repeats.js';
 import { withStore } from '../store/open.js';
 import { countTurns } from '../store/turns.js';
 import { answerCall } from '../web/api.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { purgeState, removeCommandLink, removeExtension } from '../daemon/uninstall.js';
-import { SkillmineError } from '../model/errors.js';
+import { SkillmineError } from '../core/errors.js';
+import { purgeState, removeCommandLink, removeExtension } from '../run/uninstall.js';
 import { confirm } from './confirm.js';
 import { disconnectEveryAgent } from './disconnect.js';
 import { isInteractive, print, reportError } from './output.js';

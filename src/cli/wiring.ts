@@ -1,11 +1,11 @@
 // What `connect` and `disconnect` share.
 import { agents } from '../../adapters/index.js';
+import type { Program } from '../agents/connect/command.js';
+import type { Wiring } from '../agents/connect/connect.js';
 import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
-import type { Program } from '../connect/command.js';
-import type { Wiring } from '../connect/connect.js';
-import type { Workspace } from '../model/workspace.js';
-import { lastingNode } from '../system/node.js';
+import { lastingNode } from '../core/system/node.js';
+import type { Workspace } from '../core/workspace.js';
 import { print, printJson, warn } from './output.js';
 import { processHost } from './workspace.js';
 

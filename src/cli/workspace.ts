@@ -3,10 +3,10 @@ import { agents } from '../../adapters/index.js';
 import { loadConfig, openConfig, resolveConfig } from '../config/load.js';
 import { pathsFor } from '../config/paths.js';
 import { checkTargets } from '../config/targets.js';
-import { UsageError } from '../model/errors.js';
-import type { Host } from '../model/host.js';
-import type { Workspace } from '../model/workspace.js';
-import { chooseSources } from '../tail/discover.js';
+import { UsageError } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import type { Workspace } from '../core/workspace.js';
+import { chooseSources } from '../read/tail/discover.js';
 
 export function processHost(): Host {
   return { home: homedir(), env: process.env, now: Date.now };

@@ -2,7 +2,7 @@
 // the comments on them. Here, removing an item gives back the bytes from before it was added.
 
 import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
-import { isObject } from '../model/json.js';
+import { isObject } from '../core/json.js';
 import { commaAfter, nodeAt } from './jsonc.js';
 
 /** With `undefined`, the key is removed. The parent of `path` must be an object, and is made if it is absent. */

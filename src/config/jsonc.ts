@@ -7,8 +7,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { UsageError } from '../model/errors.js';
-import type { Json } from '../model/json.js';
+import { UsageError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
 
 /** A JSON object as people save it: with comments, trailing commas or a byte-order mark. */
 export function parseSettings(bytes: Uint8Array): Json {

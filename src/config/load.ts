@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Config, validateConfig } from '../../state/generated/config.js';
-import { messageOf, UsageError } from '../model/errors.js';
-import type { Host } from '../model/host.js';
-import type { Json } from '../model/json.js';
-import type { Paths, Workspace } from '../model/workspace.js';
-import { parseEntry } from '../project/entry.js';
-import { compilePattern } from '../redact/user-patterns.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import type { Json } from '../core/json.js';
+import type { Paths, Workspace } from '../core/workspace.js';
+import { parseEntry } from '../read/project/entry.js';
+import { compilePattern } from '../text/redact/user-patterns.js';
 import { explainFault } from './faults.js';
 import { parseSettings } from './jsonc.js';
 import { shippedPath } from './package-root.js';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import type { Host } from '../model/host.js';
-import type { Paths } from '../model/workspace.js';
+import type { Host } from '../core/host.js';
+import type { Paths } from '../core/workspace.js';
 
 export function pathsFor(host: Host): Paths {
   return pathsUnder(resolve(expandHome(host.env.SKILLMINE_HOME || '~/.skillmine', host)));

@@ -1,6 +1,6 @@
 import type { Config } from '../../state/generated/config.js';
-import type { Agent } from '../model/agent.js';
-import { UsageError } from '../model/errors.js';
+import type { Agent } from '../core/agent.js';
+import { UsageError } from '../core/errors.js';
 import { nearestOf } from './faults.js';
 
 /** An entry of `install_targets` that is a folder, and not an agent's name. */

@@ -2,7 +2,7 @@
 
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
+import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
 import { copiedChecks } from '../store/hook-copies.js';
 import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';

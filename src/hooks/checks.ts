@@ -1,8 +1,8 @@
 // Enforces the checks, and words what the agent is told.
-import { Referee, wordsOf } from '../check/referee.js';
-import { type Base, Sites } from '../check/sites.js';
-import { type Check, type CheckInForce, STOP } from '../model/check.js';
-import type { HookAnswer, HookDialect, HookEvent } from '../model/hook.js';
+import { Referee, wordsOf } from '../agents/checks/referee.js';
+import { type Base, Sites } from '../agents/checks/sites.js';
+import { type Check, type CheckInForce, STOP } from '../core/check.js';
+import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
 import { logInjection, withDebts } from '../store/hook-state.js';
 import { wrapContext } from './context.js';
 import type { Setting } from './setting.js';

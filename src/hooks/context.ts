@@ -1,4 +1,4 @@
-import { CONTEXT_TAG } from '../model/hook.js';
+import { CONTEXT_TAG } from '../core/hook.js';
 
 const OPEN = `<${CONTEXT_TAG}>`;
 const CLOSE = `</${CONTEXT_TAG}>`;

@@ -3,8 +3,8 @@
 import type { Config } from '../../state/generated/config.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
-import { renderMemory } from '../forms/memory.js';
-import type { HookAnswer } from '../model/hook.js';
+import { renderMemory } from '../agents/forms/memory.js';
+import type { HookAnswer } from '../core/hook.js';
 import { excerpt, head } from '../text/cut.js';
 import { wrapContext } from './context.js';
 

@@ -2,12 +2,12 @@
 
 import { relative } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { renderRule } from '../forms/rule.js';
-import { TrialDisk } from '../inventory/disk.js';
-import { loadedBy } from '../inventory/loaded.js';
-import type { Agent } from '../model/agent.js';
-import type { Host } from '../model/host.js';
-import { findRepository } from '../project/repository.js';
+import { renderRule } from '../agents/forms/rule.js';
+import { TrialDisk } from '../agents/instructions/disk.js';
+import { loadedBy } from '../agents/instructions/loaded.js';
+import type { Agent } from '../core/agent.js';
+import type { Host } from '../core/host.js';
+import { findRepository } from '../read/project/repository.js';
 import { wrapContext } from './context.js';
 
 /** Claude Code sets a longer answer aside in a file. What does not fit comes with the next prompt. */

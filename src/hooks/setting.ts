@@ -1,15 +1,15 @@
 // What a hook needs of the config and the known projects. Checking the one and reading the other can take longer than
 // all else that a hook does, so the results are kept until either changes.
 import { join } from 'node:path';
-import type { Host } from '../model/host.js';
-import { memoize } from '../model/memoize.js';
-import { HOUR_MS } from '../model/time.js';
-import type { Paths, Workspace } from '../model/workspace.js';
-import { admittedProject, PROJECTS_FILE } from '../project/known.js';
-import { resolveLinks } from '../project/paths.js';
-import { findCheckout } from '../project/repository.js';
+import type { Host } from '../core/host.js';
+import { memoize } from '../core/memoize.js';
+import { stampOfPath } from '../core/system/stamp.js';
+import { HOUR_MS } from '../core/time.js';
+import type { Paths, Workspace } from '../core/workspace.js';
+import { admittedProject, PROJECTS_FILE } from '../read/project/known.js';
+import { resolveLinks } from '../read/project/paths.js';
+import { findCheckout } from '../read/project/repository.js';
 import { type Copies, readCopy, writeCopy } from '../store/hook-copies.js';
-import { stampOfPath } from '../system/stamp.js';
 import { quickHash } from '../text/hash.js';
 
 export interface Setting {
@@ -51,7 +51,8 @@ function keyOf(folder: string): string {
 async function readConfig(host: Host, paths: Paths, loadAgents: Setting['loadAgents']): Promise<Setting['config']> {
   const config = (await import('../config/load.js')).loadConfig(host, paths);
   // Only the agents know which sources exist.
-  if (config.sources !== 'auto') (await import('../tail/discover.js')).chooseSources(await loadAgents(), host, config);
+  if (config.sources !== 'auto')
+    (await import('../read/tail/discover.js')).chooseSources(await loadAgents(), host, config);
   const { scope, exclude_projects, recall_tokens, response_guard } = config;
   return { scope, exclude_projects, recall_tokens, response_guard };
 }

@@ -1,6 +1,6 @@
 // A memory may be limited to work with certain skills, or kept from it.
 import type { Lesson } from '../../state/generated/lesson.js';
-import { linesFromEnd } from '../system/tail.js';
+import { linesFromEnd } from '../core/system/tail.js';
 import { holdsTerm } from './terms-in-text.js';
 
 const MAX_SKILLS_CALLED = 20;

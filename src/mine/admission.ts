@@ -1,11 +1,11 @@
 // What patterns add to a lesson: evidence from each session of a sequence, and the context of its tasks as tags.
 import type { Draft } from '../../state/generated/draft.js';
-import type { Moment } from '../model/moment.js';
-import { sharedTags } from '../recur/context/tags.js';
-import type { Redact } from '../redact/redact.js';
-import { createVerifier } from '../score/evidence.js';
+import type { Moment } from '../core/moment.js';
+import { sharedTags } from '../find/context/tags.js';
 import { sightingsOf } from '../store/sequences.js';
 import type { Store } from '../store/store.js';
+import type { Redact } from '../text/redact/redact.js';
+import { createVerifier } from './score/evidence.js';
 
 /** A candidate keeps eight tags. The author's come first. */
 const OWN_TAGS = 4;

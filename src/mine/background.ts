@@ -1,19 +1,20 @@
-import { lackOfGrounds } from '../model/eligibility.js';
+import { lackOfGrounds } from '../core/eligibility.js';
+
 // What a prompt says besides its moments.
 
-import type { Gate } from '../backends/gate.js';
-import type { Route } from '../backends/routes.js';
-import type { Candidate } from '../model/candidate.js';
-import { isMined } from '../model/candidate.js';
-import type { Material } from '../model/material.js';
-import { materialOf } from '../model/material.js';
-import type { Moment } from '../model/moment.js';
-import { wordsOfMoment } from '../model/theme.js';
+import type { Candidate } from '../core/candidate.js';
+import { isMined } from '../core/candidate.js';
+import type { Material } from '../core/material.js';
+import { materialOf } from '../core/material.js';
+import type { Moment } from '../core/moment.js';
+import { wordsOfMoment } from '../core/theme.js';
 import { getCandidate, nearestCandidates } from '../store/candidates.js';
 import { recentVerdicts } from '../store/decisions.js';
 import { nearestInstalled } from '../store/installed.js';
 import { excerpt } from '../text/cut.js';
 import { termsOf } from '../text/terms.js';
+import type { Gate } from './backends/gate.js';
+import type { Route } from './backends/routes.js';
 import { writtenNear } from './written.js';
 
 /** The share of a prompt that is kept for this text, once there are candidates. */

@@ -1,22 +1,22 @@
 // Sends one batch, and when it fails, works out whether the backend or the prompt is at fault.
 
 import type { Draft } from '../../state/generated/draft.js';
-import { ask } from '../backends/ask.js';
-import type { Gate, Sent } from '../backends/gate.js';
-import type { Lane } from '../backends/lane.js';
-import type { Mined } from '../model/candidate.js';
-import { OWN_PROMPT_MARK } from '../model/moment.js';
-import type { Theme } from '../model/theme.js';
-import { withTheme } from '../recur/themes/tie.js';
-import { joinThemes, judgeTheme } from '../recur/themes/verdicts.js';
-import { type Admitted, admitDrafts } from '../score/admit.js';
+import type { Mined } from '../core/candidate.js';
+import { OWN_PROMPT_MARK } from '../core/moment.js';
+import type { Theme } from '../core/theme.js';
+import { withTheme } from '../find/themes/tie.js';
+import { joinThemes, judgeTheme } from '../find/themes/verdicts.js';
 import { recordCall } from '../store/ledger.js';
 import { withContext } from './admission.js';
+import { ask } from './backends/ask.js';
+import type { Gate, Sent } from './backends/gate.js';
+import type { Lane } from './backends/lane.js';
 import { markDoubts } from './doubt.js';
 import { themeLabel } from './layout.js';
 import type { Batch } from './pack.js';
 import { ledgerIdsOf } from './pack.js';
 import { faultInDrafts, parseReply, REPLY_SCHEMA } from './reply.js';
+import { type Admitted, admitDrafts } from './score/admit.js';
 
 const MAY_BE_THE_PROMPT = ['other', 'timeout', 'too_long', 'invalid_reply'];
 const PROBE = `[${OWN_PROMPT_MARK}]\nThis is a check that the backend works. There are no excerpts. Reply with {"candidates":[]}.`;

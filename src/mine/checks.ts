@@ -1,18 +1,18 @@
 // Gives candidates the checks that their user's history bears out, and takes away those that it does not.
-import { brokenAmong, suggestChecks } from '../check/suggest.js';
-import { Instructions } from '../inventory/written.js';
-import { isMined, type Mined } from '../model/candidate.js';
-import { type Check, checksOf, STOP } from '../model/check.js';
-import type { Theme } from '../model/theme.js';
-import type { Workspace } from '../model/workspace.js';
-import { knownProjects } from '../project/known.js';
-import { coversOf } from '../recur/themes/covers.js';
-import { labelOf } from '../recur/themes/describe.js';
-import { topThemes } from '../recur/themes/load.js';
-import { lessonName } from '../score/name.js';
+import { brokenAmong, suggestChecks } from '../agents/checks/suggest.js';
+import { Instructions } from '../agents/instructions/written.js';
+import { isMined, type Mined } from '../core/candidate.js';
+import { type Check, checksOf, STOP } from '../core/check.js';
+import type { Theme } from '../core/theme.js';
+import type { Workspace } from '../core/workspace.js';
+import { coversOf } from '../find/themes/covers.js';
+import { labelOf } from '../find/themes/describe.js';
+import { topThemes } from '../find/themes/load.js';
+import { knownProjects } from '../read/project/known.js';
 import { getCandidate, listCandidates, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { candidateOfTheme } from './rules/themes.js';
+import { lessonName } from './score/name.js';
 
 const THEMES = 20;
 

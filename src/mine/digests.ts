@@ -1,8 +1,8 @@
 // Task digests are most of a history's characters, and few of its lessons. These keep them short, and few.
 
-import type { MomentLine } from '../model/moment.js';
-import { readCommands } from '../shell/command.js';
+import type { MomentLine } from '../core/moment.js';
 import type { BacklogMoment } from '../store/backlog.js';
+import { readCommands } from '../text/shell/command.js';
 
 /** Drops polling and other looks, a command that passed before, and all runs of edits but the first. */
 export function condense(digest: BacklogMoment): BacklogMoment {

@@ -2,12 +2,12 @@
 // repeats its instructions, and fills every slot that it is given.
 
 import type { Config } from '../../state/generated/config.js';
-import { isLocalModel } from '../backends/http/local.js';
-import type { Mined } from '../model/candidate.js';
-import { seenText } from '../score/grounding.js';
+import type { Mined } from '../core/candidate.js';
 import { squeeze } from '../text/cut.js';
 import { conceptsOf } from '../text/terms.js';
+import { isLocalModel } from './backends/http/local.js';
 import { BUILT_IN_INSTRUCTIONS } from './instructions.js';
+import { seenText } from './score/grounding.js';
 
 const MAX_DRAFTS_BELIEVED = 3;
 /** The share of a title's words that its excerpts must hold. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { Config } from '../../state/generated/config.js';
 import { decodeText } from '../config/jsonc.js';
-import { messageOf, UsageError } from '../model/errors.js';
-import type { Redact } from '../redact/redact.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import type { Redact } from '../text/redact/redact.js';
 
 /** Below this size of prompt, the full instructions would crowd out the excerpts. */
 const ROOM_FOR_FULL_TEXT = 8000;

@@ -1,13 +1,13 @@
 // How moments are set out in a prompt.
 
-import type { Moment } from '../model/moment.js';
-import { type MomentLine, OWN_PROMPT_MARK } from '../model/moment.js';
-import { renderLines } from '../model/render.js';
-import type { Theme } from '../model/theme.js';
-import { projectName } from '../project/identify.js';
-import type { Redact } from '../redact/redact.js';
+import type { Moment } from '../core/moment.js';
+import { type MomentLine, OWN_PROMPT_MARK } from '../core/moment.js';
+import { renderLines } from '../core/render.js';
+import type { Theme } from '../core/theme.js';
+import { projectName } from '../read/project/identify.js';
 import type { BacklogMoment } from '../store/backlog.js';
 import { ends, excerpt, plural } from '../text/cut.js';
+import type { Redact } from '../text/redact/redact.js';
 import { THEME_INSTRUCTIONS } from './instructions.js';
 
 const PROJECT_NAME_CHARS = 32;

@@ -2,11 +2,11 @@
 
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Gate } from '../backends/gate.js';
-import type { Lane } from '../backends/lane.js';
 import { isConfigCurrent } from '../config/load.js';
-import { DAY_MS, MINUTE_MS } from '../model/time.js';
+import { DAY_MS, MINUTE_MS } from '../core/time.js';
 import { getMeta, setMeta } from '../store/meta.js';
+import type { Gate } from './backends/gate.js';
+import type { Lane } from './backends/lane.js';
 import { type BatchResult, mineBatch } from './batch.js';
 import { type Batch, isScripted } from './pack.js';
 import { Planner } from './planner.js';

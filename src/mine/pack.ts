@@ -1,19 +1,19 @@
 // Chooses what the next prompt holds: the largest themes, then the best moments that fit.
 
-import { STRICT_REMINDER } from '../backends/ask.js';
-import type { Gate } from '../backends/gate.js';
-import type { Route } from '../backends/routes.js';
-import { UsageError } from '../model/errors.js';
-import { groupBy } from '../model/group.js';
-import type { Material } from '../model/material.js';
-import { materialOfMoment } from '../model/material.js';
-import type { Theme } from '../model/theme.js';
-import { wordsOfMoment } from '../model/theme.js';
-import { topicOf } from '../recur/context/tags.js';
+import { UsageError } from '../core/errors.js';
+import { groupBy } from '../core/group.js';
+import type { Material } from '../core/material.js';
+import { materialOfMoment } from '../core/material.js';
+import type { Theme } from '../core/theme.js';
+import { wordsOfMoment } from '../core/theme.js';
+import { topicOf } from '../find/context/tags.js';
 import { type BacklogMoment, waitingForModel, wasTried } from '../store/backlog.js';
 import { countCandidates } from '../store/candidates.js';
 import { momentsInThemes } from '../store/themes.js';
 import { squeeze } from '../text/cut.js';
+import { STRICT_REMINDER } from './backends/ask.js';
+import type { Gate } from './backends/gate.js';
+import type { Route } from './backends/routes.js';
 import { BACKGROUND_SHARE, backgroundFor, joinPassages, writtenFor } from './background.js';
 import { condense, routineOf } from './digests.js';
 import { THEME_INSTRUCTIONS } from './instructions.js';

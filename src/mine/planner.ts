@@ -1,9 +1,9 @@
-import type { Gate } from '../backends/gate.js';
-import type { Route } from '../backends/routes.js';
-import type { Theme } from '../model/theme.js';
-import { MINUTE_MS } from '../model/time.js';
-import type { Workspace } from '../model/workspace.js';
-import { topThemes } from '../recur/themes/load.js';
+import type { Theme } from '../core/theme.js';
+import { MINUTE_MS } from '../core/time.js';
+import type { Workspace } from '../core/workspace.js';
+import { topThemes } from '../find/themes/load.js';
+import type { Gate } from './backends/gate.js';
+import type { Route } from './backends/routes.js';
 import { miningInstructions } from './instructions.js';
 import { type Batch, ledgerIdsOf, packBatch } from './pack.js';
 

@@ -1,10 +1,10 @@
 // Reads a model's reply, which may stand in a code fence or in prose, be cut short, or be an error notice.
 
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
-import { faultOfChecks } from '../check/valid.js';
-import { FORM_NAMES } from '../forms/table.js';
-import { asList, asObject, isObject, type Json, parseJson, valueEnd } from '../model/json.js';
-import type { Redact } from '../redact/redact.js';
+import { faultOfChecks } from '../agents/checks/valid.js';
+import { FORM_NAMES } from '../agents/forms/table.js';
+import { asList, asObject, isObject, type Json, parseJson, valueEnd } from '../core/json.js';
+import type { Redact } from '../text/redact/redact.js';
 
 const MAX_DRAFTS = 50;
 const MAX_CHECKS = 4;

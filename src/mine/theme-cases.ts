@@ -1,23 +1,23 @@
 // Chooses what a model is shown of a theme: a few varied turns, each with what came of it.
 
-import type { Gate } from '../backends/gate.js';
-import type { Route } from '../backends/routes.js';
-import { groupBy } from '../model/group.js';
-import type { Material } from '../model/material.js';
-import { materialOf, materialOfMoment, materialOfTask } from '../model/material.js';
-import type { Moment } from '../model/moment.js';
-import type { Theme, ThemeTurn } from '../model/theme.js';
-import { wordsOfMoment } from '../model/theme.js';
-import { knownProjects } from '../project/known.js';
-import { coversOf } from '../recur/themes/covers.js';
-import { variedExamples } from '../recur/themes/describe.js';
-import { tellingCommands } from '../recur/themes/steps.js';
-import { readFeedback } from '../segment/feedback.js';
+import { groupBy } from '../core/group.js';
+import type { Material } from '../core/material.js';
+import { materialOf, materialOfMoment, materialOfTask } from '../core/material.js';
+import type { Moment } from '../core/moment.js';
+import type { Theme, ThemeTurn } from '../core/theme.js';
+import { wordsOfMoment } from '../core/theme.js';
+import { coversOf } from '../find/themes/covers.js';
+import { variedExamples } from '../find/themes/describe.js';
+import { tellingCommands } from '../find/themes/steps.js';
+import { knownProjects } from '../read/project/known.js';
+import { readFeedback } from '../read/segment/feedback.js';
 import type { BacklogMoment } from '../store/backlog.js';
 import { hasWaitingTurn, nextTurnAfter, settledMoments } from '../store/backlog.js';
 import { getTask } from '../store/sessions.js';
 import { excerpt, squeeze } from '../text/cut.js';
 import { likeness } from '../text/likeness.js';
+import type { Gate } from './backends/gate.js';
+import type { Route } from './backends/routes.js';
 import type { ThemeView } from './layout.js';
 import { prepare } from './layout.js';
 

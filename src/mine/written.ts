@@ -1,16 +1,16 @@
 // The lines of the user's own instructions that come nearest to what a prompt is about. No file is sent whole.
 
 import { dirname } from 'node:path';
-import type { Gate } from '../backends/gate.js';
-import type { Route } from '../backends/routes.js';
-import type { Statement } from '../inventory/lines.js';
-import { bearingOn, wordingOf } from '../inventory/wish.js';
-import { type Heard, Instructions } from '../inventory/written.js';
-import type { Material } from '../model/material.js';
-import type { Provenance } from '../model/moment.js';
+import type { Statement } from '../agents/instructions/lines.js';
+import { bearingOn, wordingOf } from '../agents/instructions/wish.js';
+import { type Heard, Instructions } from '../agents/instructions/written.js';
+import type { Material } from '../core/material.js';
+import type { Provenance } from '../core/moment.js';
 import { readConsent } from '../store/consent.js';
 import { sentencesOf } from '../text/clauses.js';
 import { excerpt } from '../text/cut.js';
+import type { Gate } from './backends/gate.js';
+import type { Route } from './backends/routes.js';
 
 /** The share of a prompt that these lines may take. */
 export const WRITTEN_SHARE = 0.04;

@@ -1,8 +1,8 @@
 // The commands and edits of past sessions. Each row belongs to a task, and goes when that does.
-import type { Action } from '../model/action.js';
-import type { Place } from '../model/moment.js';
-import { DAY_MS } from '../model/time.js';
-import type { ActionsFound } from '../segment/actions.js';
+import type { Action } from '../core/action.js';
+import type { Place } from '../core/moment.js';
+import { DAY_MS } from '../core/time.js';
+import type { ActionsFound } from '../read/segment/actions.js';
 import type { InjectionRow } from './activity.js';
 import { getMeta, setMeta } from './meta.js';
 import { type PlaceColumns, withPlace } from './place-row.js';

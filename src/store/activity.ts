@@ -1,6 +1,6 @@
 // What the index holds of sessions, loads and the user's words, in the shapes that tracking needs.
 import type { Injection } from '../../state/generated/injection.js';
-import type { Outcome } from '../model/moment.js';
+import type { Outcome } from '../core/moment.js';
 import type { Store } from './store.js';
 
 export interface Sighting {

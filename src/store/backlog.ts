@@ -1,6 +1,6 @@
 // The moments that wait to be mined.
 
-import type { Moment, Outcome } from '../model/moment.js';
+import type { Moment, Outcome } from '../core/moment.js';
 import type { PlaceColumns } from './place-row.js';
 import { withPlace } from './place-row.js';
 import type { Store } from './store.js';

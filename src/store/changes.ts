@@ -2,9 +2,9 @@
 
 import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { digestBytes } from '../model/digest.js';
-import { codeOf, SkillmineError } from '../model/errors.js';
-import { whenFree } from '../system/busy.js';
+import { digestBytes } from '../core/digest.js';
+import { codeOf, SkillmineError } from '../core/errors.js';
+import { whenFree } from '../core/system/busy.js';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const NO_HARD_LINKS = /^(?:EPERM|ENOTSUP|ENOSYS|EISDIR)$/;

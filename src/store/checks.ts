@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
-import { paragraphs } from '../forms/render.js';
-import { type CheckInForce, checksOf, isInForce } from '../model/check.js';
-import { parseJson } from '../model/json.js';
-import type { Paths } from '../model/workspace.js';
-import { knownProjects } from '../project/known.js';
-import { partitionOf } from '../project/projects.js';
+import { paragraphs } from '../agents/forms/render.js';
+import { type CheckInForce, checksOf, isInForce } from '../core/check.js';
+import { parseJson } from '../core/json.js';
+import type { Paths } from '../core/workspace.js';
+import { knownProjects } from '../read/project/known.js';
+import { partitionOf } from '../read/project/projects.js';
 import { head } from '../text/cut.js';
 import { copiedChecks, writeCopy } from './hook-copies.js';
 

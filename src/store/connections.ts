@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Connection, validateConnection } from '../../state/generated/connection.js';
-import { SkillmineError } from '../model/errors.js';
-import { asObject, parseJson } from '../model/json.js';
-import type { Paths } from '../model/workspace.js';
+import { SkillmineError } from '../core/errors.js';
+import { asObject, parseJson } from '../core/json.js';
+import type { Paths } from '../core/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
 import { acquireLock } from './lock.js';

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Paths } from '../model/workspace.js';
+import type { Paths } from '../core/workspace.js';
 import { connect, isCorruption } from './database.js';
 import { JOURNALS } from './journals.js';
 import { INDEX_FILE } from './open.js';

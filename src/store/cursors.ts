@@ -1,4 +1,4 @@
-import type { Cursor, SessionCursor, TranscriptFile } from '../tail/cursor.js';
+import type { Cursor, SessionCursor, TranscriptFile } from '../read/tail/cursor.js';
 import type { Store } from './store.js';
 
 /** Many sessions can start with the same line. Only so many are compared with a new file. */

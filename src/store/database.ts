@@ -3,9 +3,9 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { shippedPath } from '../config/package-root.js';
-import { codeOf, messageOf, SkillmineError } from '../model/errors.js';
-import { MINUTE_MS } from '../model/time.js';
-import { whenFree } from '../system/busy.js';
+import { codeOf, messageOf, SkillmineError } from '../core/errors.js';
+import { whenFree } from '../core/system/busy.js';
+import { MINUTE_MS } from '../core/time.js';
 
 export type Database = Sqlite.Database;
 

@@ -1,7 +1,7 @@
 // decisions.jsonl and edits.jsonl. Nothing in them changes: an undo is a line of its own.
 
 import { type Decision, validateDecision } from '../../state/generated/decision.js';
-import type { Candidate } from '../model/candidate.js';
+import type { Candidate } from '../core/candidate.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 

@@ -5,10 +5,16 @@ import { join } from 'node:path';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Tombstone } from '../../state/generated/tombstone.js';
-import type { Grave } from '../forget/grave.js';
-import { FORGETTING_FILE } from '../forget/grave.js';
-import { holds } from '../forget/needle.js';
-import type { Sifted } from '../forget/remains.js';
+import { ifReadable } from '../core/errors.js';
+import { asList, asObject, parseJson } from '../core/json.js';
+import { candidateJournal } from './candidates.js';
+import { decisionJournal, editJournal } from './decisions.js';
+import { replaceDurably } from './files.js';
+import { blankTasks, removeFindings } from './findings.js';
+import type { Grave } from './forget/grave.js';
+import { FORGETTING_FILE } from './forget/grave.js';
+import { holds } from './forget/needle.js';
+import type { Sifted } from './forget/remains.js';
 import {
   callWithout,
   candidateWithout,
@@ -18,13 +24,7 @@ import {
   lostQuotes,
   sift,
   withoutSaid,
-} from '../forget/remains.js';
-import { ifReadable } from '../model/errors.js';
-import { asList, asObject, parseJson } from '../model/json.js';
-import { candidateJournal } from './candidates.js';
-import { decisionJournal, editJournal } from './decisions.js';
-import { replaceDurably } from './files.js';
-import { blankTasks, removeFindings } from './findings.js';
+} from './forget/remains.js';
 import { readJournal } from './history.js';
 import { COPY_FILES } from './hook-copies.js';
 import { appendRecords, follow, type Journal } from './journal.js';

@@ -1,7 +1,7 @@
 // Durable writes to private files.
 
 import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { whenFree } from '../system/busy.js';
+import { whenFree } from '../core/system/busy.js';
 
 /** All of `text` is on disk afterwards, or none of it. */
 export function appendDurably(path: string, text: string | Uint8Array): void {

@@ -1,9 +1,9 @@
 // Writes what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
 
 import { dirname } from 'node:path';
-import { LOCAL_ORIGIN } from '../model/adapter.js';
-import type { Moment, Place, Task } from '../model/moment.js';
-import type { Exclusions } from '../project/exclusions.js';
+import { LOCAL_ORIGIN } from '../core/adapter.js';
+import type { Moment, Place, Task } from '../core/moment.js';
+import type { Exclusions } from '../read/project/exclusions.js';
 import type { Store } from './store.js';
 
 const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time, visited';

@@ -1,12 +1,12 @@
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Tombstone } from '../../state/generated/tombstone.js';
-import type { Grave } from '../forget/grave.js';
-import { holds, needleFor } from '../forget/needle.js';
-import { UsageError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import { Exclusions } from '../project/exclusions.js';
-import { knownProjects } from '../project/known.js';
+import { UsageError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { Exclusions } from '../read/project/exclusions.js';
+import { knownProjects } from '../read/project/known.js';
 import { bury, findInIndex, finishForgetting, listLeftovers, siftJournals } from './erase.js';
+import type { Grave } from './forget/grave.js';
+import { holds, needleFor } from './forget/needle.js';
 import { listWorkplaces } from './projects.js';
 import type { Store } from './store.js';
 

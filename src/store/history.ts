@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readChunks } from '../system/bytes.js';
-import { LineSplitter } from '../tail/lines.js';
-import { parseLine } from '../tail/records.js';
+import { readChunks } from '../core/system/bytes.js';
+import { LineSplitter } from '../read/tail/lines.js';
+import { parseLine } from '../read/tail/records.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 

@@ -3,14 +3,14 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
-import { FORGETTING_FILE } from '../forget/grave.js';
-import type { CheckInForce } from '../model/check.js';
-import { ifReadable } from '../model/errors.js';
-import { asObject, parseJson } from '../model/json.js';
-import type { Paths } from '../model/workspace.js';
-import type { Limits } from '../project/exclusions.js';
-import { PROJECTS_FILE } from '../project/known.js';
-import { stampOfPath } from '../system/stamp.js';
+import type { CheckInForce } from '../core/check.js';
+import { ifReadable } from '../core/errors.js';
+import { asObject, parseJson } from '../core/json.js';
+import { stampOfPath } from '../core/system/stamp.js';
+import type { Paths } from '../core/workspace.js';
+import type { Limits } from '../read/project/exclusions.js';
+import { PROJECTS_FILE } from '../read/project/known.js';
+import { FORGETTING_FILE } from './forget/grave.js';
 
 export const COPY_FILES = { checks: 'checks-copy.json', setting: 'setting-copy.json' };
 

@@ -15,10 +15,10 @@ import {
 import { dirname, join } from 'node:path';
 import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
-import { type Debts, noDebts } from '../model/check.js';
-import { codeOf } from '../model/errors.js';
-import { asObject, parseJson } from '../model/json.js';
-import type { Paths } from '../model/workspace.js';
+import { type Debts, noDebts } from '../core/check.js';
+import { codeOf } from '../core/errors.js';
+import { asObject, parseJson } from '../core/json.js';
+import type { Paths } from '../core/workspace.js';
 import { quickHash } from '../text/hash.js';
 
 const MAX_SESSIONS = 500;

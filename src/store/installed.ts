@@ -1,5 +1,5 @@
-import type { Candidate } from '../model/candidate.js';
-import { fromRecord } from '../model/candidate.js';
+import type { Candidate } from '../core/candidate.js';
+import { fromRecord } from '../core/candidate.js';
 import type { Store } from './store.js';
 
 const MAX_QUERY_TERMS = 400;

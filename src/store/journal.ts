@@ -1,11 +1,11 @@
 // The journals are the record. The index follows each by byte offset, as the reader follows a transcript.
 import { statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json } from '../model/json.js';
-import { readChunks } from '../system/bytes.js';
-import { fingerprintAt } from '../tail/cursor.js';
-import { LineSplitter } from '../tail/lines.js';
-import { parseLine } from '../tail/records.js';
+import type { Json } from '../core/json.js';
+import { readChunks } from '../core/system/bytes.js';
+import { fingerprintAt } from '../read/tail/cursor.js';
+import { LineSplitter } from '../read/tail/lines.js';
+import { parseLine } from '../read/tail/records.js';
 import { NewerFormatError } from './database.js';
 import { appendDurably } from './files.js';
 import type { Store } from './store.js';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
-import { parseJson } from '../model/json.js';
-import { readChunks } from '../system/bytes.js';
-import { fingerprintAt } from '../tail/cursor.js';
+import { parseJson } from '../core/json.js';
+import { readChunks } from '../core/system/bytes.js';
+import { fingerprintAt } from '../read/tail/cursor.js';
 
 /** More than this takes longer than a prompt should wait. The next pass or command indexes it. */
 const MAX_UNINDEXED_BYTES = 4 * 1024 * 1024;

@@ -1,9 +1,9 @@
 // lessons.jsonl: every revision of every approved lesson.
 
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
-import { groupBy } from '../model/group.js';
-import { knownProjects } from '../project/known.js';
-import { partitionOf } from '../project/projects.js';
+import { groupBy } from '../core/group.js';
+import { knownProjects } from '../read/project/known.js';
+import { partitionOf } from '../read/project/projects.js';
 import { termsOf } from '../text/terms.js';
 import { undoneRevisions } from './decisions.js';
 import { readJournal } from './history.js';

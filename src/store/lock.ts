@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../model/errors.js';
-import type { Paths } from '../model/workspace.js';
+import { codeOf } from '../core/errors.js';
+import type { Paths } from '../core/workspace.js';
 import { connect } from './database.js';
 
 /** Long enough to outlast another process's `isLocked`. */

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Paths } from '../model/workspace.js';
+import type { Paths } from '../core/workspace.js';
 
 export function nudgePath(paths: Paths): string {
   return join(paths.state, 'nudge');

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORGETTING_FILE } from '../forget/grave.js';
-import { codeOf, SkillmineError } from '../model/errors.js';
-import type { Paths, Workspace } from '../model/workspace.js';
+import { codeOf, SkillmineError } from '../core/errors.js';
+import type { Paths, Workspace } from '../core/workspace.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { hasOpenCommit, recoverCommit } from './commit.js';
 import { isCorruption, openDatabase, setAside } from './database.js';
+import { FORGETTING_FILE } from './forget/grave.js';
 import { follow, isIndexed } from './journal.js';
 import { JOURNALS } from './journals.js';
 import { getMeta, setMeta } from './meta.js';

@@ -1,7 +1,7 @@
 // Turns that only a prompt history holds. They are moments with no task, in a state that no miner looks at.
 
-import type { Moment } from '../model/moment.js';
-import { HISTORY_ORIGIN } from '../model/theme.js';
+import type { Moment } from '../core/moment.js';
+import { HISTORY_ORIGIN } from '../core/theme.js';
 import { saveMoment } from './findings.js';
 import type { Store } from './store.js';
 

@@ -1,4 +1,4 @@
-import type { Place, Task } from '../model/moment.js';
+import type { Place, Task } from '../core/moment.js';
 import type { PlaceColumns } from './place-row.js';
 import { withPlace } from './place-row.js';
 import type { Store } from './store.js';

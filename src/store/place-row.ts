@@ -1,4 +1,4 @@
-import type { Place } from '../model/moment.js';
+import type { Place } from '../core/moment.js';
 
 /** The columns in which tasks and moments keep their place. */
 export interface PlaceColumns {

@@ -2,11 +2,11 @@
 
 import type { Alias } from '../../state/generated/alias.js';
 import { validateAlias } from '../../state/generated/alias.js';
-import type { Place, Project } from '../model/moment.js';
-import { knownProjects, PROJECTS_FILE, readAliases } from '../project/known.js';
-import type { FolderSeen } from '../project/learn.js';
-import { learnProjects } from '../project/learn.js';
-import { Projects } from '../project/projects.js';
+import type { Place, Project } from '../core/moment.js';
+import { knownProjects, PROJECTS_FILE, readAliases } from '../read/project/known.js';
+import type { FolderSeen } from '../read/project/learn.js';
+import { learnProjects } from '../read/project/learn.js';
+import { Projects } from '../read/project/projects.js';
 import type { Journal } from './journal.js';
 import { appendRecords } from './journal.js';
 import type { Store } from './store.js';

@@ -1,8 +1,8 @@
 // The sequences that recur, and the sessions that are cited for each.
 
-import type { Candidate } from '../model/candidate.js';
-import { digest } from '../model/digest.js';
-import type { Moment } from '../model/moment.js';
+import type { Candidate } from '../core/candidate.js';
+import { digest } from '../core/digest.js';
+import type { Moment } from '../core/moment.js';
 import { getCandidate } from './candidates.js';
 import { saveMoment } from './findings.js';
 import { getTask } from './sessions.js';

@@ -1,6 +1,6 @@
 // Each session's commands, as the search for sequences keeps them.
 
-import type { Place, Step } from '../model/moment.js';
+import type { Place, Step } from '../core/moment.js';
 import { getMeta, setMeta } from './meta.js';
 import type { PlaceColumns } from './place-row.js';
 import { withPlace } from './place-row.js';

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import type { Paths } from '../model/workspace.js';
+import type { Paths } from '../core/workspace.js';
 import type { Database } from './database.js';
 
 /** The journals and their index. Get one from `withStore`. */

@@ -3,10 +3,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { FORMS } from '../forms/table.js';
-import { digest } from '../model/digest.js';
-import { isSystemError } from '../model/errors.js';
-import type { Paths } from '../model/workspace.js';
+import { FORMS } from '../agents/forms/table.js';
+import { digest } from '../core/digest.js';
+import { isSystemError } from '../core/errors.js';
+import type { Paths } from '../core/workspace.js';
 import { excerpt } from '../text/cut.js';
 import { replaceDurably } from './files.js';
 import type { Store } from './store.js';

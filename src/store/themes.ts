@@ -1,7 +1,7 @@
 // themes.jsonl, and the themes as they were last grouped.
 
 import { type ThemeRecord, validateThemeRecord } from '../../state/generated/theme.js';
-import type { Moment } from '../model/moment.js';
+import type { Moment } from '../core/moment.js';
 import { appendRecords, type Journal } from './journal.js';
 import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';

@@ -1,10 +1,10 @@
 // forgotten.jsonl. Transcripts outlive a `forget`, so triggers turn away what a later read finds again.
 
 import { type Tombstone, validateTombstone } from '../../state/generated/tombstone.js';
-import type { Grave } from '../forget/grave.js';
-import { hasVisited, isWrittenIn } from '../forget/grave.js';
-import { holds, isNeedle } from '../forget/needle.js';
 import { NO_WORK, OWN_WORDS_ONLY } from './findings.js';
+import type { Grave } from './forget/grave.js';
+import { hasVisited, isWrittenIn } from './forget/grave.js';
+import { holds, isNeedle } from './forget/needle.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 

@@ -1,5 +1,5 @@
-import type { Proposed } from '../model/candidate.js';
-import { fromRecord } from '../model/candidate.js';
+import type { Proposed } from '../core/candidate.js';
+import { fromRecord } from '../core/candidate.js';
 import type { Store } from './store.js';
 
 /** No mined name holds a colon, so no draft can have the key of a proposal. */

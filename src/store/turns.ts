@@ -1,6 +1,6 @@
 // The user's turns as terms. Triggers add a row for each said moment, and take it away again.
 
-import type { MomentLine, Step } from '../model/moment.js';
+import type { MomentLine, Step } from '../core/moment.js';
 import { getMeta } from './meta.js';
 import type { Store } from './store.js';
 

@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
-import { messageOf } from '../model/errors.js';
-import { asObject, type Json } from '../model/json.js';
+import { messageOf } from '../core/errors.js';
+import { asObject, type Json } from '../core/json.js';
 
 export interface FrontMatter {
   /** As much as could be read. */

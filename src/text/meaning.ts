@@ -1,7 +1,7 @@
 // Whether something that a person typed is about a lesson. Recall and the report both ask this, and the answer does
 // not depend on what else is stored.
 
-import { memoize } from '../model/memoize.js';
+import { memoize } from '../core/memoize.js';
 import type { Clause, Sentence } from './clauses.js';
 import { readSentence, sentencesOf } from './clauses.js';
 import { isEveryday, termsOf } from './terms.js';

@@ -2,7 +2,7 @@
 
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stem as stemEnglish } from 'porter2';
-import { memoize } from '../model/memoize.js';
+import { memoize } from '../core/memoize.js';
 import { EVERYDAY_TERMS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
 
 /** Raise it when the terms of any text change. Whatever was stored of them is then worked out again. */

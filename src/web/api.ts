@@ -1,10 +1,10 @@
 // Every call that the page can make, whether it comes over HTTP or from an editor's panel.
 
 import { type PageRequest, validatePageRequest } from '../../state/generated/request.js';
-import { codeOf, messageOf, SkillmineError, UsageError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import type { Finding } from '../review/outputs.js';
-import { RiskError } from '../review/risk-error.js';
+import { codeOf, messageOf, SkillmineError, UsageError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import type { Finding } from '../lessons/review/outputs.js';
+import { RiskError } from '../lessons/review/risk-error.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';

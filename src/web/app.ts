@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { shippedPath } from '../config/package-root.js';
-import type { Workspace } from '../model/workspace.js';
+import type { Workspace } from '../core/workspace.js';
 import { answerCall, type Failure } from './api.js';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import type { Env } from '../model/host.js';
-import { startProcess } from '../system/run.js';
+import type { Env } from '../core/host.js';
+import { startProcess } from '../core/system/run.js';
 
 const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   darwin: ['open'],

@@ -1,7 +1,7 @@
-import { allowsOrigin } from '../backends/routes.js';
-import type { Workspace } from '../model/workspace.js';
-import { readStatus, type Status } from '../pass/status.js';
-import { repeatsPerWeek } from '../review/repeats.js';
+import type { Workspace } from '../core/workspace.js';
+import { repeatsPerWeek } from '../lessons/review/repeats.js';
+import { allowsOrigin } from '../mine/backends/routes.js';
+import { readStatus, type Status } from '../run/pass/status.js';
 import { backlogStays, callsSince, verdictsSince } from '../store/dashboard.js';
 import type { Store } from '../store/store.js';
 

@@ -1,7 +1,7 @@
-import type { Workspace } from '../model/workspace.js';
+import type { Workspace } from '../core/workspace.js';
+import { type Effect, reportEffects } from '../lessons/report/report.js';
 import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
-import { type Effect, reportEffects } from '../track/report.js';
 import { readVersion } from './version.js';
 
 let last: { stamp: string; effects: Map<string, Effect> } | undefined;

@@ -1,8 +1,8 @@
 // Why nothing new may be arriving, in words for someone who has only the page in front of them.
 
 import { basename } from 'node:path';
-import type { Workspace } from '../model/workspace.js';
-import { readStatus, type Status } from '../pass/status.js';
+import type { Workspace } from '../core/workspace.js';
+import { readStatus, type Status } from '../run/pass/status.js';
 import { listLeftovers } from '../store/erase.js';
 import { dayOf } from '../store/ledger.js';
 import { getMeta } from '../store/meta.js';

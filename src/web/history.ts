@@ -3,9 +3,9 @@
 import { structuredPatch } from 'diff';
 import type { MemoryFields } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
-import { type TextFields, textFieldsOf } from '../model/candidate.js';
-import { checksOf, describeCheck } from '../model/check.js';
-import type { Workspace } from '../model/workspace.js';
+import { type TextFields, textFieldsOf } from '../core/candidate.js';
+import { checksOf, describeCheck } from '../core/check.js';
+import type { Workspace } from '../core/workspace.js';
 import { candidateJournal } from '../store/candidates.js';
 import { readHistory } from '../store/history.js';
 import { lessonJournal } from '../store/lessons.js';

@@ -1,13 +1,13 @@
 // The calls behind the Repeats screen.
 
 import type { PageRequest } from '../../state/generated/request.js';
-import { SkillmineError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
-import { refillAfter } from '../pass/refill.js';
-import { readHistory } from '../pass/repeats.js';
-import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../review/repeats.js';
-import { holdsWords } from '../review/search.js';
-import { lessonIdOf } from '../review/shared.js';
+import { SkillmineError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
+import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../lessons/review/repeats.js';
+import { holdsWords } from '../lessons/review/search.js';
+import { lessonIdOf } from '../lessons/review/shared.js';
+import { refillAfter } from '../run/pass/refill.js';
+import { readHistory } from '../run/pass/repeats.js';
 import { getCandidate } from '../store/candidates.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { codeOf, SkillmineError } from '../model/errors.js';
-import type { Workspace } from '../model/workspace.js';
+import { codeOf, SkillmineError } from '../core/errors.js';
+import type { Workspace } from '../core/workspace.js';
 import { createApp } from './app.js';
 
 const ADDRESS = '127.0.0.1';

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../model/digest.js';
-import type { Workspace } from '../model/workspace.js';
+import { digest } from '../core/digest.js';
+import type { Workspace } from '../core/workspace.js';
 
 /** Changes whenever a journal does. It is asked for every two seconds, so it leaves the database alone. */
 export function readVersion({ paths }: Workspace): string {

@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { describeCandidate } from '../../src/cli/candidate-text.js';
 import { showCard } from '../../src/cli/review-card.js';
-import { previewInstall } from '../../src/review/install.js';
-import { showCandidate } from '../../src/review/queue.js';
+import { previewInstall } from '../../src/lessons/review/install.js';
+import { showCandidate } from '../../src/lessons/review/queue.js';
 import { getCandidate, saveCandidates } from '../../src/store/candidates.js';
 import { createExplorer, skillText } from '../support/community.js';
 import { createReviewer } from '../support/review.js';

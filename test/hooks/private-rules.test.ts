@@ -4,7 +4,7 @@ import { commonDialect, extensionDialect } from '../../adapters/hook.js';
 import { agents } from '../../adapters/index.js';
 import { answerHook } from '../../src/hooks/answer.js';
 import { loadSetting } from '../../src/hooks/setting.js';
-import { installCandidate } from '../../src/review/install.js';
+import { installCandidate } from '../../src/lessons/review/install.js';
 import { createRepository, git } from '../support/git.js';
 import { createReviewer } from '../support/review.js';
 import { scratchDir } from '../support/scratch.js';

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { HOUR_MS } from '../../src/core/time.js';
 import { loadSetting } from '../../src/hooks/setting.js';
-import { HOUR_MS } from '../../src/model/time.js';
 import { COPY_FILES } from '../../src/store/hook-copies.js';
 import { createRepository, git } from '../support/git.js';
 import { createHooked } from '../support/hooks.js';

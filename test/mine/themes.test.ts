@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { captureDraft } from '../../src/capture/capture.js';
+import { topThemes } from '../../src/find/themes/load.js';
+import { captureDraft } from '../../src/lessons/capture/capture.js';
 import { candidateOfTheme } from '../../src/mine/rules/themes.js';
-import { topThemes } from '../../src/recur/themes/load.js';
 import { listCandidates, saveCandidates } from '../../src/store/candidates.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Gate } from '../../src/backends/gate.js';
+import { Gate } from '../../src/mine/backends/gate.js';
 import { writtenNear } from '../../src/mine/written.js';
 import { writeConsent } from '../../src/store/consent.js';
 import { withStore } from '../../src/store/open.js';

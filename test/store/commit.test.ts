@@ -1,8 +1,8 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decide } from '../../src/review/decide.js';
-import { undoDecision } from '../../src/review/undo.js';
+import { decide } from '../../src/lessons/review/decide.js';
+import { undoDecision } from '../../src/lessons/review/undo.js';
 import { getCandidate } from '../../src/store/candidates.js';
 import { hashOf } from '../../src/store/changes.js';
 import { listLessons } from '../../src/store/lessons.js';

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { editLesson, moveLesson } from '../../src/review/lessons.js';
-import { undoDecision } from '../../src/review/undo.js';
+import { editLesson, moveLesson } from '../../src/lessons/review/lessons.js';
+import { undoDecision } from '../../src/lessons/review/undo.js';
 import { standingDecisions } from '../../src/store/decisions.js';
 import { JOURNALS } from '../../src/store/journals.js';
 import { withStore } from '../../src/store/open.js';

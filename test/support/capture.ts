@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { onTestFinished } from 'vitest';
 import which from 'which';
-import { captureDraft } from '../../src/capture/capture.js';
-import { viewSession } from '../../src/capture/view.js';
+import { captureDraft } from '../../src/lessons/capture/capture.js';
+import { viewSession } from '../../src/lessons/capture/view.js';
 import { CLI } from './machine.js';
 import { claudeSession } from './records.js';
 import { createReviewer } from './review.js';

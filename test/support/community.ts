@@ -4,8 +4,8 @@ import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { addSkill } from '../../src/share/discover/add.js';
-import { searchSkills } from '../../src/share/discover/search.js';
+import { addSkill } from '../../src/lessons/share/discover/add.js';
+import { searchSkills } from '../../src/lessons/share/discover/search.js';
 import { createReviewer } from './review.js';
 import { scratchDir, writeFile } from './scratch.js';
 

@@ -5,8 +5,8 @@ import Database from 'better-sqlite3';
 import { agents } from '../../adapters/index.js';
 import { openConfig } from '../../src/config/load.js';
 import { pathsFor } from '../../src/config/paths.js';
-import { runPass } from '../../src/pass/pass.js';
-import { readStatus } from '../../src/pass/status.js';
+import { runPass } from '../../src/run/pass/pass.js';
+import { readStatus } from '../../src/run/pass/status.js';
 import { claudeSession, jsonl } from './records.js';
 import { scratchBin, scratchDir, writeFile, writeProgram } from './scratch.js';
 

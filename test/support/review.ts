@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromRecord } from '../../src/model/candidate.js';
+import { fromRecord } from '../../src/core/candidate.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from './machine.js';

@@ -1,7 +1,7 @@
 // A month of made-up use, for the tests of the effect and dashboard views.
 import { mkdirSync } from 'node:fs';
-import { installCandidate } from '../../src/review/install.js';
-import { rejectCandidate } from '../../src/review/reject.js';
+import { installCandidate } from '../../src/lessons/review/install.js';
+import { rejectCandidate } from '../../src/lessons/review/reject.js';
 import { recordCall } from '../../src/store/ledger.js';
 import { claudeSession } from './records.js';
 import { createReviewer } from './review.js';

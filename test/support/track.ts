@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCandidate } from '../../src/review/install.js';
-import { reportEffects } from '../../src/track/report.js';
+import { reportEffects } from '../../src/lessons/report/report.js';
+import { installCandidate } from '../../src/lessons/review/install.js';
 import { claudeSession } from './records.js';
 import { createReviewer } from './review.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { labelOf } from '../../src/recur/themes/describe.js';
+import { labelOf } from '../../src/find/themes/describe.js';
 import { readSentence } from '../../src/text/clauses.js';
 import { authorOf } from '../../src/text/typed.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { listRepeats } from '../../src/review/repeats.js';
+import { listRepeats } from '../../src/lessons/review/repeats.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { claudeSession } from '../support/records.js';
 import { createReviewer } from '../support/review.js';

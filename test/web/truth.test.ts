@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fromRecord } from '../../src/model/candidate.js';
-import { installCandidate } from '../../src/review/install.js';
-import { moveLesson } from '../../src/review/lessons.js';
-import { rejectCandidate } from '../../src/review/reject.js';
+import { fromRecord } from '../../src/core/candidate.js';
+import { installCandidate } from '../../src/lessons/review/install.js';
+import { moveLesson } from '../../src/lessons/review/lessons.js';
+import { rejectCandidate } from '../../src/lessons/review/reject.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { setMeta } from '../../src/store/meta.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
-import { isObject, parseJson } from '../../src/model/json.js';
+import { isObject, parseJson } from '../../src/core/json.js';
 import type { Answer } from '../../src/web/api.js';
 
 /**

@@ -1,21 +1,21 @@
 // Merges the repeats that words alone did not show. It runs on saved candidates, so its failure loses nothing.
 
 import type { Config } from '../../../state/generated/config.js';
-import type { Gate } from '../../backends/gate.js';
-import type { Embedder } from '../../backends/http/embedder.js';
-import type { Candidate, Mined } from '../../model/candidate.js';
-import { isMined } from '../../model/candidate.js';
-import { digest } from '../../model/digest.js';
-import { lackOfGrounds } from '../../model/eligibility.js';
-import type { Material } from '../../model/material.js';
-import { materialOf } from '../../model/material.js';
-import { foldInto } from '../../score/merge.js';
-import { isLesson, isTemplate, recordConflicts, survivorOf } from '../../score/repeats.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
+import { isMined } from '../../core/candidate.js';
+import { digest } from '../../core/digest.js';
+import { lackOfGrounds } from '../../core/eligibility.js';
+import type { Material } from '../../core/material.js';
+import { materialOf } from '../../core/material.js';
 import { getCandidate, listCandidates } from '../../store/candidates.js';
 import { readVector, saveVector } from '../../store/embeddings.js';
 import type { Store } from '../../store/store.js';
 import { relate } from '../../text/relation/relate.js';
 import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../../text/vectors.js';
+import type { Gate } from '../backends/gate.js';
+import type { Embedder } from '../backends/http/embedder.js';
+import { foldInto } from '../score/merge.js';
+import { isLesson, isTemplate, recordConflicts, survivorOf } from '../score/repeats.js';
 import { EMBEDDINGS_ROUTE, requestVectors } from './request.js';
 
 const TEXTS_PER_REQUEST = 64;

@@ -1,12 +1,12 @@
-import type { Cost } from '../../backends/budget.js';
-import { estimateTokens } from '../../backends/budget.js';
-import type { Gate, Sent } from '../../backends/gate.js';
-import type { Embedder } from '../../backends/http/embedder.js';
-import type { Route } from '../../backends/routes.js';
-import type { Material } from '../../model/material.js';
-import { SECOND_MS } from '../../model/time.js';
+import type { Material } from '../../core/material.js';
+import { SECOND_MS } from '../../core/time.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
 import { excerpt } from '../../text/cut.js';
+import type { Cost } from '../backends/budget.js';
+import { estimateTokens } from '../backends/budget.js';
+import type { Gate, Sent } from '../backends/gate.js';
+import type { Embedder } from '../backends/http/embedder.js';
+import type { Route } from '../backends/routes.js';
 
 const MESSAGE_CHARS = 300;
 

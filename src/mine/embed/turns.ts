@@ -1,15 +1,15 @@
 // Gives the user's short requests a sense, so that themes can join wordings that share no word.
 
-import type { Gate } from '../../backends/gate.js';
-import type { Embedder } from '../../backends/http/embedder.js';
-import { digest } from '../../model/digest.js';
-import { type Material, materialOfMoment } from '../../model/material.js';
-import { wordsOfMoment } from '../../model/theme.js';
+import { digest } from '../../core/digest.js';
+import { type Material, materialOfMoment } from '../../core/material.js';
+import { wordsOfMoment } from '../../core/theme.js';
 import { settledMoments } from '../../store/backlog.js';
 import { listSenses, saveSenses, turnsWithoutSenses, useSenseModel } from '../../store/senses.js';
 import { sentencesOf, type TypedSentence, withoutChatter } from '../../text/clauses.js';
 import { isEveryday } from '../../text/terms.js';
 import { nearestSense, type Sense } from '../../text/vectors.js';
+import type { Gate } from '../backends/gate.js';
+import type { Embedder } from '../backends/http/embedder.js';
 import { EMBEDDINGS_ROUTE, requestVectors } from './request.js';
 
 const TURNS_PER_REQUEST = 64;

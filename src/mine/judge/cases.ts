@@ -1,8 +1,8 @@
 // Chooses the past work that a lesson is replayed against: times when the user had to say it.
 
-import type { Candidate } from '../../model/candidate.js';
-import { materialOfMoment } from '../../model/material.js';
-import type { Moment } from '../../model/moment.js';
+import type { Candidate } from '../../core/candidate.js';
+import { materialOfMoment } from '../../core/material.js';
+import type { Moment } from '../../core/moment.js';
 import { sampleOf } from '../../store/themes.js';
 import type { JudgeContext } from './prompt.js';
 

@@ -1,13 +1,13 @@
 // Spends what mining left of a pass's budget on the candidates that are about to surface.
 
-import type { Gate, Sent } from '../../backends/gate.js';
-import type { Lane } from '../../backends/lane.js';
-import type { Mined } from '../../model/candidate.js';
-import { isMined } from '../../model/candidate.js';
-import { materialOf } from '../../model/material.js';
-import { aboutToSurface, awaitsJudge } from '../../score/surface.js';
+import type { Mined } from '../../core/candidate.js';
+import { isMined } from '../../core/candidate.js';
+import { materialOf } from '../../core/material.js';
 import { getCandidate } from '../../store/candidates.js';
 import { plural } from '../../text/cut.js';
+import type { Gate, Sent } from '../backends/gate.js';
+import type { Lane } from '../backends/lane.js';
+import { aboutToSurface, awaitsJudge } from '../score/surface.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
 import { rewriteBatch } from './rewrite.js';

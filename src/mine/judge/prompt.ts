@@ -1,17 +1,17 @@
 // What the judge, the rewrite and the replay have in common: one batched question about several lessons.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
-import type { Gate } from '../../backends/gate.js';
-import type { Lane } from '../../backends/lane.js';
-import type { Candidate, Mined } from '../../model/candidate.js';
-import { isMined } from '../../model/candidate.js';
-import { asObject, isObject, type Json } from '../../model/json.js';
-import { OWN_PROMPT_MARK } from '../../model/moment.js';
-import type { Redact } from '../../redact/redact.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
+import { isMined } from '../../core/candidate.js';
+import { asObject, isObject, type Json } from '../../core/json.js';
+import { OWN_PROMPT_MARK } from '../../core/moment.js';
 import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { ends, excerpt } from '../../text/cut.js';
+import type { Redact } from '../../text/redact/redact.js';
 import { termsOf } from '../../text/terms.js';
+import type { Gate } from '../backends/gate.js';
+import type { Lane } from '../backends/lane.js';
 import { closedObject, jsonValuesIn } from '../reply.js';
 
 /** As many as a draft may quote. */

@@ -1,15 +1,14 @@
 // One call that estimates what several lessons would have changed in past tasks. Nothing is run again.
 
 import type { Replay } from '../../../state/generated/candidate.js';
-import { ask } from '../../backends/ask.js';
-import type { Sent } from '../../backends/gate.js';
-import type { Mined } from '../../model/candidate.js';
-import { materialOf, materialOfMoment } from '../../model/material.js';
-import type { Moment } from '../../model/moment.js';
-import type { Redact } from '../../redact/redact.js';
+import type { Mined } from '../../core/candidate.js';
+import { materialOf, materialOfMoment } from '../../core/material.js';
+import type { Moment } from '../../core/moment.js';
 import { saveCandidates } from '../../store/candidates.js';
-
 import { ends, excerpt } from '../../text/cut.js';
+import type { Redact } from '../../text/redact/redact.js';
+import { ask } from '../backends/ask.js';
+import type { Sent } from '../backends/gate.js';
 import { casesOf } from './cases.js';
 import {
   describeLesson,

@@ -1,14 +1,14 @@
 // One call that rewrites weak candidates, each with the judge's complaint.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import { ask } from '../../backends/ask.js';
-import type { Sent } from '../../backends/gate.js';
-import type { Mined } from '../../model/candidate.js';
-import { asObject } from '../../model/json.js';
-import { materialOf } from '../../model/material.js';
-import { admitRewrite } from '../../score/rewrite.js';
+import type { Mined } from '../../core/candidate.js';
+import { asObject } from '../../core/json.js';
+import { materialOf } from '../../core/material.js';
+import { ask } from '../backends/ask.js';
+import type { Sent } from '../backends/gate.js';
 import { markDoubts } from '../doubt.js';
 import { jsonValuesIn, parseDrafts, REPLY_SCHEMA } from '../reply.js';
+import { admitRewrite } from '../score/rewrite.js';
 import {
   describeEvidence,
   describeLesson,

@@ -1,18 +1,18 @@
 // One call that asks for a second opinion on several candidates.
 
 import type { Judgement } from '../../../state/generated/candidate.js';
-import { ask } from '../../backends/ask.js';
-import type { Sent } from '../../backends/gate.js';
-import type { Candidate, Mined } from '../../model/candidate.js';
-import { isMined } from '../../model/candidate.js';
-import { asString } from '../../model/json.js';
-import type { Material } from '../../model/material.js';
-import { materialOf, provenanceOf } from '../../model/material.js';
-import { foldInto } from '../../score/merge.js';
-import { neighboursOf, survivorOf } from '../../score/repeats.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
+import { isMined } from '../../core/candidate.js';
+import { asString } from '../../core/json.js';
+import type { Material } from '../../core/material.js';
+import { materialOf, provenanceOf } from '../../core/material.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { excerpt } from '../../text/cut.js';
 import { relate, similarity } from '../../text/relation/relate.js';
+import { ask } from '../backends/ask.js';
+import type { Sent } from '../backends/gate.js';
+import { foldInto } from '../score/merge.js';
+import { neighboursOf, survivorOf } from '../score/repeats.js';
 import { type Topic, WRITTEN_SHARE, writtenNear } from '../written.js';
 import {
   describeEvidence,

@@ -1,8 +1,8 @@
 // Writes up a failure that a changed command fixed.
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Moment } from '../../model/moment.js';
-import { type Command, readCommands } from '../../shell/command.js';
+import type { Moment } from '../../core/moment.js';
 import { head } from '../../text/cut.js';
+import { type Command, readCommands } from '../../text/shell/command.js';
 import { termsOf } from '../../text/terms.js';
 import { CONFIDENCE, isWhole, jobOf } from './wording.js';
 

@@ -1,16 +1,16 @@
 // The backend that needs no model. What it has seen stays open to a model later.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Gate } from '../../backends/gate.js';
-import { allowsOrigin, type Route } from '../../backends/routes.js';
 import { isConfigCurrent } from '../../config/load.js';
-import { admitDrafts } from '../../score/admit.js';
 import type { BacklogMoment } from '../../store/backlog.js';
 import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
 import { withContext } from '../admission.js';
+import type { Gate } from '../backends/gate.js';
+import { allowsOrigin, type Route } from '../backends/routes.js';
 import { prepare } from '../layout.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
+import { admitDrafts } from '../score/admit.js';
 import { fixedFailure } from './fixes.js';
 import { recurringSequence } from './sequences.js';
 import { standingInstructions } from './standing.js';

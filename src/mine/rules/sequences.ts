@@ -1,8 +1,8 @@
 // Writes up a sequence of commands that recurs.
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Moment } from '../../model/moment.js';
-import { type Command, readCommands, ships } from '../../shell/command.js';
+import type { Moment } from '../../core/moment.js';
 import { head } from '../../text/cut.js';
+import { type Command, readCommands, ships } from '../../text/shell/command.js';
 import { CONFIDENCE, isWhole, jobOf } from './wording.js';
 
 const TITLE_CHARS = 120;

@@ -1,6 +1,6 @@
 // Explicit standing instructions. With no model to judge, only what the user plainly stated as a rule is taken.
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Moment } from '../../model/moment.js';
+import type { Moment } from '../../core/moment.js';
 import { head } from '../../text/cut.js';
 
 /** In a longer message, "never do X" is usually a term of that one task. */

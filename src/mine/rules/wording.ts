@@ -1,5 +1,5 @@
 // What the templates have in common.
-import type { Command } from '../../shell/command.js';
+import type { Command } from '../../text/shell/command.js';
 
 /** Under the default thresholds, a `likely` lesson stays in scratch until further sessions show it. */
 export const CONFIDENCE = { sure: 0.75, likely: 0.43 };

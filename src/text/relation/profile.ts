@@ -1,6 +1,6 @@
 // A lesson as it is compared.
 
-import type { TextFields } from '../../model/candidate.js';
+import type { TextFields } from '../../core/candidate.js';
 import { conceptsOf } from '../terms.js';
 import { type Stance, stanceOf } from './stance.js';
 

@@ -1,4 +1,4 @@
-import { type Check, STOP } from '../../model/check.js';
+import { type Check, STOP } from '../../core/check.js';
 import { fill, h } from './dom.js';
 import { button, field, select } from './widgets.js';
 

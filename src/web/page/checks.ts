@@ -1,6 +1,6 @@
 // A lesson's checks in plain words, with what each would have stopped in the person's own history.
 
-import type { CheckTrial } from '../../check/backtest.js';
+import type { CheckTrial } from '../../agents/checks/backtest.js';
 import { type Child, h } from './dom.js';
 import { formatAgo } from './format.js';
 import { icon, notice, withCode } from './widgets.js';

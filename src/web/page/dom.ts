@@ -1,5 +1,5 @@
 // The only way by which text enters the page: as text nodes, never as markup.
-import { findHidden, showHidden } from '../../risk/hidden-unicode.js';
+import { findHidden, showHidden } from '../../text/risk/hidden-unicode.js';
 
 export type Child = Node | string | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined>;

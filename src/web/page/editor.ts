@@ -1,9 +1,9 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { MemoryFields } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
-import type { TextFields } from '../../model/candidate.js';
-import { checksOf } from '../../model/check.js';
-import { editableField } from '../../review/proposal-diff.js';
+import type { TextFields } from '../../core/candidate.js';
+import { checksOf } from '../../core/check.js';
+import { editableField } from '../../lessons/review/proposal-diff.js';
 import { renderCheckEditor } from './check-editor.js';
 import { h } from './dom.js';
 import type { Draft } from './kept.js';

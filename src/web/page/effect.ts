@@ -1,8 +1,8 @@
 // What happened after an install: counts with their denominators, and no claim about a cause.
 
+import type { Effect } from '../../lessons/report/report.js';
+import type { Verdict } from '../../lessons/report/verdict.js';
 import { plural } from '../../text/cut.js';
-import type { Effect } from '../../track/report.js';
-import type { Verdict } from '../../track/verdict.js';
 import type { Overview } from '../reading.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h } from './dom.js';

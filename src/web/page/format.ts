@@ -1,5 +1,5 @@
 import type { Scope } from '../../../state/generated/lesson.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../model/time.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/time.js';
 import type { Overview } from '../reading.js';
 
 /** Times older than this are shown as a date. */

@@ -1,5 +1,5 @@
 // What a reviewer should know before reading on.
-import type { TextFields } from '../../model/candidate.js';
+import type { TextFields } from '../../core/candidate.js';
 import type { CandidateDetail, Overview, Standing } from '../reading.js';
 import type { RepeatDetail } from '../repeats.js';
 import { type Child, h } from './dom.js';

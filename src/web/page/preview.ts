@@ -1,9 +1,9 @@
 // The exact text, and every path that it goes to.
 
-import type { Output } from '../../forms/form.js';
-import type { Removal } from '../../review/decide.js';
-import type { InstallPreview } from '../../review/install-types.js';
-import type { Finding } from '../../review/outputs.js';
+import type { Output } from '../../agents/forms/form.js';
+import type { Removal } from '../../lessons/review/decide.js';
+import type { InstallPreview } from '../../lessons/review/install-types.js';
+import type { Finding } from '../../lessons/review/outputs.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { renderChecks } from './checks.js';

@@ -1,6 +1,6 @@
 // A change to what is installed, item by item.
 import type { Proposal } from '../../../state/generated/proposal.js';
-import { diffProposal } from '../../review/proposal-diff.js';
+import { diffProposal } from '../../lessons/review/proposal-diff.js';
 import { plural } from '../../text/cut.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../model/time.js';
+import { DAY_MS } from '../../core/time.js';
 import { plural } from '../../text/cut.js';
 import type { Standing } from '../reading.js';
 import type { RepeatDetail } from '../repeats.js';

@@ -1,6 +1,6 @@
 // Why a candidate scored as it did, and what a second model made of it.
 import type { CandidateRecord } from '../../../state/generated/candidate.js';
-import { explainScore, type Part } from '../../score/explain.js';
+import { explainScore, type Part } from '../../mine/score/explain.js';
 import { plural } from '../../text/cut.js';
 import { type Child, h, withVariables } from './dom.js';
 import { chip, section } from './widgets.js';

@@ -1,6 +1,6 @@
 // The frame: tabs, live updates and undo.
 
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../core/errors.js';
 import type { Health } from '../health.js';
 import type { Overview } from '../reading.js';
 import { addressOf, readAddress } from './address.js';

@@ -1,6 +1,6 @@
 // The line at the foot of the page. It has its own room, so a message covers nothing.
 
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../core/errors.js';
 import { type Child, fill, h } from './dom.js';
 import { CallError } from './transport.js';
 

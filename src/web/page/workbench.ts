@@ -2,8 +2,8 @@
 
 import type { Edits } from '../../../state/generated/edits.js';
 import type { PageRequest } from '../../../state/generated/request.js';
-import { messageOf } from '../../model/errors.js';
-import type { InstallPreview } from '../../review/install-types.js';
+import { messageOf } from '../../core/errors.js';
+import type { InstallPreview } from '../../lessons/review/install-types.js';
 import type { Done } from '../deciding.js';
 import { pause, whileBusy } from './busy.js';
 import { confirmOverwrite } from './dialogs.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { OWN_PROMPT_MARK } from '../../../src/model/moment.js';
+import { OWN_PROMPT_MARK } from '../../../src/core/moment.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, codexSession, draft } from '../../support/records.js';
 import { writeProgram } from '../../support/scratch.js';

@@ -1,0 +1,146 @@
+import { existsSync, readdirSync, rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Connection, SettingsNote } from '../../../state/generated/connection.js';
+import type { Agent } from '../../core/agent.js';
+import type { Connector } from '../../core/connector.js';
+import { codeOf, messageOf, SkillmineError, UsageError } from '../../core/errors.js';
+import type { Workspace } from '../../core/workspace.js';
+import { tidyAround } from '../../store/changes.js';
+import { dropConnection, readConnection, saveConnection, withConnections } from '../../store/connections.js';
+import { applyAll } from './apply.js';
+import { hookCommand, type Program } from './command.js';
+import { planListing, planUnlisting } from './listing.js';
+import { listOwnFiles, ownFileOf, planFiles } from './own-files.js';
+import { planAddingHooks, planRemovingHooks } from './settings-file.js';
+import { neededToolHooks } from './tool-hooks.js';
+
+/** No config, so that a faulty one cannot stand in the way of disconnecting. */
+type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
+
+export interface Wiring {
+  agent: string;
+  title: string;
+  /** Files that were written or removed. */
+  changed: string[];
+  /** Files that are in skillmine's places but not as it wrote them, and were left alone. */
+  kept: string[];
+  notice: string | null;
+  /** Why it failed, if it did. */
+  problem: string | null;
+}
+
+type Outcome = Pick<Wiring, 'changed' | 'kept' | 'notice'>;
+
+/** With no names, every agent that is found. A fault with one agent does not stop the others. */
+export function connectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
+  const isFound = ({ install }: Agent): boolean => install !== undefined && existsSync(install.home(setting.host));
+  const agents = chooseAgents(setting, names).filter((agent) => names.length > 0 || isFound(agent));
+  return forEach(setting, agents, (name, connector) => connect(setting, program, name, connector));
+}
+
+/** With no names, every agent. */
+export function disconnectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
+  const agents = chooseAgents(setting, names);
+  return forEach(setting, agents, (name, connector) => disconnect(setting, program, name, connector));
+}
+
+function connect(setting: Setting, program: Program, agent: string, connector: Connector): Outcome {
+  const { host, paths } = setting;
+  const before = readConnection(paths, agent);
+  const { unfinished: _, ...connection } = structuredClone(before);
+  const tools = neededToolHooks(paths);
+  const wanted = listOwnFiles(setting, program, agent, connector, tools);
+  // Remove files that only an earlier version shipped. Those under another CLAUDE_CONFIG_DIR stay until `disconnect`.
+  const dropped = connection.files.filter(
+    ({ root, path }) => wanted.some((file) => file.root === root) && !wanted.some((file) => file.path === path),
+  );
+  const targets = [...wanted, ...dropped.map((file) => ({ ...file, content: null }))];
+  const { changes, kept } = planFiles(targets, connection, wanted);
+  const { hooks, extension } = connector;
+  // Write the settings last, so that they never name a file that is not there yet.
+  if (hooks) {
+    const wiring = { command: hookCommand(setting, program, agent), tools };
+    changes.push(...planAddingHooks(host, noteOn(connection, hooks.file(host)), hooks, wiring));
+  } else if (extension?.listing) {
+    const note = noteOn(connection, extension.listing.file(host));
+    changes.push(...planListing(note, extension.listing.item(extension.file(host))));
+  }
+  const written = wanted.filter(({ path }) => !kept.includes(path)).map(ownFileOf);
+  const others = connection.files.filter(
+    (file) => !dropped.includes(file) && !written.some(({ path }) => path === file.path),
+  );
+  const created = changes.flatMap(({ root }) => missingFolders(root));
+  const folders = [...new Set([...connection.folders, ...created])];
+  // Record the old and new hashes before writing, so that after a crash each file is still recognised as skillmine's.
+  saveConnection(paths, agent, { ...connection, folders, files: [...connection.files, ...written], unfinished: true });
+  applyAll(changes, () => {
+    removeEmpty(created);
+    if (before.files.length + before.settings.length > 0) saveConnection(paths, agent, before);
+    else dropConnection(paths, agent);
+  });
+  saveConnection(paths, agent, { ...connection, folders, files: [...others, ...written] });
+  return { changed: changes.map(({ path }) => path), kept, notice: connector.notice };
+}
+
+function disconnect(setting: Setting, program: Program, agent: string, connector: Connector): Outcome {
+  const connection = readConnection(setting.paths, agent);
+  const wanted = listOwnFiles(setting, program, agent, connector, neededToolHooks(setting.paths));
+  const places = new Map([...wanted, ...connection.files].map((file) => [file.path, { ...file, content: null }]));
+  const { changes, kept } = planFiles([...places.values()], connection, wanted);
+  const noted = connection.settings.map(({ path }) => ({ root: dirname(path), path, content: null }));
+  const settings = connector.hooks ?? connector.extension?.listing;
+  if (settings) noteOn(connection, settings.file(setting.host));
+  // Two notes may name one file through a link. Use the earlier, which records the file's original state.
+  const planned = connection.settings.flatMap(connector.hooks ? planRemovingHooks : planUnlisting);
+  const edits = new Map(planned.reverse().map((change) => [change.path, change]));
+  changes.unshift(...edits.values());
+  applyAll(changes);
+  // A connect that was killed may have left a file half written beside its place.
+  const touched = connection.unfinished ? [...places.values(), ...noted] : [];
+  for (const place of touched.filter(({ path }) => !kept.includes(path))) tidyAround({ ...place, expected: null });
+  removeEmpty(connection.folders);
+  dropConnection(setting.paths, agent);
+  const edited = kept.filter((path) => connection.files.some((own) => own.path === path));
+  return { changed: changes.map(({ path }) => path), kept: edited, notice: null };
+}
+
+function noteOn(connection: Connection, path: string): SettingsNote {
+  const note = connection.settings.find((each) => each.path === path) ?? { path, created: false, added: [], blank: {} };
+  if (!connection.settings.includes(note)) connection.settings.push(note);
+  return note;
+}
+
+function missingFolders(folder: string): string[] {
+  return existsSync(folder) || dirname(folder) === folder ? [] : [folder, ...missingFolders(dirname(folder))];
+}
+
+function removeEmpty(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+}
+
+function chooseAgents({ agents }: Setting, names: string[]): Agent[] {
+  const connectable = agents.filter((agent) => agent.connector);
+  const chosen = names.map((typed) => {
+    // People type the name of the agent's own command.
+    const name = typed.toLowerCase().replaceAll('-', '_');
+    const agent = connectable.find((each) => each.name === name || each.name.startsWith(`${name}_`));
+    if (agent) return agent;
+    throw new UsageError(`"${typed}" is not one of ${connectable.map((each) => each.name).join(', ')}.`);
+  });
+  return names.length > 0 ? [...new Set(chosen)] : connectable;
+}
+
+function forEach({ paths }: Setting, agents: Agent[], work: (name: string, connector: Connector) => Outcome): Wiring[] {
+  return agents.flatMap(({ name: agent, title, connector }): Wiring[] => {
+    try {
+      return connector
+        ? [{ agent, title, ...withConnections(paths, () => work(agent, connector)), problem: null }]
+        : [];
+    } catch (error) {
+      if (!(error instanceof SkillmineError) && !codeOf(error)) throw error;
+      return [{ agent, title, changed: [], kept: [], notice: null, problem: messageOf(error) }];
+    }
+  });
+}

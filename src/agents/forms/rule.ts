@@ -1,0 +1,40 @@
+import { dirname, join } from 'node:path';
+import type { Lesson } from '../../../state/generated/lesson.js';
+import type { FormSpec, Output, Places } from './form.js';
+import type { LessonText } from './render.js';
+import { essentials, outsideCode, quoteImports } from './render.js';
+
+export const rule: FormSpec = {
+  label: 'Rule',
+  plural: 'Rules',
+  key: 'l',
+  meaning: 'Read in every session',
+  render: renderRule,
+  exposed: (lesson) => [{ text: renderRule(lesson) }],
+  place: placeRule,
+  isFolder: false,
+  recall: null,
+  load: 'session',
+};
+
+function placeRule(lesson: Lesson, places: Places): Output[] {
+  const text = renderRule(lesson);
+  return places.rules((place): Output => {
+    if ('file' in place)
+      return { kind: 'entry', agents: [], root: dirname(place.file), path: place.file, content: text };
+    const content = place.frontMatter ? `---\n${place.frontMatter}\n---\n\n${text}` : text;
+    const path = join(place.folder, lesson.name + place.extension);
+    return { kind: 'file', agents: [], root: place.folder, path, content };
+  });
+}
+
+export function renderRule(lesson: LessonText): string {
+  return guardRule(essentials(lesson, '###'));
+}
+
+/** A rule shares a file with the user's own text, so nothing in it may reach past its end or pull in another file. */
+export function guardRule(paragraphs: string[]): string {
+  const text = quoteImports(paragraphs.join('\n\n').replace(/<!--(?=\s*skillmine:)/g, '&lt;!--'));
+  // Claude Code drops a comment that starts a line.
+  return `${outsideCode(text, (line) => line.replace(/^( {0,3})<!--/, '$1\\<!--'))}\n`;
+}

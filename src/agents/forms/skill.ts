@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
+import { SkillmineError } from '../../core/errors.js';
+import { head } from '../../text/cut.js';
+import type { Exposed, FormSpec, Output, Places, SkillFolder } from './form.js';
+import { renderMemory } from './memory.js';
+import type { LessonText } from './render.js';
+import { essentials, oneLine, renderPointer } from './render.js';
+
+export const MAX_DESCRIPTION_CHARS = 1024;
+
+/** Names that YAML would read as something other than text. */
+const NOT_A_STRING = /^(?:\d.*|true|false|null|yes|no|on|off|y|n)$/;
+
+export const SKILL_FILE = 'SKILL.md';
+
+export const skill: FormSpec = {
+  label: 'Skill',
+  plural: 'Skills',
+  key: 's',
+  meaning: 'Loaded when a task calls for it',
+  render: (lesson) => ownSkillFile(lesson) ?? renderSkill(lesson),
+  exposed: exposedOfSkill,
+  place: placeSkill,
+  isFolder: true,
+  recall: (lesson) =>
+    lesson.files?.length ? renderPointer(lesson) : `${renderMemory(lesson)}\n(Skill: ${lesson.name})`,
+  load: 'named',
+};
+
+/** A SKILL.md that came as a file is not escaped, since its author may mean $1 as an argument. */
+function placeSkill(lesson: Lesson, places: Places): Output[] {
+  const text = skill.render(lesson);
+  const escaped = ownSkillFile(lesson) ?? escapeArguments(text);
+  return places.skillFolders(escaped !== text).flatMap((place) => {
+    const main = { path: SKILL_FILE, content: place.escapesArguments ? escaped : text };
+    // SKILL.md comes last, so that no agent loads a skill whose other files are yet to come.
+    return placeFolder(lesson.name, [...otherFiles(lesson), main], place);
+  });
+}
+
+export function exposedOfSkill(lesson: LessonText & Pick<Lesson, 'files'>): Exposed[] {
+  const own = ownSkillFile(lesson);
+  return [
+    own === undefined ? { text: renderSkill(lesson, (value) => value) } : { text: own, hasForeignFrontMatter: true },
+    // Some agents also load the skills in a skill's subfolders.
+    ...otherFiles(lesson).map((file) => ({
+      file: file.path,
+      text: textIn(file),
+      hasForeignFrontMatter: /\/skill\.md$/i.test(file.path),
+    })),
+  ];
+}
+
+export function placeFolder(name: string, files: SkillFile[], { folder, agents }: SkillFolder): Output[] {
+  const stray = files.find(({ path }) => path.split('/').some((part) => /^\.{0,2}$|[\\:\0]|^\.git$/i.test(part)));
+  if (stray) throw new SkillmineError(`"${stray.path}" is not a plain path inside the skill's folder.`);
+  return files.map((file) => ({ ...file, kind: 'file', agents, root: folder, path: join(folder, name, file.path) }));
+}
+
+/** `quote` writes a YAML value. The lint passes one that escapes nothing, to see each value as the agent will. */
+export function renderSkill(lesson: LessonText, quote: (value: string) => string = yamlString): string {
+  const description = head(oneLine(lesson.description) || oneLine(lesson.title) || lesson.name, MAX_DESCRIPTION_CHARS);
+  const text = withoutExpansions(essentials(lesson, '#', description).join('\n\n'));
+  return `---\nname: ${yamlName(lesson.name)}\ndescription: ${quote(description)}\n---\n\n${text}\n`;
+}
+
+export function yamlName(name: string): string {
+  return NOT_A_STRING.test(name) ? yamlString(name) : name;
+}
+
+/** Keeps the $1 of a shell script or a query from being taken for an argument. The front matter is not filled in. */
+export function escapeArguments(text: string): string {
+  return text.replace(/^---\n.*?\n---\n|(?<!\\)\$(?=\d+\b)/gs, (match) => (match === '$' ? '\\$' : match));
+}
+
+/** JSON's strings are YAML's too. Some loaders end the front matter at three hyphens, wherever they stand. */
+export function yamlString(value: string): string {
+  return JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
+}
+
+export function ownSkillFile({ files = [] }: Pick<Lesson, 'files'>): string | undefined {
+  const file = files.find(({ path }) => path === SKILL_FILE);
+  return file && textIn(file);
+}
+
+export function otherFiles({ files = [] }: Pick<Lesson, 'files'>): SkillFile[] {
+  return files.filter(({ path }) => path !== SKILL_FILE);
+}
+
+function textIn({ content, encoding }: SkillFile): string {
+  return Buffer.from(content, encoding).toString();
+}
+
+/** Claude Code runs !`command`, and a code block that opens with !, as it loads a skill or a command. */
+export function withoutExpansions(text: string): string {
+  return text.replace(/(?<=^|\s)!`/g, '! `').replace(/```!/g, '```');
+}

@@ -1,0 +1,56 @@
+// The instructions that reach an agent's model when a session starts in a folder.
+
+import { dirname, join, resolve, sep } from 'node:path';
+import type { Agent, Reading } from '../../core/agent.js';
+import type { Host } from '../../core/host.js';
+import { findRepository } from '../../read/project/repository.js';
+import { type TrialDisk, textOf } from './disk.js';
+
+const CODE = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1|(`+)[^\n]*?\2|<!--[\s\S]*?-->/gm;
+const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
+
+export interface Loaded {
+  /** With links followed. */
+  path: string;
+  /** As much of it as the agent takes. */
+  text: string;
+  /** The limit that it was cut at, if it was. */
+  cutAt?: number;
+}
+
+/** A file that arrives twice is listed twice. For null, what the agent loads in every folder. */
+export function loadedBy(disk: TrialDisk, host: Host, { install }: Agent, folder: string | null): Loaded[] {
+  const loaded: Loaded[] = [];
+  for (const { files, importDepth = 0, maxBytes = Infinity, repeatsLinks } of install?.instructions(
+    disk,
+    host,
+    folder,
+  ) ?? ([] as Reading[])) {
+    let room = maxBytes;
+    const load = (file: string, depth: number): void => {
+      const [path, bytes] = [disk.real(file), disk.bytes(file)];
+      if (!bytes || (!repeatsLinks && loaded.some((each) => each.path === path))) return;
+      const text = textOf(bytes.subarray(0, Math.min(room, bytes.length)));
+      loaded.push({ path, text, ...(bytes.length > room && { cutAt: maxBytes }) });
+      room = Math.max(0, room - bytes.length);
+      if (depth >= importDepth) return;
+      for (const next of importsIn(text, path, host)) if (mayImport(disk, file, next, folder)) load(next, depth + 1);
+    };
+    for (const file of files) load(file, 0);
+  }
+  return loaded;
+}
+
+function importsIn(text: string, file: string, host: Host): string[] {
+  if (!text.includes('@')) return [];
+  return [...text.replace(CODE, ' ').matchAll(IMPORT)].map(([, written = '']) => {
+    const path = written.replaceAll('\\ ', ' ').replace(/[.,;:!?)]+$/, '');
+    return path.startsWith('~/') ? join(host.home, path.slice(2)) : resolve(dirname(file), path);
+  });
+}
+
+/** A repository's file may import only from that repository, since agents ask before they read anything outside it. */
+function mayImport(disk: TrialDisk, from: string, file: string, folder: string | null): boolean {
+  const top = folder && disk.real(findRepository(folder)?.root ?? folder) + sep;
+  return !top || !(disk.real(dirname(from)) + sep).startsWith(top) || disk.real(file).startsWith(top);
+}

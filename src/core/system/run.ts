@@ -1,0 +1,63 @@
+// The one way to start a process. It sees the environment that it is given and no other, and no shell unless asked.
+
+import { execa, type Options } from 'execa';
+import { codeOf } from '../errors.js';
+import type { Env } from '../host.js';
+import { MINUTE_MS } from '../time.js';
+import { findProgram } from './which.js';
+
+export interface ToolResult {
+  ok: boolean;
+  stdout: string;
+  /** What the tool said, or why it did not run. */
+  reason: string;
+}
+
+interface ToolOptions {
+  cwd?: string;
+  timeout?: number;
+  maxBuffer?: number;
+}
+
+/** A failure is in the result, and is never thrown. */
+export function startProcess<Given extends Options>(
+  env: Env,
+  program: string,
+  args: string[],
+  options: Given,
+): ReturnType<typeof execa<Given>> {
+  return execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given);
+}
+
+/** Runs a short-lived tool from the PATH of `env`, and waits for its output. */
+export async function runTool(env: Env, name: string, args: string[], options: ToolOptions = {}): Promise<ToolResult> {
+  const program = findProgram(env, name);
+  if (!program) return { ok: false, stdout: '', reason: `${name} is not on PATH` };
+  const running = startProcess(env, program, args, {
+    stdin: 'ignore',
+    timeout: MINUTE_MS,
+    killSignal: 'SIGKILL',
+    ...options,
+  });
+  // A child of its own may keep the pipes open after it is killed.
+  running.once('exit', (_, killedBy) => killedBy && [running.stdout, running.stderr].map((pipe) => pipe.destroy()));
+  const { failed, stdout = '', stderr = '', shortMessage = '' } = await running;
+  return { ok: !failed, stdout, reason: stderr.trim() || stdout.trim() || shortMessage };
+}
+
+/** Ends a process that was started `detached`, with all that it has started. */
+export function killGroup(pid: number): void {
+  try {
+    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+  } catch (error) {
+    // It has ended already. macOS says EPERM of a group that holds only zombies.
+    if (!['ESRCH', 'EPERM'].includes(codeOf(error))) throw error;
+  }
+}
+
+/** Git hooks set variables that would point git at another repository. */
+export function gitEnv(env: Env): Env {
+  const points =
+    /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !points.test(name)));
+}

@@ -1,0 +1,112 @@
+// A session as a numbered list of what was said, run and printed. It is streamed, and never held whole.
+
+import type { Adapter } from '../../core/adapter.js';
+import type { TraceEvent } from '../../core/event.js';
+import type { Place, Role } from '../../core/moment.js';
+import type { Tally } from '../../read/segment/outcome.js';
+import { beginMemory, createDecoder, type ReadContext } from '../../read/tail/decoder.js';
+import { withoutOwnText } from '../../read/tail/own-text.js';
+import { isOwnCommand, withoutShownEntries } from './echoes.js';
+import type { OpenSession } from './records.js';
+
+const RECORDS_PER_DRAIN = 500;
+const MAX_OPEN_CALLS = 64;
+const ROLE_OF_RESULT = { ok: 'passed', error: 'failed', unknown: 'then' } as const;
+
+export interface Entry {
+  /** From 1. It stays the same as the session grows. */
+  number: number;
+  /** `passed`, `failed` and `then` are what a command printed, by how it ended. */
+  role: Role;
+  /** Raw, so it must be redacted before it is cut or shown. Empty where the folder is excluded. */
+  text: string;
+  excluded: boolean;
+  place: Place;
+  /** The id that the miner gives the same words, if they make a moment. */
+  moment: string | undefined;
+  /** The tally goes on counting until the task ends. */
+  task: { id: string; tally: Tally } | null;
+}
+
+type Line = Pick<Entry, 'role' | 'text'>;
+
+/** skillmine's own prompts, commands and output are left out. */
+export function* readEntries({ file, adapter, records }: OpenSession, context: ReadContext): Generator<Entry> {
+  const memory = beginMemory(file, file.path, adapter);
+  const { session, segments } = memory;
+  let events: TraceEvent[] = [];
+  const tapped: Adapter = {
+    ...adapter,
+    decode(record, decoding) {
+      events = adapter.decode(record, decoding);
+      return events;
+    },
+  };
+  const { drain, decode } = createDecoder(file, memory, tapped, context);
+  const toLine = createLiner();
+  let [number, count] = [0, 0];
+  for (const [record, offset] of records()) {
+    if (!record) continue;
+    decode(record, offset);
+    if (session.withdrawn) return;
+    if (++count % RECORDS_PER_DRAIN === 0) drain();
+    const { task } = segments;
+    if (task?.own) continue;
+    const folder = context.folder(session.cwd, session.remote, file.path);
+    const [project, excluded] = [folder.project, folder.excluded || segments.away];
+    const { origin, id, time } = session;
+    const place = {
+      agent: adapter.name,
+      origin,
+      session: id,
+      project,
+      visited: task?.place.visited ?? [],
+      file: file.path,
+      offset,
+      time,
+    };
+    for (const event of events) {
+      const line = toLine(withoutOwnText(event), session.headless);
+      if (!line) continue;
+      number += 1;
+      const moment = event.kind === 'user' && task?.said?.offset === offset ? task.said.id : undefined;
+      yield { number, role: line.role, text: excluded ? '' : line.text, excluded, place, moment, task };
+    }
+  }
+}
+
+function createLiner(): (event: TraceEvent, headless: boolean) => Line | null {
+  const calls: { id: string | undefined; own: boolean }[] = [];
+  let underway = false;
+  const answersOwnCall = (id: string | undefined): boolean => {
+    const position = id ? calls.findLastIndex((call) => call.id === id) : 0;
+    return position >= 0 && calls.splice(position, 1)[0]?.own === true;
+  };
+  const line = (role: Role, raw: string): Line | null => {
+    const text = withoutShownEntries(raw);
+    return /\S/.test(text) ? { role, text } : null;
+  };
+  return (event, headless) => {
+    underway ||= event.kind === 'agent' || event.kind === 'call';
+    switch (event.kind) {
+      case 'user':
+        return line(headless && !underway && event.via === 'prompt' ? 'script' : 'user', event.text);
+      case 'brief':
+        return line('task', event.text);
+      case 'agent':
+        return line('agent', event.text);
+      case 'call': {
+        const own = isOwnCommand(event.command ?? '');
+        if (calls.push({ id: event.id, own }) > MAX_OPEN_CALLS) calls.shift();
+        if (own) return null;
+        return event.edit ? line('edited', event.edit.files.join(', ')) : line('ran', event.command ?? event.tool);
+      }
+      case 'result':
+        return answersOwnCall(event.id) ? null : line(ROLE_OF_RESULT[event.status], event.output);
+      case 'denied':
+        return answersOwnCall(event.id) ? null : line('denied', '(the user refused that call, so it did not run)');
+      default:
+        return null;
+    }
+  };
+}

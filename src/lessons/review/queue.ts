@@ -1,0 +1,107 @@
+// Reading the queue. Every review surface shows what these return.
+
+import type { CandidateRecord } from '../../../state/generated/candidate.js';
+import { describeWritten, Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
+import type { Candidate } from '../../core/candidate.js';
+import { toRecord } from '../../core/candidate.js';
+import { holdReason } from '../../core/eligibility.js';
+import { SkillmineError } from '../../core/errors.js';
+import type { Workspace } from '../../core/workspace.js';
+import { findCandidates, listCandidates } from '../../store/candidates.js';
+import { getKnownSkill } from '../../store/known-skills.js';
+import type { Store } from '../../store/store.js';
+import { labelRisks } from './risk-labels.js';
+import { findInCandidates } from './search.js';
+import { suggestInstall } from './suggest.js';
+
+const MAX_FOUND = 50;
+
+export interface CandidateView extends CandidateRecord {
+  kind: Candidate['kind'];
+  /** The labels of the risk lint. */
+  risk: string[];
+  confidence: number;
+  utility: number;
+  composite: number;
+  /** The form and scope that suit it. */
+  suggested: ReturnType<typeof suggestInstall>;
+  /** For a scratch candidate: why it is not pending. */
+  held?: string;
+  /** Where the user's own instructions say it already, and a sentence on that to show first. */
+  written: Written | null;
+  written_note?: string;
+}
+
+/** Lessons that the user repeats although they are written down come first. The rest follow by score. */
+export async function listQueue(
+  store: Store,
+  workspace: Workspace,
+  { all = false }: { all?: boolean | undefined } = {},
+): Promise<CandidateView[]> {
+  const views = await viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
+  const timesIgnored = ({ written, status, occurrences }: CandidateView): number =>
+    written && status === 'pending' ? 1 + occurrences : 0;
+  return views.sort((a, b) => timesIgnored(b) - timesIgnored(a));
+}
+
+/** By id, by the start of an id, or by name. */
+export function resolveCandidate(store: Store, reference: string): Candidate {
+  const [found, ...others] = findCandidates(store, reference);
+  if (!found)
+    throw new SkillmineError(`Candidate "${reference}" was not found. "skillmine review list --all" shows every id.`);
+  if (others.length === 0) return found;
+  throw new SkillmineError(
+    `"${reference}" could be any of ${[found, ...others].map(({ id }) => id).join(', ')}. Give the whole id.`,
+  );
+}
+
+export async function showCandidate(store: Store, workspace: Workspace, reference: string): Promise<CandidateView> {
+  const [view] = await viewsOf(store, workspace, [resolveCandidate(store, reference)]);
+  return view as CandidateView;
+}
+
+/** Candidates of any status that hold all of these words, nearest first. */
+export function searchCandidates(store: Store, workspace: Workspace, text: string): Promise<CandidateView[]> {
+  return viewsOf(store, workspace, findInCandidates(store, text).slice(0, MAX_FOUND));
+}
+
+function lineToReword(candidate: Candidate): Written | null {
+  if (candidate.kind !== 'proposal') return null;
+  const [file, line] = [candidate.proposal.targets[0].path, candidate.proposal.items[0].line];
+  return file && line ? { file, line } : null;
+}
+
+async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): Promise<CandidateView[]> {
+  const labels = await labelRisks(store, candidates);
+  const instructions = new Instructions(store, workspace);
+  return candidates.map((candidate, index) => {
+    const record = toRecord(candidate);
+    const {
+      community,
+      score: { confidence, utility, composite },
+    } = record;
+    const skill = candidate.status === 'scratch' ? getKnownSkill(store, candidate.id)?.skill : null;
+    const written =
+      writtenAt(instructions.findForCandidate(candidate)) ??
+      (skill?.endsWith('SKILL.md') ? { file: skill, line: 1 } : lineToReword(candidate));
+    return {
+      ...record,
+      kind: candidate.kind,
+      // An outside skill's files are in its preview, and would swamp a list.
+      ...(community && { community: { ...community, files: undefined } }),
+      risk: [...new Set([...(labels[index] ?? []), ...(community?.risk ?? [])])],
+      confidence,
+      utility,
+      composite,
+      suggested: suggestInstall(candidate),
+      written,
+      ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
+      ...(candidate.status === 'scratch' && {
+        held:
+          written && candidate.kind === 'mined' && !candidate.check
+            ? `you already have ${written.file}`
+            : holdReason(candidate, workspace.config),
+      }),
+    };
+  });
+}

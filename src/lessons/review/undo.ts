@@ -1,0 +1,91 @@
+import type { Decision } from '../../../state/generated/decision.js';
+import type { Lesson } from '../../../state/generated/lesson.js';
+import { SkillmineError } from '../../core/errors.js';
+import type { Workspace } from '../../core/workspace.js';
+import { judgeTheme } from '../../find/themes/verdicts.js';
+import { findCandidates, getCandidate } from '../../store/candidates.js';
+import { standingDecisions } from '../../store/decisions.js';
+import { readHistory } from '../../store/history.js';
+import { getLesson, lessonJournal } from '../../store/lessons.js';
+import type { Store } from '../../store/store.js';
+import { candidatesBefore } from './candidates-before.js';
+import { decide } from './decide.js';
+import { resolveLesson } from './lessons.js';
+import { resolveCandidate } from './queue.js';
+
+interface Undone {
+  ok: true;
+  action: 'undo';
+  id: string;
+  name: string;
+  /** The action that was taken back. */
+  undone: string;
+}
+
+/** Takes back the latest decision that stands, or the latest on one candidate. Each call goes one further back. */
+export function undoDecision(store: Store, workspace: Workspace, reference?: string): Undone {
+  return store.write(() => {
+    const id = reference === undefined ? undefined : idOf(store, reference);
+    const [last] = standingDecisions(store, { id, limit: 1 });
+    if (!last) throw new SkillmineError('There is no decision to undo.');
+    return takeBack(store, workspace, last);
+  });
+}
+
+/** Takes back this very decision, which must be the latest on all that it changed. */
+export function takeBack(store: Store, workspace: Workspace, decision: Decision): Undone {
+  return store.write(() => {
+    const { id, name, action, theme } = decision;
+    const subject = theme ? { id, name } : (getCandidate(store, id) ?? getLesson(store, id));
+    if (!subject) throw new SkillmineError('There is no decision to undo.');
+    if (decision.imported) throw new SkillmineError(`The decision on ${name} was imported, and cannot be undone here.`);
+    checkIsLatest(store, decision);
+    const lessons = (decision.lessons ?? []).flatMap((each) => revisionBefore(store, each.id, each.revision));
+    const candidates = candidatesBefore(store, decision, lessons);
+    const restored = { lessons, candidates, changes: decision.files };
+    decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
+    if (theme) {
+      // Clear the user's verdict first: a model's verdict, which may be the one to restore, cannot overwrite it.
+      judgeTheme(store, id, undefined, 'user');
+      if (theme.by) judgeTheme(store, id, theme.verdict, theme.by);
+    }
+    return { ok: true, action: 'undo', id, name, undone: action };
+  });
+}
+
+/** Runs `work`, and says which decision it made on this candidate or lesson, if any. */
+export function withDecision<T>(
+  store: Store,
+  id: string,
+  work: () => T,
+): { result: T; decision: Decision | undefined } {
+  const latest = (): Decision | undefined => standingDecisions(store, { id, limit: 1 })[0];
+  return store.write(() => {
+    const [before, result, after] = [latest(), work(), latest()];
+    return { result, decision: after?.decision === before?.decision ? undefined : after };
+  });
+}
+
+function idOf(store: Store, reference: string): string {
+  if (standingDecisions(store, { id: reference, limit: 1 }).length > 0) return reference;
+  return (findCandidates(store, reference).length > 0 ? resolveCandidate : resolveLesson)(store, reference).id;
+}
+
+/** One decision may change several lessons, and a later one may have built on any of them. */
+function checkIsLatest(store: Store, decision: Decision): void {
+  const touched = ({ id, lessons = [], candidates = [] }: Decision): string[] =>
+    [{ id }, ...lessons, ...candidates].map(({ id }) => id);
+  const ids = touched(decision);
+  const latest = standingDecisions(store).find((other) => touched(other).some((id) => ids.includes(id)));
+  if (latest && latest.decision !== decision.decision)
+    throw new SkillmineError(
+      `A later decision builds on this one: ${latest.action} ${latest.name}. Run "skillmine review undo ${latest.id}" first.`,
+    );
+}
+
+function revisionBefore(store: Store, id: string, revision: number): Lesson[] {
+  const current = getLesson(store, id);
+  if (!current) return [];
+  const earlier = readHistory(store, lessonJournal, id).findLast((each) => each.revision < revision);
+  return [earlier ?? { ...current, status: 'deleted' }];
+}

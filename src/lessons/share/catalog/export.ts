@@ -1,0 +1,159 @@
+// A catalog that a team shares through git. Several people may export into one.
+
+import { mkdirSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import type { CatalogEntry } from '../../../../state/generated/catalog.js';
+import type { Form, Lesson, SkillFile } from '../../../../state/generated/lesson.js';
+import { FORMS } from '../../../agents/forms/table.js';
+import type { Workspace } from '../../../core/workspace.js';
+import { lessonName } from '../../../mine/score/name.js';
+import { exclusionsOf } from '../../../read/project/known.js';
+import { getCandidate } from '../../../store/candidates.js';
+import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../../store/changes.js';
+import { getLesson, listLessons } from '../../../store/lessons.js';
+import type { Store } from '../../../store/store.js';
+import { plural } from '../../../text/cut.js';
+import { sharedOf } from '../../review/shared.js';
+import { commitPaths } from './git.js';
+import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
+import { type Shareable, shareable } from './shareable.js';
+
+export interface Exported {
+  ok: true;
+  action: 'export';
+  path: string;
+  /** The exported lessons, of every form. */
+  lessons: { name: string; form: Form }[];
+  /** The names of those that are skills. */
+  skills: string[];
+  removed: string[];
+  /** Every active lesson that is not in `lessons`. */
+  skipped: { name: string; reason: string }[];
+  /** Null if nothing changed. */
+  commit: string | null;
+}
+
+/** Writes the active lessons, and takes out those of the user's own that are no longer shared. */
+export async function exportCatalog(
+  store: Store,
+  workspace: Workspace,
+  folder: string,
+  { withPrivate = false }: { withPrivate?: boolean | undefined } = {},
+): Promise<Exported> {
+  const root = resolve(folder);
+  const draft = new Draft(root);
+  const skipped: Exported['skipped'] = [];
+  const succeeds = (name: string, step: () => void): boolean => {
+    try {
+      step();
+      return true;
+    } catch (error) {
+      if (!(error instanceof ConflictError)) throw error;
+      skipped.push({ name, reason: error.message });
+      return false;
+    }
+  };
+
+  const wanted: Shareable[] = [];
+  for (const lesson of listLessons(store, { status: 'active' }).reverse()) {
+    const reason = whyHeldBack(store, workspace, lesson, draft.entries, withPrivate);
+    if (reason) skipped.push({ name: lesson.name, reason });
+    else wanted.push(await shareable(lesson, workspace));
+  }
+  const withdrawn = draft.entries.filter(
+    ({ id }) => getLesson(store, id) && !wanted.some(({ entry }) => entry.id === id),
+  );
+  const removed = withdrawn.filter((entry) => succeeds(entry.name, () => draft.replace(entry.id, null)));
+  const lessons = wanted
+    .filter((each) => succeeds(each.entry.name, () => draft.replace(each.entry.id, each)))
+    .map(({ entry: { name, form } }) => ({ name, form }));
+
+  const commit = await commitPaths(workspace.host, root, draft.write(), `Export ${plural(lessons.length, 'lesson')}`);
+  const skills = lessons.filter(({ form }) => FORMS[form].isFolder).map(({ name }) => name);
+  const gone = [...removed.map(({ name }) => name), ...draft.renamed];
+  return { ok: true, action: 'export', path: root, lessons, skills, removed: gone, skipped, commit };
+}
+
+function whyHeldBack(
+  store: Store,
+  workspace: Workspace,
+  { id, scope, project_path: path }: Lesson,
+  entries: CatalogEntry[],
+  withPrivate: boolean,
+): string | null {
+  if (scope !== 'global' && exclusionsOf(workspace).covers(path)) return 'Its project is excluded.';
+  if (scope === 'private' && !withPrivate) return 'It is private. Add --private to export it too.';
+  const origin = sharedOf(getCandidate(store, id))?.id;
+  return entries.some((entry) => entry.id === origin) ? 'It came from this catalog. Edit it there.' : null;
+}
+
+/** A catalog with the changes that are planned for it. */
+class Draft {
+  entries: CatalogEntry[];
+  /** The names that lessons have given up. */
+  readonly renamed: string[] = [];
+  private readonly manifest: Buffer | null;
+  /** By path. The last change stands, since a name may pass from one lesson to another. */
+  private readonly changes = new Map<string, Change>();
+
+  constructor(private readonly root: string) {
+    const path = join(root, MANIFEST);
+    this.manifest = readInside(root, path);
+    const entries = this.manifest ? parseManifest(this.manifest, path) : [];
+    if (!entries.every(isEntry))
+      throw new ConflictError(
+        `${path} has an entry that is not valid. Mend it, or upgrade skillmine. Nothing was written.`,
+      );
+    this.entries = entries;
+  }
+
+  /** Plans to replace a lesson, or without `next`, to remove it. If it throws, the plan is unchanged. */
+  replace(id: string, next: Shareable | null): void {
+    const old = this.entries.find((entry) => entry.id === id);
+    const others = this.entries.filter((entry) => entry !== old);
+    const entry = next && placed(next.entry, others);
+    const dropped = old ? Object.keys(old.files).map((path) => this.locate(old, { path, content: null })) : [];
+    const known = new Map(dropped.map(({ path }, index) => [path, Object.values(old?.files ?? {})[index]]));
+    const written = next && entry ? next.files.map((file) => this.locate(entry, file)) : [];
+    const planned = [...new Map([...dropped, ...written].map((file) => [file.path, file])).values()].map((file) => {
+      const present = readInside(this.root, file.path);
+      const isFree = !present || this.changes.get(file.path)?.content === null;
+      if (!isFree && !hasHash(present, known.get(file.path)) && !hasHash(present, hashOf(bytesOf(file))))
+        throw new ConflictError(`${file.path} was written or edited by someone else, and was left as it is.`);
+      return { ...file, root: this.root, expected: hashOf(present) };
+    });
+    for (const change of planned) this.changes.set(change.path, change);
+    if (old && entry && old.name !== entry.name) this.renamed.push(old.name);
+    this.entries = entry ? [...others, entry] : others;
+  }
+
+  /** Returns the paths that belong in the commit. */
+  write(): string[] {
+    const { root } = this;
+    const manifest = { root, path: join(root, MANIFEST), expected: hashOf(this.manifest) };
+    const changes = [...this.changes.values(), { ...manifest, content: renderManifest(this.entries) }];
+    mkdirSync(root, { recursive: true });
+    for (const change of changes) if (hashOf(bytesOf(change)) !== change.expected) applyChange(change);
+    return changes.map(({ path }) => relative(root, path).replaceAll('\\', '/'));
+  }
+
+  private locate<T extends Pick<SkillFile, 'path'>>(entry: CatalogEntry, file: T): T {
+    const folder = join(this.root, folderOf(entry));
+    const path = join(folder, file.path);
+    if (relative(folder, path).startsWith('..')) throw new ConflictError(`${path} is not inside the lesson's folder.`);
+    return { ...file, path };
+  }
+}
+
+/** Other tools look for skills in skills/, so a project's skill goes there too, unless its name is taken. */
+function placed(entry: Shareable['entry'], others: CatalogEntry[]): CatalogEntry {
+  const { isFolder, plural: kind } = FORMS[entry.form];
+  const top = isFolder ? folderOf({ name: entry.name }) : kind.toLowerCase();
+  const inProject = entry.project ? [`projects/${lessonName(entry.project.name, '')}/${top}`] : [];
+  const rivals = others.filter(({ name }) => name === entry.name);
+  const folder = [...(isFolder || !entry.project ? [top] : []), ...inProject].find((each) =>
+    rivals.every((rival) => folderOf(rival) !== each && rival.project?.name !== entry.project?.name),
+  );
+  if (!folder) throw new ConflictError('The catalog has another lesson of that name.');
+  return isFolder && folder === top ? entry : { ...entry, folder };
+}

@@ -1,0 +1,197 @@
+// Queues what is new or changed in a catalog. Nothing is installed here.
+
+import type { SharedProject } from '../../../../state/generated/catalog.js';
+import type { Form, Lesson, Scope } from '../../../../state/generated/lesson.js';
+import type { Outside } from '../../../core/candidate.js';
+import { digest } from '../../../core/digest.js';
+import type { Workspace } from '../../../core/workspace.js';
+import { exclusionsOf } from '../../../read/project/known.js';
+import { listCandidates, saveCandidates } from '../../../store/candidates.js';
+import { getLesson } from '../../../store/lessons.js';
+import type { Store } from '../../../store/store.js';
+import { stampText } from '../../review/community.js';
+import { lessonFor } from '../../review/install.js';
+import { findRisks } from '../../review/outputs.js';
+import { lessonIdOf, sharedOf } from '../../review/shared.js';
+import type { Address } from '../discover/address.js';
+import type { Limits } from '../discover/git.js';
+import { type LocalProject, listLocalProjects, matchProject } from './project.js';
+import { fetchCatalog, type SharedLesson } from './read.js';
+
+export interface QueuedCatalog {
+  ok: true;
+  action: 'import';
+  url: string;
+  /** Empty for a folder. */
+  commit: string;
+  /** All of the catalog that now waits for review. */
+  queued: Queued[];
+  /** The names of those that are installed as they stand. */
+  unchanged: string[];
+  skipped: { name: string; reason: string }[];
+  /** Installed from this catalog, and no longer in it. They stay until the user archives them. */
+  withdrawn: { id: string; name: string }[];
+}
+
+interface Queued {
+  id: string;
+  name: string;
+  form: Form;
+  scope: Scope;
+  /** The project's name, and its folder here. With no folder, the install needs `--project`. */
+  project: { name: string; folder: string | null } | null;
+  /** The id of the installed lesson that it would change. */
+  updates: string | null;
+  risk: string[];
+}
+
+interface Arrival extends SharedLesson {
+  url: string;
+  commit: string;
+  /** A digest of all that is shared of it. */
+  content: string;
+  project: LocalProject | undefined;
+}
+
+export async function queueCatalog(
+  store: Store,
+  workspace: Workspace,
+  address: Address,
+  { cwd, ...limits }: Limits & { cwd: string },
+): Promise<QueuedCatalog> {
+  const { commit, lessons, refused } = await fetchCatalog(workspace.host, address, limits);
+  const url = address.shown;
+  const local = lessons.some(({ entry }) => entry.project) ? await listLocalProjects(workspace, cwd) : [];
+  const skipped = refused.map(({ name, reason }) => ({ name, reason }));
+  const done: QueuedCatalog = {
+    ok: true,
+    action: 'import',
+    url,
+    commit,
+    queued: [],
+    unchanged: [],
+    skipped,
+    withdrawn: [],
+  };
+
+  return store.write(() => {
+    const known = listCandidates(store)
+      .filter((each): each is Outside => sharedOf(each) !== undefined)
+      .sort((a, b) => a.created.localeCompare(b.created));
+    const current = new Set<string>();
+    for (const lesson of lessons) {
+      const { id, name, form, scope, project: shared } = lesson.entry;
+      const content = digest(JSON.stringify([lesson.text, lesson.memory, lesson.files, form, scope, shared]));
+      const arrival = { ...lesson, url, commit, content, project: shared && matchProject(shared, local) };
+      // Ids may repeat across catalogs, and a catalog may have two addresses, so match the id and either address or name.
+      const versions = known.filter(
+        (each) => sharedOf(each)?.id === id && (each.community.url === url || each.key === name),
+      );
+      const outcome = receive(store, workspace, arrival, versions);
+      if (outcome === 'unchanged') done.unchanged.push(name);
+      else if ('reason' in outcome) skipped.push({ name, ...outcome });
+      else {
+        current.add(outcome.id);
+        done.queued.push(describe(outcome, shared));
+      }
+      retire(store, versions, current);
+    }
+    const listed = new Set([...lessons.map(({ entry }) => entry.id), ...refused.map(({ id }) => id)]);
+    const gone = known.filter((each) => each.community.url === url && !listed.has(sharedOf(each)?.id ?? ''));
+    retire(store, gone, current);
+    const left = [...new Set(gone.map(lessonIdOf))].flatMap((id) => getLesson(store, id) ?? []);
+    return {
+      ...done,
+      withdrawn: left.filter(({ status }) => status === 'active').map(({ id, name }) => ({ id, name })),
+    };
+  });
+}
+
+/** `versions` are the candidates that it gave before, oldest first. */
+function receive(
+  store: Store,
+  workspace: Workspace,
+  arrival: Arrival,
+  versions: Outside[],
+): Outside | 'unchanged' | { reason: string } {
+  const { entry, project, content } = arrival;
+  if (project?.path && exclusionsOf(workspace).covers(project.path)) return { reason: 'Its project is excluded.' };
+  const taken = versions.findLast(({ status }) => status === 'installed');
+  const own = getLesson(store, entry.id);
+  const isOwn = own?.name === entry.name;
+  if (taken?.community.content === content || (isOwn && arrival.isAsExported)) return 'unchanged';
+  const same = versions.findLast((each) => each.community.content === content && each.status !== 'installed');
+  if (same?.status === 'rejected') return { reason: 'You have rejected it.' };
+
+  const installed = isOwn ? own : taken && getLesson(store, lessonIdOf(taken));
+  const fresh = toCandidate(
+    arrival,
+    workspace.host.now(),
+    installed?.status === 'deleted' ? undefined : installed,
+    taken,
+  );
+  const risk = [...new Set(findRisks(lessonFor(store, workspace, fresh, {})).map(({ label }) => label))];
+  // One that is waiting keeps the reviewer's edits. Its project may have been cloned since.
+  const waiting = versions.find(({ id }) => id === fresh.id);
+  const candidate: Outside = waiting
+    ? { ...waiting, status: 'pending', source: project ? fresh.source : waiting.source }
+    : { ...fresh, community: { ...fresh.community, risk } };
+  if (JSON.stringify(candidate) !== JSON.stringify(waiting)) saveCandidates(store, [candidate]);
+  return candidate;
+}
+
+function toCandidate(
+  arrival: Arrival,
+  now: number,
+  installed: Lesson | undefined,
+  taken: Outside | undefined,
+): Outside {
+  const { entry, text, memory, files, project, url, commit, path, content } = arrival;
+  const { form = 'skill', scope = 'global', category = 'technique' } = entry;
+  const breadth = scope === 'global' ? 'global' : 'project';
+  // Where the user has chosen another form or scope, that stands until the catalog changes its own.
+  const keepsForm = installed && (taken?.form ?? form) === form;
+  const keepsScope = installed && (taken?.scope ?? breadth) === breadth;
+  const place = keepsScope
+    ? { project: installed.project_path, project_id: installed.project_id }
+    : { project: project?.path ?? '', project_id: project?.id ?? entry.project?.remote ?? '' };
+  const shared = {
+    id: entry.id,
+    form: keepsForm ? installed.form : form,
+    scope: keepsScope ? installed.scope : scope,
+    ...(installed && { updates: installed.id }),
+  };
+  return {
+    kind: 'outside',
+    id: digest('catalog', entry.id, content, taken?.id ?? '').slice(0, 12),
+    key: text.name,
+    created: new Date(now).toISOString(),
+    ...text,
+    said: installed?.said,
+    memory,
+    category,
+    form,
+    scope: breadth,
+    source: { ...place, session_id: '', segment: '', backend: 'catalog' },
+    status: 'pending',
+    surfaced: true,
+    occurrences: 0,
+    evidence: [],
+    community: { url, commit, path, content, text: stampText(text), risk: [], files, shared },
+  };
+}
+
+/** Takes versions that the catalog has dropped or replaced out of the queue. */
+function retire(store: Store, candidates: Outside[], current: Set<string>): void {
+  const stale = candidates.filter(({ id, status }) => status === 'pending' && !current.has(id));
+  saveCandidates(
+    store,
+    stale.map((each) => ({ ...each, status: 'scratch' })),
+  );
+}
+
+function describe({ id, name, source, community }: Outside, project: SharedProject | undefined): Queued {
+  const { form = 'skill', scope = 'global', updates = null } = community.shared ?? {};
+  const place = project && scope !== 'global' ? { name: project.name, folder: source.project || null } : null;
+  return { id, name, form, scope, project: place, updates, risk: community.risk };
+}

@@ -1,0 +1,151 @@
+// A chosen skill is pinned to its commit and enters the review queue. Nothing is installed here.
+
+import { posix } from 'node:path';
+import type { SkillFile } from '../../../../state/generated/lesson.js';
+import { SKILL_FILE } from '../../../agents/forms/skill.js';
+import type { Candidate, Outside } from '../../../core/candidate.js';
+import { digest } from '../../../core/digest.js';
+import { SkillmineError, UsageError } from '../../../core/errors.js';
+import { asObject, asString } from '../../../core/json.js';
+import type { Workspace } from '../../../core/workspace.js';
+import { lessonName } from '../../../mine/score/name.js';
+import { remoteId } from '../../../read/project/repository.js';
+import { getCandidate, saveCandidates } from '../../../store/candidates.js';
+import { activeLessonsNamed } from '../../../store/lessons.js';
+import { withStore } from '../../../store/open.js';
+import { excerpt, head } from '../../../text/cut.js';
+import { stampText } from '../../review/community.js';
+import { lessonFor } from '../../review/install.js';
+import { type Finding, findRisks } from '../../review/outputs.js';
+import { resolveSource } from './address.js';
+import type { Limits } from './git.js';
+import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
+import { readSkillFiles } from './skill-files.js';
+
+const REVISION = /^\w[\w./-]{0,200}$/;
+const TITLE_CHARS = 120;
+const DESCRIPTION_CHARS = 1024;
+const MAX_TAGS = 8;
+const TAG_CHARS = 40;
+const MAX_NAMED = 20;
+
+export interface AddOptions extends Limits {
+  /** A git URL, a folder, or a registry's owner/repo. */
+  source: string;
+  /** The skill's name, or its folder in the repository. */
+  skill: string;
+  revision?: string | undefined;
+  cwd: string;
+}
+
+export interface Added extends Pick<Candidate, 'id' | 'name' | 'status'> {
+  ok: true;
+  action: 'add';
+  url: string;
+  commit: string;
+  files: string[];
+  risk: string[];
+  findings: Finding[];
+  /** An active lesson that has the name, such as an earlier version. It has to make way, or the name be edited. */
+  name_taken_by: string | null;
+}
+
+interface Fetched {
+  url: string;
+  commit: string;
+  skill: ListedSkill;
+  files: SkillFile[];
+}
+
+export async function addSkill(workspace: Workspace, options: AddOptions): Promise<Added> {
+  if (!REVISION.test(options.revision ?? 'HEAD'))
+    throw new UsageError('--commit takes a whole commit id, a tag or a branch.');
+  const address = resolveSource(options.source, options.cwd, workspace);
+  const fetched = await withSnapshot(workspace.host, address, options, async (snapshot): Promise<Fetched> => {
+    const skill = chooseSkill(await listSkills(snapshot), options.skill, address.shown);
+    return { url: address.shown, commit: snapshot.commit, skill, files: await readSkillFiles(snapshot, skill) };
+  });
+  const fresh = toCandidate(fetched, workspace.host.now());
+
+  return withStore(workspace, (store) =>
+    store.write((): Added => {
+      const known = getCandidate(store, fresh.id);
+      const { community, ...candidate } = known?.kind === 'outside' ? known : fresh;
+      const findings = findRisks(lessonFor(store, workspace, known ?? fresh, { form: 'skill' }));
+      const risk = [...new Set(findings.map(({ label }) => label))];
+      // To ask for it again is to take back a rejection.
+      const status = known?.status === 'installed' ? 'installed' : 'pending';
+      if (known?.status !== status)
+        saveCandidates(store, [{ ...candidate, status, community: { ...community, risk } }]);
+      const { id, name } = candidate;
+      const { url, commit } = community;
+      const rival = activeLessonsNamed(store, name).find((lesson) => lesson.id !== id && lesson.scope === 'global');
+      const files = fetched.files.map(({ path }) => path);
+      return {
+        ok: true,
+        action: 'add',
+        id,
+        name,
+        status,
+        url,
+        commit,
+        files,
+        risk,
+        findings,
+        name_taken_by: rival?.id ?? null,
+      };
+    }),
+  );
+}
+
+/** Repositories often hold a copy for each agent. The least deep is taken, unless a folder is named. */
+function chooseSkill(skills: ListedSkill[], wanted: string, place: string): ListedSkill {
+  const found =
+    skills.find(({ folder }) => folder === wanted.replace(/\/$/, '')) ??
+    skills.find(({ name }) => name === lessonName(wanted, '')) ??
+    skills.find(({ folder }) => posix.basename(folder) === wanted);
+  if (found) return found;
+  const names = [...new Set(skills.map(({ name }) => name))];
+  const others =
+    names.length > 0
+      ? `It has ${names.slice(0, MAX_NAMED).join(', ')}${names.length > MAX_NAMED ? ' and more' : ''}`
+      : `It has no ${SKILL_FILE}`;
+  throw new SkillmineError(`${place} has no skill "${wanted}". ${others}.`);
+}
+
+function toCandidate({ url, commit, skill, files }: Fetched, now: number): Outside {
+  const { name, fields, body, folder } = skill;
+  const description = head(asString(fields.description).trim(), DESCRIPTION_CHARS);
+  if (!description || !body)
+    throw new SkillmineError(
+      `The skill ${name} was refused: its ${SKILL_FILE} needs a description in its front matter, and a body.`,
+    );
+  const tags = asString(asObject(fields.metadata).tags).split(',');
+  const text = {
+    name,
+    title: excerpt(/^#+ +(.+)/.exec(body)?.[1] ?? name, TITLE_CHARS),
+    description,
+    trigger: '',
+    body,
+    tags: [...new Set(tags.map((tag) => excerpt(tag, TAG_CHARS)).filter(Boolean))].slice(0, MAX_TAGS),
+  };
+  const content = digest(JSON.stringify(files));
+  // A skill's name must be its folder's. Where that had to be mended, the SKILL.md is written anew.
+  const kept = files.filter(({ path }) => path !== SKILL_FILE || fields.name === name);
+  return {
+    kind: 'outside',
+    id: digest('community', remoteId(url), name, content).slice(0, 12),
+    key: name,
+    created: new Date(now).toISOString(),
+    ...text,
+    category: 'technique',
+    scope: 'global',
+
+    source: { project: '', session_id: '', segment: '', backend: 'discover' },
+    status: 'pending',
+    surfaced: true,
+    occurrences: 0,
+    evidence: [],
+    community: { url, commit, path: folder, content, text: stampText(text), risk: [], files: kept },
+  };
+}

@@ -1,0 +1,64 @@
+// The search of skills.sh, or of anything that answers as it does.
+import { messageOf, SkillmineError } from '../../../core/errors.js';
+import { asObject, asString, parseJson } from '../../../core/json.js';
+import { isOwnerAndRepo, withoutCredentials } from './address.js';
+import type { Limits } from './git.js';
+
+const TIMEOUT_MS = 10_000;
+const MAX_REPLY_BYTES = 1 << 20;
+const MAX_RESULTS = 20;
+/** The name is printed in a command for the user to run. */
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._:/-]{0,99}$/u;
+
+interface Listing {
+  name: string;
+  /** owner/repo. */
+  source: string;
+  installs: number;
+}
+
+/** The query is all that is sent. `dropped` counts the entries that name no skill in a repository. */
+export async function searchRegistry(
+  base: string,
+  query: string,
+  { timeoutMs = TIMEOUT_MS, signal }: Limits,
+): Promise<{ listings: Listing[]; dropped: number }> {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  let entries: unknown;
+  try {
+    entries = asObject(
+      parseJson(await request(base, query, signal ? AbortSignal.any([timeout, signal]) : timeout)),
+    ).skills;
+    if (!Array.isArray(entries)) throw new Error('its reply is not JSON with a list of "skills"');
+  } catch (error) {
+    const reason = timeout.aborted
+      ? `no answer within ${timeoutMs / 1000} s`
+      : messageOf((error as Error).cause ?? error);
+    throw new SkillmineError(withoutCredentials(`Cannot search the registry ${base}: ${reason}.`), { cause: error });
+  }
+  const listings = entries.map(asObject).flatMap((entry): Listing[] => {
+    const [name, source] = [asString(entry.name), asString(entry.source)];
+    const installs = Number.isSafeInteger(entry.installs) ? Math.max(0, Number(entry.installs)) : 0;
+    return PLAIN_NAME.test(name) && isOwnerAndRepo(source) ? [{ name, source, installs }] : [];
+  });
+  return { listings: listings.slice(0, MAX_RESULTS), dropped: entries.length - listings.length };
+}
+
+async function request(base: string, query: string, signal: AbortSignal): Promise<string> {
+  if (!/^https?:\/\//i.test(base)) throw new Error('"registry_url" must start with https:// or http://');
+  const url = new URL(`${base.replace(/\/+$/, '')}/api/search`);
+  url.search = new URLSearchParams({ q: query, limit: String(MAX_RESULTS) }).toString();
+  const response = await fetch(url, { signal, headers: { accept: 'application/json' } });
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new Error(`it answered with status ${response.status}`);
+  }
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new Error(`its reply is over ${MAX_REPLY_BYTES >> 20} MiB`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

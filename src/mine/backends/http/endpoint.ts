@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { codeOf, SkillmineError } from '../../../core/errors.js';
+import type { Env } from '../../../core/host.js';
+import type { BackendOptions } from '../backend.js';
+
+export type Llm = NonNullable<BackendOptions['config']['llm']>;
+
+export type Endpoints = [URL] | [URL, URL];
+
+const PROVIDERS = {
+  openai: { base: 'https://api.openai.com', path: '/chat/completions' },
+  anthropic: { base: 'https://api.anthropic.com', path: '/messages' },
+};
+
+/**
+ * The addresses that `base_url` may mean, the likelier first. It may end in a slash, `/v1` or the endpoint's own path.
+ * Anthropic's clients add /v1 to any base. OpenAI's add none, but people leave it out, as in https://host/api.
+ */
+export function findEndpoints(llm: Llm, path: string = PROVIDERS[llm.provider].path): Endpoints {
+  const url = URL.parse(llm.base_url ?? PROVIDERS[llm.provider].base);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new SkillmineError('llm.base_url must start with http:// or https://, as in http://localhost:11434/v1.');
+  }
+  const given = url.pathname.replace(/\/+$/, '');
+  const at = (pathname: string): URL => Object.assign(new URL(url), { pathname });
+  if (given.endsWith(path)) return [at(given)];
+  const [plain, versioned] = [at(given + path), at(`${given}/v1${path}`)];
+  if (llm.provider === 'anthropic' || given === '') return [given.endsWith('/v1') ? plain : versioned];
+  return /\/v\d|\/openai\/deployments\//.test(given) ? [plain] : [plain, versioned];
+}
+
+export function isLoopback(url: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(url.hostname);
+}
+
+/** Read for each call, since tokens are rotated. No variable is tried unless the config names it. */
+export function readKey(llm: Llm, env: Env): string | undefined {
+  if (llm.access_token_file) {
+    return checkKey(readTokenFile(llm.access_token_file, env), `The file ${llm.access_token_file}`);
+  }
+  if (!llm.api_key_env) return undefined;
+  // People paste the key itself here, so only what looks like a variable's name is repeated.
+  const name = /^[A-Z_][A-Z\d_]*$/.test(llm.api_key_env) ? llm.api_key_env : 'that llm.api_key_env names';
+  const key = env[llm.api_key_env];
+  if (key) return checkKey(key, `The variable ${name}`);
+  throw new SkillmineError(
+    `The variable ${name} is not set. Set it, or use llm.access_token_file: a service does not see your shell's variables.`,
+  );
+}
+
+function readTokenFile(path: string, env: Env): string {
+  try {
+    return readFileSync(
+      path.replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? '~'),
+      'utf8',
+    );
+  } catch (error) {
+    throw new SkillmineError(
+      `llm.access_token_file cannot be read (${codeOf(error)}). Give the full path of a file that holds the key.`,
+    );
+  }
+}
+
+function checkKey(text: string, source: string): string {
+  const key = text.trim();
+  if (/^[!-~]+$/.test(key)) return key;
+  throw new SkillmineError(`${source} must hold the key alone, on one line, in UTF-8.`);
+}

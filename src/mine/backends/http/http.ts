@@ -1,0 +1,149 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { codeOf, messageOf, SkillmineError } from '../../../core/errors.js';
+import type { Backend, BackendOptions, ModelRequest, ModelResult } from '../backend.js';
+import { catchFailure, describeInterruption, findFault, NOTHING_SPENT } from '../failure.js';
+import { findClaudeRates, listModels, priceTokens, type Rates, UNKNOWN_RATES } from '../models.js';
+import { createAnthropicDialect, createOpenAiDialect } from './dialects.js';
+import { type Endpoints, findEndpoints, isLoopback, type Llm, readKey } from './endpoint.js';
+import { type Feature, findRefused } from './features.js';
+import { boundSchema, hasSmallContext } from './local.js';
+import { createPost, type HttpReply } from './post.js';
+import { readReply } from './read-reply.js';
+
+/** Anthropic's API has no default of its own. */
+const ANTHROPIC_MODEL = 'claude-sonnet-5';
+/** Local servers default to about 0.8, at which a small model garbles its quotes. */
+const SMALL_MODEL_TEMPERATURE = 0.2;
+const CONNECT_TIMEOUT_MS = 5000;
+const CONTEXT_REMEDY =
+  ' Set llm.context_tokens to the context that the server runs with, so that prompt and reply fit it.';
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|EPROTO)$|CERT|SSL|SIGNATURE/;
+
+export function createHttpBackend(options: BackendOptions): Backend {
+  try {
+    const { llm } = options.config;
+    if (!llm) throw new SkillmineError('The http backend has no server. Set "llm" in config.json.');
+    return createClient(llm, findEndpoints(llm), options);
+  } catch (error) {
+    return {
+      name: 'http',
+      destination: 'nowhere, until "llm" is set correctly',
+      models: listModels(options.config),
+      price: () => 0,
+      check: async () => messageOf(error),
+      complete: async () => catchFailure(error),
+    };
+  }
+}
+
+function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOptions): Backend {
+  const [url] = endpoints;
+  const post = createPost(endpoints);
+  const refusedBy = new Map<string | null, Set<Feature>>();
+  const isAnthropic = llm.provider === 'anthropic';
+  const dialect = isAnthropic ? createAnthropicDialect(Boolean(llm.access_token_file)) : createOpenAiDialect(url);
+  const isSmall = hasSmallContext(llm);
+  // The rest of the URL may hold a secret.
+  const from = `The server at ${url.origin}`;
+
+  function findKey(): string | undefined {
+    const key = readKey(llm, env);
+    if (key || llm.base_url) return key;
+    throw new SkillmineError(`${from} needs a key. Set llm.api_key_env or llm.access_token_file in config.json.`);
+  }
+
+  /** Asks again only when the server refused the request's form, before any model ran. Each retry drops a field. */
+  async function send(request: ModelRequest, key: string | undefined, signal: AbortSignal): Promise<HttpReply> {
+    const refused = refusedBy.get(request.model) ?? new Set();
+    refusedBy.set(request.model, refused);
+    const bounded = isSmall ? { ...request, schema: boundSchema(request.schema) } : request;
+    for (;;) {
+      const sent = new Set<Feature>();
+      const takes = (feature: Feature): boolean => !refused.has(feature) && Boolean(sent.add(feature));
+      const body = {
+        ...dialect.body(bounded, takes),
+        ...(isSmall && takes('temperature') && { temperature: SMALL_MODEL_TEMPERATURE }),
+      };
+      const reply = await post(dialect.headers(key), body, signal);
+      // Groq answers 400 after a billed generation that broke the schema.
+      const isUnbilled = [400, 422].includes(reply.status) && !reply.body.includes('failed_generation');
+      const feature = isUnbilled && findRefused(reply.body, sent);
+      if (!feature) return reply;
+      refused.add(feature);
+    }
+  }
+
+  async function complete(request: ModelRequest): Promise<ModelResult> {
+    const key = findKey();
+    const stop = new AbortController();
+    const abort = (): void => stop.abort();
+    const deadline = setTimeout(abort, config.mine_timeout_sec * 1000);
+    request.signal?.addEventListener('abort', abort);
+    if (request.signal?.aborted) abort();
+    try {
+      const result = readReply(await send(request, key, stop.signal), dialect, from);
+      // Servers repeat the key that they refuse.
+      if (!result.ok && key) result.failure.message = result.failure.message.replaceAll(key, '[key]');
+      if (!result.ok && isLoopback(url) && /context|output limit/.test(result.failure.message))
+        result.failure.message += CONTEXT_REMEDY;
+      return result;
+    } catch (error) {
+      if (stop.signal.aborted) {
+        const kind = request.signal?.aborted ? 'aborted' : 'timeout';
+        return { ok: false, failure: describeInterruption(from, kind, config.mine_timeout_sec) };
+      }
+      const code = codeOf(error);
+      const message = describeUnreachable(from, error);
+      return {
+        ok: false,
+        failure: { kind: code ? 'unreachable' : 'other', message },
+        ...(NEVER_CONNECTED.test(code) && NOTHING_SPENT),
+      };
+    } finally {
+      clearTimeout(deadline);
+      request.signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  return {
+    name: 'http',
+    destination: isLoopback(url) ? `a server on this machine (${url.origin})` : url.origin,
+    models: listModels(config, isAnthropic ? ANTHROPIC_MODEL : null),
+    price: (tokens, model) => priceTokens(tokens, findRates(llm, url, model)),
+    check: () =>
+      findFault(() => {
+        findKey();
+        return checkConnection(url, from);
+      }),
+    complete,
+  };
+}
+
+function findRates(llm: Llm, url: URL, model: string | null): Rates {
+  const listed = /claude/i.test(model ?? '') ? findClaudeRates(model) : UNKNOWN_RATES;
+  const assumed = isLoopback(url) ? { input: 0, output: 0 } : listed;
+  return {
+    input: llm.usd_per_million_input_tokens ?? assumed.input,
+    output: llm.usd_per_million_output_tokens ?? assumed.output,
+  };
+}
+
+/** Opens a connection and sends nothing. */
+async function checkConnection(url: URL, from: string): Promise<void> {
+  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+  const socket = connect({ host: url.hostname.replace(/^\[|\]$/g, ''), port, timeout: CONNECT_TIMEOUT_MS });
+  socket.on('timeout', () => socket.destroy(new Error('the connection timed out')));
+  try {
+    await once(socket, 'connect');
+  } catch (error) {
+    throw new SkillmineError(describeUnreachable(from, error));
+  } finally {
+    socket.destroy();
+  }
+}
+
+function describeUnreachable(from: string, error: unknown): string {
+  // A host with several addresses gives an error with no message.
+  return `${from} failed: ${messageOf(error).trim() || codeOf(error)}. Check that it is running, and that llm.base_url is right.`;
+}

@@ -1,0 +1,53 @@
+import { stripVTControlCharacters } from 'node:util';
+import { SkillmineError } from '../../../core/errors.js';
+import type { Env } from '../../../core/host.js';
+import { findProgram } from '../../../core/system/which.js';
+import type { Failure } from '../backend.js';
+import { describeInterruption, explainNotice } from '../failure.js';
+import { type ChildResult, MAX_OUTPUT_BYTES } from './run-child.js';
+
+/** For questions that a CLI answers without a model. */
+export const PROBE_TIMEOUT_MS = 15_000;
+
+/** What an agent sets for the commands it runs. A child that saw these would join that agent's session. */
+const SESSION_VARIABLE =
+  /^(AI_AGENT|CLAUDECODE|CLAUDE_(EFFORT|PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+)|CODEX_(CI|THREAD_ID|SESSION_ID|SANDBOX\w*|INTERNAL_\w+))$/;
+
+export interface Program {
+  /** The subject of messages: "The claude CLI". */
+  label: string;
+  loginRemedy: string;
+}
+
+/** The absolute path of a program on the PATH of `env`. */
+export function requireProgram(name: string, env: Env, remedy: string): string {
+  const found = findProgram(env, name);
+  if (found) return found;
+  const where = /[\\/]/.test(name) ? 'or is not executable' : `on PATH (${env.PATH ?? env.Path ?? ''})`;
+  throw new SkillmineError(
+    `${name} was not found ${where}. ${remedy} If it runs in your terminal, run \`skillmine service install\` there to give the service that PATH.`,
+  );
+}
+
+export function createChildEnv(env: Env, additions: Env = {}): Env {
+  const kept = Object.entries(env).filter(([name]) => !SESSION_VARIABLE.test(name));
+  return { ...Object.fromEntries(kept), ...additions, SKILLMINE_CHILD: '1' };
+}
+
+/** Why a run that left no envelope failed. */
+export function explainRun(program: Program, run: ChildResult, timeoutSeconds: number): Failure {
+  const { label: from, loginRemedy } = program;
+  if (run.end === 'timeout' || run.end === 'aborted') return describeInterruption(from, run.end, timeoutSeconds);
+  if (run.end === 'overflow') {
+    const message = `${from} printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB and was stopped. It must print only its reply.`;
+    return { kind: 'other', message };
+  }
+  const ending = run.exitCode === null ? 'killed' : `exit ${run.exitCode}`;
+  const output = stripVTControlCharacters(`${run.stdout.trim()}\n${run.stderr.trim()}`).trim();
+  return explainNotice({ from, loginRemedy, text: `${output || 'it printed nothing'} (${ending})` }, Date.now());
+}
+
+/** Whether a program ended well and printed something. */
+export function hasPlainAnswer(run: ChildResult): boolean {
+  return (run.end === 'answered' || (run.end === 'exit' && run.exitCode === 0)) && run.stdout.trim() !== '';
+}

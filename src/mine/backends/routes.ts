@@ -1,0 +1,83 @@
+// Decides where text may go. It imports no backend, since --status uses it and must start quickly.
+
+import { existsSync } from 'node:fs';
+import type { Config } from '../../../state/generated/config.js';
+import { findProgram } from '../../core/system/which.js';
+import { HISTORY_ORIGIN } from '../../core/theme.js';
+import type { Workspace } from '../../core/workspace.js';
+import type { Answers } from '../../store/consent.js';
+import { readConsent } from '../../store/consent.js';
+import type { EMBEDDINGS } from '../../store/embeddings.js';
+import type { BackendName } from './backend.js';
+
+/** Moments that no route takes are mined by the local rules. */
+export interface Route<Name = BackendName | typeof EMBEDDINGS> {
+  backend: Name;
+  /** The origins whose text may take this route. Null for all, which only the user's explicit choice allows. */
+  origins: string[] | null;
+}
+
+/** Under `auto`, a transcript goes back only to the agent that wrote it. */
+const AGENT_CLIS = [
+  { backend: 'claude_cli', program: 'claude', origin: 'claude_code' },
+  { backend: 'codex_cli', program: 'codex', origin: 'codex' },
+] as const;
+
+export type ModelRoute = Route<BackendName>;
+
+export function planRoutes(workspace: Workspace, answers: Answers = readConsent(workspace.paths)): ModelRoute[] {
+  return offeredRoutes(workspace).filter((route) => answers[route.backend] !== 'declined');
+}
+
+/** The routes that the config asks for, whatever the user has answered. */
+export function offeredRoutes(workspace: Workspace): ModelRoute[] {
+  const { mining_backend: backend } = workspace.config;
+  if (backend === 'rules') return [];
+  if (backend !== 'auto') return [{ backend, origins: null }];
+  return AGENT_CLIS.filter((cli) => findProgram(workspace.host.env, cli.program)).map((cli) => ({
+    backend: cli.backend,
+    origins: [cli.origin],
+  }));
+}
+
+export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | undefined): boolean {
+  return origin !== HISTORY_ORIGIN && (route.origins === null || route.origins.includes(origin ?? ''));
+}
+
+/** What the config lacks for mining, or null. */
+export function backendConfigFault(config: Config): string | null {
+  if (config.prompt_file && !existsSync(config.prompt_file))
+    return `"prompt_file" names ${config.prompt_file}, which does not exist.`;
+  return miningFault(config) ?? embeddingsFault(config);
+}
+
+function miningFault(config: Config): string | null {
+  const { mining_backend: backend } = config;
+  if (backend !== 'command' && backend !== 'http') return null;
+  const needed = backend === 'command' ? 'mining_command' : 'llm';
+  if (config[needed] === null) return `"mining_backend" is "${backend}", so "${needed}" must be set.`;
+  if (config.ack_command_backend) return null;
+  return `The "${backend}" backend sends excerpts wherever "${needed}" points. Set "ack_command_backend" to true to allow that.`;
+}
+
+function embeddingsFault({ embeddings, ack_command_backend: ack }: Config): string | null {
+  if (!embeddings) return null;
+  if (!/^https?:$/.test(URL.parse(embeddings.base_url)?.protocol ?? ''))
+    return '"embeddings.base_url" must start with http:// or https://, as in http://127.0.0.1:8081/v1.';
+  return ack
+    ? null
+    : '"embeddings" sends lessons and your requests wherever it points. Set "ack_command_backend" to true to allow that.';
+}
+
+/** A CLI that was chosen, or was in use under `auto`, and is not on this PATH. */
+export function missingPrograms(workspace: Workspace, answers: Answers): string[] {
+  const { mining_backend: chosen } = workspace.config;
+  return AGENT_CLIS.filter(
+    ({ backend }) => chosen === backend || (chosen === 'auto' && (answers[backend] ?? 'declined') !== 'declined'),
+  )
+    .filter(({ program }) => !findProgram(workspace.host.env, program))
+    .map(
+      ({ program }) =>
+        `The ${program} CLI was not found on PATH (${workspace.host.env.PATH ?? ''}). Install it or add its folder to PATH, and if skillmine runs as a service, run "skillmine service install" again.`,
+    );
+}

@@ -1,0 +1,112 @@
+// A candidate's score. Every part is stored, so that a reviewer can see why.
+
+import type { Category, Outcome, Score } from '../../../state/generated/candidate.js';
+import type { Mined } from '../../core/candidate.js';
+import { countSessionsIn } from '../../core/session-key.js';
+import { type TaskFacts, tasksBehind } from '../../store/backlog.js';
+import type { Store } from '../../store/store.js';
+import { ungroundedCommands } from './grounding.js';
+import { tasteFor } from './taste.js';
+
+/** How much of a lesson's worth depends on the work having gone well. A guardrail is born of failure. */
+const OUTCOME_WEIGHT: Record<Category, number> = {
+  technique: 0.45,
+  workflow: 0.4,
+  automation: 0.35,
+  domain: 0.3,
+  preference: 0.15,
+  guardrail: 0.1,
+};
+const VERDICT: Record<Outcome, number> = { success: 0.85, meh: 0.5, failure: 0.2 };
+const RESTS_ON_TOOLS: Category[] = ['technique', 'workflow', 'automation'];
+const FULL_ACTIVITY_CALLS = 10;
+const MAX_RECURRENCE = 0.15;
+const PER_UNGROUNDED_COMMAND = 0.07;
+const MAX_UNGROUNDED = 0.21;
+const OWN_ROUTINE = 0.15;
+
+/** Scores a candidate afresh from its text, its evidence, the tasks behind that evidence and the user's taste. */
+export function scoreInStore(store: Store, candidate: Mined): Mined {
+  return rescore(
+    candidate,
+    tasksBehind(
+      store,
+      candidate.evidence.flatMap((entry) => entry.moment ?? []),
+    ),
+    tasteFor(store, candidate),
+  );
+}
+
+function rescore(candidate: Mined, tasks: TaskFacts[], taste: number): Mined {
+  const seen = candidate.evidence.map((entry) => entry.context ?? entry.quote).join('\n');
+  const sum = (value: (task: TaskFacts) => number): number => tasks.reduce((total, task) => total + value(task), 0);
+  // If the tasks are gone from the index, keep the earlier measurements.
+  const measured = tasks.length > 0 && {
+    measured_outcome: round(sum((task) => task.measured) / tasks.length),
+    tool_calls: sum((task) => task.toolCalls),
+    tool_errors: sum((task) => task.toolErrors),
+  };
+  const signals = { ...candidate.signals, ...measured, ungrounded_commands: ungroundedCommands(candidate.body, seen) };
+  const sessions = countSessionsIn(candidate.evidence);
+  const updated = { ...candidate, signals, occurrences: sessions };
+  return { ...updated, score: scoreOf(updated, taste) };
+}
+
+function scoreOf({ category, signals, evidence, occurrences, trace_outcome: verdict }: Mined, taste: number): Score {
+  const { llm_confidence = 0, llm_utility = 0, measured_outcome = 0.5, tool_calls = 0, tool_errors = 0 } = signals;
+  const quality = (measured_outcome + VERDICT[verdict]) / 2;
+  const weight = OUTCOME_WEIGHT[category];
+  // Each further session adds less than the one before.
+  const recurrence = MAX_RECURRENCE * (1 - 1 / Math.max(1, occurrences));
+  const confidence = {
+    model: 0.8 * llm_confidence,
+    clean_run: 0.1 * (1 - Math.min(1, tool_errors / Math.max(1, tool_calls))),
+    tool_activity: RESTS_ON_TOOLS.includes(category) ? 0.1 * Math.min(1, tool_calls / FULL_ACTIVITY_CALLS) : 0,
+    recurrence,
+    taste: taste / 2,
+    ungrounded_commands: -Math.min(MAX_UNGROUNDED, PER_UNGROUNDED_COMMAND * (signals.ungrounded_commands?.length ?? 0)),
+  };
+  const utility = {
+    model: llm_utility,
+    outcome: -llm_utility * weight * (1 - quality),
+    recurrence: recurrence / 2,
+    taste,
+    own_routine: occurrences <= 1 && isOwnRoutine(evidence) ? -OWN_ROUTINE : 0,
+  };
+  const [sure, useful] = [total(confidence), total(utility)];
+  return {
+    confidence: sure,
+    utility: useful,
+    outcome_quality: round(quality),
+    composite: round((sure + useful) / 2),
+    parts: { ...labelled('confidence', confidence), ...labelled('utility', utility) },
+  };
+}
+
+/** Whether the agent did this unasked and with no failure. If so, it will probably do it again without a lesson. */
+function isOwnRoutine(evidence: Mined['evidence']): boolean {
+  return (
+    evidence.length > 0 &&
+    evidence.every(({ voice, context = '' }) => voice === 'agent' && !/^(?:FAILED|DENIED): /m.test(context))
+  );
+}
+
+function total(parts: Record<string, number>): number {
+  return round(
+    Math.min(
+      1,
+      Math.max(
+        0,
+        Object.values(parts).reduce((sum, part) => sum + part, 0),
+      ),
+    ),
+  );
+}
+
+function labelled(figure: string, parts: Record<string, number>): Record<string, number> {
+  return Object.fromEntries(Object.entries(parts).map(([name, value]) => [`${figure}.${name}`, round(value)]));
+}
+
+function round(value: number): number {
+  return Math.round(value * 1000) / 1000 || 0;
+}

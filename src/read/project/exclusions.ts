@@ -1,0 +1,137 @@
+// Whether `scope` or `exclude_projects` keeps a folder out. A worktree goes with its repository.
+
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import type { Config } from '../../../state/generated/config.js';
+import { UNKNOWN_FOLDER } from '../../core/adapter.js';
+import { ifReadable } from '../../core/errors.js';
+import type { Project, Provenance } from '../../core/moment.js';
+import type { Entry } from './entry.js';
+import { comparable, parseEntry, slugOf } from './entry.js';
+import { findOwnRepository, isRemote } from './identify.js';
+import { layoutOf } from './layouts.js';
+import { isInside, lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
+import type { Projects } from './projects.js';
+import type { Repository } from './repository.js';
+import { findRepository } from './repository.js';
+
+/** How far below an excluded folder repositories are looked for. */
+const SEARCHED_LEVELS = 2;
+const MAX_SEARCHED_FOLDERS = 2000;
+
+export type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
+
+export class Exclusions {
+  /** False if every folder is let in. */
+  readonly isActive: boolean;
+  private readonly excluded: Rule[];
+  private readonly scope: Rule[] | null;
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(
+    { scope, exclude_projects: excluded }: Limits,
+    private readonly home: string,
+    private readonly projects: Projects,
+  ) {
+    this.excluded = excluded.map((typed) => ({ typed, ...parseEntry(typed, home) }));
+    this.scope = scope === 'all' ? null : [scope].flat().map((typed) => ({ typed, ...parseEntry(typed, home) }));
+    this.isActive = this.scope !== null || excluded.length > 0;
+  }
+
+  /** `id` is the folder's clue from `identifyProject`, if one was recorded. */
+  covers(path: string, id = ''): boolean {
+    if (!this.isActive) return false;
+    const key = `${path}\0${id}`;
+    const verdict = this.verdicts.get(key) ?? this.judge({ id, path });
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  /** Whether the text is from a folder that is kept out, be it only in part. */
+  coversAny({ project, visited, file }: Provenance): boolean {
+    return this.covers(project.path || dirname(file), project.id) || visited.some((folder) => this.covers(folder));
+  }
+
+  /** The entries of `exclude_projects` that keep this folder out. */
+  entriesFor(project: Project): string[] {
+    const paths = this.pathsOf(project);
+    const layout = existsSync(project.path) ? null : layoutOf(project.path, this.home);
+    const names = layout?.names.map((name) => name.toLowerCase()) ?? [];
+    const remotes = [project.id, findRepository(project.path)?.remote ?? ''].filter(isRemote);
+    const mayBeWorktree = layout !== null || (remotes.length > 0 && !existsSync(project.path));
+
+    const isItsRepository = ({ mainRoot, remote }: Repository): boolean =>
+      remotes.includes(remote) || names.includes(lastPart(mainRoot).toLowerCase());
+    return this.excluded
+      .filter(
+        (rule) =>
+          matches(rule, paths, remotes) ||
+          // Where a deleted worktree shows only a name, that is enough to keep it out.
+          (rule.name !== null && names.includes(rule.name)) ||
+          (mayBeWorktree && repositoriesUnder(rule).some(isItsRepository)),
+      )
+      .map(({ typed }) => typed);
+  }
+
+  private judge(project: Project): boolean {
+    if (project.path.startsWith(UNKNOWN_FOLDER) || this.entriesFor(project).length > 0) return true;
+    return this.scope !== null && !this.scope.some((rule) => matches(rule, this.pathsOf(project), [project.id]));
+  }
+
+  /** The folder itself, and the same place in the repository that it is a worktree of. */
+  private pathsOf(project: Project): string[] {
+    const { path } = project;
+    const repository = findOwnRepository(path, this.home);
+    const paths = [path, resolveLinks(path)];
+    if (repository) paths.push(join(repository.mainRoot, relative(repository.root, path)));
+    if (existsSync(path)) return paths.map(comparable);
+    const layout = layoutOf(path, this.home);
+    const id = this.projects.idOf(project);
+    // A clone of its own does not share the fate of another clone.
+    const isClone = [plainPath(path), ...parentsOf(plainPath(path))].some(
+      (folder) => this.projects.find('folder', folder)?.main,
+    );
+    const known = isClone && !layout ? [] : this.projects.aliasesOf(id, 'folder').filter(({ main }) => main);
+    const roots = [
+      layout?.root ?? [],
+      known.map(({ value }) => value),
+      isAbsolute(project.id) ? project.id : [],
+    ].flat();
+    // Where the worktree's name ends and the subfolder begins is not known.
+    const tails = ['', ...(layout?.rest ?? []).map((_, index, rest) => rest.slice(index + 1).join('/'))];
+    return [...paths, ...roots.flatMap((root) => tails.map((tail) => `${root}/${tail}`))].map(comparable);
+  }
+}
+
+interface Rule extends Entry {
+  typed: string;
+  repositories?: Repository[];
+}
+
+function matches(rule: Rule, paths: string[], remotes: string[]): boolean {
+  // Claude Code and skill-extractor write a folder's path with a hyphen for each separator.
+  const isSlug =
+    /^[\p{L}\p{N}]*(?:-+[\p{L}\p{N}]*)+$/u.test(rule.typed) &&
+    paths.some((path) => slugOf(path).includes(rule.typed.toLowerCase()));
+  return (
+    isSlug ||
+    paths.some(rule.matches) ||
+    remotes.some((remote) => rule.remote !== null && isInside(remote, rule.remote))
+  );
+}
+
+function repositoriesUnder(rule: Rule): Repository[] {
+  if (rule.repositories) return rule.repositories;
+  const folders = rule.folder ? [{ path: rule.folder, level: 0 }] : [];
+  rule.repositories = [];
+  for (const { path, level } of folders) {
+    const repository = existsSync(join(path, '.git')) ? findRepository(path) : null;
+    if (repository && repository.root === repository.mainRoot) rule.repositories.push(repository);
+    if (repository || level === SEARCHED_LEVELS || folders.length > MAX_SEARCHED_FOLDERS) continue;
+    const entries = ifReadable(() => readdirSync(path, { withFileTypes: true })) ?? [];
+    folders.push(
+      ...entries.filter((entry) => !entry.isFile()).map(({ name }) => ({ path: join(path, name), level: level + 1 })),
+    );
+  }
+  return rule.repositories;
+}

@@ -1,0 +1,66 @@
+import type { Alias } from '../../../state/generated/alias.js';
+import type { Lesson } from '../../../state/generated/lesson.js';
+import type { Project } from '../../core/moment.js';
+import { lastPart, parentsOf, pathKey, plainPath } from './paths.js';
+
+export interface KnownProject {
+  id: string;
+  name: string;
+  aliases: Alias[];
+}
+
+/** The projects, by all that they have been known by. */
+export class Projects {
+  private readonly aliases = new Map<string, Alias>();
+  private readonly members = new Map<string, Set<Alias>>();
+  private hasPins = false;
+
+  constructor(lines: Iterable<Alias>) {
+    for (const line of lines) this.add(line);
+  }
+
+  add(alias: Alias): void {
+    const key = keyOf(alias.kind, alias.value);
+    const earlier = this.aliases.get(key);
+    if (earlier) this.members.get(earlier.project)?.delete(earlier);
+    this.aliases.set(key, alias);
+    this.members.set(alias.project, (this.members.get(alias.project) ?? new Set()).add(alias));
+    this.hasPins ||= alias.by === 'user';
+  }
+
+  find(kind: Alias['kind'], value: string): Alias | undefined {
+    return this.aliases.get(keyOf(kind, value));
+  }
+
+  /** The lasting id behind what `identifyProject` gave, now or at any earlier time. An unknown project keeps that. */
+  idOf({ id, path }: Project): string {
+    const known = this.pinned(path)?.project ?? (this.members.get(id)?.size ? id : undefined);
+    return known ?? (this.find('remote', id) ?? this.find('folder', id) ?? this.find('folder', path))?.project ?? id;
+  }
+
+  /** The user's word on this folder, or on one above it. */
+  pinned(path: string): Alias | undefined {
+    if (!this.hasPins) return undefined;
+    const folders = [plainPath(path), ...parentsOf(plainPath(path))].map((folder) => this.find('folder', folder));
+    return folders.find((alias) => alias?.by === 'user');
+  }
+
+  aliasesOf(id: string, kind?: Alias['kind']): Alias[] {
+    return [...(this.members.get(id) ?? [])].filter((alias) => !kind || alias.kind === kind);
+  }
+
+  list(): KnownProject[] {
+    return [...this.members].flatMap(([id, { size }]) =>
+      size > 0 ? { id, name: lastPart(id), aliases: this.aliasesOf(id) } : [],
+    );
+  }
+}
+
+function keyOf(kind: Alias['kind'], value: string): string {
+  return `${kind} ${kind === 'folder' ? pathKey(value) : value}`;
+}
+
+/** The lasting id of the project that a lesson is limited to, or '' if it holds everywhere. */
+export function partitionOf(projects: Projects, { scope, project_id: id, project_path: path }: Lesson): string {
+  return scope === 'global' ? '' : projects.idOf({ id, path });
+}

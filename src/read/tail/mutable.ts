@@ -1,0 +1,86 @@
+// Reads files that are not append-only. A changed session is decoded from its start, and since moments are
+// saved by id, what was found before is brought up to date and not doubled.
+
+import { rmSync } from 'node:fs';
+import type { Adapter, MutableFile, StoredSession } from '../../core/adapter.js';
+import { parseJson } from '../../core/json.js';
+import { readRange } from '../../core/system/bytes.js';
+import { MINUTE_MS } from '../../core/time.js';
+import { beginCursor, type SessionCursor, stampOf, type TranscriptFile } from './cursor.js';
+import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
+import { MAX_LINE_BYTES } from './lines.js';
+import type { Checkpoint } from './reader.js';
+import { readRecords } from './whole-file.js';
+
+/** A document is one record, and is held whole as a line is. */
+const MAX_DOCUMENT_BYTES = MAX_LINE_BYTES;
+/** A document that breaks off is taken to be in the middle of a rewrite for this long. */
+const REWRITE_MS = MINUTE_MS;
+
+interface Setting {
+  known: Map<string, SessionCursor>;
+  scratch: string;
+  now: number;
+}
+
+class StillBeingWritten extends Error {}
+
+/** One checkpoint for each changed session, then one for the file. */
+export async function* readMutable(
+  file: TranscriptFile,
+  adapter: Adapter,
+  context: ReadContext,
+  setting: Setting,
+): AsyncGenerator<Checkpoint> {
+  const cursor = beginCursor(file.path);
+  // A killed pass may have left its scratch behind.
+  rmSync(setting.scratch, { recursive: true, force: true });
+  try {
+    for (const stored of (await adapter.mutable?.sessions(openMutable(file, setting))) ?? []) {
+      const revision = stored.revision ?? stampOf(file);
+      const known = setting.known.get(stored.key);
+      const read = known?.revision === revision ? null : readSession(file, stored, revision, adapter, context);
+      const counts = read?.session ?? known;
+      cursor.records += counts?.records ?? 0;
+      cursor.skipped += counts?.skipped ?? 0;
+      if (read) yield { ...read, cursor: { ...cursor }, last: false };
+    }
+    yield { tasks: [], moments: [], workplaces: [], actions: [], failures: [], cursor, last: true };
+  } catch (error) {
+    if (!(error instanceof StillBeingWritten)) throw error;
+  } finally {
+    rmSync(setting.scratch, { recursive: true, force: true });
+  }
+}
+
+function readSession(
+  file: TranscriptFile,
+  stored: StoredSession,
+  revision: string,
+  adapter: Adapter,
+  context: ReadContext,
+): Omit<Checkpoint, 'cursor' | 'last'> {
+  const { drain, decode } = createDecoder(file, beginMemory(file, file.path, adapter), adapter, context);
+  const session = { key: stored.key, revision, modified: stored.modified, records: 0, skipped: 0 };
+  for (const [record, offset] of stored.records()) {
+    session[record ? 'records' : 'skipped'] += 1;
+    if (record) decode(record, offset);
+  }
+  return { ...drain(), session };
+}
+
+function openMutable(file: TranscriptFile, { scratch, now }: Setting): MutableFile {
+  const { path, modified } = file;
+  return { path, modified, scratch, document: () => readDocument(file, now), lines: () => readRecords(file) };
+}
+
+function readDocument({ path, size, modified }: TranscriptFile, now: number): unknown {
+  if (size > MAX_DOCUMENT_BYTES) {
+    throw new Error(`it is over the limit of ${MAX_DOCUMENT_BYTES >> 20} MiB for a JSON document. Move it elsewhere`);
+  }
+  const text = new TextDecoder().decode(readRange(path, 0, size));
+  const value = parseJson(text);
+  if (value !== undefined) return value;
+  if (now - modified < REWRITE_MS && /^\s*(?:\{|$)/.test(text)) throw new StillBeingWritten();
+  throw new Error('it is not a whole JSON document in UTF-8. Mend or remove it');
+}

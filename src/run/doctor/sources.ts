@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import type { Workspace } from '../../core/workspace.js';
+import type { TranscriptFile } from '../../read/tail/cursor.js';
+import { chooseSources, listTranscripts } from '../../read/tail/discover.js';
+import { countSource } from '../../store/cursors.js';
+import { withStore } from '../../store/open.js';
+import { plural } from '../../text/cut.js';
+import { readFiles } from '../pass/read/files.js';
+import { rehearse } from '../pass/rehearsal.js';
+import { type Check, fault, ok, warning } from './check.js';
+
+/** A change in an agent's format shows first in its newest transcripts, so those are judged by themselves. */
+const SAMPLED_FILES = 8;
+const MAX_SAMPLED_BYTES = 32 << 20;
+const DRIFT_REMEDY = 'The agent’s format may have changed. Upgrade skillmine, then run "skillmine --full".';
+
+export async function checkSources(workspace: Workspace): Promise<Check[]> {
+  const { agents, host, config, paths } = workspace;
+  const sources = chooseSources(agents, host, config);
+  const { files, problems } = listTranscripts(sources, paths.home);
+  const checks = problems.map((problem) =>
+    fault('sources', problem, 'Until that is mended, this history is not mined.'),
+  );
+  for (const folder of config.jsonl_dirs.filter((each) => !existsSync(each))) {
+    checks.push(warning('source jsonl_dir', `${folder} does not exist.`, 'Check its spelling in "jsonl_dirs".'));
+  }
+  for (const { adapter, roots } of sources) {
+    const own = files.filter((file) => file.agent === adapter.name);
+    const named = (adapter.name === 'jsonl_dir' && roots.some(existsSync)) || config.sources !== 'auto';
+    if (own.length > 0) checks.push(await checkYield(adapter.name, own, workspace));
+    else if (named)
+      checks.push(
+        warning(
+          `source ${adapter.name}`,
+          `No transcripts are in ${roots.join(', ')}.`,
+          'Check that this is the right folder.',
+        ),
+      );
+  }
+  if (files.length > 0) return checks;
+  const where = `No transcripts were found in ${sources.flatMap(({ roots }) => roots).join(', ')}.`;
+  return [
+    ...checks,
+    warning('sources', where, 'Use an agent first, or set CLAUDE_CONFIG_DIR, CODEX_HOME or "jsonl_dirs".'),
+  ];
+}
+
+async function checkYield(agent: string, files: TranscriptFile[], workspace: Workspace): Promise<Check> {
+  const name = `source ${agent}`;
+  const sample = files
+    .filter(({ size }) => size > 0 && (size <= MAX_SAMPLED_BYTES || files.length === 1))
+    .sort((a, b) => b.modified - a.modified)
+    .slice(0, SAMPLED_FILES);
+  const { tasks, problems } = await rehearse(workspace, (trial) =>
+    withStore(trial, async (store) => ({
+      problems: await readFiles(store, trial, sample, {}),
+      ...countSource(store, agent),
+    })),
+  );
+  if (problems[0]) return fault(name, problems[0], 'Check the file’s permissions, and that skillmine is up to date.');
+  if (tasks > 0 || sample.length === 0) return ok(name, plural(files.length, 'transcript'));
+
+  const detail = `The newest ${sample.length} of ${plural(files.length, 'transcript')} gave no tasks.`;
+  const { scope, exclude_projects: excluded } = workspace.config;
+  if (scope === 'all' && excluded.length === 0) return fault(name, detail, DRIFT_REMEDY);
+  return warning(
+    name,
+    detail,
+    `That is as it should be if "scope" or "exclude_projects" keeps them out. If not: ${DRIFT_REMEDY}`,
+  );
+}

@@ -1,0 +1,53 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import type { Paths, Workspace } from '../../core/workspace.js';
+import { findDamage, openMemoryDatabase } from '../../store/database.js';
+import { INDEX_FILE } from '../../store/open.js';
+import { readStatus } from '../pass/status.js';
+import { type Check, fault, ok } from './check.js';
+
+const OPEN_TO_OTHERS = 0o077;
+const MAX_PATHS_NAMED = 3;
+
+export function checkSqlite(): Check {
+  try {
+    openMemoryDatabase().close();
+    return ok('sqlite', `loads under Node ${process.version}`);
+  } catch (error) {
+    return fault('sqlite', messageOf(error), 'Rebuild it with the Node that runs skillmine.');
+  }
+}
+
+export function checkModes(paths: Paths): Check[] {
+  const open = [paths.state, paths.logs]
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => [
+      folder,
+      ...readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name))),
+    ])
+    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & OPEN_TO_OTHERS);
+  if (open.length === 0) return [ok('file modes', 'state and logs are private')];
+  const named = open.slice(0, MAX_PATHS_NAMED).join(', ') + (open.length > MAX_PATHS_NAMED ? ' and more' : '');
+  return [
+    fault(
+      'file modes',
+      `Other users have permission to read or change ${named}.`,
+      `Run: chmod -R go-rwx "${paths.home}"`,
+    ),
+  ];
+}
+
+export async function checkStore(workspace: Workspace, configFault: string | null): Promise<Check[]> {
+  const index = join(workspace.paths.state, INDEX_FILE);
+  const damage = existsSync(index) ? findDamage(index) : null;
+  if (damage) {
+    const remedy = `Stop the loop, move ${index} away, and run "skillmine". It is rebuilt, and no model call is paid for again.`;
+    return [fault('database', `The index is corrupt: ${damage}`, remedy)];
+  }
+  const { problems } = await readStatus(workspace, configFault);
+  const faults = problems
+    .filter((problem) => problem !== configFault)
+    .map((problem) => fault('mining', problem, 'Then run "skillmine doctor" again.'));
+  return [ok('database', index), ...faults];
+}

@@ -1,0 +1,200 @@
+import { messageOf, UsageError } from '../../core/errors.js';
+import { stampOfPath } from '../../core/system/stamp.js';
+import { MINUTE_MS } from '../../core/time.js';
+import type { Workspace } from '../../core/workspace.js';
+import { backendConfigFault } from '../../mine/backends/routes.js';
+import { chooseSources } from '../../read/tail/discover.js';
+import { acquireLock } from '../../store/lock.js';
+import { setMeta } from '../../store/meta.js';
+import { nudgePath } from '../../store/nudge.js';
+import { withStore } from '../../store/open.js';
+import { plural } from '../../text/cut.js';
+import { notify, notifyOfFault } from '../notify.js';
+import type { PassSummary } from '../pass/pass.js';
+import { listenForStop } from '../stop.js';
+import type { Log } from './log.js';
+import { type PassKind, runPassProcess } from './pass-process.js';
+import { type Schedule, startSchedule } from './schedule.js';
+import { Watcher } from './watcher.js';
+
+/** Timers stand still while the machine sleeps, so the loop looks at the clock this often. */
+const TICK_MS = 2000;
+/** After a read, the next waits this many times as long as it took, which bounds the cost of a busy agent. */
+const REST_FACTOR = 15;
+const MAX_REST_MS = MINUTE_MS;
+
+interface LoopOptions {
+  /** Throws if the config is faulty. */
+  openWorkspace(): Workspace;
+  seconds?: number | undefined;
+  platform: NodeJS.Platform;
+  signal: AbortSignal;
+  log: Log;
+  confirm?: ((notice: string) => Promise<boolean>) | undefined;
+}
+
+/** Runs passes until the signal aborts. False if another loop is running. */
+export async function runLoop(options: LoopOptions): Promise<boolean> {
+  const workspace = openChecked(options);
+  const release = acquireLock(workspace.paths, 'daemon');
+  if (!release) return false;
+  const asked = new AbortController();
+  const stopListening = listenForStop(workspace.paths, () => asked.abort());
+  try {
+    await new Loop(workspace, { ...options, signal: AbortSignal.any([options.signal, asked.signal]) }).run();
+    return true;
+  } finally {
+    stopListening();
+    release();
+  }
+}
+
+class Loop {
+  private readonly watcher: Watcher;
+  private readonly stamps = new Map<string, string>();
+  private schedule: Schedule;
+  private mineAt = 0;
+  private lastMined = 0;
+  private readAfter = 0;
+  private hinted = false;
+  private configFault: string | null = null;
+  private passFault: string | null = null;
+  private readonly first: Workspace;
+  private wake = (): void => undefined;
+
+  constructor(
+    private workspace: Workspace,
+    private readonly options: LoopOptions,
+  ) {
+    this.first = workspace;
+    this.schedule = startSchedule(workspace.config, options.seconds, () => this.wake());
+    this.watcher = new Watcher(() => {
+      this.hinted = true;
+    }, options.log);
+  }
+
+  async run(): Promise<void> {
+    const { signal, log } = this.options;
+    const { paths, host } = this.workspace;
+    signal.addEventListener('abort', () => this.wake());
+    for (const path of [paths.config, nudgePath(paths)]) this.hasChanged(path);
+    log(`Started. A pass runs now, and then ${this.schedule.description}.`);
+    try {
+      await this.publish();
+      while (!signal.aborted) {
+        await this.step();
+        const wait = this.configFault ? TICK_MS : Math.min(TICK_MS, this.mineAt - host.now());
+        if (!signal.aborted) await this.sleep(wait);
+      }
+    } finally {
+      this.schedule.stop();
+      await this.watcher.close();
+    }
+    log('Stopped.');
+  }
+
+  private async step(): Promise<void> {
+    const { paths, host } = this.workspace;
+    if (this.hasChanged(paths.config)) await this.reloadConfig();
+    if (this.configFault) return;
+    await this.watcher.follow(chooseSources(this.workspace.agents, host, this.workspace.config), host.now());
+    if (this.hasChanged(nudgePath(paths))) this.hinted = true;
+
+    // A clock that was set back would otherwise put the next pass off by as much.
+    if (host.now() >= this.mineAt || host.now() < this.lastMined) {
+      await this.pass('mine');
+      this.lastMined = host.now();
+      this.mineAt = this.schedule.next(this.lastMined);
+      await this.publish();
+    } else if (this.hinted && host.now() >= this.readAfter) await this.pass('read');
+  }
+
+  private async pass(kind: PassKind): Promise<void> {
+    const { signal, log, confirm, platform } = this.options;
+    const { host, config } = this.workspace;
+    const started = host.now();
+    this.hinted = false;
+    const end = await runPassProcess(kind, { env: host.env, signal, confirm, onNotice: log });
+    this.readAfter = host.now() + (kind === 'read' ? Math.min(MAX_REST_MS, (host.now() - started) * REST_FACTOR) : 0);
+    if (signal.aborted) return;
+
+    const fault = 'error' in end ? `The last pass failed: ${end.error}` : null;
+    if (fault && (kind === 'mine' || fault !== this.passFault)) log(fault);
+    if (fault && !this.passFault && config.notify) await notifyOfFault(host, platform);
+    if (kind === 'mine' || fault) this.passFault = fault;
+    if ('error' in end || kind === 'read') return;
+    for (const line of describePass(end.summary)) log(line);
+    if (!end.summary?.surfaced || !config.notify) return;
+    // Counts only: a notice may show on a locked screen.
+    await notify(
+      host,
+      platform,
+      'skillmine',
+      `${plural(end.summary.surfaced, 'new lesson')} to review. Run "skillmine review".`,
+    );
+  }
+
+  private async reloadConfig(): Promise<void> {
+    const { log, seconds } = this.options;
+    try {
+      // This throws if the file is gone, which opening it afresh would not notice.
+      this.first.reloadConfig();
+      this.workspace = openChecked(this.options);
+      this.configFault = null;
+      this.schedule.stop();
+      this.schedule = startSchedule(this.workspace.config, seconds, () => this.wake());
+      this.mineAt = this.schedule.next(this.lastMined);
+      log(`The config changed. Passes run ${this.schedule.description}.`);
+    } catch (error) {
+      this.configFault = `The loop is paused until the config is mended. ${messageOf(error)}`;
+      log(this.configFault);
+    }
+    await this.publish();
+  }
+
+  /** Saves the loop's state for --status. */
+  private async publish(): Promise<void> {
+    const due = this.configFault === null && this.mineAt > 0 && Number.isFinite(this.mineAt);
+    const problems = [this.configFault, this.passFault].filter((problem) => problem !== null);
+    const state = { pid: process.pid, next_pass: due ? new Date(this.mineAt).toISOString() : null, problems };
+    try {
+      await withStore(this.workspace, (store) => store.write(() => setMeta(store, 'daemon', state)));
+    } catch (error) {
+      this.options.log(messageOf(error));
+    }
+  }
+
+  private hasChanged(path: string): boolean {
+    const stamp = stampOfPath(path);
+    const changed = stamp !== this.stamps.get(path);
+    this.stamps.set(path, stamp);
+    return changed;
+  }
+
+  private sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, Math.max(1, ms));
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}
+
+function openChecked({ openWorkspace }: LoopOptions): Workspace {
+  const workspace = openWorkspace();
+  const fault = backendConfigFault(workspace.config);
+  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
+  return workspace;
+}
+
+function describePass(summary: PassSummary | null): string[] {
+  if (!summary) return ['Another pass is running, so this one was skipped.'];
+  const { changed, mined, calls, surfaced, pending, backlog, limit } = summary;
+  const counts = `read ${plural(changed, 'file')}, mined ${plural(mined, 'moment')} in ${plural(calls, 'call')}, surfaced ${surfaced}`;
+  return [
+    `Pass: ${counts}; ${pending} pending, ${backlog} in the backlog${limit ? `; stopped by ${limit}` : ''}.`,
+    ...summary.problems,
+  ];
+}

@@ -1,0 +1,26 @@
+import type { ModelRoute } from '../../mine/backends/routes.js';
+import { allowsOrigin, type Route } from '../../mine/backends/routes.js';
+import { countMoments } from '../../store/backlog.js';
+import type { Store } from '../../store/store.js';
+
+export interface BacklogCounts {
+  /** Moments that wait for whatever mines them now. */
+  backlog: number;
+  /** Moments that only the rules have seen. A model would still be shown them. */
+  seen_by_rules: number;
+  set_aside: number;
+}
+
+export function countBacklog(store: Store, routes: Route[]): BacklogCounts {
+  const counts: BacklogCounts = { backlog: 0, seen_by_rules: 0, set_aside: 0 };
+  for (const { state, origin, count } of countMoments(store)) {
+    const waits = state === 'new' || routes.some((route) => allowsOrigin(route, origin));
+    counts[state === 'aside' ? 'set_aside' : waits ? 'backlog' : 'seen_by_rules'] += count;
+  }
+  return counts;
+}
+
+export function routesWithWork(store: Store, routes: ModelRoute[]): ModelRoute[] {
+  const waiting = countMoments(store).filter(({ state }) => state !== 'aside');
+  return routes.filter((route) => waiting.some(({ origin }) => allowsOrigin(route, origin)));
+}

@@ -1,0 +1,67 @@
+import type { Workspace } from '../../core/workspace.js';
+import { estimateTokens } from '../../mine/backends/budget.js';
+import { Gate } from '../../mine/backends/gate.js';
+import { type Lane, openLane } from '../../mine/backends/lane.js';
+import { planRoutes } from '../../mine/backends/routes.js';
+import { Planner } from '../../mine/planner.js';
+import { copyState } from '../../store/copy.js';
+import { withStore } from '../../store/open.js';
+import type { Store } from '../../store/store.js';
+import { countBacklog } from './backlog.js';
+import type { PassOptions } from './pass.js';
+import { readSources } from './read/read.js';
+import { rehearse } from './rehearsal.js';
+import { groupThemes } from './repeats.js';
+
+export interface PromptPreview {
+  /** Null when no model is in use. The prompt then shows what one would be sent. */
+  destination: string | null;
+  text: string;
+  moments: number;
+  tokens: number;
+}
+
+export interface Preview {
+  roots: string[];
+  files: number;
+  backlog: number;
+  prompts: PromptPreview[];
+}
+
+/** The prompts of the next pass. It works on a copy of the state, and calls nothing. */
+export function previewPass(workspace: Workspace, options: PassOptions = {}): Promise<Preview> {
+  return rehearse(workspace, (copy) => {
+    copyState(workspace.paths, copy.paths);
+    return withStore(copy, async (store) => {
+      const { roots, files } = await readSources(store, copy, options);
+      await groupThemes(store, options.signal);
+      const routes = planRoutes(copy);
+      const lanes = await Promise.all(routes.map((route) => openLane(route, copy)));
+      return { roots, files, backlog: countBacklog(store, routes).backlog, prompts: planPrompts(store, copy, lanes) };
+    });
+  });
+}
+
+function planPrompts(store: Store, workspace: Workspace, lanes: Lane[]): PromptPreview[] {
+  const gate = new Gate(store, workspace);
+  const { budget } = gate;
+  const planner = new Planner(gate);
+  const choices: (Pick<Lane, 'route'> & Partial<Lane>)[] =
+    lanes.length > 0 ? lanes : [{ route: { backend: 'command', origins: null } }];
+  const prompts: PromptPreview[] = [];
+  for (let calls = budget.callsLeft(); calls > 0; calls -= 1) {
+    const next = planner.next(choices, () => true);
+    if (!next) break;
+    const text = `${planner.instructions}\n\n${next.batch.input}`;
+    const cost = { tokens: estimateTokens(text), usd: 0 };
+    if (budget.limitHitBy({ ...cost, tokens: cost.tokens + budget.outputTokens })) break;
+    budget.reserve(cost);
+    prompts.push({
+      destination: next.lane.backend?.destination ?? null,
+      text,
+      moments: next.batch.moments.length,
+      tokens: cost.tokens,
+    });
+  }
+  return prompts;
+}

@@ -1,0 +1,154 @@
+import type { Config } from '../../../state/generated/config.js';
+import { holdWritten } from '../../agents/instructions/hold.js';
+import { isConfigCurrent } from '../../config/load.js';
+import { UsageError } from '../../core/errors.js';
+import type { Workspace } from '../../core/workspace.js';
+import type { TopRepeat } from '../../lessons/review/repeats.js';
+import type { ConsentOptions } from '../../mine/backends/consent.js';
+import { Consent } from '../../mine/backends/consent.js';
+import type { Route } from '../../mine/backends/routes.js';
+import { backendConfigFault, missingPrograms, planRoutes } from '../../mine/backends/routes.js';
+import { aboutToSurface } from '../../mine/score/surface.js';
+import { countCandidates } from '../../store/candidates.js';
+import type { Spend } from '../../store/ledger.js';
+import { acquireLock } from '../../store/lock.js';
+import { getMeta, setMeta } from '../../store/meta.js';
+import { explainDiskFault, withStore } from '../../store/open.js';
+import type { Store } from '../../store/store.js';
+import { countBacklog } from './backlog.js';
+import type { Mining, MiningOptions } from './mine.js';
+import { setAsideProblems, unreadableProblems } from './problems.js';
+import { fillQueue } from './queue.js';
+import type { ReadOptions } from './read/files.js';
+import { readSources } from './read/read.js';
+import { groupThemes } from './repeats.js';
+
+export interface PassOptions extends ReadOptions, MiningOptions, ConsentOptions {
+  /** Read, and leave mining to a later pass. */
+  readOnly?: boolean;
+}
+
+export interface PassSummary {
+  /** The folders that were searched, the transcripts in them, and how many of those were new or had changed. */
+  roots: string[];
+  files: number;
+  changed: number;
+  /** Moments mined, by a model or by the rules. */
+  mined: number;
+  calls: number;
+  tokens: number;
+  usd: number;
+  /** Candidates that are new, that gained evidence, and that entered the pending queue. */
+  created: number;
+  merged: number;
+  surfaced: number;
+  pending: number;
+  backlog: number;
+  /** The config key of the budget that ended mining, if one did. */
+  limit: string | null;
+  /** A model call failed. Its moments are still in the backlog. */
+  failed: boolean;
+  problems: string[];
+  /** The first few of `skillmine repeats`, if the user has typed anything since the last pass. */
+  repeats: TopRepeat[];
+}
+
+/** A pass starts over when the config changes under it, but not for ever. */
+const MAX_ROUNDS = 3;
+
+const NOTHING_MINED: Mining = { problems: [], mined: 0, created: 0, merged: 0, limit: null, failures: [] };
+
+/** Reads what is new and mines within budget. Null if another pass is running. */
+export async function runPass(opened: Workspace, options: PassOptions = {}): Promise<PassSummary | null> {
+  let workspace = checked(opened);
+  // A hook of a model process that skillmine started, which must not start another.
+  if (workspace.host.env.SKILLMINE_CHILD) return null;
+  let release: (() => void) | null = null;
+  try {
+    release = acquireLock(workspace.paths, 'miner');
+    if (!release) return null;
+    const spent = { calls: 0, tokens: 0, usd: 0 };
+    let summary = await runSteps(workspace, spent, options);
+    for (let round = 1; round < MAX_ROUNDS && !options.signal?.aborted && !isConfigCurrent(workspace); round += 1) {
+      workspace = checked(workspace);
+      summary = addUp(summary, await runSteps(workspace, spent, { ...options, full: false, remine: false }));
+    }
+    return summary;
+  } catch (error) {
+    throw explainDiskFault(error, workspace.paths);
+  } finally {
+    release?.();
+  }
+}
+
+/** The steps of docs/architecture.md, under one config. */
+async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions): Promise<PassSummary> {
+  const read = await withStore(workspace, (store) => readSources(store, workspace, options));
+  const rest = async (store: Store): Promise<PassSummary> => {
+    const consent = new Consent(workspace, options);
+    const routes = planRoutes(workspace, consent.answers);
+    const lasting = [...read.problems, ...missingPrograms(workspace, consent.answers)];
+    let [mining, surfaced] = [NOTHING_MINED, 0];
+    const groups = !options.readOnly && workspace.config.max_calls_per_run > 0;
+    if (groups) await groupThemes(store, options.signal);
+    const hasNewTurns = groups && getMeta(store, 'themes_changed') === true;
+    if (!options.readOnly) {
+      await holdWritten(store, workspace);
+      if (hasNewTurns || hasWork(store, workspace.config, routes))
+        mining = await (await import('./mine.js')).mineBacklog(store, workspace, { routes, consent, spent }, options);
+      surfaced = await fillQueue(store, workspace, {
+        ...mining,
+        hasNews: read.changed + mining.mined > 0,
+        signal: options.signal,
+      });
+      store.write(() =>
+        setMeta(store, 'last_pass', {
+          time: new Date(workspace.host.now()).toISOString(),
+          problems: lasting,
+          limit: mining.limit,
+        }),
+      );
+    }
+    const { backlog, set_aside: setAside } = countBacklog(store, consent.allowed(routes));
+    const { failures, problems, whyNotJudged: _, ...counts } = mining;
+    return {
+      ...read,
+      ...counts,
+      ...spent,
+      surfaced,
+      backlog,
+      repeats: hasNewTurns ? (await import('../../lessons/review/repeats.js')).topRepeats(store, workspace) : [],
+      pending: countCandidates(store).pending,
+      failed: failures.length > 0 && !options.signal?.aborted,
+      problems: [
+        ...failures,
+        ...problems,
+        ...(failures.length > 0 ? read.problems : lasting),
+        ...unreadableProblems(store),
+        ...setAsideProblems(store, setAside),
+      ],
+    };
+  };
+  // Mining is not run again on a rebuilt index, since this pass's budget may be partly spent.
+  return withStore(workspace, rest, { repeatable: false });
+}
+
+/** With the config as it stands now. Throws if nothing can be mined under it. */
+function checked(workspace: Workspace): Workspace {
+  const config = workspace.reloadConfig();
+  const fault = backendConfigFault(config);
+  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
+  return { ...workspace, config };
+}
+
+function hasWork(store: Store, config: Config, routes: Route[]): boolean {
+  return (
+    config.max_calls_per_run > 0 &&
+    (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, config).length > 0)
+  );
+}
+
+function addUp(first: PassSummary, second: PassSummary): PassSummary {
+  const sums = (['mined', 'created', 'merged', 'surfaced'] as const).map((key) => [key, first[key] + second[key]]);
+  return { ...second, ...Object.fromEntries(sums), changed: Math.max(first.changed, second.changed) };
+}

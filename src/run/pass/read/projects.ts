@@ -1,0 +1,43 @@
+import pLimit from 'p-limit';
+import type { Workspace } from '../../../core/workspace.js';
+import { findOwnRepository } from '../../../read/project/identify.js';
+import { knownProjects } from '../../../read/project/known.js';
+import type { FolderSeen } from '../../../read/project/learn.js';
+import type { Repository } from '../../../read/project/repository.js';
+import { lessonFolders, saveSightings, unlearntFolders } from '../../../store/projects.js';
+import type { Store } from '../../../store/store.js';
+
+const GIT_AT_ONCE = 4;
+
+/** Learns the projects of the folders that were read, while those still exist. True if there were any. */
+export async function updateProjects(store: Store, { host, paths }: Workspace): Promise<boolean> {
+  const projects = knownProjects(paths);
+  const ofLessons = lessonFolders(store).filter(({ path }) => path && !projects.find('folder', path));
+  const folders = [...unlearntFolders(store), ...ofLessons.map((each) => ({ ...each, companions: [] }))];
+  if (folders.length === 0) return false;
+  const limit = pLimit(GIT_AT_ONCE);
+  const commits = new Map<string, Promise<string>>();
+  const commitOf = (repository: Repository): Promise<string> => {
+    const { mainRoot, remote } = repository;
+    // Git is asked only while it could tell something new.
+    const id = projects.find('folder', mainRoot)?.project ?? '';
+    const isSettled =
+      projects.aliasesOf(id, 'commit').length > 0 && (!remote || projects.find('remote', remote)?.project === id);
+    if (!isSettled && !commits.has(mainRoot))
+      commits.set(
+        mainRoot,
+        limit(async () =>
+          (await import('../../../read/project/first-commit.js')).findFirstCommit(host.env, repository),
+        ),
+      );
+    return commits.get(mainRoot) ?? Promise.resolve('');
+  };
+  const sightings = await Promise.all(
+    folders.map(async (folder): Promise<FolderSeen> => {
+      const repository = findOwnRepository(folder.path, host.home);
+      return { ...folder, repository: repository && { ...repository, commit: await commitOf(repository) } };
+    }),
+  );
+  saveSightings(store, sightings, host.home);
+  return true;
+}

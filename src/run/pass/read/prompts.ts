@@ -1,0 +1,120 @@
+// Reads the agents' prompt histories, for the turns of sessions whose transcripts were deleted before they were read.
+
+import { statSync } from 'node:fs';
+import type { Adapter, PastPrompt } from '../../../core/adapter.js';
+import { UNKNOWN_FOLDER } from '../../../core/adapter.js';
+import { digest } from '../../../core/digest.js';
+import { isSystemError, messageOf } from '../../../core/errors.js';
+import type { Moment } from '../../../core/moment.js';
+import { readChunks } from '../../../core/system/bytes.js';
+import { HISTORY_ORIGIN } from '../../../core/theme.js';
+import type { Workspace } from '../../../core/workspace.js';
+import { isAcknowledgement } from '../../../read/segment/feedback.js';
+import { saidWords } from '../../../read/segment/said.js';
+import { fingerprintAt } from '../../../read/tail/cursor.js';
+import { LineSplitter } from '../../../read/tail/lines.js';
+import { createReadContext, readingSetting } from '../../../read/tail/reader.js';
+import { parseLine } from '../../../read/tail/records.js';
+import { getMeta, setMeta } from '../../../store/meta.js';
+import {
+  dropPastPrompts,
+  dropTranscribedPrompts,
+  hasTranscript,
+  NO_SESSION,
+  savePastPrompt,
+} from '../../../store/past-prompts.js';
+import type { Store } from '../../../store/store.js';
+import { authorOf } from '../../../text/typed.js';
+
+/** A shell line, or a command with nothing said to the agent. */
+const NO_WORDS = /^!|^\/[\w:-]+$/;
+
+/** Call it once the transcripts are read. Returns a sentence for each file that could not be read. */
+export function readPrompts(
+  store: Store,
+  workspace: Workspace,
+  adapters: Adapter[],
+  hasNewTranscripts: boolean,
+): string[] {
+  const read = getMeta(store, 'prompts_read') ?? {};
+  if (!workspace.config.prompt_history) {
+    if (Object.keys(read).length > 0) store.write(() => dropPastPrompts(store));
+    return [];
+  }
+  const settings = getMeta(store, 'reading_settings') ?? '';
+  const problems: string[] = [];
+  let hasNews = hasNewTranscripts && Object.keys(read).length > 0;
+  for (const adapter of adapters) {
+    const path = adapter.prompts?.path(workspace.host);
+    try {
+      const size = path && statSync(path, { throwIfNoEntry: false })?.size;
+      if (!path || !size) continue;
+      const known = read[adapter.name];
+      const goesOn =
+        known?.settings === settings && known.offset <= size && fingerprintAt(path, known.offset) === known.fingerprint;
+      if (goesOn && known.offset === size) continue;
+      store.write(() => {
+        const offset = readFrom(store, workspace, adapter, { path, from: goesOn ? known.offset : 0, size });
+        read[adapter.name] = { offset, fingerprint: fingerprintAt(path, offset), settings };
+        setMeta(store, 'prompts_read', read);
+      });
+      hasNews = true;
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      problems.push(`Cannot read ${path}: ${messageOf(error)}.`);
+    }
+  }
+  if (hasNews) store.write(() => dropTranscribedPrompts(store));
+  return problems;
+}
+
+/** Returns where the last whole line ends. */
+function readFrom(
+  store: Store,
+  workspace: Workspace,
+  adapter: Adapter,
+  { path, from, size }: { path: string; from: number; size: number },
+): number {
+  const { folder, redact } = createReadContext(readingSetting(workspace));
+  const toMoment = ({ text, session, cwd, time }: PastPrompt, offset: number): Moment | undefined => {
+    const date = new Date(time);
+    if (!date.getTime() || NO_WORDS.test(text.trim()) || hasTranscript(store, adapter.name, session)) return undefined;
+    // Any exclusion covers an unknown folder.
+    const { project, excluded } = folder(cwd || UNKNOWN_FOLDER, '', path);
+    const words = excluded || authorOf(text) !== 'person' ? '' : redact(text).trim();
+    if (isAcknowledgement(words)) return undefined;
+    const id = digest(HISTORY_ORIGIN, adapter.name, session, time, text);
+    return {
+      id,
+      task: id,
+      kind: 'said',
+      priority: 0,
+      extent: 0,
+      lines: [['user', saidWords(words)]],
+      agent: adapter.name,
+      origin: HISTORY_ORIGIN,
+      // Early clients recorded no session. A day in a project stands in for one.
+      session: session || `${NO_SESSION}${digest(cwd, date.toISOString().slice(0, 10))}`,
+      project,
+      visited: [],
+      file: path,
+      offset,
+      time: date.toISOString(),
+    };
+  };
+  const take = (line: Buffer | null, offset: number): void => {
+    for (const record of line ? parseLine(line).records : []) {
+      const moment = adapter.prompts && toMoment(adapter.prompts.decode(record), offset);
+      if (moment) savePastPrompt(store, moment, workspace.host.now());
+    }
+  };
+  const splitter = new LineSplitter(from, false, take);
+  for (const chunk of readChunks(path, from, size)) splitter.push(chunk);
+  let end = size;
+  splitter.finish((line, offset) => {
+    if (parseLine(line).complete) take(line, offset);
+    else end = offset;
+    return false;
+  });
+  return end;
+}

@@ -1,0 +1,109 @@
+// The reading half of a pass: from changed files to the backlog.
+
+import { digest, digestBytes } from '../../../core/digest.js';
+import type { Workspace } from '../../../core/workspace.js';
+import { exclusionsOf } from '../../../read/project/known.js';
+import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
+import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
+import { dropOldActions } from '../../../store/actions.js';
+import { hasRevisedTasks, reopenMoments } from '../../../store/backlog.js';
+import { deleteCursors, getCursor, loadStamps, rewindCursors } from '../../../store/cursors.js';
+import { purgeExcluded } from '../../../store/findings.js';
+import { getMeta, setMeta } from '../../../store/meta.js';
+import { hasPatternWork } from '../../../store/sessions.js';
+import type { Store } from '../../../store/store.js';
+import type { ReadOptions } from './files.js';
+import { updateProjects } from './projects.js';
+import { readPrompts } from './prompts.js';
+import { applySettings, finishSettings, requireConfig } from './settings.js';
+
+export interface ReadSummary {
+  /** The folders that were searched. */
+  roots: string[];
+  files: number;
+  /** Files that were new or had changed. */
+  changed: number;
+  problems: string[];
+}
+
+export async function readSources(store: Store, workspace: Workspace, options: ReadOptions): Promise<ReadSummary> {
+  const { host, config, agents, paths } = workspace;
+  const sources = chooseSources(agents, host, config);
+  const full = options.full === true || options.remine === true;
+  if (full) store.write(() => reopenMoments(store, { mined: options.remine === true }));
+  requireConfig(store, workspace, options.unattended === true);
+  const resettled = applySettings(store, workspace, full);
+
+  const { files, problems } = listTranscripts(sources, paths.home);
+  // Most passes find every file as it was, which one digest shows more quickly than a look at each cursor.
+  const listing = digestListing(files);
+  const changed =
+    getMeta(store, 'files_read') === listing
+      ? 0
+      : await readChanged(store, workspace, { files, problems, listing }, options);
+  // A worktree may turn out to be an excluded repository's only now.
+  const purged =
+    (await updateProjects(store, workspace)) && store.write(() => purgeExcluded(store, exclusionsOf(workspace)));
+  // A cursor remembers the words of its file's last task.
+  if (purged) store.write(() => rewindCursors(store));
+  if (resettled && !options.signal?.aborted) finishSettings(store, config);
+  else if (purged) store.scrub();
+  if (!options.signal?.aborted)
+    problems.push(
+      ...readPrompts(
+        store,
+        workspace,
+        sources.map(({ adapter }) => adapter),
+        changed > 0,
+      ),
+    );
+  if (hasRevisedTasks(store)) (await import('../../../mine/score/admit.js')).applyLateFeedback(store);
+  if (store.rebuiltFrom)
+    options.onNotice?.(
+      `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
+    );
+  if (config.max_calls_per_run > 0 && !options.readOnly && hasPatternWork(store, config.min_occurrences)) {
+    await (await import('../../../find/sequences/update.js')).updatePatterns(store, workspace, options.signal);
+  }
+  return { roots: sources.flatMap((source) => source.roots), files: files.length, changed, problems };
+}
+
+/** Adds to `problems`, and returns the number of files that were new or had changed. */
+async function readChanged(
+  store: Store,
+  workspace: Workspace,
+  { files, problems, listing }: { files: TranscriptFile[]; problems: string[]; listing: string },
+  options: ReadOptions,
+): Promise<number> {
+  const stamps = loadStamps(store);
+  // New paths go first, so that a renamed file finds its cursor before the file now at its old path replaces
+  // it. Older files go before newer, so that copied history is credited to the session where it happened.
+  const changed = files
+    .filter((file) => stamps.get(file.path) !== stampOf(file))
+    .sort((a, b) => Number(stamps.has(a.path)) - Number(stamps.has(b.path)) || a.modified - b.modified);
+  if (changed.length > 0) {
+    problems.push(...(await (await import('./files.js')).readFiles(store, workspace, changed, options)));
+  }
+  if (problems.length > 0 || options.signal?.aborted) return changed.length;
+
+  for (const file of files) stamps.delete(file.path);
+  store.write(() => {
+    deleteCursors(store, [...stamps.keys()]);
+    dropOldActions(store, workspace.host.now(), changed.length === files.length);
+    // A document that is half written is left for the next pass.
+    if (changed.every((file) => !file.mutable || getCursor(store, file.path)?.stamp === stampOf(file)))
+      setMeta(store, 'files_read', listing);
+  });
+  return changed.length;
+}
+
+function digestListing(files: TranscriptFile[]): string {
+  const numbers = new Float64Array(3 * files.length);
+  let index = 0;
+  for (const { inode, size, modified } of files) {
+    numbers[index++] = inode;
+    numbers[index++] = size;
+    numbers[index++] = modified;
+  }
+  return digest(digestBytes(new Uint8Array(numbers.buffer)), files.map(({ path }) => path).join('\0'));
+}

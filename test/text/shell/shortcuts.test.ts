@@ -1,0 +1,22 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { excerpt } from '../../../src/text/cut.js';
+import { isPlainlyRoutine, isRoutine, parseCommands } from '../../../src/text/shell/parse.js';
+
+test('the shortcut for routine commands never disagrees with the parser', () => {
+  const word = fc.constantFrom('make', 'ls', '|', '||', '&&', ';', '\n', '"a;b"', '>', '$(x)', '#', '-n', '<<E', '\\');
+  const line = fc
+    .tuple(fc.constantFrom('cat', 'git log', 'sed'), fc.array(word))
+    .map((parts) => parts.flat().join(' '));
+  fc.assert(
+    fc.property(line, (text) => !isPlainlyRoutine(text) || parseCommands(text).every(isRoutine)),
+    { numRuns: 2000 },
+  );
+  expect(['rg total src | head', 'ls && make'].map(isPlainlyRoutine)).toEqual([true, false]);
+});
+
+test('an excerpt is one line within its limit, with no control characters', () => {
+  expect(excerpt(' a \r\n\n\tb\u001b[31m  c\u0007d\u2028e ', 99)).toBe('a ⏎ b c d ⏎ e');
+  const isTidy = (text) => text.length <= 20 && !/[\p{Cc}\u2028\u2029]/u.test(text);
+  fc.assert(fc.property(fc.string({ unit: 'binary-ascii', maxLength: 80 }), (text) => isTidy(excerpt(text, 20))));
+});
