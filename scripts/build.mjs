@@ -2,7 +2,7 @@
 
 import { execSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
@@ -15,27 +15,18 @@ const ON_EVERY_START = [
   '@orama/stemmers',
   'better-sqlite3',
   'commander',
+  'diff',
   'fastest-levenshtein',
   'fzstd',
+  'ignore',
   'jsonc-parser',
   'p-limit',
   'picomatch',
   'porter2',
   'which',
+  'write-file-atomic',
+  'yaml',
 ];
-/** What only some hook events import. Each group is a file of its own, which the other events need not load. */
-const HOOK_PARTS = {
-  'hook-lessons': ['src/hooks/breaches.js', 'src/hooks/guard.js', 'src/hooks/recall.js', 'src/store/shelf.js'],
-  'hook-rare': [
-    'adapters/index.js',
-    'src/config/load.js',
-    'src/hooks/private-rules.js',
-    'src/store/checks.js',
-    'src/store/database.js',
-    'src/store/lesson-tail.js',
-    'src/read/tail/discover.js',
-  ],
-};
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await generate();
@@ -61,35 +52,12 @@ async function buildCommand() {
   await build({ ...options, entryPoints: ['src/cli/loop-pass.ts', 'src/cli/read-worker.ts'], outdir: 'dist' });
   const compact = { ...options, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
   await buildCached('command', { ...compact, entryPoints: ['src/cli/main.ts'] });
-  await buildCached('pass', { ...compact, entryPoints: ['src/cli/bare-pass.ts'] });
   // Reading the whole command and its cache would take longer than all that a hook does.
-  const hookSources = [
-    ['hook', "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));"],
-    ...Object.entries(HOOK_PARTS).map(([name, paths]) => [
-      name,
-      paths.map((path) => `export * from './${path}';`).join(''),
-    ]),
-  ];
-  for (const [name, contents] of hookSources)
-    await buildCached(name, {
-      ...options,
-      stdin: { contents, resolveDir: '.' },
-      minify: true,
-      plugins: [leaveOutParts(name)],
-    });
+  const hook = "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));";
+  await buildCached('hook', { ...options, stdin: { contents: hook, resolveDir: '.' }, minify: true });
   write('dist/package.json', '{ "type": "commonjs" }\n');
   copyFileSync('scripts/launcher.cjs', 'dist/cli.js');
   chmodSync('dist/cli.js', 0o755);
-}
-
-function leaveOutParts(own) {
-  const setup = ({ onResolve }) =>
-    onResolve({ filter: /^\./ }, ({ path, resolveDir, kind }) => {
-      const isIt = (each) => resolve(each) === resolve(resolveDir, path);
-      const part = Object.keys(HOOK_PARTS).find((name) => name !== own && HOOK_PARTS[name].some(isIt));
-      return part && kind === 'dynamic-import' ? { path: `./${part}.js`, external: true } : undefined;
-    });
-  return { name: 'hook parts', setup };
 }
 
 async function buildCached(name, options) {
@@ -99,7 +67,7 @@ async function buildCached(name, options) {
     /[^\0-~]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  const source = `(function (require, __filename, module) {${ascii}\n})`;
+  const source = `(function (require, __filename) {${ascii}\n})`;
   write(`dist/${name}.js`, source);
   write(`dist/${name}.js.cache`, compileWhole(source));
 }

@@ -4,21 +4,9 @@
 const { readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const parts = new Map();
-
-function load(id) {
-  if (!id.startsWith('./')) return require(id);
-  if (!parts.has(id)) {
-    const filename = `${__dirname}${id.slice(1)}`;
-    const script = new Script(readFileSync(filename, 'latin1'), {
-      filename,
-      cachedData: readFileSync(`${filename}.cache`),
-    });
-    parts.set(id, {});
-    script.runInThisContext()(load, filename, parts.get(id));
-  }
-  return parts.get(id).exports;
-}
-
-const [, , first] = process.argv;
-load(first === undefined ? './pass.js' : first === 'hook' ? './hook.js' : './command.js');
+const filename = `${__dirname}/${process.argv[2] === 'hook' ? 'hook' : 'command'}.js`;
+const script = new Script(readFileSync(filename, 'latin1'), {
+  filename,
+  cachedData: readFileSync(`${filename}.cache`),
+});
+script.runInThisContext()(require, filename);

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN } from '../../src/core/adapter.js';
 import { asString } from '../../src/core/json.js';
+import { readChat } from './source-chat.js';
 import { type Chat, promptEvents, replyEvents } from './source-events.js';
 
 export const source: Adapter<Chat> = {
@@ -12,7 +13,7 @@ export const source: Adapter<Chat> = {
   },
   layout: ['*', 'chats', '**'],
   isTranscript: (fileName) => /^[^.].*\.jsonl?$/.test(fileName),
-  mutable: { sessions: async (file) => [(await import('./source-chat.js')).readChat(file)] },
+  mutable: { sessions: async (file) => [readChat(file)] },
   begin(session, path) {
     session.origin = LOCAL_ORIGIN;
     // A subagent's file lies in a folder named after the session that started it.

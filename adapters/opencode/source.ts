@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { asObject, asString } from '../../src/core/json.js';
+import { readSessions } from './source-database.js';
 import { promptEvents, replyEvents, type Thread } from './source-events.js';
 
 /** Builds of other channels than the release have a database each. */
@@ -24,7 +25,7 @@ export const source: Adapter<Thread> = {
     if (readdirSync(old).length === 0) return null;
     return `The sessions in ${old} are from before OpenCode 1.2, and are not read. OpenCode 1.2 moves them into its database when it starts.`;
   },
-  mutable: { sidecar: '-wal', sessions: async (file) => (await import('./source-database.js')).readSessions(file) },
+  mutable: { sidecar: '-wal', sessions: async (file) => readSessions(file) },
   begin(session) {
     session.origin = LOCAL_ORIGIN;
     return { subagent: false, headless: false, busyUntil: 0 };

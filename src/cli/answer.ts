@@ -10,6 +10,7 @@ import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { describeFinding } from './candidate-text.js';
 import type { Step } from './next.js';
+import { printNext } from './next.js';
 import { print, printJson, wantsJson, warn } from './output.js';
 import { openWorkspace } from './workspace.js';
 
@@ -42,7 +43,7 @@ export async function answer<T>(
     const value = await withStore(workspace, (store) => work(store, workspace));
     if (wantsJson(flags)) return printJson(value);
     print(describe(value));
-    if (next) await (await import('./next.js')).printNext(workspace, next);
+    if (next) await printNext(workspace, next);
   } catch (error) {
     if (!(error instanceof RiskError)) throw error;
     const { id, risk, findings } = error;

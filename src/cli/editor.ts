@@ -8,6 +8,7 @@ import type { TextFields } from '../core/candidate.js';
 import { textFieldsOf } from '../core/candidate.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
+import { startProcess } from '../core/system/run.js';
 import type { Workspace } from '../core/workspace.js';
 import { splitFrontMatter } from '../text/front-matter.js';
 import { inert, isInteractive, warn } from './output.js';
@@ -67,7 +68,6 @@ export async function openEditor({ host, paths }: Workspace, text: string): Prom
     writeFileSync(file, text, { mode: 0o600 });
     // As in git, the setting is a shell command, such as "code --wait".
     const command = `${editor} ${isWindows ? '"%SKILLMINE_FILE%"' : '"$SKILLMINE_FILE"'}`;
-    const { startProcess } = await import('../core/system/run.js');
     const { failed } = await startProcess({ ...host.env, SKILLMINE_FILE: file }, command, [], {
       shell: true,
       stdio: 'inherit',

@@ -1,15 +1,19 @@
 // An agent waits for this on every prompt, so it loads as little as it can: not even commander.
+
 import { existsSync, writeSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { codexDialect } from '../../adapters/codex/hook.js';
 import { cursorDialect } from '../../adapters/cursor/hook.js';
 import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect, extensionDialect } from '../../adapters/hook.js';
+import { agents } from '../../adapters/index.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
 import { messageOf } from '../core/errors.js';
 import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../core/hook.js';
-import type { Paths, Workspace } from '../core/workspace.js';
+import type { Paths } from '../core/workspace.js';
 import { answerHook } from '../hooks/answer.js';
 import { loadSetting } from '../hooks/setting.js';
+import { openMemoryDatabase } from '../store/database.js';
 import { readHookInput } from './hook-input.js';
 
 const MAX_SESSION_CHARS = 256;
@@ -44,30 +48,25 @@ async function respond([agent = '', ...flags]: string[]): Promise<void> {
   const wantsHelp = [agent, ...flags].some((arg) => arg === '--help' || arg === '-h');
   if (!dialect || wantsHelp) return void writeSync(wantsHelp ? 1 : 2, USAGE);
   const input = readHookInput();
-  // `homedir()` reads HOME first too. Reading it here usually saves loading node:os.
-  const home = (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
+  const home = homedir();
   const host = { home, env: process.env, now: Date.now };
   const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => home) : undefined;
   const paths = named ? pathsUnder(named) : pathsFor(host);
-  if (process.env[PROBE_VARIABLE]) return void writeSync(1, JSON.stringify(await probe(paths)));
+  if (process.env[PROBE_VARIABLE]) return void writeSync(1, JSON.stringify(probe(paths)));
   const read = input && !process.env.SKILLMINE_CHILD && dialect.read(input, process.env);
   if (!read || !existsSync(paths.state)) return;
   const cwd = read.cwd || process.cwd();
   const event = { ...read, session: read.session.slice(0, MAX_SESSION_CHARS), cwd };
   if (event.tool) event.tool.cwd ||= cwd;
-  const setting = await loadSetting(host, paths, loadAgents);
+  const setting = loadSetting(host, paths, agents);
   const output = dialect.write(event, await answerHook(setting, agent, dialect, event));
   if (output) writeSync(1, `${JSON.stringify(output)}\n`);
 }
 
-async function loadAgents(): Promise<Workspace['agents']> {
-  return (await import('../../adapters/index.js')).agents;
-}
-
 /** For `doctor`. The Node that runs a hook may be another than the user's. */
-async function probe({ home }: Paths): Promise<{ home: string; problem?: string }> {
+function probe({ home }: Paths): { home: string; problem?: string } {
   try {
-    (await import('../store/database.js')).openMemoryDatabase().close();
+    openMemoryDatabase().close();
     return { home };
   } catch (error) {
     return { home, problem: messageOf(error) };

@@ -1,4 +1,4 @@
-// Finds the command and loads only its module, since hooks and status lines pay for every import.
+// Finds the command and loads only its module, since some commands need libraries that are slow to load.
 import { COMMANDS } from './commands.js';
 import { reportError } from './output.js';
 

@@ -5,20 +5,18 @@ import { countCandidates, listCandidates } from '../store/candidates.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { describeCandidate, tabulate } from './candidate-text.js';
 import { createProgram, runProgram } from './program.js';
+import { addDeciding } from './review-decide.js';
+import { reviewInTerminal } from './review-session.js';
 import { openWorkspace } from './workspace.js';
 
-/** These subcommands only read, so they skip loading review-decide.ts and start faster. */
-const READING = ['list', 'show', 'search', 'count', 'export-pending'];
-
 export async function run(args: string[]): Promise<void> {
-  if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY)
-    return (await import('./review-session.js')).reviewInTerminal(openWorkspace());
+  if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY) return reviewInTerminal(openWorkspace());
   const program = createProgram(
     'review',
     'See the queue, and decide on it. On a terminal, with no command: one by one.',
   );
   addReading(program);
-  if (!READING.includes(args[0] ?? 'list')) (await import('./review-decide.js')).addDeciding(program);
+  addDeciding(program);
   await runProgram(program, /^$|^--(?:json|all)$/.test(args[0] ?? '') ? ['list', ...args] : args);
 }
 

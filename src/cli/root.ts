@@ -1,10 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { Option } from 'commander';
+import { nearestOf } from '../config/faults.js';
 import { shippedPath } from '../config/package-root.js';
 import { UsageError } from '../core/errors.js';
 import { COMMANDS } from './commands.js';
+import { dryRun } from './dry-run.js';
+import { pass } from './pass.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
 import type { RootOptions } from './root-options.js';
+import { selfTest } from './self-test.js';
+import { showStatus } from './status.js';
 
 const DESCRIPTION = `Finds what you keep telling your coding agents, and makes lessons of it. The first steps:
 
@@ -39,20 +44,16 @@ export async function run(args: string[]): Promise<void> {
   for (const { name, summary, group } of COMMANDS) program.command(name).description(summary).helpGroup(`${group}:`);
   const [first = '-'] = args;
   if (!first.startsWith('-')) {
-    const nearest = (await import('../config/faults.js')).nearestOf(first, [
-      ...COMMANDS.map(({ name }) => name),
-      '--status',
-      '--help',
-    ]);
+    const nearest = nearestOf(first, [...COMMANDS.map(({ name }) => name), '--status', '--help']);
     throw new UsageError(`unknown command "${first}". Did you mean "${nearest}"?`);
   }
   await runProgram(program, args);
 }
 
 async function dispatch(options: RootOptions): Promise<void> {
-  if (options.status) return (await import('./status.js')).showStatus(options);
+  if (options.status) return showStatus(options);
   if (options.loop) return (await import('./loop.js')).loop(options.loop === true ? undefined : options.loop);
-  if (options.selfTest) return (await import('./self-test.js')).selfTest(options);
-  if (options.dryRun) return (await import('./dry-run.js')).dryRun(options);
-  return (await import('./pass.js')).pass(options);
+  if (options.selfTest) return selfTest(options);
+  if (options.dryRun) return dryRun(options);
+  return pass(options);
 }

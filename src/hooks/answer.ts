@@ -3,12 +3,18 @@
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
-import { copiedChecks } from '../store/hook-copies.js';
+import { checksInForce } from '../store/checks.js';
 import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
+import { withShelf } from '../store/shelf.js';
 import { plural } from '../text/cut.js';
+import { findBreaches } from './breaches.js';
+import { enforceChecks } from './checks.js';
 import { withoutContext, wrapContext } from './context.js';
+import { enforceGuards, newReply } from './guard.js';
+import { missingFromFiles, presentRules } from './private-rules.js';
+import { findFitting, recall } from './recall.js';
 import type { Setting } from './setting.js';
 import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
 
@@ -26,12 +32,8 @@ export async function answerHook(
   if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
   if (kind === 'prompt') return answerPrompt(setting, agent, event);
   if (kind === 'stop') nudgeReader(paths);
-  const checks =
-    kind === 'reply' || event.isCutShort
-      ? []
-      : (copiedChecks(paths).checks ?? (await import('../store/checks.js')).checksInForce(paths));
-  const checked =
-    checks.length > 0 ? (await import('./checks.js')).enforceChecks(setting, checks, { agent, dialect }, event) : {};
+  const checks = kind === 'reply' || event.isCutShort ? [] : checksInForce(paths);
+  const checked = checks.length > 0 ? enforceChecks(setting, checks, { agent, dialect }, event) : {};
   return event.tool ? checked : both(checked, (await answerReply(setting, agent, dialect, event)) ?? {});
 }
 
@@ -61,14 +63,10 @@ async function bringRules(setting: Setting, agent: string, event: HookEvent, rul
     withSession(setting.paths, agent, event.session, ({ given }) => work(given));
   const due = rules.length > 0 ? (inSession((given) => rules.filter(({ id }) => !given.includes(id))) ?? []) : [];
   if (due.length === 0) return '';
-  const [{ missingFromFiles, presentRules }, agents] = await Promise.all([
-    import('./private-rules.js'),
-    setting.loadAgents(),
-  ]);
   const missing = missingFromFiles(
     due,
     setting.host,
-    agents.find(({ name }) => name === agent),
+    setting.agents.find(({ name }) => name === agent),
     event.cwd,
   );
   const brought = inSession((given) => {
@@ -93,7 +91,6 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
   const prompt = withoutContext(event.text ?? '');
   if (!prompt.trim()) return {};
   withDebts(paths, agent, event.session, (debts) => Object.assign(debts, { turn: new Set(), sentBack: 0 }));
-  const { findFitting, recall } = await import('./recall.js');
   const tokens = config.recall_tokens;
   const { fitting, rules } =
     (await readShelf(setting, event, (shelf) => ({
@@ -126,10 +123,6 @@ async function answerReply(
 ): Promise<HookAnswer | undefined> {
   const { paths, config } = setting;
   if (config.response_guard === 'off') return undefined;
-  const [{ findBreaches }, { enforceGuards, newReply }] = await Promise.all([
-    import('./breaches.js'),
-    import('./guard.js'),
-  ]);
   const verdict = await readShelf(setting, event, (shelf) => {
     const guards = shelf.guards();
     if (guards.length === 0) return undefined;
@@ -152,9 +145,7 @@ async function answerReply(
   return verdict;
 }
 
-/** SQLite is loaded only for the events that need it. */
 async function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
-  const { withShelf } = await import('../store/shelf.js');
   return withShelf(setting.paths, setting.projectOf(cwd) ?? '', work);
 }
 

@@ -2,26 +2,18 @@
 // take too long. Each copy names the state of the files that it was made from, and may be deleted at any time.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Config } from '../../state/generated/config.js';
 import type { CheckInForce } from '../core/check.js';
 import { ifReadable } from '../core/errors.js';
 import { asObject, parseJson } from '../core/json.js';
 import { stampOfPath } from '../core/system/stamp.js';
 import type { Paths } from '../core/workspace.js';
-import type { Limits } from '../read/project/exclusions.js';
 import { PROJECTS_FILE } from '../read/project/known.js';
 import { FORGETTING_FILE } from './forget/grave.js';
 
-export const COPY_FILES = { checks: 'checks-copy.json', setting: 'setting-copy.json' };
+export const COPY_FILES = { checks: 'checks-copy.json' };
 
 export interface Copies {
   checks: { checks: CheckInForce[] };
-  setting: {
-    /** Only these keys, since others may quote a secret. */
-    config: Limits & Pick<Config, 'recall_tokens' | 'response_guard'>;
-    /** By a hash of each folder: its project, or null if it is excluded. */
-    projects: Record<string, string | null>;
-  };
 }
 
 /** Null if there is none with this stamp. */

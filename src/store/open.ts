@@ -5,6 +5,7 @@ import type { Paths, Workspace } from '../core/workspace.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { hasOpenCommit, recoverCommit } from './commit.js';
 import { isCorruption, openDatabase, setAside } from './database.js';
+import { finishForgetting } from './erase.js';
 import { FORGETTING_FILE } from './forget/grave.js';
 import { follow, isIndexed } from './journal.js';
 import { JOURNALS } from './journals.js';
@@ -29,7 +30,7 @@ export async function withStore<T>(
     const store = new Store(openDatabase(path), paths, rebuiltFrom, catchUp);
     try {
       if (isBehind(store)) store.write(() => undefined);
-      if (existsSync(join(paths.state, FORGETTING_FILE))) (await import('./erase.js')).finishForgetting(store);
+      if (existsSync(join(paths.state, FORGETTING_FILE))) finishForgetting(store);
       started = true;
       return await work(store);
     } finally {

@@ -14,6 +14,7 @@ import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
 import { FORGETTING_FILE } from './forget/grave.js';
 import { searchLessons } from './lesson-search.js';
+import { readLessonsAfter } from './lesson-tail.js';
 
 const BUSY_TIMEOUT_MS = 100;
 const JOURNAL = 'lessons.jsonl';
@@ -52,7 +53,6 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
       const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
       if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
         return work(shelfOf(db, [], project, applies));
-      const { readLessonsAfter } = await import('./lesson-tail.js');
       const later = position && readLessonsAfter(journal, position);
       if (later) return work(shelfOf(db, later, project, applies));
     }
@@ -62,7 +62,7 @@ export async function withShelf<T>(paths: Paths, project: string, work: (shelf: 
   } finally {
     db?.close();
   }
-  const all = (await import('./lesson-tail.js')).readLessonsAfter(journal, null);
+  const all = readLessonsAfter(journal, null);
   return all && work(shelfOf(null, all, project, applies));
 }
 

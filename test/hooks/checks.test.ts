@@ -26,7 +26,7 @@ async function setUp(check, { dialect = commonDialect, ownProject = false } = {}
   machine.append([{ name: 'the-rule', body: 'Keep the rule.', check, ...scope }]);
   const send = async (name, fields = {}) => {
     const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: project, ...fields }, {});
-    const setting = await loadSetting(machine.host, machine.paths, async () => []);
+    const setting = loadSetting(machine.host, machine.paths, []);
     return (event && dialect.write(event, await answerHook(setting, 'agent', dialect, event))) ?? {};
   };
   const bash = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, ...more });

@@ -1,35 +1,19 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HOUR_MS } from '../../src/core/time.js';
+import { agents } from '../../adapters/index.js';
 import { loadSetting } from '../../src/hooks/setting.js';
-import { COPY_FILES } from '../../src/store/hook-copies.js';
 import { createRepository, git } from '../support/git.js';
 import { createHooked } from '../support/hooks.js';
 import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
 
-/** `load` does what each new hook does first. */
 async function setUp(config = {}) {
   const machine = await createHooked([{ check: { forbid: 'git commit --amend' } }], config);
-  const clock = { now: 0, agentLoads: 0 };
-  const load = () =>
-    loadSetting({ ...machine.host, now: () => clock.now }, machine.paths, async () => {
-      clock.agentLoads += 1;
-      return machine.workspace().agents;
-    });
-  const projectOf = async (folder = machine.project) => (await load()).projectOf(folder);
-  return { ...machine, clock, load, projectOf, copy: join(machine.paths.state, COPY_FILES.setting) };
+  const projectOf = async (folder = machine.project) =>
+    loadSetting(machine.host, machine.paths, agents).projectOf(folder);
+  return { ...machine, projectOf };
 }
-
-test('the config is checked once, and again when it changes', async () => {
-  const { projectOf, configure, load, clock } = await setUp({ sources: ['codex'], recall_tokens: 100 });
-  await projectOf();
-  await projectOf();
-  expect(clock.agentLoads).toBe(1);
-  configure({ recall_tokens: 200 });
-  expect((await load()).config.recall_tokens).toBe(200);
-});
 
 test('the built hook follows an exclusion and a faulty config from the next call on', async () => {
   const { run, configure, paths, project } = await setUp();
@@ -74,8 +58,8 @@ test('a folder’s project follows its repository, its remote and the user’s w
   expect(await projectOf(below)).toBeNull();
 });
 
-test('a working folder that is a link is followed at once, and an exclusion that is one within the hour', async () => {
-  const { projectOf, project, home, configure, clock } = await setUp();
+test('a working folder or an exclusion that is a link is followed at once', async () => {
+  const { projectOf, project, home, configure } = await setUp();
   const [link, secret] = [join(home, 'link'), join(home, 'secret')];
   const point = (target) => {
     rmSync(link, { force: true });
@@ -91,19 +75,5 @@ test('a working folder that is a link is followed at once, and an exclusion that
   configure({ exclude_projects: [link] });
   expect(await projectOf()).toBe(project);
   point(project);
-  clock.now += HOUR_MS;
   expect(await projectOf()).toBeNull();
-});
-
-test('the copy holds no redaction pattern', async () => {
-  const { projectOf, copy, project } = await setUp({ redact_patterns: ['zebra'] });
-  await projectOf();
-  expect(readFileSync(copy, 'utf8')).toContain(project);
-  expect(readFileSync(copy, 'utf8')).not.toContain('zebra');
-});
-
-test('a copy that can be neither read nor replaced changes no answer', async () => {
-  const { projectOf, copy, project } = await setUp();
-  mkdirSync(copy);
-  expect([await projectOf(), await projectOf()]).toEqual([project, project]);
 });

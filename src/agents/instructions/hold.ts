@@ -9,11 +9,12 @@ import type { Workspace } from '../../core/workspace.js';
 import { spansProjects } from '../../mine/score/scope.js';
 import { knownProjects } from '../../read/project/known.js';
 import { findRepository } from '../../read/project/repository.js';
-
 import { countCandidates, eligibleCandidates } from '../../store/candidates.js';
 import { getKnownSkill, saveKnownSkill } from '../../store/known-skills.js';
 import type { Store } from '../../store/store.js';
+import { covers, readSkill } from './skill-likeness.js';
 import { listSkills } from './skills.js';
+import { Instructions } from './written.js';
 
 /** Keeps in scratch the candidates that are written down already. Call it before candidates surface. */
 export async function holdWritten(store: Store, workspace: Workspace): Promise<void> {
@@ -22,7 +23,7 @@ export async function holdWritten(store: Store, workspace: Workspace): Promise<v
   const skillsOf = memoize((project: string | null) => listSkills(workspace, project));
   const eligible = eligibleCandidates(store, config, -1, { withKnown: true });
   if (eligible.length === 0) return;
-  const instructions = new (await import('./written.js')).Instructions(store, workspace);
+  const instructions = new Instructions(store, workspace);
   const stale = eligible.flatMap((candidate) => {
     // A check does what the line cannot, so a candidate that carries one is still offered.
     const written = candidate.check ? undefined : instructions.findForCandidate(candidate)?.file;
@@ -41,7 +42,6 @@ export async function holdWritten(store: Store, workspace: Workspace): Promise<v
   });
   if (stale.length === 0) return;
 
-  const { covers, readSkill } = await import('./skill-likeness.js');
   const read = memoize((path: string) => readSkill(path, ifReadable(() => readFileSync(path, 'utf8')) ?? ''));
   const verdicts = stale.map(({ candidate, skills, stamp, written }) => {
     const skill =

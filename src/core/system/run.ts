@@ -1,6 +1,7 @@
 // The one way to start a process. It sees the environment that it is given and no other, and no shell unless asked.
 
-import { execa, type Options } from 'execa';
+import { createRequire } from 'node:module';
+import type { execa, Options } from 'execa';
 import { codeOf } from '../errors.js';
 import type { Env } from '../host.js';
 import { MINUTE_MS } from '../time.js';
@@ -26,7 +27,9 @@ export function startProcess<Given extends Options>(
   args: string[],
   options: Given,
 ): ReturnType<typeof execa<Given>> {
-  return execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given);
+  // Loaded here, since it takes longer to load than most commands take to run.
+  const library: { execa: typeof execa } = createRequire(import.meta.url)('execa');
+  return library.execa(program, args, { env, extendEnv: false, reject: false, ...options } as Given);
 }
 
 /** Runs a short-lived tool from the PATH of `env`, and waits for its output. */

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Env } from '../../core/host.js';
 import { asObject, asString, parseJson } from '../../core/json.js';
+import { runTool } from '../../core/system/run.js';
 import { findProgram } from '../../core/system/which.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findRepository } from '../../read/project/repository.js';
@@ -49,7 +50,6 @@ export async function refreshDomains(
 }
 
 async function showDomains(program: string, model: string, env: Env, timeout: number): Promise<string[] | null> {
-  const { runTool } = await import('../../core/system/run.js');
   // It gets a folder with nothing but the model, since a runtime such as Bun obeys config files where it starts.
   const cwd = mkdtempSync(join(env.TMPDIR ?? tmpdir(), 'skillmine-'));
   try {

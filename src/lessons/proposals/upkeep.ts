@@ -7,6 +7,7 @@ import type { Workspace } from '../../core/workspace.js';
 import { countCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { getNote, hasLessons, setNote, stampOfStore } from '../../store/tracking.js';
+import { updateProposals } from './propose.js';
 
 const AT_LEAST_EVERY_MS = DAY_MS;
 
@@ -20,7 +21,7 @@ export async function runUpkeep(store: Store, workspace: Workspace, hasNews: boo
   if (!hasNews && last && Math.abs(now - last.time) < AT_LEAST_EVERY_MS && last.stamp === stampOf(last.watched))
     return 0;
 
-  const { made, watched, isCrowded } = (await import('./propose.js')).updateProposals(store, workspace);
+  const { made, watched, isCrowded } = updateProposals(store, workspace);
   store.write(() => setNote(store, 'upkeep', { stamp: stampOf(watched), time: now, watched, isCrowded }));
   return made;
 }

@@ -8,6 +8,7 @@ import { digest } from '../../core/digest.js';
 import { listCandidates } from '../../store/candidates.js';
 import { getRiskLabels, saveRiskLabels } from '../../store/risk-labels.js';
 import type { Store } from '../../store/store.js';
+import { lintExposed } from './outputs.js';
 
 /** The risk labels of each candidate. Given none, it labels the queue, so that the next listing finds them cached. */
 export async function labelRisks(
@@ -22,7 +23,6 @@ export async function labelRisks(
   });
   const missing = entries.filter((entry) => !entry.labels);
   if (missing.length > 0) {
-    const { lintExposed } = await import('./outputs.js');
     for (const entry of missing)
       entry.labels = [
         ...new Set(

@@ -1,6 +1,7 @@
 import type { Config } from '../../../state/generated/config.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Backend } from './backend.js';
+import { createBackend } from './create.js';
 import type { ModelRoute, Route } from './routes.js';
 
 /** A route with its backend ready to call. */
@@ -12,8 +13,6 @@ export interface Lane {
 const OPENAI_MODEL = /^(?:gpt|o\d|codex)/;
 
 export async function openLane(route: ModelRoute, { config, host }: Workspace): Promise<Lane> {
-  // The backends bring in process and HTTP code that an idle pass never needs.
-  const { createBackend } = await import('./create.js');
   return { route, backend: createBackend(route.backend, { config: withOwnModels(config, route), env: host.env }) };
 }
 

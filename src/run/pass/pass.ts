@@ -4,6 +4,7 @@ import { isConfigCurrent } from '../../config/load.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { TopRepeat } from '../../lessons/review/repeats.js';
+import { topRepeats } from '../../lessons/review/repeats.js';
 import type { ConsentOptions } from '../../mine/backends/consent.js';
 import { Consent } from '../../mine/backends/consent.js';
 import type { Route } from '../../mine/backends/routes.js';
@@ -17,6 +18,7 @@ import { explainDiskFault, withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { Mining, MiningOptions } from './mine.js';
+import { mineBacklog } from './mine.js';
 import { setAsideProblems, unreadableProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
@@ -95,7 +97,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     if (!options.readOnly) {
       await holdWritten(store, workspace);
       if (hasNewTurns || hasWork(store, workspace.config, routes))
-        mining = await (await import('./mine.js')).mineBacklog(store, workspace, { routes, consent, spent }, options);
+        mining = await mineBacklog(store, workspace, { routes, consent, spent }, options);
       surfaced = await fillQueue(store, workspace, {
         ...mining,
         hasNews: read.changed + mining.mined > 0,
@@ -117,7 +119,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
       ...spent,
       surfaced,
       backlog,
-      repeats: hasNewTurns ? (await import('../../lessons/review/repeats.js')).topRepeats(store, workspace) : [],
+      repeats: hasNewTurns ? topRepeats(store, workspace) : [],
       pending: countCandidates(store).pending,
       failed: failures.length > 0 && !options.signal?.aborted,
       problems: [

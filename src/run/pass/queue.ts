@@ -1,6 +1,7 @@
 import { isConfigCurrent } from '../../config/load.js';
 import type { Workspace } from '../../core/workspace.js';
 import { runUpkeep } from '../../lessons/proposals/upkeep.js';
+import { approveMemories } from '../../lessons/review/auto-approve.js';
 import { labelRisks } from '../../lessons/review/risk-labels.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
 import { surfaceCandidates } from '../../mine/score/surface.js';
@@ -27,9 +28,7 @@ export async function fillQueue(
   if (config.model_judge && (signal?.aborted || !isConfigCurrent(workspace))) return proposed;
   const queued = surfaceCandidates(store, config, whyNotJudged);
   const approves = config.auto_approve_memories && countCandidates(store).pending > 0;
-  const approved = approves
-    ? (await import('../../lessons/review/auto-approve.js')).approveMemories(store, workspace)
-    : [];
+  const approved = approves ? approveMemories(store, workspace) : [];
   const surfaced = proposed + queued.filter(({ id }) => !approved.includes(id)).length;
   if (surfaced > 0) await labelRisks(store);
   return surfaced;

@@ -1,4 +1,5 @@
 import type { Workspace } from '../../core/workspace.js';
+import { updateThemes } from '../../find/themes/update.js';
 import { acquireLock } from '../../store/lock.js';
 import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
@@ -22,5 +23,5 @@ export async function readHistory(workspace: Workspace, options: ReadOptions): P
 }
 
 export async function groupThemes(store: Store, signal: AbortSignal | undefined): Promise<void> {
-  if (hasThemeWork(store)) await (await import('../../find/themes/update.js')).updateThemes(store, signal);
+  if (hasThemeWork(store)) await updateThemes(store, signal);
 }

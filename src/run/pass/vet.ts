@@ -5,6 +5,7 @@ import { currentOutage } from '../../mine/backends/breaker.js';
 import type { Gate } from '../../mine/backends/gate.js';
 import type { Lane } from '../../mine/backends/lane.js';
 import type { ModelRoute, Route } from '../../mine/backends/routes.js';
+import { judgeCandidates } from '../../mine/judge/judge.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
 import { aboutToSurface, awaitsJudge } from '../../mine/score/surface.js';
 
@@ -26,9 +27,7 @@ export async function askJudge(
       gate,
       working.map(({ route }) => route),
     ).length > 0;
-  const reasons = isNeeded
-    ? await (await import('../../mine/judge/judge.js')).judgeCandidates(working, gate, onProgress)
-    : null;
+  const reasons = isNeeded ? await judgeCandidates(working, gate, onProgress) : null;
   return (candidate) => {
     const route = routes.find((each) => gate.allows(each, materialOf(candidate)));
     if (!route) return routes.length > 0 ? 'Its text may not be sent to the model in use.' : 'No model is in use.';

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Workspace } from '../../../core/workspace.js';
+import { findFirstCommit } from '../../../read/project/first-commit.js';
 import { findOwnRepository } from '../../../read/project/identify.js';
 import { knownProjects } from '../../../read/project/known.js';
 import type { FolderSeen } from '../../../read/project/learn.js';
@@ -26,9 +27,7 @@ export async function updateProjects(store: Store, { host, paths }: Workspace): 
     if (!isSettled && !commits.has(mainRoot))
       commits.set(
         mainRoot,
-        limit(async () =>
-          (await import('../../../read/project/first-commit.js')).findFirstCommit(host.env, repository),
-        ),
+        limit(() => findFirstCommit(host.env, repository)),
       );
     return commits.get(mainRoot) ?? Promise.resolve('');
   };

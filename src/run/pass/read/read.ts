@@ -2,6 +2,8 @@
 
 import { digest, digestBytes } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
+import { updatePatterns } from '../../../find/sequences/update.js';
+import { applyLateFeedback } from '../../../mine/score/admit.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
@@ -13,6 +15,7 @@ import { getMeta, setMeta } from '../../../store/meta.js';
 import { hasPatternWork } from '../../../store/sessions.js';
 import type { Store } from '../../../store/store.js';
 import type { ReadOptions } from './files.js';
+import { readFiles } from './files.js';
 import { updateProjects } from './projects.js';
 import { readPrompts } from './prompts.js';
 import { applySettings, finishSettings, requireConfig } from './settings.js';
@@ -57,13 +60,13 @@ export async function readSources(store: Store, workspace: Workspace, options: R
         changed > 0,
       ),
     );
-  if (hasRevisedTasks(store)) (await import('../../../mine/score/admit.js')).applyLateFeedback(store);
+  if (hasRevisedTasks(store)) applyLateFeedback(store);
   if (store.rebuiltFrom)
     options.onNotice?.(
       `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
     );
   if (config.max_calls_per_run > 0 && !options.readOnly && hasPatternWork(store, config.min_occurrences)) {
-    await (await import('../../../find/sequences/update.js')).updatePatterns(store, workspace, options.signal);
+    await updatePatterns(store, workspace, options.signal);
   }
   return { roots: sources.flatMap((source) => source.roots), files: files.length, changed, problems };
 }
@@ -82,7 +85,7 @@ async function readChanged(
     .filter((file) => stamps.get(file.path) !== stampOf(file))
     .sort((a, b) => Number(stamps.has(a.path)) - Number(stamps.has(b.path)) || a.modified - b.modified);
   if (changed.length > 0) {
-    problems.push(...(await (await import('./files.js')).readFiles(store, workspace, changed, options)));
+    problems.push(...(await readFiles(store, workspace, changed, options)));
   }
   if (problems.length > 0 || options.signal?.aborted) return changed.length;
 
