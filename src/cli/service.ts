@@ -3,8 +3,7 @@ import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
 import { lastingNode } from '../core/system/node.js';
 import { Consent } from '../mine/backends/consent.js';
-import { openLane } from '../mine/backends/lane.js';
-import { planRoutes } from '../mine/backends/routes.js';
+import { openDestination, planRoutes } from '../mine/backends/routes.js';
 import {
   installService,
   renderService,
@@ -68,8 +67,8 @@ export async function removeService(): Promise<void> {
 async function install({ interval }: { interval?: number }): Promise<void> {
   const workspace = openWorkspace();
   // The service has no terminal to ask on, so the question is put now.
-  const lanes = await Promise.all(planRoutes(workspace).map((route) => openLane(route, workspace)));
-  await new Consent(workspace, { onNotice: warn, confirm: consentPrompt() }).forLanes(lanes);
+  const destinations = await Promise.all(planRoutes(workspace).map((route) => openDestination(route, workspace)));
+  await new Consent(workspace, { onNotice: warn, confirm: consentPrompt() }).forDestinations(destinations);
   const change = await installService(serviceSpec(interval));
   report(change, `Installed ${change.definition}. The loop is running; "skillmine --status" shows what it does.`);
   await printNext(workspace, ['connect', 'review', 'report']);

@@ -10,7 +10,7 @@ import { recordCall } from '../store/ledger.js';
 import { withContext } from './admission.js';
 import { ask } from './backends/ask.js';
 import type { Gate, Sent } from './backends/gate.js';
-import type { Lane } from './backends/lane.js';
+import type { Destination } from './backends/routes.js';
 import { markDoubts } from './doubt.js';
 import { themeLabel } from './layout.js';
 import type { Batch } from './pack.js';
@@ -23,7 +23,7 @@ const PROBE = `[${OWN_PROMPT_MARK}]\nThis is a check that the backend works. The
 
 interface BatchContext {
   gate: Gate;
-  lane: Lane;
+  destination: Destination;
   instructions: string;
   /** The backend has answered in this pass, and has not failed much since. */
   trusted: boolean;
@@ -37,7 +37,7 @@ export type BatchResult =
 
 export async function mineBatch(batch: Batch, context: BatchContext): Promise<BatchResult> {
   const { moments, themes, input, material } = batch;
-  const { gate, lane, instructions } = context;
+  const { gate, destination, instructions } = context;
   const {
     store,
     redact,
@@ -46,7 +46,7 @@ export async function mineBatch(batch: Batch, context: BatchContext): Promise<Ba
   const common = { instructions, schema: REPLY_SCHEMA, parse: (reply: string) => parseReply(reply, redact) };
   let admitted: Admitted = { created: 0, merged: 0 };
   const asked = await ask(
-    lane,
+    destination,
     {
       ...common,
       purpose: 'mine',
@@ -62,7 +62,7 @@ export async function mineBatch(batch: Batch, context: BatchContext): Promise<Ba
         admitted = admitDrafts(store, config, {
           tie,
           ...withContext(store, drafts, moments, redact),
-          backend: lane.backend.name,
+          backend: destination.backend.name,
           now: host.now(),
           vet: (drafted) => markDoubts(drafted, config),
         });
@@ -88,7 +88,7 @@ export async function mineBatch(batch: Batch, context: BatchContext): Promise<Ba
   if (!evident) {
     if (!moments.some((moment) => moment.failures > 0)) return { status: 'down', message };
     const probe = await ask(
-      lane,
+      destination,
       { ...common, purpose: 'probe', input: PROBE, material: [], moments: [], once: true, accept: () => undefined },
       gate,
     );

@@ -6,7 +6,7 @@ import { isConfigCurrent } from '../config/load.js';
 import { DAY_MS, MINUTE_MS } from '../core/time.js';
 import { getMeta, setMeta } from '../store/meta.js';
 import type { Gate } from './backends/gate.js';
-import type { Lane } from './backends/lane.js';
+import type { Destination } from './backends/routes.js';
 import { type BatchResult, mineBatch } from './batch.js';
 import { type Batch, isScripted } from './pack.js';
 import { Planner } from './planner.js';
@@ -32,22 +32,31 @@ export interface MineSummary {
   failures: string[];
 }
 
-interface LaneState {
+interface DestinationState {
   busy: number;
   /** Failures since it last answered in this pass. Null until it has. */
   failures: number | null;
   closed: boolean;
 }
 
-export async function mineWithModels(lanes: Lane[], gate: Gate, options: MineOptions): Promise<MineSummary> {
+export async function mineWithModels(
+  destinations: Destination[],
+  gate: Gate,
+  options: MineOptions,
+): Promise<MineSummary> {
   const { store, budget, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
   const planner = new Planner(gate);
-  const states = new Map(lanes.map((lane): [Lane, LaneState] => [lane, { busy: 0, failures: null, closed: false }]));
+  const states = new Map(
+    destinations.map((destination): [Destination, DestinationState] => [
+      destination,
+      { busy: 0, failures: null, closed: false },
+    ]),
+  );
   const isDue = dueRule(gate, options);
   const busy = (): number => [...states.values()].reduce((sum, state) => sum + state.busy, 0);
 
-  const record = (state: LaneState, batch: Batch, result: BatchResult): void => {
+  const record = (state: DestinationState, batch: Batch, result: BatchResult): void => {
     if (result.status === 'mined') {
       state.failures = 0;
       summary.mined += batch.spent.length;
@@ -74,22 +83,22 @@ export async function mineWithModels(lanes: Lane[], gate: Gate, options: MineOpt
     const reserved = options.reservedCalls?.() ?? 0;
     if (gate.signal?.aborted || (summary.limit && busy() > 0) || (reserved > 0 && budget.callsLeft() <= reserved))
       return false;
-    // A lane's first call goes alone: it shows whether the backend works, and what a call really costs.
+    // A destination's first call goes alone: it shows whether the backend works, and what a call really costs.
     const open = [...states].filter(([, state]) => !state.closed && (state.busy === 0 || state.failures === 0));
     const next = planner.next(
-      open.map(([lane]) => lane),
+      open.map(([destination]) => destination),
       isDue,
     );
     if (!next) return false;
-    const { lane, batch } = next;
-    const state = states.get(lane) as LaneState;
+    const { destination, batch } = next;
+    const state = states.get(destination) as DestinationState;
     summary.limit = null;
     options.onProgress?.(
-      `Mining ${batch.moments.length} moments with ${lane.backend.name} (call ${budget.spent.calls + 1})`,
+      `Mining ${batch.moments.length} moments with ${destination.backend.name} (call ${budget.spent.calls + 1})`,
     );
     const trusted = state.failures !== null && state.failures < TRUST_LASTS;
     state.busy += 1;
-    record(state, batch, await mineBatch(batch, { gate, lane, trusted, instructions: planner.instructions }));
+    record(state, batch, await mineBatch(batch, { gate, destination, trusted, instructions: planner.instructions }));
     state.busy -= 1;
     return true;
   };

@@ -25,17 +25,17 @@ export class Planner {
     this.instructions = miningInstructions(gate.workspace.config, this.promptChars, gate.redact);
   }
 
-  /** The best prompt that any of these lanes has waiting. */
-  next<Lane extends { route: Route }>(
-    lanes: Lane[],
+  /** The best prompt that any of these destinations has waiting. */
+  next<Destination extends { route: Route }>(
+    destinations: Destination[],
     isDue: (batch: Batch) => boolean,
-  ): { lane: Lane; batch: Batch } | null {
+  ): { destination: Destination; batch: Batch } | null {
     const { instructions, promptChars, taken, gate, themes } = this;
     const packing = { gate, themes, instructions, promptChars, taken, settledBy: settledBy(gate.workspace) };
-    const [best] = lanes
-      .flatMap((lane) => {
-        const batch = packBatch({ ...packing, route: lane.route });
-        return batch && isDue(batch) ? [{ lane, batch }] : [];
+    const [best] = destinations
+      .flatMap((destination) => {
+        const batch = packBatch({ ...packing, route: destination.route });
+        return batch && isDue(batch) ? [{ destination, batch }] : [];
       })
       .sort((a, b) => worth(b.batch) - worth(a.batch));
     for (const id of best ? ledgerIdsOf(best.batch) : []) taken.add(id);

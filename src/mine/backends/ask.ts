@@ -6,7 +6,7 @@ import type { Redact } from '../../text/redact/redact.js';
 import type { Backend, Failure, ModelResult } from './backend.js';
 import { type Cost, estimateTokens } from './budget.js';
 import type { FailedCall, Gate, Sent } from './gate.js';
-import type { Lane } from './lane.js';
+import type { Destination } from './routes.js';
 
 /** Appended on the retry after an unreadable reply. Every prompt leaves room for it. */
 export const STRICT_REMINDER =
@@ -39,12 +39,12 @@ interface Question<T> {
 }
 
 /** Asks the first model, once more strictly if its reply is unreadable, and then each fallback. */
-export async function ask<T>(lane: Lane, question: Question<T>, gate: Gate): Promise<Sent> {
-  const models = [...lane.backend.models];
+export async function ask<T>(destination: Destination, question: Question<T>, gate: Gate): Promise<Sent> {
+  const models = [...destination.backend.models];
   let last: Sent | undefined;
   let strict = false;
   while (models.length > 0) {
-    const asked = await callOnce(lane, models[0] ?? null, strict, question, gate);
+    const asked = await callOnce(destination, models[0] ?? null, strict, question, gate);
     if (asked.status === 'withheld') return asked;
     if (asked.status === 'stopped') return last ?? asked;
     if (asked.status === 'ok' || question.once || question.optional || gate.signal?.aborted) return asked;
@@ -58,7 +58,7 @@ export async function ask<T>(lane: Lane, question: Question<T>, gate: Gate): Pro
 }
 
 function callOnce<T>(
-  { route, backend }: Lane,
+  { route, backend }: Destination,
   model: string | null,
   strict: boolean,
   question: Question<T>,

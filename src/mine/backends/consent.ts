@@ -4,8 +4,7 @@ import type { Config } from '../../../state/generated/config.js';
 import type { Workspace } from '../../core/workspace.js';
 import { type Answers, readConsent, writeConsent } from '../../store/consent.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
-import type { Lane } from './lane.js';
-import type { ModelRoute } from './routes.js';
+import type { Destination, ModelRoute } from './routes.js';
 
 export interface ConsentOptions {
   /** Asks the person, if there is one. */
@@ -33,30 +32,32 @@ export class Consent {
     return routes.filter(({ backend }) => this.answers[backend] !== 'declined');
   }
 
-  /** Returns the lanes that may be used. */
-  async forLanes(lanes: Lane[]): Promise<Lane[]> {
-    const open = lanes.filter(({ route }) => isOpen(this.answers[route.backend], this.options));
+  /** Returns the destinations that may be used. */
+  async forDestinations(destinations: Destination[]): Promise<Destination[]> {
+    const open = destinations.filter(({ route }) => isOpen(this.answers[route.backend], this.options));
     if (open.length > 0)
       await this.ask(
         open.map(({ route }) => route.backend),
         describeRoutes(open, this.workspace.config),
       );
-    const usable = lanes.filter(({ route }) => this.answers[route.backend] !== 'declined');
+    const usable = destinations.filter(({ route }) => this.answers[route.backend] !== 'declined');
     if (this.workspace.config.send_instructions) await this.forInstructions(usable, open);
     return usable;
   }
 
   /** Asks once about instruction lines, for users who consented before the notice mentioned them. */
-  private async forInstructions(lanes: Lane[], justAsked: Lane[]): Promise<void> {
+  private async forInstructions(destinations: Destination[], justAsked: Destination[]): Promise<void> {
     const { paths, config } = this.workspace;
     const answers = readConsent(paths, 'instructions');
-    const open = lanes.filter(({ route }) => isOpen(answers[route.backend], this.options));
+    const open = destinations.filter(({ route }) => isOpen(answers[route.backend], this.options));
     if (open.length === 0) return;
-    const untold = open.filter((lane) => !justAsked.includes(lane));
+    const untold = open.filter((destination) => !justAsked.includes(destination));
     const notice = `${describeRoutes(untold, config)}\nWhat is new is the lines of your instructions. A "no" holds back only those.`;
     const answer = untold.length > 0 ? await announce(notice, this.options) : 'announced';
-    for (const lane of open)
-      answers[lane.route.backend] = untold.includes(lane) ? answer : (this.answers[lane.route.backend] ?? answer);
+    for (const destination of open)
+      answers[destination.route.backend] = untold.includes(destination)
+        ? answer
+        : (this.answers[destination.route.backend] ?? answer);
     writeConsent(paths, answers, 'instructions');
   }
 
@@ -97,9 +98,9 @@ async function announce(notice: string, { confirm, onNotice }: ConsentOptions): 
   return 'announced';
 }
 
-function describeRoutes(lanes: Lane[], config: Config): string {
+function describeRoutes(destinations: Destination[], config: Config): string {
   const excerpts = config.redact_secrets ? 'Redacted excerpts' : 'Excerpts, NOT redacted,';
-  const routes = lanes.map(({ route, backend }) => {
+  const routes = destinations.map(({ route, backend }) => {
     const sessions = route.origins?.map((origin) => AGENT_NAMES[origin] ?? origin).join(' and ') ?? 'agent';
     return `${excerpts} of your ${sessions} sessions will be sent to ${backend.destination}.`;
   });

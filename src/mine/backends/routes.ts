@@ -1,4 +1,4 @@
-// Decides where text may go. It imports no backend, since --status uses it and must start quickly.
+// Decides where text may go.
 
 import { existsSync } from 'node:fs';
 import type { Config } from '../../../state/generated/config.js';
@@ -8,7 +8,8 @@ import type { Workspace } from '../../core/workspace.js';
 import type { Answers } from '../../store/consent.js';
 import { readConsent } from '../../store/consent.js';
 import type { EMBEDDINGS } from '../../store/embeddings.js';
-import type { BackendName } from './backend.js';
+import type { Backend, BackendName } from './backend.js';
+import { createBackend } from './create.js';
 
 /** Moments that no route takes are mined by the local rules. */
 export interface Route<Name = BackendName | typeof EMBEDDINGS> {
@@ -38,6 +39,29 @@ export function offeredRoutes(workspace: Workspace): ModelRoute[] {
     backend: cli.backend,
     origins: [cli.origin],
   }));
+}
+
+/** A route with its backend ready to call. */
+export interface Destination {
+  route: ModelRoute;
+  backend: Backend;
+}
+
+const OPENAI_MODEL = /^(?:gpt|o\d|codex)/;
+
+export async function openDestination(route: ModelRoute, { config, host }: Workspace): Promise<Destination> {
+  return { route, backend: createBackend(route.backend, { config: withOwnModels(config, route), env: host.env }) };
+}
+
+/** Under `auto`, both CLIs share one `model` key, so each takes only the names that are its own. */
+function withOwnModels(config: Config, { backend }: Route): Config {
+  if (config.mining_backend !== 'auto') return config;
+  const isOwn = (model: string): boolean => OPENAI_MODEL.test(model) === (backend === 'codex_cli');
+  return {
+    ...config,
+    model: config.model !== null && isOwn(config.model) ? config.model : null,
+    model_fallbacks: config.model_fallbacks?.filter(isOwn) ?? null,
+  };
 }
 
 export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | undefined): boolean {

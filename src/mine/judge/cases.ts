@@ -10,9 +10,9 @@ const CASES_PER_LESSON = 3;
 const SESSIONS_SEARCHED = 20;
 
 /** Turns of its themes, each from another session. They are the less clear ones, since the lesson was written from the clearest. */
-export function casesOf({ themes = [] }: Candidate, { gate, lane }: JudgeContext): Moment[] {
+export function casesOf({ themes = [] }: Candidate, { gate, destination }: JudgeContext): Moment[] {
   return themes
     .flatMap((id) => sampleOf(gate.store, id, SESSIONS_SEARCHED))
-    .filter((turn) => gate.allows(lane.route, materialOfMoment(turn)))
+    .filter((turn) => gate.allows(destination.route, materialOfMoment(turn)))
     .slice(-CASES_PER_LESSON);
 }

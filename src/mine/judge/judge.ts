@@ -6,7 +6,7 @@ import { materialOf } from '../../core/material.js';
 import { getCandidate } from '../../store/candidates.js';
 import { plural } from '../../text/cut.js';
 import type { Gate, Sent } from '../backends/gate.js';
-import type { Lane } from '../backends/lane.js';
+import type { Destination } from '../backends/routes.js';
 import { aboutToSurface, awaitsJudge } from '../score/surface.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
@@ -18,26 +18,28 @@ const MAX_REWRITES = 2;
 const CALLS_PER_REWRITE = 2;
 
 interface Bench extends JudgeContext {
-  /** Why this lane takes no more questions in this pass. */
+  /** Why this destination takes no more questions in this pass. */
   closed: string | null;
   shown: Set<string>;
   mendable: string[];
 }
 
-/** Returns, for each lane, why a candidate that may take it was left without a verdict. */
+/** Returns, for each destination, why a candidate that may take it was left without a verdict. */
 export async function judgeCandidates(
-  lanes: Lane[],
+  destinations: Destination[],
   gate: Gate,
   onProgress?: (message: string) => void,
-): Promise<Map<Lane, string>> {
+): Promise<Map<Destination, string>> {
   const {
     store,
     workspace: { config },
   } = gate;
-  const benches = lanes.map((lane): Bench => ({ gate, lane, closed: null, shown: new Set(), mendable: [] }));
+  const benches = destinations.map(
+    (destination): Bench => ({ gate, destination, closed: null, shown: new Set(), mendable: [] }),
+  );
   const isOpen = (bench: Bench): boolean => bench.closed === null && !gate.signal?.aborted;
-  const nextOf = ({ lane }: Bench): Mined[] =>
-    aboutToSurface(store, config).filter((each) => gate.allows(lane.route, materialOf(each)));
+  const nextOf = ({ destination }: Bench): Mined[] =>
+    aboutToSurface(store, config).filter((each) => gate.allows(destination.route, materialOf(each)));
   const waitingAt = (bench: Bench): Mined[] =>
     isOpen(bench) ? nextOf(bench).filter((each) => awaitsJudge(each) && !bench.shown.has(each.id)) : [];
 
@@ -47,7 +49,7 @@ export async function judgeCandidates(
       .map((bench) => ({ bench, waiting: waitingAt(bench) }))
       .sort((a, b) => b.waiting.length - a.waiting.length);
     if (!next || next.waiting.length === 0) break;
-    onProgress?.(`Judging ${plural(next.waiting.length, 'candidate')} with ${next.bench.lane.backend.name}`);
+    onProgress?.(`Judging ${plural(next.waiting.length, 'candidate')} with ${next.bench.destination.backend.name}`);
     await judge(next.waiting, next.bench);
   }
   for (const bench of benches) {
@@ -57,7 +59,7 @@ export async function judgeCandidates(
     const passed = nextOf(bench).filter((each) => each.judge?.verdict === 'passed' && bench.shown.has(each.id));
     if (passed.length > 0) await replayBatch(passed, bench);
   }
-  return new Map(benches.map(({ lane, closed }) => [lane, closed ?? 'The judge gave no verdict on it.']));
+  return new Map(benches.map(({ destination, closed }) => [destination, closed ?? 'The judge gave no verdict on it.']));
 }
 
 async function judge(waiting: Mined[], bench: Bench): Promise<void> {
@@ -74,7 +76,7 @@ async function mend(bench: Bench): Promise<void> {
     (each) =>
       !each.edited &&
       (each.judge?.rewrites ?? 0) < MAX_REWRITES &&
-      bench.gate.allows(bench.lane.route, materialOf(each)),
+      bench.gate.allows(bench.destination.route, materialOf(each)),
   );
   if (weak.length === 0 || bench.gate.budget.callsLeft() < CALLS_PER_REWRITE) return;
   const { asked, changed } = await rewriteBatch(weak, bench);

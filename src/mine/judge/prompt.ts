@@ -11,7 +11,7 @@ import { ends, excerpt } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { termsOf } from '../../text/terms.js';
 import type { Gate } from '../backends/gate.js';
-import type { Lane } from '../backends/lane.js';
+import type { Destination } from '../backends/routes.js';
 import { closedObject, jsonValuesIn } from '../reply.js';
 
 /** As many as a draft may quote. */
@@ -21,7 +21,7 @@ const TITLE_CHARS = 120;
 
 export interface JudgeContext {
   gate: Gate;
-  lane: Lane;
+  destination: Destination;
 }
 
 export function frame(sections: string[]): string {

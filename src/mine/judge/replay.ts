@@ -39,7 +39,7 @@ interface Trial {
 
 /** Null if no lesson has a theme. */
 export async function replayBatch(lessons: Mined[], context: JudgeContext): Promise<Sent | null> {
-  const { gate, lane } = context;
+  const { gate, destination } = context;
   const { store, redact } = gate;
 
   const trials = lessons
@@ -55,7 +55,7 @@ export async function replayBatch(lessons: Mined[], context: JudgeContext): Prom
     effect: { type: 'string', enum: EFFECTS },
   });
   return ask(
-    lane,
+    destination,
     {
       purpose: 'replay',
       instructions: INSTRUCTIONS,

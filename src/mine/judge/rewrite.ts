@@ -37,7 +37,7 @@ interface Rewritten {
 }
 
 export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promise<Rewritten> {
-  const { gate, lane } = context;
+  const { gate, destination } = context;
   const {
     store,
     redact,
@@ -60,7 +60,7 @@ export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promis
 
   const lessons = batch.map(({ lesson }) => lesson);
   const asked = await ask(
-    lane,
+    destination,
     {
       purpose: 'rewrite',
       instructions: INSTRUCTIONS,
@@ -81,7 +81,7 @@ export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promis
               current &&
               admitRewrite(store, config, current, {
                 draft,
-                backend: lane.backend.name,
+                backend: destination.backend.name,
                 now: host.now(),
                 vet: (drafted) => markDoubts(drafted, config),
               })

@@ -64,11 +64,11 @@ interface Judged {
 
 /** `asked` is null if none of them fits a prompt. */
 export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promise<Judged> {
-  const { gate, lane } = context;
+  const { gate, destination } = context;
   const { store, redact } = gate;
   const room = roomFor(INSTRUCTIONS, context);
   const known = takeFitting(knownLessons(waiting, context), room * KNOWN_SHARE);
-  const written = takeFitting(writtenNear(waiting.flatMap(topicsOf), gate, lane.route), room * WRITTEN_SHARE);
+  const written = takeFitting(writtenNear(waiting.flatMap(topicsOf), gate, destination.route), room * WRITTEN_SHARE);
   const preface = [...listed('Known lessons:', known), ...listed(WRITTEN_HEADING, written)];
   const free = room - preface.join('\n\n').length - 2;
   const { least, most, headings } = LESSON_CHARS;
@@ -97,7 +97,7 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
     repeats: { type: 'string', enum: ['', ...offered] },
   });
   judged.asked = await ask(
-    lane,
+    destination,
     {
       purpose: 'judge',
       instructions: INSTRUCTIONS,
@@ -131,13 +131,13 @@ function topicsOf({ title, evidence, check }: Mined): Topic[] {
 
 function knownLessons(
   waiting: Mined[],
-  { gate, lane }: JudgeContext,
+  { gate, destination }: JudgeContext,
 ): { id: string; text: string; material: Material }[] {
   const { store, redact } = gate;
   const isKnown = (other: Candidate): boolean =>
     (other.status === 'pending' || other.status === 'installed' || judgementOf(other)?.verdict === 'passed') &&
     other.status !== 'rejected' &&
-    gate.allows(lane.route, materialOf(other));
+    gate.allows(destination.route, materialOf(other));
   const near = waiting.flatMap((lesson) => neighboursOf(store, lesson).filter(isKnown).slice(0, KNOWN_PER_LESSON));
   return [...new Map(near.map((other) => [other.id, other])).values()].map((other) => ({
     id: other.id,

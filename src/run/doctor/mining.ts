@@ -2,8 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import type { Env } from '../../core/host.js';
 import { lastingNode } from '../../core/system/node.js';
 import type { Workspace } from '../../core/workspace.js';
-import { openLane } from '../../mine/backends/lane.js';
-import { backendConfigFault, planRoutes } from '../../mine/backends/routes.js';
+import { backendConfigFault, openDestination, planRoutes } from '../../mine/backends/routes.js';
 import type { ServiceStatus } from '../service/service.js';
 import { type Check, fault, ok, warning } from './check.js';
 
@@ -38,7 +37,7 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
   const checks: Check[] = [];
   for (const route of routes) {
     const name = `backend ${route.backend}`;
-    const { backend } = await openLane(route, workspace);
+    const { backend } = await openDestination(route, workspace);
     const problem = await backend.check();
     checks.push(
       problem
@@ -46,7 +45,7 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
         : ok(name, backend.destination),
     );
     if (problem || !serviceEnv) continue;
-    const asService = await openLane(route, {
+    const asService = await openDestination(route, {
       ...workspace,
       host: { ...host, env: { HOME: host.home, ...serviceEnv } },
     });

@@ -1,8 +1,7 @@
 import type { Workspace } from '../../core/workspace.js';
 import { estimateTokens } from '../../mine/backends/budget.js';
 import { Gate } from '../../mine/backends/gate.js';
-import { type Lane, openLane } from '../../mine/backends/lane.js';
-import { planRoutes } from '../../mine/backends/routes.js';
+import { type Destination, openDestination, planRoutes } from '../../mine/backends/routes.js';
 import { Planner } from '../../mine/planner.js';
 import { copyState } from '../../store/copy.js';
 import { withStore } from '../../store/open.js';
@@ -36,18 +35,23 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
       const { roots, files } = await readSources(store, copy, options);
       await groupThemes(store, options.signal);
       const routes = planRoutes(copy);
-      const lanes = await Promise.all(routes.map((route) => openLane(route, copy)));
-      return { roots, files, backlog: countBacklog(store, routes).backlog, prompts: planPrompts(store, copy, lanes) };
+      const destinations = await Promise.all(routes.map((route) => openDestination(route, copy)));
+      return {
+        roots,
+        files,
+        backlog: countBacklog(store, routes).backlog,
+        prompts: planPrompts(store, copy, destinations),
+      };
     });
   });
 }
 
-function planPrompts(store: Store, workspace: Workspace, lanes: Lane[]): PromptPreview[] {
+function planPrompts(store: Store, workspace: Workspace, destinations: Destination[]): PromptPreview[] {
   const gate = new Gate(store, workspace);
   const { budget } = gate;
   const planner = new Planner(gate);
-  const choices: (Pick<Lane, 'route'> & Partial<Lane>)[] =
-    lanes.length > 0 ? lanes : [{ route: { backend: 'command', origins: null } }];
+  const choices: (Pick<Destination, 'route'> & Partial<Destination>)[] =
+    destinations.length > 0 ? destinations : [{ route: { backend: 'command', origins: null } }];
   const prompts: PromptPreview[] = [];
   for (let calls = budget.callsLeft(); calls > 0; calls -= 1) {
     const next = planner.next(choices, () => true);
@@ -57,7 +61,7 @@ function planPrompts(store: Store, workspace: Workspace, lanes: Lane[]): PromptP
     if (budget.limitHitBy({ ...cost, tokens: cost.tokens + budget.outputTokens })) break;
     budget.reserve(cost);
     prompts.push({
-      destination: next.lane.backend?.destination ?? null,
+      destination: next.destination.backend?.destination ?? null,
       text,
       moments: next.batch.moments.length,
       tokens: cost.tokens,

@@ -6,9 +6,8 @@ import type { Workspace } from '../../core/workspace.js';
 import { currentOutage } from '../../mine/backends/breaker.js';
 import type { Consent } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
-import { openLane } from '../../mine/backends/lane.js';
 import type { ModelRoute, Route } from '../../mine/backends/routes.js';
-import { allowsOrigin } from '../../mine/backends/routes.js';
+import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
 import type { MineOptions, MineSummary } from '../../mine/miner.js';
 import { mineWithModels } from '../../mine/miner.js';
@@ -89,16 +88,22 @@ async function openRoutes(gate: Gate, { routes, consent }: Plan, { unattended }:
   const wanted = routes.filter(
     (route) => isUp(route) && (busy.includes(route) || (busy.length > 0 && consent.answers[route.backend])),
   );
-  const lanes = await consent.forLanes(await Promise.all(wanted.map((route) => openLane(route, workspace))));
-  return { routes: consent.allowed(routes), lanes };
+  const destinations = await consent.forDestinations(
+    await Promise.all(wanted.map((route) => openDestination(route, workspace))),
+  );
+  return { routes: consent.allowed(routes), destinations };
 }
 
-async function mineWithinBudget(gate: Gate, { routes, lanes }: Routing, options: MiningOptions): Promise<MineSummary> {
+async function mineWithinBudget(
+  gate: Gate,
+  { routes, destinations }: Routing,
+  options: MiningOptions,
+): Promise<MineSummary> {
   const { store, budget } = gate;
   const mayReserve = budget.callsLeft() >= MIN_CALLS_TO_RESERVE;
   const reservedCalls = (): number => Number(mayReserve && routesToJudge(gate, routes).length > 0);
-  if (lanes.length === 0) return { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
-  const summary = await mineWithModels(lanes, gate, { ...options, reservedCalls });
+  if (destinations.length === 0) return { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
+  const summary = await mineWithModels(destinations, gate, { ...options, reservedCalls });
   const wasHeldBack = reservedCalls() > 0 && countBacklog(store, routes).backlog > 0;
   return { ...summary, limit: summary.limit ?? (wasHeldBack ? budget.callLimitWithin(1) : null) };
 }

@@ -3,8 +3,7 @@
 import { materialOf } from '../../core/material.js';
 import { currentOutage } from '../../mine/backends/breaker.js';
 import type { Gate } from '../../mine/backends/gate.js';
-import type { Lane } from '../../mine/backends/lane.js';
-import type { ModelRoute, Route } from '../../mine/backends/routes.js';
+import type { Destination, ModelRoute, Route } from '../../mine/backends/routes.js';
 import { judgeCandidates } from '../../mine/judge/judge.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
 import { aboutToSurface, awaitsJudge } from '../../mine/score/surface.js';
@@ -18,10 +17,12 @@ export function routesToJudge<R extends Route>(gate: Gate, routes: R[]): R[] {
 
 export async function askJudge(
   gate: Gate,
-  { routes, lanes }: Routing,
+  { routes, destinations }: Routing,
   onProgress?: (message: string) => void,
 ): Promise<WhyNotJudged> {
-  const working = lanes.filter(({ route }) => !currentOutage(gate.store, route.backend, gate.workspace.host.now()));
+  const working = destinations.filter(
+    ({ route }) => !currentOutage(gate.store, route.backend, gate.workspace.host.now()),
+  );
   const isNeeded =
     routesToJudge(
       gate,
@@ -31,8 +32,8 @@ export async function askJudge(
   return (candidate) => {
     const route = routes.find((each) => gate.allows(each, materialOf(candidate)));
     if (!route) return routes.length > 0 ? 'Its text may not be sent to the model in use.' : 'No model is in use.';
-    const lane = working.find((each) => each.route === route);
-    return (lane && reasons?.get(lane)) || `The ${route.backend} backend was not available.`;
+    const destination = working.find((each) => each.route === route);
+    return (destination && reasons?.get(destination)) || `The ${route.backend} backend was not available.`;
   };
 }
 
@@ -40,5 +41,5 @@ export async function askJudge(
 export interface Routing {
   routes: ModelRoute[];
   /** Those of the routes that may be called now. */
-  lanes: Lane[];
+  destinations: Destination[];
 }
