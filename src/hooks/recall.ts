@@ -1,7 +1,7 @@
 // Chooses the lessons for one prompt, and lays them out within the budget.
 
 import type { Lesson } from '../../state/generated/lesson.js';
-import { renderPointer } from '../agents/forms/render.js';
+import { renderPointer } from '../agents/forms/skill.js';
 import { FORMS } from '../agents/forms/table.js';
 import type { Shelf } from '../store/shelf.js';
 import type { Sentence } from '../text/clauses.js';

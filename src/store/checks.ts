@@ -2,13 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
-import { paragraphs } from '../agents/forms/render.js';
 import { type CheckInForce, checksOf, isInForce } from '../core/check.js';
 import { parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { head } from '../text/cut.js';
+import { paragraphs } from '../text/render.js';
 import { copiedChecks, writeCopy } from './hook-copies.js';
 
 const MAX_LESSON_CHARS = 1500;

@@ -13,7 +13,7 @@ import { isSystemError, messageOf, SkillmineError } from '../core/errors.js';
 import { candidateJournal, getCandidate } from './candidates.js';
 import { applyChange, type Change, ConflictError, checkChange, StaleError, tidyAround } from './changes.js';
 import { NewerFormatError } from './database.js';
-import { hasDecision, journalFor } from './decisions.js';
+import { decisionJournal, hasDecision } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { appendRecords } from './journal.js';
 import { getLesson, lessonJournal } from './lessons.js';
@@ -45,7 +45,7 @@ export function commit(store: Store, { decision, lessons, changes, ...written }:
     replaceDurably(intentPath(store), JSON.stringify(intent));
     try {
       for (const change of changes) applyChange(change);
-      appendRecords(store, journalFor(decision), [decision]);
+      appendRecords(store, decisionJournal, [decision]);
     } catch (error) {
       // The line may be in the journal although indexing it failed, so only the next write can tell.
       if (!isInJournal(store, decision)) settle(store, intent);
@@ -104,7 +104,7 @@ function revert(reversal: Change): void {
 }
 
 function isInJournal(store: Store, record: Decision): boolean {
-  const path = join(store.paths.state, journalFor(record).name);
+  const path = join(store.paths.state, decisionJournal.name);
   return existsSync(path) && readFileSync(path).includes(record.decision);
 }
 

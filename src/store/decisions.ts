@@ -1,38 +1,21 @@
-// decisions.jsonl and edits.jsonl. Nothing in them changes: an undo is a line of its own.
+// decisions.jsonl. Nothing in it changes: an undo is a line of its own.
 
 import { type Decision, validateDecision } from '../../state/generated/decision.js';
 import type { Candidate } from '../core/candidate.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 
-export const decisionJournal = journalOf('decisions.jsonl', 'IS NULL');
-
-/** Edits to candidates, the user's word on repeats, and their undos. Scripts count on finding none in decisions.jsonl. */
-export const editJournal = journalOf('edits.jsonl', 'IS NOT NULL');
-
-function journalOf(name: string, follows: string): Journal<Decision> {
-  return {
-    name,
-    isRecord: validateDecision,
-    clear: (store) => void store.db.exec(`DELETE FROM decisions WHERE record ->> 'follows' ${follows}`),
-    index(store, record) {
-      store
-        .sql('INSERT OR IGNORE INTO decisions (decision, id, action, time, record) VALUES (?, ?, ?, ?, ?)')
-        .run(record.decision, record.id, record.action, record.ts, JSON.stringify(record));
-      if (record.undoes) store.sql('UPDATE decisions SET undone = 1 WHERE decision = ?').run(record.undoes);
-    },
-  };
-}
-
-export function journalFor({ follows }: Decision): Journal<Decision> {
-  return follows === undefined ? decisionJournal : editJournal;
-}
-
-/** The id of the last line of decisions.jsonl. Empty if there is none. */
-export function lastVerdictId(store: Store): string {
-  const query = "SELECT decision FROM decisions WHERE record ->> 'follows' IS NULL ORDER BY seq DESC LIMIT 1";
-  return store.sql<string>(query).pluck().get() ?? '';
-}
+export const decisionJournal: Journal<Decision> = {
+  name: 'decisions.jsonl',
+  isRecord: validateDecision,
+  clear: (store) => void store.db.exec('DELETE FROM decisions'),
+  index(store, record) {
+    store
+      .sql('INSERT OR IGNORE INTO decisions (decision, id, action, time, record) VALUES (?, ?, ?, ?, ?)')
+      .run(record.decision, record.id, record.action, record.ts, JSON.stringify(record));
+    if (record.undoes) store.sql('UPDATE decisions SET undone = 1 WHERE decision = ?').run(record.undoes);
+  },
+};
 
 export function hasDecision(store: Store, decision: string): boolean {
   return store.sql('SELECT 1 FROM decisions WHERE decision = ?').get(decision) !== undefined;
@@ -56,10 +39,8 @@ export function undoneRevisions(store: Store): NonNullable<Decision['lessons']> 
 
 /** The decisions that have not been undone, newest first. With `id`, those on one candidate or lesson. */
 export function standingDecisions(store: Store, { id, limit = -1 }: { id?: string; limit?: number } = {}): Decision[] {
-  // An edit sorts right after the decision that its `follows` names, in whatever order the two journals were indexed.
-  const query = `SELECT d.record FROM decisions d LEFT JOIN decisions prior ON prior.decision = d.record ->> 'follows'
-    WHERE NOT d.undone AND d.action != 'undo' AND (@id IS NULL OR d.id = @id)
-    ORDER BY iif(d.record ->> 'follows' IS NULL, d.seq, ifnull(prior.seq, 0) + 0.5) DESC, d.seq DESC LIMIT @limit`;
+  const query = `SELECT record FROM decisions
+    WHERE NOT undone AND action != 'undo' AND (@id IS NULL OR id = @id) ORDER BY seq DESC LIMIT @limit`;
   const records = store
     .sql<string>(query)
     .pluck()

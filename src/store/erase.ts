@@ -8,7 +8,7 @@ import type { Tombstone } from '../../state/generated/tombstone.js';
 import { ifReadable } from '../core/errors.js';
 import { asList, asObject, parseJson } from '../core/json.js';
 import { candidateJournal } from './candidates.js';
-import { decisionJournal, editJournal } from './decisions.js';
+import { decisionJournal } from './decisions.js';
 import { replaceDurably } from './files.js';
 import { blankTasks, removeFindings } from './findings.js';
 import type { Grave } from './forget/grave.js';
@@ -41,7 +41,6 @@ const SIFTED_HERE: Journal<unknown>[] = [
   tombstoneJournal,
   usageJournal,
   decisionJournal,
-  editJournal,
   lessonJournal,
   candidateJournal,
 ];
@@ -115,14 +114,10 @@ function erase(store: Store, grave: Grave): void {
   for (const id of reopened)
     if (id && !isStillPaid(id)) store.sql("UPDATE moments SET state = 'new' WHERE id = ?").run(id);
   const lost = new Set([...candidates.gone, ...lessons.gone].map(({ id }) => id));
-  for (const journal of [decisionJournal, editJournal]) {
-    const decisions = readJournal(store, journal).filter(({ id }) => !lost.has(id));
-    rewriteJournal(
-      store,
-      journal,
-      decisions.map((decision) => decisionWithout(decision, grave)),
-    );
-  }
+  const decisions = readJournal(store, decisionJournal).flatMap((each) =>
+    lost.has(each.id) ? [] : decisionWithout(each, grave),
+  );
+  rewriteJournal(store, decisionJournal, decisions);
   for (const journal of JOURNALS.filter((each) => !SIFTED_HERE.includes(each)))
     rewriteJournal(
       store,

@@ -1,5 +1,5 @@
 import { candidateJournal } from './candidates.js';
-import { decisionJournal, editJournal } from './decisions.js';
+import { decisionJournal } from './decisions.js';
 import { injectionJournal } from './injections.js';
 import type { Journal } from './journal.js';
 import { usageJournal } from './ledger.js';
@@ -16,7 +16,6 @@ export const JOURNALS: readonly Journal<unknown>[] = [
   usageJournal,
   candidateJournal,
   decisionJournal,
-  editJournal,
   lessonJournal,
   aliasJournal,
   themeJournal,

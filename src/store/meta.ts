@@ -2,6 +2,8 @@ import type { Store } from './store.js';
 
 /** Small notes that may be lost with the index. */
 interface Meta {
+  /** How many conversions of older formats have been run. */
+  conversions: number;
   /** A digest of the settings under which the cursors were made. */
   reading_settings: string;
   /** The last pass found a config.json. */

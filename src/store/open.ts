@@ -10,6 +10,7 @@ import { FORGETTING_FILE } from './forget/grave.js';
 import { follow, isIndexed } from './journal.js';
 import { JOURNALS } from './journals.js';
 import { getMeta, setMeta } from './meta.js';
+import { convert, needsConverting } from './migrate/migrate.js';
 import { Store } from './store.js';
 import { guardForgotten } from './tombstones.js';
 
@@ -65,7 +66,12 @@ export function explainDiskFault(error: unknown, paths: Paths): unknown {
 
 /** A journal has changed, or a decision was cut short. Otherwise a reader needs no lock. */
 function isBehind(store: Store): boolean {
-  return hasOpenCommit(store) || hasOldTerms(store) || !JOURNALS.every((journal) => isIndexed(store, journal.name));
+  return (
+    hasOpenCommit(store) ||
+    needsConverting(store) ||
+    hasOldTerms(store) ||
+    !JOURNALS.every((journal) => isIndexed(store, journal.name))
+  );
 }
 
 function catchUp(store: Store): void {
@@ -76,6 +82,10 @@ function catchUp(store: Store): void {
     setMeta(store, 'terms_version', TERMS_VERSION);
   }
   for (const journal of JOURNALS) follow(store, journal);
+  if (needsConverting(store)) {
+    convert(store);
+    for (const journal of JOURNALS) follow(store, journal);
+  }
   recoverCommit(store);
   guardForgotten(store);
 }

@@ -60,6 +60,7 @@ test.skipIf(!script)('one key each installs, undoes, edits, rejects and skips', 
   expect(m.journal('decisions')).toMatchObject([
     { action: 'install', form: 'rule' },
     { action: 'undo' },
+    { action: 'edit' },
     { action: 'install', edited: true },
     { action: 'install', form: 'skill', acknowledged_risk: ['pipe-to-shell'] },
     { action: 'reject', comment: 'too vague' },

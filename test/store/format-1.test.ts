@@ -6,7 +6,7 @@ import { createMachine } from '../support/machine.js';
 
 const STORED = 'test/store/format-1';
 
-test('state of format 1 opens whole, and is left as it was', async () => {
+test('state of format 1 opens whole, and only gains the shapes of its copies', async () => {
   const machine = createMachine();
   cpSync(STORED, machine.paths.state, { recursive: true });
   expect(await machine.status()).toMatchObject({
@@ -26,7 +26,9 @@ test('state of format 1 opens whole, and is left as it was', async () => {
       .sort(),
   ).toEqual(['memory', 'skill']);
   for (const name of readdirSync(STORED)) {
-    expect(readFileSync(join(machine.paths.state, name), 'utf8'), name).toBe(readFileSync(join(STORED, name), 'utf8'));
+    expect(readFileSync(join(machine.paths.state, name), 'utf8').replace(/,"shape":"\w+"/g, ''), name).toBe(
+      readFileSync(join(STORED, name), 'utf8'),
+    );
   }
   expect(machine.run('report', '--json').json()).toContainEqual(
     expect.objectContaining({ name: 'use-pnpm-for-installs', loaded: 1 }),

@@ -1,5 +1,5 @@
 // Each sample is a home folder as a release left it, made by scripts/freeze-sample.mjs. None is ever edited.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { editLesson, moveLesson } from '../../src/lessons/review/lessons.js';
@@ -12,13 +12,13 @@ import { createHome, fillHome, readHome, SCOPED, UNMINED } from './samples/fill.
 import { FORGOTTEN, ONLY_IN_HISTORY } from './samples/fill-2.mjs';
 import { thaw } from './samples/frozen.mjs';
 
-/** The dist/cli.js of the first release, to have it fill a home afresh. */
+/** The dist/cli.js of a release, to have it fill a home afresh. */
 const RELEASE = process.env.SKILLMINE_TEST_RELEASE;
 
 const SAMPLES = {
   'format 1': ({ home }) => thaw('test/store/format-1-installed', home),
   'format 2': ({ home }) => thaw('test/store/format-2', home),
-  ...(RELEASE && { 'the first release itself': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE }) }),
+  ...(RELEASE && { 'a build of a release': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE }) }),
 };
 
 function open(sample) {
@@ -40,10 +40,20 @@ async function undoAll(machine) {
 }
 
 describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
-  test('opens whole, and a pass changes no installed file and rewrites no journal', async () => {
+  test('opens whole, and a pass changes no installed file and loses no line of a journal', async () => {
     const { machine, installed } = open(sample);
-    const journals = JOURNALS.map(({ name }) => join(machine.paths.state, name)).filter((path) => existsSync(path));
-    const stored = journals.map((path) => readFileSync(path, 'utf8'));
+    const linesOf = (name) => {
+      const path = join(machine.paths.state, name);
+      return existsSync(path)
+        ? readFileSync(path, 'utf8')
+            .replace(/,"shape":"\w+"/g, '')
+            .split('\n')
+            .filter(Boolean)
+        : [];
+    };
+    const stored = JOURNALS.map(({ name }) => [name, linesOf(name)]).concat([
+      ['decisions.jsonl', linesOf('edits.jsonl')],
+    ]);
     const calls = machine.journal('usage').filter(({ status }) => status === 'ok').length;
     await machine.pass();
     expect(await machine.status()).toMatchObject({ spend: { total: { calls } }, problems: [] });
@@ -56,7 +66,7 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     expect(recall(join(machine.home, 'shop'))).toContain('Sundays');
     expect(recall(machine.home)).not.toContain('Sundays');
     expect(readHome(machine.home)).toEqual(installed);
-    for (const [index, path] of journals.entries()) expect(readFileSync(path, 'utf8')).toContain(stored[index]);
+    for (const [name, lines] of stored) expect(linesOf(name).filter((line) => lines.includes(line))).toEqual(lines);
   });
 
   test.each(['with', 'without'])('can be undone to the last byte, %s its index', async (index) => {
@@ -124,6 +134,25 @@ describe('what format 2 added', () => {
       expect(machine.stored()).not.toContain(FORGOTTEN);
     },
   );
+
+  test('each edit moves behind the decision that it followed, once, also if that was cut short', () => {
+    const { machine } = open('format 2');
+    const path = join(machine.paths.state, 'edits.jsonl');
+    const [text, edits, count] = [readFileSync(path), machine.journal('edits'), machine.journal('decisions').length];
+    machine.run('review', 'count');
+    writeFileSync(path, text);
+    rmSync(join(machine.paths.state, 'index.db'));
+    machine.run('review', 'count');
+    const merged = machine.journal('decisions');
+    expect([merged.length, existsSync(path)]).toEqual([count + edits.length, false]);
+    for (const { decision, follows } of edits) {
+      const earlier = merged.slice(
+        0,
+        merged.findIndex((each) => each.decision === decision),
+      );
+      expect(earlier.findLast((each) => each.follows === undefined)?.decision ?? '').toBe(follows);
+    }
+  });
 
   test('holds with no transcript left: repeats, projects and past commands', () => {
     const { machine } = open('format 2');

@@ -3,10 +3,10 @@
 import { join, relative } from 'node:path';
 import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
 import { head } from '../../text/cut.js';
+import { essentials, oneLine, quoteImports, withoutExpansions, yamlName, yamlString } from '../../text/render.js';
 import type { CommandFolder, FormSpec, Output, Places } from './form.js';
 import { renderMemory } from './memory.js';
-import { essentials, oneLine, quoteImports } from './render.js';
-import { escapeArguments, placeFolder, SKILL_FILE, withoutExpansions, yamlName, yamlString } from './skill.js';
+import { escapeArguments, placeFolder, SKILL_FILE } from './skill.js';
 
 const MAX_DESCRIPTION_CHARS = 250;
 const ARGUMENTS = '$ARGUMENTS';

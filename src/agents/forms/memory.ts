@@ -1,6 +1,6 @@
+import type { LessonText } from '../../text/render.js';
+import { essentials } from '../../text/render.js';
 import type { FormSpec } from './form.js';
-import type { LessonText } from './render.js';
-import { essentials } from './render.js';
 
 export const memory: FormSpec = {
   label: 'Memory',

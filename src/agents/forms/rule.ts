@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../../state/generated/lesson.js';
+import type { LessonText } from '../../text/render.js';
+import { essentials, guardRule } from '../../text/render.js';
 import type { FormSpec, Output, Places } from './form.js';
-import type { LessonText } from './render.js';
-import { essentials, outsideCode, quoteImports } from './render.js';
 
 export const rule: FormSpec = {
   label: 'Rule',
@@ -30,11 +30,4 @@ function placeRule(lesson: Lesson, places: Places): Output[] {
 
 export function renderRule(lesson: LessonText): string {
   return guardRule(essentials(lesson, '###'));
-}
-
-/** A rule shares a file with the user's own text, so nothing in it may reach past its end or pull in another file. */
-export function guardRule(paragraphs: string[]): string {
-  const text = quoteImports(paragraphs.join('\n\n').replace(/<!--(?=\s*skillmine:)/g, '&lt;!--'));
-  // Claude Code drops a comment that starts a line.
-  return `${outsideCode(text, (line) => line.replace(/^( {0,3})<!--/, '$1\\<!--'))}\n`;
 }

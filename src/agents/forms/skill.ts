@@ -2,15 +2,17 @@ import { join } from 'node:path';
 import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
 import { SkillmineError } from '../../core/errors.js';
 import { head } from '../../text/cut.js';
+import type { LessonText } from '../../text/render.js';
+import {
+  essentials,
+  MAX_DESCRIPTION_CHARS,
+  oneLine,
+  withoutExpansions,
+  yamlName,
+  yamlString,
+} from '../../text/render.js';
 import type { Exposed, FormSpec, Output, Places, SkillFolder } from './form.js';
 import { renderMemory } from './memory.js';
-import type { LessonText } from './render.js';
-import { essentials, oneLine, renderPointer } from './render.js';
-
-export const MAX_DESCRIPTION_CHARS = 1024;
-
-/** Names that YAML would read as something other than text. */
-const NOT_A_STRING = /^(?:\d.*|true|false|null|yes|no|on|off|y|n)$/;
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -65,18 +67,9 @@ export function renderSkill(lesson: LessonText, quote: (value: string) => string
   return `---\nname: ${yamlName(lesson.name)}\ndescription: ${quote(description)}\n---\n\n${text}\n`;
 }
 
-export function yamlName(name: string): string {
-  return NOT_A_STRING.test(name) ? yamlString(name) : name;
-}
-
 /** Keeps the $1 of a shell script or a query from being taken for an argument. The front matter is not filled in. */
 export function escapeArguments(text: string): string {
   return text.replace(/^---\n.*?\n---\n|(?<!\\)\$(?=\d+\b)/gs, (match) => (match === '$' ? '\\$' : match));
-}
-
-/** JSON's strings are YAML's too. Some loaders end the front matter at three hyphens, wherever they stand. */
-export function yamlString(value: string): string {
-  return JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
 }
 
 export function ownSkillFile({ files = [] }: Pick<Lesson, 'files'>): string | undefined {
@@ -92,7 +85,8 @@ function textIn({ content, encoding }: SkillFile): string {
   return Buffer.from(content, encoding).toString();
 }
 
-/** Claude Code runs !`command`, and a code block that opens with !, as it loads a skill or a command. */
-export function withoutExpansions(text: string): string {
-  return text.replace(/(?<=^|\s)!`/g, '! `').replace(/```!/g, '```');
+/** For a lesson that is too long to be recalled whole, or has files that must be read where they are. */
+export function renderPointer({ id, name, targets }: Lesson): string {
+  const file = targets.find(({ path }) => path.endsWith('SKILL.md'))?.path;
+  return `### ${name}\n\nThis may apply too. ${file ? `Read ${file}` : `Run \`skillmine lessons show ${id}\``} first.`;
 }

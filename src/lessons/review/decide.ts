@@ -17,7 +17,6 @@ import { partitionOf } from '../../read/project/projects.js';
 import { getCandidate } from '../../store/candidates.js';
 import { bytesOf, type Change, ConflictError, checkChange, readInside } from '../../store/changes.js';
 import { commit } from '../../store/commit.js';
-import { lastVerdictId } from '../../store/decisions.js';
 import { readHistory } from '../../store/history.js';
 import { activeLessonsNamed, getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
@@ -80,7 +79,6 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
     const { lessons, changes, notices } = planLessons(store, workspace, verdict);
     const [lesson] = lessons;
     const candidate = candidates.find(({ id }) => id === subject.id) ?? getCandidate(store, subject.id);
-    const isDrafting = undoes ? undoes.follows !== undefined : theme !== undefined || (action === 'edit' && !lesson);
     const decision: Decision = {
       v: 1,
       decision: randomUUID(),
@@ -98,7 +96,6 @@ export function decide(store: Store, workspace: Workspace, verdict: Verdict): De
       ...(lesson && { form: lesson.form, scope: lesson.scope }),
       ...(undoes && { undoes: undoes.decision }),
       ...(theme && { theme }),
-      ...(isDrafting && { follows: lastVerdictId(store) }),
       candidates: candidates.map(({ id }) => ({ id, was: getCandidate(store, id)?.status ?? 'scratch' })),
       lessons: lessons.map(({ id, revision }) => ({ id, revision })),
       ...(foreign.length > 0 && !undoes && { files: foreign.map(checkChange) }),

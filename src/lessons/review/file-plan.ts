@@ -4,12 +4,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import type { Output } from '../../agents/forms/form.js';
-import { releasedTexts } from '../../agents/forms/released.js';
-import { shapeOf } from '../../agents/forms/shape.js';
 import { readEntry, removeEntry, writeEntry } from '../../agents/instructions/rule-block.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
+import { isProse, shapeOf } from '../../text/shape.js';
 
-const MARKDOWN = /\.mdc?$/i;
 /** What file managers leave in any folder that they show. */
 const LITTER = /^(?:\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.directory)$/i;
 
@@ -41,8 +39,7 @@ export class FilePlan {
     );
     const isSame = (target: Target, output: Output): boolean =>
       target.path === output.path && target.kind === output.kind && oldName === lesson.name;
-    for (const target of owned)
-      if (!outputs.some((output) => isSame(target, output))) this.remove(target, previous as Lesson);
+    for (const target of owned) if (!outputs.some((output) => isSame(target, output))) this.remove(target, oldName);
 
     const missing = outputs.filter((output) => !this.cameWithProject(output, lesson, owned));
     return missing.map((output) => {
@@ -56,7 +53,7 @@ export class FilePlan {
         throw nameTaken(output, lesson.name);
       // Leave a hand-edited copy alone if the lesson's text has not changed.
       if (old && present !== null && (old.hash === target.hash || present.equals(bytes))) return target;
-      if (old && present !== null && !isAsWritten(old, previous as Lesson, present)) throw editedSince(old, oldName);
+      if (old && present !== null && !isAsWritten(old, present)) throw editedSince(old, oldName);
       const file = this.open(output);
       file.after = kind === 'entry' ? writeEntry(path, file.after, lesson.name, output.content) : bytes;
       file.executable = output.executable;
@@ -73,11 +70,10 @@ export class FilePlan {
       });
   }
 
-  private remove(target: Target, lesson: Lesson): void {
-    const { name } = lesson;
+  private remove(target: Target, name: string): void {
     const present = this.contentNow(target, name);
     if (present === null) return;
-    if (!isAsWritten(target, lesson, present)) throw editedSince(target, name);
+    if (!isAsWritten(target, present)) throw editedSince(target, name);
     const file = this.open(target);
     file.after = target.kind === 'entry' && file.after ? removeEntry(target.path, file.after, name) : null;
   }
@@ -108,7 +104,7 @@ export function stateOfTarget(target: Target, lesson: Lesson): 'intact' | 'edite
   try {
     const present = contentOf(target, lesson.name, readInside(target.root, target.path));
     if (present === null) return 'missing';
-    return isAsWritten(target, lesson, present) ? 'intact' : 'edited';
+    return isAsWritten(target, present) ? 'intact' : 'edited';
   } catch (error) {
     if (error instanceof ConflictError) return 'edited';
     throw error;
@@ -120,16 +116,9 @@ function contentOf({ kind, path }: Pick<Target, 'kind' | 'path'>, name: string, 
 }
 
 /** Changes made by git's line-end conversion or by a formatter do not count as the user's edits. */
-function isAsWritten(target: Target, lesson: Lesson, present: Buffer): boolean {
+function isAsWritten(target: Target, present: Buffer): boolean {
   const unix = Buffer.from(present.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-  if (hashOf(present) === target.hash || hashOf(unix) === target.hash) return true;
-  if (!isProse(target)) return false;
-  const written = (): string[] => releasedTexts(lesson).filter((text) => hashOf(Buffer.from(text)) === target.hash);
-  return (target.shape ? [target.shape] : written().map(shapeOf)).includes(shapeOf(String(present)));
-}
-
-function isProse({ kind, path }: Target): boolean {
-  return kind === 'entry' || MARKDOWN.test(path);
+  return [hashOf(present), hashOf(unix)].includes(target.hash) || target.shape === shapeOf(String(present));
 }
 
 /** A skill's folder is someone else's if it holds anything, unless this lesson was there first. */

@@ -2,7 +2,6 @@
 
 import { createTwoFilesPatch } from 'diff';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import { renderInFull } from '../../agents/forms/released.js';
 import type { Candidate } from '../../core/candidate.js';
 import { fromRecord, textFieldsOf } from '../../core/candidate.js';
 import { SkillmineError } from '../../core/errors.js';
@@ -11,6 +10,7 @@ import { candidateJournal } from '../../store/candidates.js';
 import { readHistory } from '../../store/history.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
+import { renderInFull } from '../../text/render.js';
 import type { DecideOptions } from './decide.js';
 import { reviseCandidate } from './edits.js';
 import { resolveLesson, reviseLesson } from './lessons.js';

@@ -3,13 +3,13 @@
 
 import { isMap, parseDocument } from 'yaml';
 import type { SkillFile } from '../../../state/generated/lesson.js';
-import { paragraphs } from '../../agents/forms/render.js';
 import { SKILL_FILE } from '../../agents/forms/skill.js';
 import type { TextFields } from '../../core/candidate.js';
 import { asObject, asString } from '../../core/json.js';
 import { bytesOf } from '../../store/changes.js';
 import { excerpt } from '../../text/cut.js';
 import { splitFrontMatter } from '../../text/front-matter.js';
+import { paragraphs } from '../../text/render.js';
 
 const TITLE_CHARS = 120;
 const HEADING = /^#+ +(.+)/;

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { releasedTexts } from '../../../src/agents/forms/released.js';
 import { writeEntry } from '../../../src/agents/instructions/rule-block.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';

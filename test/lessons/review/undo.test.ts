@@ -133,7 +133,7 @@ test('install, undo, edit, install, undo leaves the edit, and one more undo take
   await m.call(installCandidate, id);
   await m.call(undoDecision);
   expect(m.candidates()).toMatchObject([{ body: 'Check the totals.', status: 'pending' }]);
-  expect(m.journal('decisions').map(({ action }) => action)).toEqual(['install', 'undo', 'install', 'undo']);
+  expect(m.journal('decisions').map(({ action }) => action)).toEqual(['install', 'undo', 'edit', 'install', 'undo']);
   expect(await m.call(undoDecision)).toMatchObject({ undone: 'edit' });
   expect(m.candidates()).toEqual([candidateFor(m.project)]);
 });

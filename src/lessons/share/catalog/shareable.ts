@@ -1,10 +1,11 @@
 import type { CatalogEntry } from '../../../../state/generated/catalog.js';
 import type { Lesson, SkillFile } from '../../../../state/generated/lesson.js';
-import { skillFilesOf } from '../../../agents/forms/released.js';
+import { otherFiles, ownSkillFile, SKILL_FILE } from '../../../agents/forms/skill.js';
 import { FORMS } from '../../../agents/forms/table.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { bytesOf, hashOf } from '../../../store/changes.js';
 import { createRedactor } from '../../../text/redact/redact.js';
+import { renderInFull } from '../../../text/render.js';
 import { textFileOf } from './manifest.js';
 import { describeProject, shareProject } from './project.js';
 
@@ -67,4 +68,9 @@ function replacePath(text: string, path: string, name: string): string {
   if (path.length <= 1) return text;
   const pattern = path.replace(/[.*+?^${}()|[\]]/g, '\\$&').replace(/\/|\\(?![.*+?^${}()|[\]])/g, '[\\\\/]+');
   return text.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w-])`, 'g'), name);
+}
+
+/** Every field is shown, since a skill in a catalog is found by its tags. */
+function skillFilesOf(lesson: Lesson): SkillFile[] {
+  return [...otherFiles(lesson), { path: SKILL_FILE, content: ownSkillFile(lesson) ?? renderInFull(lesson) }];
 }

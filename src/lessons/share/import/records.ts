@@ -12,6 +12,7 @@ import { lessonName } from '../../../mine/score/name.js';
 import { hashOf } from '../../../store/changes.js';
 import { splitFrontMatter } from '../../../text/front-matter.js';
 import type { Redact } from '../../../text/redact/redact.js';
+import { shapeOf } from '../../../text/shape.js';
 
 const ACTIONS: Record<string, string> = {
   install: 'install',
@@ -97,7 +98,16 @@ export function adoptSkill(lesson: Lesson, { path: given, name, ts }: Decision, 
     body,
     files: [{ path: 'SKILL.md', content }],
     agents: [root],
-    targets: [{ kind: 'file', agents: [root], root, path, hash: hashOf(Buffer.from(content)) as string }],
+    targets: [
+      {
+        kind: 'file',
+        agents: [root],
+        root,
+        path,
+        hash: hashOf(Buffer.from(content)) as string,
+        shape: shapeOf(content),
+      },
+    ],
   };
 }
 

@@ -1,7 +1,12 @@
-// The text of a lesson in each form.
-import type { Lesson } from '../../../state/generated/lesson.js';
-import { termsOf } from '../../text/terms.js';
+// A lesson as Markdown, and the escapes that keep an agent from reading more into it than text.
 
+import type { Lesson } from '../../state/generated/lesson.js';
+import { head } from './cut.js';
+import { termsOf } from './terms.js';
+
+export const MAX_DESCRIPTION_CHARS = 1024;
+/** Names that YAML would read as something other than text. */
+const NOT_A_STRING = /^(?:\d.*|true|false|null|yes|no|on|off|y|n)$/;
 const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
 const FIRST_SENTENCE = /^(?:#.*\s*)?.*?(?:[.!?](?=\s)|$)/m;
 /** Filler triggers, which tell the agent nothing and are left out. */
@@ -66,8 +71,39 @@ export function oneLine(text: string): string {
     .toWellFormed();
 }
 
-/** For a lesson that is too long to be recalled whole, or has files that must be read where they are. */
-export function renderPointer({ id, name, targets }: Lesson): string {
-  const file = targets.find(({ path }) => path.endsWith('SKILL.md'))?.path;
-  return `### ${name}\n\nThis may apply too. ${file ? `Read ${file}` : `Run \`skillmine lessons show ${id}\``} first.`;
+/** A SKILL.md with every field shown, as in a catalog. Format 1 installed it too, and its conversion relies on that. */
+export function renderInFull(lesson: LessonText): string {
+  const { name, tags, response_guard: guard } = lesson;
+  const description = oneLine(lesson.description) || oneLine(lesson.title) || name;
+  const frontMatter = [
+    `name: ${yamlName(name)}`,
+    `description: ${yamlString(head(description, MAX_DESCRIPTION_CHARS))}`,
+    'metadata:',
+    '  source: skillmine',
+    tags.length > 0 && `  tags: ${yamlString(oneLine(tags.join(', ')))}`,
+    guard && `  response_guard: ${yamlString(oneLine(JSON.stringify(guard)))}`,
+  ];
+  const text = withoutExpansions(paragraphs(lesson, '#').join('\n\n'));
+  return `---\n${frontMatter.filter(Boolean).join('\n')}\n---\n\n${text}\n`;
+}
+
+/** A rule shares a file with the user's own text, so nothing in it may reach past its end or pull in another file. */
+export function guardRule(paragraphs: string[]): string {
+  const text = quoteImports(paragraphs.join('\n\n').replace(/<!--(?=\s*skillmine:)/g, '&lt;!--'));
+  // Claude Code drops a comment that starts a line.
+  return `${outsideCode(text, (line) => line.replace(/^( {0,3})<!--/, '$1\\<!--'))}\n`;
+}
+
+export function yamlName(name: string): string {
+  return NOT_A_STRING.test(name) ? yamlString(name) : name;
+}
+
+/** JSON's strings are YAML's too. Some loaders end the front matter at three hyphens, wherever they stand. */
+export function yamlString(value: string): string {
+  return JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
+}
+
+/** Claude Code runs !`command`, and a code block that opens with !, as it loads a skill or a command. */
+export function withoutExpansions(text: string): string {
+  return text.replace(/(?<=^|\s)!`/g, '! `').replace(/```!/g, '```');
 }
