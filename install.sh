@@ -61,7 +61,11 @@ fi
 case :$PATH: in *":$HOME/.local/bin:"*) ;; *) echo "Add $HOME/.local/bin to your PATH to run it as \"skillmine\"." ;; esac
 
 status=0
-if [ $service = yes ]; then node "$cli" service install ${interval:+--interval "$interval"} || status=$?; fi
+if [ $service = yes ]; then
+  node "$cli" service install ${interval:+--interval "$interval"} || status=$?
+else
+  node "$cli" consent || status=$?
+fi
 if wanted $connect "Add skillmine's hooks and skills to your agents" --connect; then node "$cli" connect || status=$?; fi
 if command -v code >/dev/null && wanted $vscode "Install the VS Code extension" --vscode; then
   { npm run --silent vsix && code --install-extension dist/skillmine.vsix --force; } || status=$?

@@ -49,7 +49,7 @@ export interface RunOptions {
   remine?: boolean;
   signal?: AbortSignal;
   onProgress?: (message: string) => void;
-  /** Told, before the first call to a backend, where text will go and what it may cost. */
+  /** Told, before the first call to a backend that the config names, where text will go and what it may cost. */
   onNotice?: (message: string) => void;
 }
 

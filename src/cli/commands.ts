@@ -12,6 +12,7 @@ const GROUPS: Record<string, Entry[]> = {
   ],
   'Set-up': [
     ['connect', 'wire hooks and skills into an agent', () => import('./connect.js')],
+    ['consent', 'say whether a model may be used', () => import('./consent.js')],
     ['service', 'run the loop as a service', () => import('./service.js')],
     ['config', 'get or set a config key', () => import('./config.js')],
     ['doctor', 'check the set-up, and say how to mend it', () => import('./doctor.js')],

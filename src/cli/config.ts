@@ -9,12 +9,11 @@ import {
   writeConfigChange,
 } from '../config/write.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
-import { currentSessionIds } from '../lessons/capture/locate.js';
 import { withStore } from '../store/open.js';
 import { createRedactor } from '../text/redact/redact.js';
 import { type Flags, JSON_FLAG } from './answer.js';
-import { confirm } from './confirm.js';
-import { isInteractive, print, printJson, wantsJson, warn } from './output.js';
+import { confirm, isPersonPresent } from './confirm.js';
+import { print, printJson, wantsJson, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace, processHost } from './workspace.js';
 
@@ -71,8 +70,7 @@ async function changeSetting(key: string, typed: string | undefined, flags: Flag
 }
 
 async function askPerson({ host }: Setting, { key, previous, value }: ConfigChange): Promise<void> {
-  // An agent can run a command in a terminal of its own making, and type into it.
-  if (!isInteractive() || currentSessionIds(host).length > 0 || host.env.CLAUDECODE)
+  if (!isPersonPresent(host))
     throw new UsageError(
       `Changing "${key}" needs a person's confirmation, so nothing was changed. Run this command yourself, in a terminal outside any agent.`,
     );

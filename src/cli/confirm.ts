@@ -1,27 +1,43 @@
-import { createInterface as createLineReader } from 'node:readline';
-import { createInterface } from 'node:readline/promises';
-import { warn } from './output.js';
+import { createInterface, type Interface } from 'node:readline';
+import type { Host } from '../core/host.js';
+import { isInteractive, warn } from './output.js';
 
-/** Asks a yes-or-no question on the terminal. Anything but a yes is a no. */
+/** What agents set for the commands that they run. */
+const AGENT_VARIABLE =
+  /^(?:AI_AGENT|CLAUDECODE|CLAUDE_CODE_SESSION_ID|CODEX_(?:CI|THREAD_ID|SESSION_ID|SANDBOX\w*)|CURSOR_AGENT|GEMINI_CLI|OPENCODE|PI_CODING_AGENT|COPILOT_CLI|SKILLMINE_CHILD)$/;
+
+/** A terminal alone does not show it: an agent can make one, and type into it. */
+export function isPersonPresent({ env }: Host): boolean {
+  return isInteractive() && !Object.keys(env).some((name) => env[name] && AGENT_VARIABLE.test(name));
+}
+
+/** Anything but a yes is a no. */
 export async function confirm(notice: string, question: string): Promise<boolean> {
+  return (await askYesOrNo(notice, question)) === true;
+}
+
+/** Null on Ctrl-D, which is no answer. Ctrl-C ends the command. */
+export async function askYesOrNo(notice: string, question: string): Promise<boolean | null> {
   warn(notice);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Exit on Ctrl-C, so that it is not stored as a "no".
-  terminal.on('SIGINT', () => process.exit(130));
-  try {
-    return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
-  } finally {
-    terminal.close();
-  }
+  const line = await readAnswer(
+    terminal.on('SIGINT', () => process.exit(130)),
+    `${question} [y/N] `,
+    process.stderr,
+  );
+  return line === null ? null : /^y(?:es)?$/i.test(line);
 }
 
 /** Null on Ctrl-C or Ctrl-D. */
 export function askLine(question: string): Promise<string | null> {
-  const terminal = createLineReader({ input: process.stdin, output: process.stdout });
+  return readAnswer(createInterface({ input: process.stdin, output: process.stdout }), question, process.stdout);
+}
+
+function readAnswer(terminal: Interface, question: string, output: NodeJS.WriteStream): Promise<string | null> {
   return new Promise((resolve) => {
     let answer: string | null = null;
     terminal.on('close', () => {
-      if (answer === null) process.stdout.write('\n');
+      if (answer === null) output.write('\n');
       resolve(answer);
     });
     terminal.question(question, (line) => {

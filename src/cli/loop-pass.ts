@@ -1,4 +1,4 @@
-// One pass of the loop, as daemon/loop/pass-process.ts starts it.
+// One pass of the loop, as run/loop/pass-process.ts starts it.
 
 import { messageOf } from '../core/errors.js';
 import type { PassMessage } from '../run/loop/pass-process.js';
@@ -9,18 +9,12 @@ import { openWorkspace } from './workspace.js';
 const stopped = new AbortController();
 const send = (message: PassMessage, then?: () => void): void => void process.send?.(message, () => then?.());
 
-function confirm(notice: string): Promise<boolean> {
-  send({ confirm: notice });
-  return new Promise((resolve) => process.on('message', (answer) => typeof answer === 'boolean' && resolve(answer)));
-}
-
 async function pass(): Promise<PassMessage> {
   const summary = await runPass(openWorkspace(), {
     unattended: true,
     readOnly: process.argv[2] === 'read',
     signal: AbortSignal.any([stopped.signal, abortOnSignals()]),
     onNotice: (notice) => send({ notice }),
-    confirm: process.argv[3] === 'ask' ? confirm : undefined,
   });
   return { summary };
 }

@@ -3,15 +3,16 @@ import type { Workspace } from '../core/workspace.js';
 import { createLog, wasLoggedLast } from '../run/loop/log.js';
 import { runLoop } from '../run/loop/loop.js';
 import { notifyOfFault } from '../run/notify.js';
-import { consentPrompt } from './consent.js';
+import { askConsent } from './consent.js';
 import { isInteractive, warn } from './output.js';
 import { abortOnSignals } from './signals.js';
 import { openWorkspace } from './workspace.js';
 
 export async function loop(seconds: number | undefined): Promise<void> {
-  const signal = abortOnSignals();
   const workspace = openWorkspace();
   if (workspace.host.env.SKILLMINE_CHILD) return;
+  await askConsent(workspace);
+  const signal = abortOnSignals();
   // Keep running if the reader of stderr goes away. The loop also logs to a file.
   process.stderr.on('error', () => undefined);
   try {
@@ -21,7 +22,6 @@ export async function loop(seconds: number | undefined): Promise<void> {
       signal,
       platform: process.platform,
       log: createLog(workspace, warn),
-      confirm: consentPrompt(),
     });
     if (!ran) warn('Another loop is already running, so this one did not start.');
   } catch (error) {

@@ -1,9 +1,9 @@
 import type { Workspace } from '../core/workspace.js';
-import { forgetRefusals } from '../mine/backends/consent.js';
-import { offeredRoutes, planRoutes } from '../mine/backends/routes.js';
+import { adviseOnConsent } from '../mine/backends/consent.js';
+import { offeredRoutes } from '../mine/backends/routes.js';
 import { type PassSummary, runPass } from '../run/pass/pass.js';
 import { plural } from '../text/cut.js';
-import { consentPrompt } from './consent.js';
+import { askConsent } from './consent.js';
 import { printNext } from './next.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import type { RootOptions } from './root-options.js';
@@ -15,7 +15,7 @@ const INTERRUPTED = 130;
 
 export async function pass({ full, remine, allowModel, json }: RootOptions): Promise<void> {
   const workspace = openWorkspace();
-  if (allowModel) forgetRefusals(workspace);
+  await askConsent(workspace, { again: allowModel === true });
   const signal = abortOnSignals();
   const summary = await runPass(workspace, {
     full,
@@ -23,7 +23,6 @@ export async function pass({ full, remine, allowModel, json }: RootOptions): Pro
     signal,
     onProgress: showProgress,
     onNotice: warn,
-    confirm: allowModel ? agree : consentPrompt(),
   });
   showProgress('');
   for (const problem of summary?.problems ?? []) warn(problem);
@@ -33,11 +32,6 @@ export async function pass({ full, remine, allowModel, json }: RootOptions): Pro
     await printNext(workspace, ['review', 'connect', 'service', 'report']);
   if (summary?.failed) process.exitCode = 1;
   if (signal.aborted) process.exitCode = INTERRUPTED;
-}
-
-async function agree(notice: string): Promise<boolean> {
-  warn(notice);
-  return true;
 }
 
 function describePass(summary: PassSummary, workspace: Workspace): string {
@@ -52,6 +46,7 @@ function describePass(summary: PassSummary, workspace: Workspace): string {
       `Mined ${plural(mined, 'moment')} ${how}: ${plural(created, 'new candidate')}, ${merged} with more evidence.`,
     backlog > 0 && `Backlog: ${plural(backlog, 'moment')}. ${whyWaiting(summary, workspace)}`,
     mined > 0 && calls === 0 && modelHint(workspace),
+    adviseOnConsent(workspace, 'declined'),
     summary.repeats.length > 0 && 'What you repeat most ("skillmine repeats" has more):',
     ...summary.repeats.map(
       (repeat) => `  ${describeRepeat(repeat)}${repeat.written_note ? `. ${repeat.written_note}` : ''}`,
@@ -69,15 +64,13 @@ function isEmpty({ files, mined, backlog, pending }: PassSummary): boolean {
 function whyWaiting({ limit, failed }: PassSummary, { config }: Workspace): string {
   if (failed) return 'Nothing is lost: the next pass tries again.';
   if (config.max_calls_per_run === 0) return 'Mining is off, since max_calls_per_run is 0.';
+  if (limit === 'subscription') return 'It waits until the limit of your subscription resets.';
   if (limit?.endsWith('_day')) return `The budget ${limit} is used up until tomorrow.`;
   if (limit) return `The budget ${limit} ended this pass. Run "skillmine" again to go on.`;
   return `A session's last task is mined once it has been quiet for ${plural(config.settle_minutes, 'minute')}.`;
 }
 
 function modelHint(workspace: Workspace): string {
-  if (offeredRoutes(workspace).length > planRoutes(workspace).length) {
-    return 'You declined to send excerpts to a model. "skillmine --allow-model" changes that.';
-  }
-  const chosen = workspace.config.mining_backend === 'rules';
-  return chosen ? '' : 'The rules find only what is sure. A model finds far more: see docs/models.md.';
+  if (workspace.config.mining_backend === 'rules' || offeredRoutes(workspace).length > 0) return '';
+  return 'The rules find only what is sure. A model finds far more: see docs/models.md.';
 }

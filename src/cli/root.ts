@@ -37,7 +37,7 @@ export async function run(args: string[]): Promise<void> {
         .argParser(parseSeconds)
         .conflicts(['dryRun', 'selfTest', 'status', 'full', 'remine', 'json', 'allowModel']),
     )
-    .option('--allow-model', 'take back an earlier "no" to sending excerpts')
+    .option('--allow-model', 'ask whether a model may be used, even after a "no"; then run a pass')
     .option('--json', 'print the result as JSON')
     .action(dispatch);
   // Listed for the help and for suggestions. main.ts runs them.

@@ -1,14 +1,20 @@
 import { fromRecord } from '../core/candidate.js';
 import { lackOfSupport } from '../core/eligibility.js';
+import { adviseOnConsent } from '../mine/backends/consent.js';
 import { runSelfTest } from '../run/pass/self-test.js';
 import { plural } from '../text/cut.js';
+import { askConsent } from './consent.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import { abortOnSignals } from './signals.js';
 import { describeSpend } from './wording.js';
 import { openWorkspace } from './workspace.js';
 
 export async function selfTest({ json }: { json?: boolean }): Promise<void> {
-  const result = await runSelfTest(openWorkspace(), { onProgress: showProgress, signal: abortOnSignals() });
+  const workspace = openWorkspace();
+  await askConsent(workspace);
+  const advice = adviseOnConsent(workspace);
+  if (advice) warn(advice);
+  const result = await runSelfTest(workspace, { onProgress: showProgress, signal: abortOnSignals() });
   showProgress('');
   const { backend, summary, candidates } = result;
   const passed = !summary.failed && summary.mined > 0;

@@ -2,8 +2,7 @@ import { Argument } from 'commander';
 import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
 import { lastingNode } from '../core/system/node.js';
-import { Consent } from '../mine/backends/consent.js';
-import { openDestination, planRoutes } from '../mine/backends/routes.js';
+import { adviseOnConsent } from '../mine/backends/consent.js';
 import {
   installService,
   renderService,
@@ -13,7 +12,7 @@ import {
   serviceStatus,
   uninstallService,
 } from '../run/service/service.js';
-import { consentPrompt } from './consent.js';
+import { askConsent } from './consent.js';
 import { printNext } from './next.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, parseSeconds, runProgram } from './program.js';
@@ -67,8 +66,9 @@ export async function removeService(): Promise<void> {
 async function install({ interval }: { interval?: number }): Promise<void> {
   const workspace = openWorkspace();
   // The service has no terminal to ask on, so the question is put now.
-  const destinations = await Promise.all(planRoutes(workspace).map((route) => openDestination(route, workspace)));
-  await new Consent(workspace, { onNotice: warn, confirm: consentPrompt() }).forDestinations(destinations);
+  await askConsent(workspace);
+  const advice = adviseOnConsent(workspace, 'unasked');
+  if (advice) warn(advice);
   const change = await installService(serviceSpec(interval));
   report(change, `Installed ${change.definition}. The loop is running; "skillmine --status" shows what it does.`);
   await printNext(workspace, ['connect', 'review', 'report']);

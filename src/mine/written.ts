@@ -6,11 +6,11 @@ import { bearingOn, wordingOf } from '../agents/instructions/wish.js';
 import { type Heard, Instructions } from '../agents/instructions/written.js';
 import type { Material } from '../core/material.js';
 import type { Provenance } from '../core/moment.js';
-import { readConsent } from '../store/consent.js';
 import { sentencesOf } from '../text/clauses.js';
 import { excerpt } from '../text/cut.js';
 import type { Gate } from './backends/gate.js';
 import type { Route } from './backends/routes.js';
+import { answerFor } from './backends/routes.js';
 
 /** The share of a prompt that these lines may take. */
 export const WRITTEN_SHARE = 0.04;
@@ -59,7 +59,7 @@ export function writtenNear(topics: Topic[], gate: Gate, route: Route): { text: 
 function instructionsFor(gate: Gate, route: Route): Instructions | null {
   const { store, workspace, redact } = gate;
   if (!workspace.config.send_instructions) return null;
-  if (readConsent(workspace.paths, 'instructions')[route.backend] === 'declined') return null;
+  if (answerFor(workspace, route.backend) === 'limited') return null;
   if (!read.has(gate)) read.set(gate, new Instructions(store, workspace, redact));
   return read.get(gate) as Instructions;
 }

@@ -6,28 +6,24 @@ import { asObject, parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
+import { convertConsent } from './migrate/consent.js';
 
 export type Answers = Consent['backends'];
 
-type Question = 'backends' | 'instructions';
-
-export function readConsent(paths: Paths, question: Question = 'backends'): Answers {
-  return readAll(paths)[question] ?? {};
-}
-
-export function writeConsent(paths: Paths, answers: Answers, question: Question = 'backends'): void {
-  const consent: Consent = { ...readAll(paths), [question]: answers };
-  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
-  replaceDurably(join(paths.state, 'consent.json'), `${JSON.stringify(consent)}\n`);
-}
-
 // A file of its own and not a row of the index: a "no" must outlive a rebuild.
-function readAll(paths: Paths): Consent {
+export function readConsent(paths: Paths): Answers {
   const path = join(paths.state, 'consent.json');
-  if (!existsSync(path)) return { v: 1, backends: {} };
-  const consent = parseJson(readFileSync(path, 'utf8').trim());
-  if (Number(asObject(consent).v) > 1) throw new NewerFormatError(path);
+  if (!existsSync(path)) return {};
+  const consent = convertConsent(parseJson(readFileSync(path, 'utf8').trim()));
+  if (Number(asObject(consent).v) > 2) throw new NewerFormatError(path);
   if (!validateConsent(consent))
     throw new SkillmineError(`${path} is damaged. Delete it, and run skillmine on a terminal.`);
-  return consent;
+  return consent.backends;
+}
+
+/** Other backends keep their answers. */
+export function writeConsent(paths: Paths, answers: Answers): void {
+  const consent: Consent = { v: 2, backends: { ...readConsent(paths), ...answers } };
+  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
+  replaceDurably(join(paths.state, 'consent.json'), `${JSON.stringify(consent)}\n`);
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Gate } from '../../src/mine/backends/gate.js';
 import { writtenNear } from '../../src/mine/written.js';
-import { writeConsent } from '../../src/store/consent.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
 import { draft } from '../support/records.js';
@@ -36,20 +35,13 @@ test('send_instructions turns it off', async () => {
   expect(machine.prompts()).toEqual([expect.not.stringContaining('zebra')]);
 });
 
-test.each([true, false])(
-  'whoever agreed before is asked once more, and their %s holds for the lines alone',
-  async (yes) => {
-    const machine = setUp();
-    writeConsent(machine.paths, { command: 'allowed' });
-    const asked = [];
-    const confirm = async (notice) => asked.push(notice) && yes;
-    await machine.pass({ confirm });
-    machine.correct('Again: use pnpm for installs');
-    await machine.pass({ confirm });
-    expect(asked).toEqual([expect.stringContaining('lines of your instructions')]);
-    expect(machine.prompts().map((prompt) => prompt.includes('zebra'))).toEqual([yes, yes]);
-  },
-);
+test('an earlier "no" to the lines alone still holds', async () => {
+  const machine = setUp();
+  const stored = { v: 1, backends: { command: 'allowed' }, instructions: { command: 'declined' } };
+  writeFile(join(machine.paths.state, 'consent.json'), JSON.stringify(stored));
+  await machine.pass();
+  expect(machine.prompts()).toEqual([expect.not.stringContaining('zebra')]);
+});
 
 test('a line goes only to the vendor whose agent loads it, and not from an excluded folder', async () => {
   const machine = setUp({ exclude_projects: ['vault'] });

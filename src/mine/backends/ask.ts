@@ -6,6 +6,7 @@ import type { Redact } from '../../text/redact/redact.js';
 import type { Backend, Failure, ModelResult } from './backend.js';
 import { type Cost, estimateTokens } from './budget.js';
 import type { FailedCall, Gate, Sent } from './gate.js';
+import { endOfPause } from './outage.js';
 import type { Destination } from './routes.js';
 
 /** Appended on the retry after an unreadable reply. Every prompt leaves room for it. */
@@ -80,6 +81,7 @@ function callOnce<T>(
     const cost = {
       ...costOf(result, backend, model, instructions + input, reserved),
       estimated: result.tokens === undefined && result.usd === undefined,
+      ...(result.overage && { paused_until: endOfPause(result.overage.resetsAt, gate.workspace.host.now()) }),
     };
     const answer = result.ok ? question.parse(result.text) : null;
     if (answer !== null) return { ...cost, accept: () => question.accept(answer) };

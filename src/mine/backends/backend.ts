@@ -8,6 +8,8 @@ export interface Backend {
   name: BackendName;
   /** Where text goes, for people: "Anthropic, through the claude CLI". */
   destination: string;
+  /** Who pays, in a sentence, where the config does not show it. */
+  payer?: string;
   /** The first choice, then the fallbacks. `null` leaves the choice to the backend. Never empty. */
   models: (string | null)[];
   /** US dollars for these tokens, erring high; 0 where the backend has no known price. */
@@ -43,6 +45,8 @@ export interface TokenCounts {
 export interface ReportedUsage {
   tokens?: TokenCounts;
   usd?: number;
+  /** The subscription is used up, and this call took paid credits. When its limit resets, if the backend says. */
+  overage?: { resetsAt: number | undefined };
 }
 
 export type ModelResult = ReportedUsage & ({ ok: true; text: string } | { ok: false; failure: Failure });

@@ -13,7 +13,12 @@ export function readClaudeResult(stdout: string, program: Program): ModelResult 
   if (!result) return undefined;
   const tokens = readTokens(result);
   const usd = numberAt(result, 'total_cost_usd');
-  const usage = { ...(tokens && { tokens }), ...(usd !== undefined && { usd }) };
+  const credits = records.findLast((record) => valueAt(record, 'rate_limit_info.isUsingOverage') === true);
+  const usage = {
+    ...(tokens && { tokens }),
+    ...(usd !== undefined && { usd }),
+    ...(credits !== undefined && { overage: { resetsAt: resetTimeOf(credits) } }),
+  };
   const structured = valueAt(result, 'structured_output');
   const text = structured ? JSON.stringify(structured) : (textAt(result, 'result') ?? '');
   const subtype = textAt(result, 'subtype') ?? 'success';
@@ -26,7 +31,6 @@ export function readClaudeResult(stdout: string, program: Program): ModelResult 
   if (!isError && text.trim()) return { ok: true, text: structured ? text : joinParts(records, text), ...usage };
 
   const limit = records.findLast((record) => textAt(record, 'rate_limit_info.status') === 'rejected');
-  const resetSeconds = numberAt(limit, 'rate_limit_info.resetsAt');
   const notice = {
     from: program.label,
     loginRemedy: program.loginRemedy,
@@ -34,9 +38,14 @@ export function readClaudeResult(stdout: string, program: Program): ModelResult 
       text.trim() || listAt(result, 'errors').join('; ') || (subtype === 'success' ? 'the reply was empty' : subtype),
     codes: CODE_FIELDS.map((field) => textAt(result, field)).join(' '),
     status: numberAt(result, 'api_error_status'),
-    resetsAt: resetSeconds && resetSeconds * 1000,
+    resetsAt: resetTimeOf(limit),
   };
   return { ok: false, failure: explainNotice(notice, Date.now()), ...usage };
+}
+
+function resetTimeOf(event: unknown): number | undefined {
+  const seconds = numberAt(event, 'rate_limit_info.resetsAt');
+  return seconds && seconds * 1000;
 }
 
 /** At the output limit the CLI has the model go on in a new message, and `result` is the last message alone. */

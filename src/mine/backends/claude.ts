@@ -7,6 +7,7 @@ import { parseRecords, textAt, valueAt } from './json.js';
 import { findClaudeRates, listModels, priceTokens } from './models.js';
 import {
   createChildEnv,
+  describePayer,
   explainRun,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
@@ -96,6 +97,7 @@ export function createClaudeBackend({ config, env }: BackendOptions): Backend {
   return {
     name: 'claude_cli',
     destination: 'Anthropic, through the claude CLI',
+    payer: describePayer('claude', env, ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']),
     models: listModels(config, 'sonnet', ['haiku']),
     price: (tokens, model) => priceTokens(tokens, findClaudeRates(model)),
     check: () => findFault(checkLogin),

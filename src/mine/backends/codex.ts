@@ -7,6 +7,7 @@ import { parseRecords, readTokens, textAt } from './json.js';
 import { listModels, priceTokens, UNKNOWN_RATES } from './models.js';
 import {
   createChildEnv,
+  describePayer,
   explainRun,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
@@ -71,6 +72,7 @@ export function createCodexBackend({ config, env }: BackendOptions): Backend {
   return {
     name: 'codex_cli',
     destination: 'OpenAI, through the codex CLI',
+    payer: describePayer('codex', env, ['CODEX_API_KEY']),
     models: listModels(config),
     price: (tokens) => priceTokens(tokens, UNKNOWN_RATES),
     // `codex login status` is no test: it says "Not logged in" of a provider with a key of its own.

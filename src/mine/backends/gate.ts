@@ -9,7 +9,6 @@ import type { Provenance } from '../../core/moment.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Exclusions } from '../../read/project/exclusions.js';
 import { exclusionsOf } from '../../read/project/known.js';
-import { readConsent } from '../../store/consent.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
 import type { Grave } from '../../store/forget/grave.js';
 import { isBuried } from '../../store/forget/grave.js';
@@ -21,8 +20,9 @@ import type { Redact } from '../../text/redact/redact.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import type { Cost } from './budget.js';
 import { Budget } from './budget.js';
+import { pausedUntil } from './outage.js';
 import type { Route } from './routes.js';
-import { allowsOrigin } from './routes.js';
+import { allowsOrigin, maySend } from './routes.js';
 
 export interface Call {
   route: Route;
@@ -37,7 +37,7 @@ export interface Call {
 }
 
 /** What came of a call. */
-export interface Delivery extends Pick<Usage, 'tokens' | 'usd' | 'estimated' | 'error'> {
+export interface Delivery extends Pick<Usage, 'tokens' | 'usd' | 'estimated' | 'error' | 'paused_until'> {
   /** Saves the answer. It runs before the call is entered as done, so a crash cannot lose what was paid for. */
   accept?(): void;
 }
@@ -47,7 +47,7 @@ export type FailedCall = Usage & Required<Pick<Usage, 'error'>>;
 export type Sent =
   | { status: 'ok' }
   | { status: 'failed'; call: FailedCall }
-  /** The config key of the budget that forbids it. */
+  /** The config key of the budget that forbids it, or "subscription" if that is used up. */
   | { status: 'stopped'; limit: string }
   /** The config, the user's consent or a tombstone forbids it. */
   | { status: 'withheld' };
@@ -104,13 +104,12 @@ export class Gate {
     };
     // An embedding counts against tokens and dollars, and not as a call.
     const isCall = route.backend !== EMBEDDINGS;
-    const refusal = (this.options.payer ?? this.store).write((): Sent | null => {
-      if (
-        !isConfigCurrent(this.workspace) ||
-        readConsent(this.store.paths)[route.backend] === 'declined' ||
-        !this.clears(call)
-      )
+    const ledger = this.options.payer ?? this.store;
+    const refusal = ledger.write((): Sent | null => {
+      if (!isConfigCurrent(this.workspace) || !maySend(this.workspace, route.backend) || !this.clears(call))
         return { status: 'withheld' };
+      if (pausedUntil(ledger, route.backend, this.workspace.host.now()))
+        return { status: 'stopped', limit: 'subscription' };
       const limit = isCall ? this.budget.limitHitBy(reserved) : this.budget.spendLimitHitBy(reserved);
       if (limit) return { status: 'stopped', limit };
       this.record(sent);

@@ -7,7 +7,7 @@ import { HISTORY_ORIGIN } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Answers } from '../../store/consent.js';
 import { readConsent } from '../../store/consent.js';
-import type { EMBEDDINGS } from '../../store/embeddings.js';
+import { EMBEDDINGS } from '../../store/embeddings.js';
 import type { Backend, BackendName } from './backend.js';
 import { createBackend } from './create.js';
 
@@ -26,8 +26,24 @@ const AGENT_CLIS = [
 
 export type ModelRoute = Route<BackendName>;
 
-export function planRoutes(workspace: Workspace, answers: Answers = readConsent(workspace.paths)): ModelRoute[] {
-  return offeredRoutes(workspace).filter((route) => answers[route.backend] !== 'declined');
+export type Answer = Answers[string] | 'unasked';
+
+/** The routes that may be used now. */
+export function planRoutes(workspace: Workspace): ModelRoute[] {
+  return offeredRoutes(workspace).filter(({ backend }) => maySend(workspace, backend));
+}
+
+export function maySend(workspace: Workspace, backend: Route['backend']): boolean {
+  return ['allowed', 'limited'].includes(answerFor(workspace, backend));
+}
+
+/** To name a backend in the config is a yes, unless a person has said no to it. */
+export function answerFor({ config, paths }: Workspace, backend: Route['backend']): Answer {
+  const answers = readConsent(paths);
+  if (answers[backend]) return answers[backend];
+  if (backend === config.mining_backend || (backend === EMBEDDINGS && config.embeddings)) return 'allowed';
+  // A no holds for an agent that is installed later too.
+  return AGENT_CLIS.some((cli) => answers[cli.backend] === 'declined') ? 'declined' : 'unasked';
 }
 
 /** The routes that the config asks for, whatever the user has answered. */
@@ -49,7 +65,7 @@ export interface Destination {
 
 const OPENAI_MODEL = /^(?:gpt|o\d|codex)/;
 
-export async function openDestination(route: ModelRoute, { config, host }: Workspace): Promise<Destination> {
+export function openDestination(route: ModelRoute, { config, host }: Workspace): Destination {
   return { route, backend: createBackend(route.backend, { config: withOwnModels(config, route), env: host.env }) };
 }
 
@@ -94,11 +110,9 @@ function embeddingsFault({ embeddings, ack_command_backend: ack }: Config): stri
 }
 
 /** A CLI that was chosen, or was in use under `auto`, and is not on this PATH. */
-export function missingPrograms(workspace: Workspace, answers: Answers): string[] {
+export function missingPrograms(workspace: Workspace): string[] {
   const { mining_backend: chosen } = workspace.config;
-  return AGENT_CLIS.filter(
-    ({ backend }) => chosen === backend || (chosen === 'auto' && (answers[backend] ?? 'declined') !== 'declined'),
-  )
+  return AGENT_CLIS.filter(({ backend }) => [backend, 'auto'].includes(chosen) && maySend(workspace, backend))
     .filter(({ program }) => !findProgram(workspace.host.env, program))
     .map(
       ({ program }) =>

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import type { Env } from '../../core/host.js';
 import { lastingNode } from '../../core/system/node.js';
 import type { Workspace } from '../../core/workspace.js';
-import { backendConfigFault, openDestination, planRoutes } from '../../mine/backends/routes.js';
+import { backendConfigFault, offeredRoutes, openDestination, planRoutes } from '../../mine/backends/routes.js';
 import type { ServiceStatus } from '../service/service.js';
 import { type Check, fault, ok, warning } from './check.js';
 
@@ -30,14 +30,16 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
   if (routes.length === 0 && config.mining_backend === 'rules') return [ok('backend', 'local rules')];
   if (routes.length === 0) {
     const remedy =
-      'Put claude or codex on PATH, set "mining_backend" to "command" or "http", or if you declined before, run "skillmine --allow-model".';
+      offeredRoutes(workspace).length > 0
+        ? 'To agree to one, run "skillmine --allow-model" on a terminal.'
+        : 'Put claude or codex on PATH, or set "mining_backend" to "command" or "http".';
     return [warning('backend', 'No model is in use, so only the local rules mine.', remedy)];
   }
 
   const checks: Check[] = [];
   for (const route of routes) {
     const name = `backend ${route.backend}`;
-    const { backend } = await openDestination(route, workspace);
+    const { backend } = openDestination(route, workspace);
     const problem = await backend.check();
     checks.push(
       problem
@@ -45,7 +47,7 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
         : ok(name, backend.destination),
     );
     if (problem || !serviceEnv) continue;
-    const asService = await openDestination(route, {
+    const asService = openDestination(route, {
       ...workspace,
       host: { ...host, env: { HOME: host.home, ...serviceEnv } },
     });

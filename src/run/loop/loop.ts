@@ -30,7 +30,6 @@ interface LoopOptions {
   platform: NodeJS.Platform;
   signal: AbortSignal;
   log: Log;
-  confirm?: ((notice: string) => Promise<boolean>) | undefined;
 }
 
 /** Runs passes until the signal aborts. False if another loop is running. */
@@ -110,11 +109,11 @@ class Loop {
   }
 
   private async pass(kind: PassKind): Promise<void> {
-    const { signal, log, confirm, platform } = this.options;
+    const { signal, log, platform } = this.options;
     const { host, config } = this.workspace;
     const started = host.now();
     this.hinted = false;
-    const end = await runPassProcess(kind, { env: host.env, signal, confirm, onNotice: log });
+    const end = await runPassProcess(kind, { env: host.env, signal, onNotice: log });
     this.readAfter = host.now() + (kind === 'read' ? Math.min(MAX_REST_MS, (host.now() - started) * REST_FACTOR) : 0);
     if (signal.aborted) return;
 

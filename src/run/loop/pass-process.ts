@@ -17,36 +17,30 @@ export type PassKind = 'read' | 'mine';
 
 export type PassEnd = { summary: PassSummary | null } | { error: string };
 
-/** From the pass to the loop. The loop answers `confirm` with a boolean. */
-export type PassMessage = PassEnd | { notice: string } | { confirm: string };
+/** From the pass to the loop. */
+export type PassMessage = PassEnd | { notice: string };
 
 interface PassProcessOptions {
   env: Env;
   signal: AbortSignal;
   onNotice(notice: string): void;
-  confirm?: ((notice: string) => Promise<boolean>) | undefined;
 }
 
 /** Never rejects. */
-export function runPassProcess(
-  kind: PassKind,
-  { env, signal, onNotice, confirm }: PassProcessOptions,
-): Promise<PassEnd> {
+export function runPassProcess(kind: PassKind, { env, signal, onNotice }: PassProcessOptions): Promise<PassEnd> {
   return new Promise((resolve) => {
-    const args = [kind, ...(confirm ? ['ask'] : [])];
-    const child = startProcess(env, NODE, [shippedPath('dist', 'loop-pass.js'), ...args], {
+    const child = startProcess(env, NODE, [shippedPath('dist', 'loop-pass.js'), kind], {
       stdio: ['ignore', 'ignore', 'pipe'],
       ipc: true,
       buffer: false,
       // The loop tells the pass to stop, and gives it time to.
       cleanup: false,
     });
-    const tell = (message: string | boolean): void => void (child.connected && child.send(message, () => undefined));
     let end: PassEnd | undefined;
     let stderr = '';
     // A message and not a signal, which on Windows would be a kill.
     const stop = (): void => {
-      tell('stop');
+      if (child.connected) child.send('stop', () => undefined);
       setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
     };
     signal.addEventListener('abort', stop);
@@ -55,7 +49,6 @@ export function runPassProcess(
     });
     child.on('message', (message: PassMessage) => {
       if ('notice' in message) onNotice(message.notice);
-      else if ('confirm' in message) confirm?.(message.confirm).then(tell, stop);
       else end = message;
     });
     const finish = (why: string): void => {

@@ -1,7 +1,7 @@
 import type { Workspace } from '../../core/workspace.js';
 import { estimateTokens } from '../../mine/backends/budget.js';
 import { Gate } from '../../mine/backends/gate.js';
-import { type Destination, openDestination, planRoutes } from '../../mine/backends/routes.js';
+import { type Destination, offeredRoutes, openDestination } from '../../mine/backends/routes.js';
 import { Planner } from '../../mine/planner.js';
 import { copyState } from '../../store/copy.js';
 import { withStore } from '../../store/open.js';
@@ -27,15 +27,15 @@ export interface Preview {
   prompts: PromptPreview[];
 }
 
-/** The prompts of the next pass. It works on a copy of the state, and calls nothing. */
+/** The prompts of the next pass. They are shown whether or not the user has agreed to them. It works on a copy of the state, and calls nothing. */
 export function previewPass(workspace: Workspace, options: PassOptions = {}): Promise<Preview> {
   return rehearse(workspace, (copy) => {
     copyState(workspace.paths, copy.paths);
     return withStore(copy, async (store) => {
       const { roots, files } = await readSources(store, copy, options);
       await groupThemes(store, options.signal);
-      const routes = planRoutes(copy);
-      const destinations = await Promise.all(routes.map((route) => openDestination(route, copy)));
+      const routes = offeredRoutes(copy);
+      const destinations = routes.map((route) => openDestination(route, copy));
       return {
         roots,
         files,

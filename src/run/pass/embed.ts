@@ -2,39 +2,40 @@
 
 import { resolve } from 'node:path';
 import { expandHome } from '../../config/paths.js';
-import type { Consent } from '../../mine/backends/consent.js';
 import type { Gate } from '../../mine/backends/gate.js';
 import type { Embedder } from '../../mine/backends/http/embedder.js';
 import { createEmbedder } from '../../mine/backends/http/embedder.js';
+import { answerFor } from '../../mine/backends/routes.js';
 import { mergeByEmbedding } from '../../mine/embed/merge.js';
 import { findSenses } from '../../mine/embed/turns.js';
+import { EMBEDDINGS } from '../../store/embeddings.js';
 import { groupThemes } from './repeats.js';
 
 /** Before mining, so that the miner sees the themes whole. Returns its problems. */
-export async function embedTurns(gate: Gate, consent: Consent): Promise<string[]> {
-  const embedder = await openEmbedder(gate, consent, 'turns');
+export async function embedTurns(gate: Gate): Promise<string[]> {
+  const embedder = openEmbedder(gate, ['allowed']);
   if (!embedder) return [];
   const failure = await findSenses(embedder, gate);
   await groupThemes(gate.store, gate.signal);
   return problemsOf(gate, failure);
 }
 
-export async function embedCandidates(gate: Gate, consent: Consent): Promise<{ folded: number; problems: string[] }> {
-  const embedder = await openEmbedder(gate, consent, 'lessons');
+export async function embedCandidates(gate: Gate): Promise<{ folded: number; problems: string[] }> {
+  const embedder = openEmbedder(gate, ['allowed', 'limited']);
   if (!embedder) return { folded: 0, problems: [] };
   const { folded, failure } = await mergeByEmbedding(embedder, gate);
   return { folded, problems: problemsOf(gate, failure) };
 }
 
-async function openEmbedder(gate: Gate, consent: Consent, what: 'lessons' | 'turns'): Promise<Embedder | null> {
+function openEmbedder(gate: Gate, answers: string[]): Embedder | null {
   const { config, host, paths } = gate.workspace;
-  if (!config.embeddings || gate.signal?.aborted) return null;
+  if (!config.embeddings || gate.signal?.aborted || !answers.includes(answerFor(gate.workspace, EMBEDDINGS)))
+    return null;
   const { access_token_file: file } = config.embeddings;
-  const embedder = createEmbedder(
+  return createEmbedder(
     { ...config.embeddings, ...(file && { access_token_file: resolve(paths.home, expandHome(file, host)) }) },
     host.env,
   );
-  return (await consent.forEmbeddings(embedder.destination))[what] ? embedder : null;
 }
 
 function problemsOf({ signal }: Gate, failure: string | undefined): string[] {

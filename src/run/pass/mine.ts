@@ -3,9 +3,9 @@
 import { holdWritten } from '../../agents/instructions/hold.js';
 import type { ThemeTurn } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
-import { currentOutage } from '../../mine/backends/breaker.js';
-import type { Consent } from '../../mine/backends/consent.js';
+import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
+import { currentOutage } from '../../mine/backends/outage.js';
 import type { ModelRoute, Route } from '../../mine/backends/routes.js';
 import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
@@ -15,7 +15,8 @@ import { mineWithRules } from '../../mine/rules/rules.js';
 import { mineThemes } from '../../mine/rules/themes.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
 import { aboutToSurface } from '../../mine/score/surface.js';
-import type { Spend } from '../../store/ledger.js';
+import { readConsent } from '../../store/consent.js';
+import { recentCalls, type Spend } from '../../store/ledger.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog, routesWithWork } from './backlog.js';
 import { embedCandidates, embedTurns } from './embed.js';
@@ -27,6 +28,7 @@ const MIN_CALLS_TO_RESERVE = 4;
 
 export interface MiningOptions extends MineOptions {
   signal?: AbortSignal | undefined;
+  onNotice?: ((notice: string) => void) | undefined;
   /** For a rehearsal: the user's own store, whose ledger pays for the calls. */
   payer?: Store | undefined;
 }
@@ -39,7 +41,6 @@ export interface Mining extends MineSummary {
 
 interface Plan {
   routes: ModelRoute[];
-  consent: Consent;
   spent: Spend;
 }
 
@@ -51,8 +52,8 @@ export async function mineBacklog(
 ): Promise<Mining> {
   const started = workspace.host.now();
   const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
-  const early = await embedTurns(gate, plan.consent);
-  const routing = await openRoutes(gate, plan, options);
+  const early = await embedTurns(gate);
+  const routing = openRoutes(gate, plan.routes, options);
   const byRules = await mineWithRules(routing.routes, gate);
   const byModels = await mineWithinBudget(gate, routing, options);
   const isRouted = ({ origin }: ThemeTurn): boolean => routing.routes.some((route) => allowsOrigin(route, origin));
@@ -66,7 +67,7 @@ export async function mineBacklog(
   const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
   const { folded, problems } =
-    hasNews && early.length === 0 ? await embedCandidates(gate, plan.consent) : { folded: 0, problems: early };
+    hasNews && early.length === 0 ? await embedCandidates(gate) : { folded: 0, problems: early };
   return {
     ...byModels,
     mined: byRules.mined + byModels.mined,
@@ -77,21 +78,21 @@ export async function mineBacklog(
   };
 }
 
-/** The user is asked only about a route that has work. A "no" hands that route's moments to the rules. */
-async function openRoutes(gate: Gate, { routes, consent }: Plan, { unattended }: MiningOptions): Promise<Routing> {
+/** Whoever named a backend in the config was asked nothing, so they are told before its first call. */
+function openRoutes(gate: Gate, routes: ModelRoute[], { unattended, onNotice }: MiningOptions): Routing {
   const { store, workspace } = gate;
-  const busy = [...routesWithWork(store, routes), ...routesToJudge(gate, routes)];
+  const now = workspace.host.now();
+  const isBusy = routesWithWork(store, routes).length + routesToJudge(gate, routes).length > 0;
   // A pass started by hand always tries at once.
   const isUp = ({ backend }: Route): boolean =>
-    !unattended || (currentOutage(store, backend, workspace.host.now())?.retryAt ?? 0) <= workspace.host.now();
-  // A weak candidate's place may go to one of another origin, so the routes in use already are opened too.
-  const wanted = routes.filter(
-    (route) => isUp(route) && (busy.includes(route) || (busy.length > 0 && consent.answers[route.backend])),
+    !unattended || (currentOutage(store, backend, now)?.retryAt ?? 0) <= now;
+  const destinations = isBusy ? routes.filter(isUp).map((route) => openDestination(route, workspace)) : [];
+  const untold = destinations.filter(
+    ({ route: { backend } }) =>
+      !readConsent(workspace.paths)[backend] && recentCalls(store, backend, 1, now).length === 0,
   );
-  const destinations = await consent.forDestinations(
-    await Promise.all(wanted.map((route) => openDestination(route, workspace))),
-  );
-  return { routes: consent.allowed(routes), destinations };
+  if (untold.length > 0) onNotice?.(describeSending(untold, workspace));
+  return { routes, destinations };
 }
 
 async function mineWithinBudget(

@@ -5,8 +5,6 @@ import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { TopRepeat } from '../../lessons/review/repeats.js';
 import { topRepeats } from '../../lessons/review/repeats.js';
-import type { ConsentOptions } from '../../mine/backends/consent.js';
-import { Consent } from '../../mine/backends/consent.js';
 import type { Route } from '../../mine/backends/routes.js';
 import { backendConfigFault, missingPrograms, planRoutes } from '../../mine/backends/routes.js';
 import { aboutToSurface } from '../../mine/score/surface.js';
@@ -19,13 +17,13 @@ import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { Mining, MiningOptions } from './mine.js';
 import { mineBacklog } from './mine.js';
-import { setAsideProblems, unreadableProblems } from './problems.js';
+import { setAsideProblems, unreadableProblems, withheldProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
 import { readSources } from './read/read.js';
 import { groupThemes } from './repeats.js';
 
-export interface PassOptions extends ReadOptions, MiningOptions, ConsentOptions {
+export interface PassOptions extends ReadOptions, MiningOptions {
   /** Read, and leave mining to a later pass. */
   readOnly?: boolean;
 }
@@ -87,9 +85,8 @@ export async function runPass(opened: Workspace, options: PassOptions = {}): Pro
 async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions): Promise<PassSummary> {
   const read = await withStore(workspace, (store) => readSources(store, workspace, options));
   const rest = async (store: Store): Promise<PassSummary> => {
-    const consent = new Consent(workspace, options);
-    const routes = planRoutes(workspace, consent.answers);
-    const lasting = [...read.problems, ...missingPrograms(workspace, consent.answers)];
+    const routes = planRoutes(workspace);
+    const lasting = [...read.problems, ...missingPrograms(workspace)];
     let [mining, surfaced] = [NOTHING_MINED, 0];
     const groups = !options.readOnly && workspace.config.max_calls_per_run > 0;
     if (groups) await groupThemes(store, options.signal);
@@ -97,7 +94,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     if (!options.readOnly) {
       await holdWritten(store, workspace);
       if (hasNewTurns || hasWork(store, workspace.config, routes))
-        mining = await mineBacklog(store, workspace, { routes, consent, spent }, options);
+        mining = await mineBacklog(store, workspace, { routes, spent }, options);
       surfaced = await fillQueue(store, workspace, {
         ...mining,
         hasNews: read.changed + mining.mined > 0,
@@ -111,7 +108,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
         }),
       );
     }
-    const { backlog, set_aside: setAside } = countBacklog(store, consent.allowed(routes));
+    const { backlog, set_aside: setAside } = countBacklog(store, routes);
     const { failures, problems, whyNotJudged: _, ...counts } = mining;
     return {
       ...read,
@@ -126,6 +123,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
         ...failures,
         ...problems,
         ...(failures.length > 0 ? read.problems : lasting),
+        ...withheldProblems(store, workspace),
         ...unreadableProblems(store),
         ...setAsideProblems(store, setAside),
       ],

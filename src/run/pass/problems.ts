@@ -1,7 +1,9 @@
 // Faults that show in the store, each as a sentence with its cause and remedy.
 import type { Config } from '../../../state/generated/config.js';
-import { currentOutage } from '../../mine/backends/breaker.js';
-import type { Route } from '../../mine/backends/routes.js';
+import type { Workspace } from '../../core/workspace.js';
+import { adviseOnConsent } from '../../mine/backends/consent.js';
+import { currentOutage, pausedUntil } from '../../mine/backends/outage.js';
+import { planRoutes, type Route } from '../../mine/backends/routes.js';
 import { firstSetAside } from '../../store/backlog.js';
 import { type SourceCounts, unreadableFiles } from '../../store/cursors.js';
 import { damagedJournals } from '../../store/journal.js';
@@ -33,6 +35,17 @@ export function journalProblems(store: Store): string[] {
     ({ name, skipped }) =>
       `${name} in ${store.paths.state} has ${plural(skipped, 'line')} that skillmine cannot read and passes over. Mend or remove them.`,
   );
+}
+
+/** Why a model that is at hand is not called. */
+export function withheldProblems(store: Store, workspace: Workspace): string[] {
+  const pauses = planRoutes(workspace).flatMap(({ backend }) => {
+    const end = pausedUntil(store, backend, workspace.host.now());
+    return end
+      ? `Your subscription has reached its limit, and the last call to ${backend} took paid credits. Mining with it is paused until ${end}.`
+      : [];
+  });
+  return [adviseOnConsent(workspace, 'unasked') ?? [], pauses].flat();
 }
 
 export function outageProblems(store: Store, routes: Route[], now: number): string[] {

@@ -2,7 +2,6 @@ import type { Workspace } from '../../core/workspace.js';
 import { backendConfigFault, missingPrograms, planRoutes, type Route } from '../../mine/backends/routes.js';
 import { chooseSources } from '../../read/tail/discover.js';
 import { type CandidateCounts, countCandidates } from '../../store/candidates.js';
-import { readConsent } from '../../store/consent.js';
 import { countSource } from '../../store/cursors.js';
 import { readSpend, type Spend } from '../../store/ledger.js';
 import { isLocked } from '../../store/lock.js';
@@ -10,7 +9,14 @@ import { getMeta } from '../../store/meta.js';
 import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { type BacklogCounts, countBacklog, routesWithWork } from './backlog.js';
-import { driftProblems, journalProblems, outageProblems, setAsideProblems, unreadableProblems } from './problems.js';
+import {
+  driftProblems,
+  journalProblems,
+  outageProblems,
+  setAsideProblems,
+  unreadableProblems,
+  withheldProblems,
+} from './problems.js';
 
 export interface Status extends CandidateCounts, BacklogCounts {
   sources: { name: string; files: number; tasks: number; skipped_lines: number }[];
@@ -26,8 +32,7 @@ export interface Status extends CandidateCounts, BacklogCounts {
 export function readStatus(workspace: Workspace, configFault: string | null = null): Promise<Status> {
   return withStore(workspace, (store) => {
     const { config, host, agents, paths } = workspace;
-    const answers = configFault ? {} : readConsent(paths);
-    const routes = configFault ? [] : planRoutes(workspace, answers);
+    const routes = configFault ? [] : planRoutes(workspace);
     const backlog = countBacklog(store, routes);
     const daemon = isLocked(paths, 'daemon')
       ? (getMeta(store, 'daemon') ?? { pid: null, next_pass: null, problems: [] })
@@ -39,7 +44,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
     }));
     const problems = [
       configFault ?? backendConfigFault(config),
-      ...(configFault ? [] : missingPrograms(workspace, answers)),
+      ...(configFault ? [] : [...missingPrograms(workspace), ...withheldProblems(store, workspace)]),
       ...outageProblems(store, routesWithWork(store, routes), host.now()),
       ...(daemon?.problems ?? []),
       ...(lastPass?.problems ?? []),

@@ -1,8 +1,8 @@
 // The judge, between mining and the queue. It cannot fail a pass.
 
 import { materialOf } from '../../core/material.js';
-import { currentOutage } from '../../mine/backends/breaker.js';
 import type { Gate } from '../../mine/backends/gate.js';
+import { currentOutage } from '../../mine/backends/outage.js';
 import type { Destination, ModelRoute, Route } from '../../mine/backends/routes.js';
 import { judgeCandidates } from '../../mine/judge/judge.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';

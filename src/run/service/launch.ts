@@ -6,8 +6,9 @@ import type { Launch, ServiceKind, ServiceSpec } from './supervisor.js';
 // A definition is no place for a secret, so only variables known to hold none are carried over.
 const PATH_VARIABLE =
   /^(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|PI_CODING_AGENT_DIR|XDG_(CONFIG|DATA|STATE|CACHE)_HOME|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|CODEX_CA_CERTIFICATE)$/;
+/** Claude Code needs USER to find its login in the macOS Keychain. */
 const PLAIN_VARIABLE =
-  /^(LANG|LC_ALL|TZ|NO_PROXY|no_proxy|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)|AWS_(PROFILE|REGION)|CLOUD_ML_REGION|ANTHROPIC_VERTEX_PROJECT_ID|ANTHROPIC_DEFAULT_[A-Z]+_MODEL)$/;
+  /^(USER|LANG|LC_ALL|TZ|NO_PROXY|no_proxy|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)|AWS_(PROFILE|REGION)|CLOUD_ML_REGION|ANTHROPIC_VERTEX_PROJECT_ID|ANTHROPIC_DEFAULT_[A-Z]+_MODEL)$/;
 /** Without these, the service's model calls would take another route than the user's own. */
 const URL_VARIABLE = /^((HTTPS?|ALL)_PROXY|(ANTHROPIC(_[A-Z]+)?|OPENAI)_BASE_URL)$/i;
 const LOGIN_VARIABLE = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN|(OPENAI|CODEX)_API_KEY)$/;

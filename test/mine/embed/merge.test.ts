@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { writeConsent } from '../../../src/store/consent.js';
 import { createMachine } from '../../support/machine.js';
 import { startServer } from '../../support/model-server.js';
 import { draft } from '../../support/records.js';
@@ -22,19 +23,17 @@ async function twoPasses(second, answer = alike, changes = {}) {
   const embeddings = { base_url: server.url, model: 'small' };
   const machine = createMachine().useModel([draft()], { embeddings });
   machine.correct('No, use pnpm', { cwd: '/work/first' });
-  const notices = [];
-  await machine.pass({ onNotice: (notice) => notices.push(notice) });
+  await machine.pass();
   machine.useModel([second], changes).correct('again, use pnpm');
-  return { machine, server, notices, summary: await machine.pass() };
+  return { machine, server, summary: await machine.pass() };
 }
 
 test('a repeat in other words merges, at no cost in calls, and an idle pass sends nothing', async () => {
-  const { machine, server, notices, summary } = await twoPasses(chinese, alike, { max_calls_per_run: 1 });
+  const { machine, server, summary } = await twoPasses(chinese, alike, { max_calls_per_run: 1 });
   const [kept, folded] = machine.candidates();
   expect(kept).toMatchObject({ status: 'pending', occurrences: 2 });
   expect(folded).toMatchObject({ status: 'scratch', merged_into: kept.id });
   expect(summary).toMatchObject({ calls: 1, created: 0, merged: 1 });
-  expect(notices.join()).toContain(new URL(server.url).origin);
   expect(machine.journal('usage').at(-1)).toMatchObject({ purpose: 'embed', status: 'ok', tokens: 7 });
   const paths = server.requests.map(({ path }) => path);
   await machine.pass();
@@ -78,7 +77,8 @@ test('the endpoint needs the acknowledgement, and a refusal is kept', async () =
   machine.correct('From now on, always use pnpm for installs.');
   machine.correct('From now on, never push to the release branch.');
   await expect(machine.pass()).rejects.toThrow('ack_command_backend');
-  await machine.configure({ ack_command_backend: true }).pass({ confirm: async () => false });
+  writeConsent(machine.paths, { embeddings: 'declined' });
+  await machine.configure({ ack_command_backend: true }).pass();
   machine.correct('From now on, always write dates as ISO 8601.');
   await machine.pass();
   expect([machine.journal('pending').length, server.requests]).toEqual([3, []]);

@@ -36,14 +36,13 @@ test('an excluded project’s turn is not sent', async () => {
   expect(sent().toSorted()).toEqual(WORDINGS.slice(1).toSorted());
 });
 
-test('whoever agreed to send lessons is asked about their turns, and can refuse', async () => {
+test('an earlier "no" to sending turns still holds', async () => {
   const { machine, sent } = await setUp();
   repeatsOf(machine);
   writeFileSync(
     join(machine.paths.state, 'consent.json'),
-    JSON.stringify({ v: 1, backends: { embeddings: 'allowed' } }),
+    JSON.stringify({ v: 1, backends: { embeddings: 'allowed', 'embeddings of turns': 'declined' } }),
   );
-  const notices = [];
-  await machine.pass({ confirm: async (notice) => notices.push(notice) === 0 });
-  expect([notices, sent()]).toEqual([[expect.stringContaining('requests that you typed')], []]);
+  await machine.pass();
+  expect(sent()).toEqual([]);
 });

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeConsent } from '../../../src/store/consent.js';
+import { withBothClis } from '../../support/agent-clis.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, codexSession, draft } from '../../support/records.js';
-import { writeProgram } from '../../support/scratch.js';
 
 const secret = () => `${'gh'}p_${randomBytes(20).toString('hex')}`;
 
@@ -82,27 +83,9 @@ test('a new exclusion also clears what a task did there after it began elsewhere
   expect(machine.said()).toEqual(['Look next door']);
 });
 
-function withBothClis() {
-  const machine = createMachine({ model_judge: false });
-  const log = (name) =>
-    `if (process.argv.some((arg) => arg === '-p' || arg === '-')) require('fs').appendFileSync(process.env.HOME + '/${name}.log', require('fs').readFileSync(0));`;
-  const reply = JSON.stringify(JSON.stringify([draft()]));
-  writeProgram(
-    join(machine.bin, 'claude'),
-    `${log('claude')} console.log(JSON.stringify({ type: 'result', result: ${reply} }))`,
-  );
-  writeProgram(
-    join(machine.bin, 'codex'),
-    `${log('codex')} for (const event of [{ type: 'item.completed', item: { type: 'agent_message', text: '[]' } }, { type: 'turn.completed', usage: {} }]) console.log(JSON.stringify(event))`,
-  );
-  const sent = (name) =>
-    existsSync(join(machine.home, `${name}.log`)) ? readFileSync(join(machine.home, `${name}.log`), 'utf8') : '';
-  machine.correct('for Anthropic: use pnpm');
-  return { machine, sent };
-}
-
 test('under auto, text goes back only to the agent that wrote it, known lessons included', async () => {
   const { machine, sent } = withBothClis();
+  writeConsent(machine.paths, { claude_cli: 'allowed', codex_cli: 'allowed' });
   machine.correct('for nobody, a local model', { model: 'qwen3' });
   await machine.pass();
   const codex = codexSession();
@@ -112,28 +95,9 @@ test('under auto, text goes back only to the agent that wrote it, known lessons 
   expect(sent('codex').match(/for (?:Anthropic|OpenAI|nobody)|use-pnpm-for-installs/g)).toEqual(['for OpenAI']);
 });
 
-test('the first pass says where text goes, and asks once; a "no" holds until it is taken back', async () => {
-  const { machine, sent } = withBothClis();
-  const notices = [];
-  const confirm = async (notice) => !notices.push(notice);
-  await machine.pass({ confirm });
-  await machine.pass({ confirm });
-  expect(machine.run().status).toBe(0);
-  expect(notices).toEqual([expect.stringMatching(/Claude Code sessions will be sent to Anthropic.*8 calls.*\$2/s)]);
-  expect(sent('claude')).toBe('');
-  expect(machine.run('--allow-model').stderr).toContain('will be sent');
-  expect(sent('claude')).toContain('use pnpm');
-});
-
-test('a notice that went to a log is no answer, so a terminal is still asked', async () => {
-  const { machine } = withBothClis();
-  await machine.pass();
-  machine.correct('one more thing');
-  expect(await machine.pass({ confirm: async () => false })).toMatchObject({ calls: 0 });
-});
-
 test('a CLI that was in use and has left the PATH is a problem', async () => {
   const { machine } = withBothClis();
+  writeConsent(machine.paths, { claude_cli: 'allowed', codex_cli: 'declined' });
   await machine.pass();
   rmSync(join(machine.bin, 'claude'));
   expect((await machine.status()).problems).toEqual([expect.stringContaining('claude CLI was not found on PATH')]);

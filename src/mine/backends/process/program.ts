@@ -29,6 +29,14 @@ export function requireProgram(name: string, env: Env, remedy: string): string {
   );
 }
 
+/** With no terminal, a CLI takes a key from the first of these variables that is set, and only otherwise its login. */
+export function describePayer(name: string, env: Env, keys: [string, ...string[]]): string {
+  const key = keys.find((each) => env[each]);
+  return key
+    ? `${key} is set in this shell, so that API account pays, and not your subscription. A service gets no key, and uses the login of ${name}.`
+    : `The account that ${name} is set up with pays: on a subscription, this uses up part of your limit. Wherever ${keys[0]} is set, that key pays instead.`;
+}
+
 export function createChildEnv(env: Env, additions: Env = {}): Env {
   const kept = Object.entries(env).filter(([name]) => !SESSION_VARIABLE.test(name));
   return { ...Object.fromEntries(kept), ...additions, SKILLMINE_CHILD: '1' };

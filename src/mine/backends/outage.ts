@@ -1,5 +1,5 @@
-// Back-off for unattended passes. It is worked out from the ledger, so a restart does not reset it.
-import { MINUTE_MS } from '../../core/time.js';
+// When a backend must be left alone. It is worked out from the ledger, so a restart does not reset it.
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../core/time.js';
 import { recentCalls } from '../../store/ledger.js';
 import type { Store } from '../../store/store.js';
 
@@ -7,11 +7,27 @@ const FREE_FAILURES = 2;
 const FIRST_WAIT_MS = 5 * MINUTE_MS;
 const LONGEST_WAIT_MS = 6 * 60 * MINUTE_MS;
 const CALLS_CONSIDERED = 16;
+/** A subscription's shortest limit lasts five hours, and none lasts over a month. */
+const USUAL_PAUSE_MS = 5 * HOUR_MS;
+const LONGEST_PAUSE_MS = 31 * DAY_MS;
 
 interface Outage {
   message: string;
   /** When the loop may try again, in milliseconds since the epoch. */
   retryAt: number;
+}
+
+/** For a call that took paid credits. A reset time that cannot be right counts as none. */
+export function endOfPause(resetsAt: number | undefined, now: number): string {
+  return new Date(
+    resetsAt && resetsAt > now && resetsAt < now + LONGEST_PAUSE_MS ? resetsAt : now + USUAL_PAUSE_MS,
+  ).toISOString();
+}
+
+/** Until when calls to this backend would take paid credits. Unlike an outage, it also stops a pass started by hand. */
+export function pausedUntil(store: Store, backend: string, now: number): string | undefined {
+  const ends = recentCalls(store, backend, CALLS_CONSIDERED, now).flatMap((call) => call.paused_until ?? []);
+  return ends.find((end) => Date.parse(end) > now);
 }
 
 /** Null unless the backend's latest call failed through no fault of its prompt. */
