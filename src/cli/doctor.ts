@@ -2,6 +2,7 @@ import { placeAnew } from '../lessons/review/misplaced.js';
 import { ok } from '../run/doctor/check.js';
 import { diagnose } from '../run/doctor/doctor.js';
 import { withStore } from '../store/open.js';
+import { noteLossShown } from './loss.js';
 import { print, printJson } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { serviceSpec } from './service.js';
@@ -24,6 +25,7 @@ async function doctor({ json, mend }: { json?: boolean; mend?: boolean }): Promi
   ];
   const healthy = checks.every((check) => check.status !== 'fault');
   if (!healthy) process.exitCode = 1;
+  noteLossShown(checks.map(({ detail }) => detail));
   if (json) return printJson({ ok: healthy, checks });
   for (const { name, status, detail, remedy } of checks) {
     print(`${status.padEnd(9)}${name}: ${detail}${remedy ? `\n${' '.repeat(9)}${remedy}` : ''}`);

@@ -1,5 +1,6 @@
 // Finds the command and loads only its module, since some commands need libraries that are slow to load.
 import { COMMANDS } from './commands.js';
+import { tellOfLoss } from './loss.js';
 import { reportError } from './output.js';
 
 async function main(args: string[]): Promise<void> {
@@ -9,4 +10,4 @@ async function main(args: string[]): Promise<void> {
   return (await import('./root.js')).run(args);
 }
 
-main(process.argv.slice(2)).catch(reportError);
+main(process.argv.slice(2)).then(tellOfLoss).catch(reportError);

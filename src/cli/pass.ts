@@ -4,6 +4,7 @@ import { offeredRoutes } from '../mine/backends/routes.js';
 import { type PassSummary, runPass } from '../run/pass/pass.js';
 import { plural } from '../text/cut.js';
 import { askConsent } from './consent.js';
+import { noteLossShown } from './loss.js';
 import { printNext } from './next.js';
 import { print, printJson, showProgress, warn } from './output.js';
 import type { RootOptions } from './root-options.js';
@@ -26,6 +27,7 @@ export async function pass({ full, remine, allowModel, json }: RootOptions): Pro
   });
   showProgress('');
   for (const problem of summary?.problems ?? []) warn(problem);
+  noteLossShown(summary?.problems ?? []);
   if (json) printJson(summary);
   else print(summary ? describePass(summary, workspace) : 'Another pass is already running, so this one did nothing.');
   if (summary && !json && !summary.failed && !signal.aborted && !isEmpty(summary))

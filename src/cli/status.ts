@@ -1,5 +1,6 @@
 import { readStatus, type Status } from '../run/pass/status.js';
 import { plural } from '../text/cut.js';
+import { noteLossShown } from './loss.js';
 import { printNext } from './next.js';
 import { print, printJson } from './output.js';
 import { describeSpend } from './wording.js';
@@ -8,6 +9,7 @@ import { openWorkspaceOrFault } from './workspace.js';
 export async function showStatus({ json }: { json?: boolean }): Promise<void> {
   const { workspace, fault } = openWorkspaceOrFault();
   const status = await readStatus(workspace, fault);
+  noteLossShown(status.problems);
   if (json) return printJson(status);
   print(describeStatus(status, fault !== null));
   if (status.problems.length === 0) await printNext(workspace);
@@ -34,6 +36,7 @@ function describeStatus(status: Status, paused: boolean): string {
       `${each.name}: ${plural(each.files, 'file')}, ${plural(each.tasks, 'task')}, ${plural(each.skipped_lines, 'line')} skipped`,
     ]),
     ['Mining', paused ? 'none, until the config is mended' : mining.join('; ')],
+    ...(status.advice ? [['Model', status.advice]] : []),
     ['Today', describeSpend(spend.today)],
     ['In all', describeSpend(spend.total)],
     ['Loop', daemon.running ? `running (pid ${daemon.pid})` : 'not running'],

@@ -15,6 +15,8 @@ interface Meta {
   /** When old rows were last deleted from `actions`. */
   actions_dropped: number;
   daemon: { pid: number; next_pass: string | null; problems: string[] };
+  /** session-count.json describes this index, and not one that was lost. */
+  sessions_counted: boolean;
   /** When a call was last spent on nothing but scripts' prompts. */
   last_scripted_call: number;
   /** How many turns there were when all were last grouped. The loss of a turn removes it. */

@@ -9,7 +9,7 @@ import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';
 import * as deciding from './deciding.js';
-import { readHealth } from './health.js';
+import { dismissLoss, readHealth } from './health.js';
 import { readTexts } from './history.js';
 import * as reading from './reading.js';
 import * as repeats from './repeats.js';
@@ -30,6 +30,7 @@ const METHODS = {
   lesson: reading.readLesson,
   revisions: readTexts,
   health: readHealth,
+  dismissLoss,
   dashboard: (store, workspace, { days = DEFAULT_DAYS }) => readDashboard(store, workspace, days),
   previewCandidate: deciding.previewCandidate,
   previewLesson: deciding.previewRevision,

@@ -1,5 +1,5 @@
 // What the page says is so, and it says it in words that need no manual.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fromRecord } from '../../src/core/candidate.js';
@@ -74,7 +74,7 @@ describe.skipIf(skipsBrowser)('what the page says, in Chromium', () => {
     const m = createReviewer();
     m.useModel([], { max_calls_per_day: 1 }).correct('no, use pnpm');
     await m.pass();
-    m.correct('never amend a commit');
+    const gone = m.correct('never amend a commit');
     await m.pass();
     await m.call((store) => setMeta(store, 'daemon', { pid: 1, next_pass: null, problems: [] }));
     const { page, see } = await open(m);
@@ -82,7 +82,10 @@ describe.skipIf(skipsBrowser)('what the page says, in Chromium', () => {
     await see(/loop has stopped.*skillmine service install/);
     expect(await page.locator('body').innerText()).not.toMatch(FOR_INSIDERS);
 
+    for (const problem of (await m.status()).problems) await see(problem);
+
     await page.goto('about:blank');
+    rmSync(gone);
     writeFileSync(join(m.paths.state, 'index.db'), 'not a database'.repeat(100));
     await page.goBack();
     await see(/index was corrupt.*To read your sessions again, run/);
@@ -90,6 +93,9 @@ describe.skipIf(skipsBrowser)('what the page says, in Chromium', () => {
     await page.reload();
     await see('last pass just now');
     expect(await page.locator('body').innerText()).not.toContain('corrupt');
+    await see('has lost the text of 1 session');
+    await page.getByRole('button', { name: 'Dismiss', exact: true }).first().click();
+    await expect.poll(() => page.locator('body').innerText()).not.toContain('has lost');
   });
 
   test('search finds small words, parts of words, projects and reasons, and filters before its cap', async () => {

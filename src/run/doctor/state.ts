@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
 import { findDamage, openMemoryDatabase } from '../../store/database.js';
-import { INDEX_FILE } from '../../store/open.js';
+import { INDEX_FILE, withStore } from '../../store/open.js';
+import { listWarnings } from '../pass/problems.js';
 import { readStatus } from '../pass/status.js';
-import { type Check, fault, ok } from './check.js';
+import { type Check, fault, ok, warning } from './check.js';
 
 const OPEN_TO_OTHERS = 0o077;
 const MAX_PATHS_NAMED = 3;
@@ -46,8 +47,11 @@ export async function checkStore(workspace: Workspace, configFault: string | nul
     return [fault('database', `The index is corrupt: ${damage}`, remedy)];
   }
   const { problems } = await readStatus(workspace, configFault);
-  const faults = problems
+  const warnings = configFault ? [] : await withStore(workspace, (store) => listWarnings(store, workspace));
+  const checks = problems
     .filter((problem) => problem !== configFault)
-    .map((problem) => fault('mining', problem, 'Then run "skillmine doctor" again.'));
-  return [ok('database', index), ...faults];
+    .map((problem) =>
+      (warnings.includes(problem) ? warning : fault)('mining', problem, 'Then run "skillmine doctor" again.'),
+    );
+  return [ok('database', index), ...checks];
 }

@@ -17,7 +17,7 @@ import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { Mining, MiningOptions } from './mine.js';
 import { mineBacklog } from './mine.js';
-import { setAsideProblems, unreadableProblems, withheldProblems } from './problems.js';
+import { passWarnings, setAsideProblems, unreadableProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
 import { readSources } from './read/read.js';
@@ -123,7 +123,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
         ...failures,
         ...problems,
         ...(failures.length > 0 ? read.problems : lasting),
-        ...withheldProblems(store, workspace),
+        ...passWarnings(store, workspace),
         ...unreadableProblems(store),
         ...setAsideProblems(store, setAside),
       ],

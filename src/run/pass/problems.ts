@@ -1,4 +1,4 @@
-// Faults that show in the store, each as a sentence with its cause and remedy.
+// The problems that a pass, --status, doctor and the page show, each as sentences with its cause and remedy.
 import type { Config } from '../../../state/generated/config.js';
 import type { Workspace } from '../../core/workspace.js';
 import { adviseOnConsent } from '../../mine/backends/consent.js';
@@ -7,8 +7,13 @@ import { planRoutes, type Route } from '../../mine/backends/routes.js';
 import { firstSetAside } from '../../store/backlog.js';
 import { type SourceCounts, unreadableFiles } from '../../store/cursors.js';
 import { damagedJournals } from '../../store/journal.js';
+import { dayOf, readSpend } from '../../store/ledger.js';
+import { isLocked } from '../../store/lock.js';
+import { awaitsRereading, describeLoss } from '../../store/losses.js';
+import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
+import { routesWithWork } from './backlog.js';
 
 const MAX_FILES_NAMED = 3;
 /** Fewer records than this may just be sessions that were opened and closed. */
@@ -37,15 +42,59 @@ export function journalProblems(store: Store): string[] {
   );
 }
 
-/** Why a model that is at hand is not called. */
-export function withheldProblems(store: Store, workspace: Workspace): string[] {
-  const pauses = planRoutes(workspace).flatMap(({ backend }) => {
+/** What the user should know, though nothing is broken. */
+export function listWarnings(store: Store, workspace: Workspace): string[] {
+  const reread =
+    'The index was corrupt or missing, and is new. Lessons and decisions are intact. To read your sessions again, run "skillmine".';
+  return [
+    awaitsRereading(store) ? reread : null,
+    ...passWarnings(store, workspace),
+    spentBudget(store, workspace),
+    stoppedLoop(store),
+  ].filter((warning) => warning !== null);
+}
+
+/** Those that the summary of a pass does not show in its own way. */
+export function passWarnings(store: Store, workspace: Workspace): string[] {
+  const warnings = [
+    describeLoss(store.paths),
+    adviseOnConsent(workspace, 'unasked'),
+    ...pausedBackends(store, workspace),
+  ];
+  return warnings.filter((warning) => warning !== null);
+}
+
+function spentBudget(store: Store, workspace: Workspace): string | null {
+  const { config, host, paths } = workspace;
+  const { calls, usd } = readSpend(store, host.now());
+  const last = getMeta(store, 'last_pass');
+  // A pass stops short of the limit in dollars, at the first call that might go over it.
+  const stoppedShort = last?.limit === 'max_usd_per_day' && last.time >= dayOf(host.now())[0];
+  const spent =
+    calls > 0 && calls >= config.max_calls_per_day
+      ? `${calls} of ${plural(config.max_calls_per_day, 'call')}`
+      : config.max_usd_per_day > 0 &&
+        (stoppedShort || usd >= config.max_usd_per_day) &&
+        `$${usd.toFixed(2)} of $${config.max_usd_per_day.toFixed(2)}`;
+  if (!spent || routesWithWork(store, planRoutes(workspace)).length === 0) return null;
+  return `Today’s budget is spent (${spent}), with more still to mine. Wait until tomorrow, or raise the daily limit in ${paths.config}.`;
+}
+
+/** Whoever has run a pass since the one that the loop missed is doing without it. */
+function stoppedLoop(store: Store): string | null {
+  const loop = getMeta(store, 'daemon');
+  if (!loop || isLocked(store.paths, 'daemon')) return null;
+  if (loop.next_pass && (getMeta(store, 'last_pass')?.time ?? '') > loop.next_pass) return null;
+  return 'The background loop has stopped, so new sessions are not read. To start it and keep it running, run "skillmine service install".';
+}
+
+function pausedBackends(store: Store, workspace: Workspace): string[] {
+  return planRoutes(workspace).flatMap(({ backend }) => {
     const end = pausedUntil(store, backend, workspace.host.now());
     return end
       ? `Your subscription has reached its limit, and the last call to ${backend} took paid credits. Mining with it is paused until ${end}.`
       : [];
   });
-  return [adviseOnConsent(workspace, 'unasked') ?? [], pauses].flat();
 }
 
 export function outageProblems(store: Store, routes: Route[], now: number): string[] {

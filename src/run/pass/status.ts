@@ -1,4 +1,5 @@
 import type { Workspace } from '../../core/workspace.js';
+import { adviseOnConsent } from '../../mine/backends/consent.js';
 import { backendConfigFault, missingPrograms, planRoutes, type Route } from '../../mine/backends/routes.js';
 import { chooseSources } from '../../read/tail/discover.js';
 import { type CandidateCounts, countCandidates } from '../../store/candidates.js';
@@ -7,15 +8,14 @@ import { readSpend, type Spend } from '../../store/ledger.js';
 import { isLocked } from '../../store/lock.js';
 import { getMeta } from '../../store/meta.js';
 import { withStore } from '../../store/open.js';
-import type { Store } from '../../store/store.js';
 import { type BacklogCounts, countBacklog, routesWithWork } from './backlog.js';
 import {
   driftProblems,
   journalProblems,
+  listWarnings,
   outageProblems,
   setAsideProblems,
   unreadableProblems,
-  withheldProblems,
 } from './problems.js';
 
 export interface Status extends CandidateCounts, BacklogCounts {
@@ -26,6 +26,8 @@ export interface Status extends CandidateCounts, BacklogCounts {
   daemon: { running: boolean; pid: number | null; last_pass: string | null; next_pass: string | null };
   /** Sentences: cause and remedy. */
   problems: string[];
+  /** If the user has declined a model: what it would add, and how to agree. */
+  advice: string | null;
 }
 
 /** With a `configFault`, the workspace's config stands in for one that could not be read, and nothing is routed. */
@@ -44,12 +46,14 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
     }));
     const problems = [
       configFault ?? backendConfigFault(config),
-      ...(configFault ? [] : [...missingPrograms(workspace), ...withheldProblems(store, workspace)]),
+      ...(configFault ? [] : [...missingPrograms(workspace), ...listWarnings(store, workspace)]),
       ...outageProblems(store, routesWithWork(store, routes), host.now()),
       ...(daemon?.problems ?? []),
       ...(lastPass?.problems ?? []),
       ...driftProblems(sources, config),
-      ...storeProblems(store, backlog.set_aside),
+      ...journalProblems(store),
+      ...unreadableProblems(store),
+      ...setAsideProblems(store, backlog.set_aside),
     ];
     return {
       ...countCandidates(store),
@@ -64,16 +68,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
         next_pass: daemon?.next_pass ?? null,
       },
       problems: [...new Set(problems.filter((problem) => problem !== null))],
+      advice: configFault ? null : adviseOnConsent(workspace, 'declined'),
     };
   });
-}
-
-function storeProblems(store: Store, setAside: number): string[] {
-  const rebuilt = `The index was corrupt, and was set aside as ${store.rebuiltFrom}. Run "skillmine" to read the transcripts again.`;
-  return [
-    ...(store.rebuiltFrom ? [rebuilt] : []),
-    ...journalProblems(store),
-    ...unreadableProblems(store),
-    ...setAsideProblems(store, setAside),
-  ];
 }

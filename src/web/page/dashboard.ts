@@ -6,14 +6,14 @@ import { formatCount, formatUsd, joinFacts } from './format.js';
 import type { Page, View } from './page.js';
 import { agentTitle } from './preview.js';
 import { showError } from './toast.js';
-import { notice, section, segmented } from './widgets.js';
+import { section, segmented } from './widgets.js';
 
 export function createDashboard(page: Page): View {
   const state = page.kept.lists.dashboard ?? { query: '', show: '30' };
   page.kept.lists.dashboard = state;
   const body = h('div', 'stack close');
   const draw = redrawing<Dashboard>(body, (dashboard) => [
-    dashboard.status.problems.map((problem) => notice('warn', problem)),
+    dashboard.status.advice && h('p', 'muted', dashboard.status.advice),
     renderTiles(dashboard),
     h('div', 'panels', renderRepeats(dashboard), renderCharts(dashboard.days), renderSources(page, dashboard)),
   ]);

@@ -1,9 +1,13 @@
 import { plural } from '../../text/cut.js';
 import type { Health } from '../health.js';
-import { type Child, h } from './dom.js';
+import type { Child } from './dom.js';
 import { formatAgo, joinFacts } from './format.js';
 import type { Page } from './page.js';
 import { button, notice } from './widgets.js';
+
+const MAX_BRIEF = 3;
+
+export type ShownProblems = Omit<Health, 'daemon'> & { isBrief: boolean };
 
 export function describeLoop({ daemon }: Pick<Health, 'daemon'>): string {
   return joinFacts(
@@ -13,14 +17,16 @@ export function describeLoop({ daemon }: Pick<Health, 'daemon'>): string {
   );
 }
 
-/** The dashboard has the problems in full. */
-export function renderAlerts(page: Page, { alerts, problems }: Pick<Health, 'alerts' | 'problems'>): Child {
+/** With `isBrief`, the first few, and a way to the dashboard, which has them all. */
+export function renderProblems(page: Page, { problems, loss, isBrief }: ShownProblems): Child {
+  const shown = isBrief ? problems.slice(0, MAX_BRIEF) : problems;
+  const dismiss = button('Dismiss', () => page.call('dismissLoss').then(() => page.refresh()), { kind: 'quiet' });
   return [
-    alerts.map(({ text, command }) => notice('warn', text, command && [' ', h('code', '', command)])),
-    problems.length > 0 &&
+    shown.map((problem) => notice('warn', problem, problem === loss && [' ', dismiss])),
+    shown.length < problems.length &&
       notice(
         'warn',
-        `Mining has ${plural(problems.length, 'problem')}. `,
+        `${plural(problems.length - shown.length, 'more problem')}. `,
         button('See the dashboard', () => page.open('dashboard'), { kind: 'quiet' }),
       ),
   ];

@@ -1,14 +1,13 @@
 // The frame: tabs, live updates and undo.
 
 import { messageOf } from '../../core/errors.js';
-import type { Health } from '../health.js';
 import type { Overview } from '../reading.js';
 import { addressOf, readAddress } from './address.js';
 import { createQueue, createScratch } from './candidate-views.js';
 import { createDashboard } from './dashboard.js';
 import { fill, h, redrawing } from './dom.js';
 import { capitalize } from './format.js';
-import { describeLoop, renderAlerts } from './health.js';
+import { describeLoop, renderProblems, type ShownProblems } from './health.js';
 import { isUnsaved, openKept, type Step, type ViewName } from './kept.js';
 import { listenForKeys } from './keys.js';
 import { createLessons } from './lessons.js';
@@ -51,9 +50,7 @@ class Shell implements Page {
   private readonly fault = h('div', { class: 'banner', role: 'alert' });
   private readonly alerts = h('div', { class: 'banner', role: 'alert' });
   private readonly showFault = redrawing<string>(this.fault, (fault) => fault && notice('bad', fault));
-  private readonly showAlerts = redrawing<Pick<Health, 'alerts' | 'problems'>>(this.alerts, (health) =>
-    renderAlerts(this, health),
-  );
+  private readonly showProblems = redrawing<ShownProblems>(this.alerts, (shown) => renderProblems(this, shown));
   private readonly tabs = Object.entries(VIEWS).map(([name, { key }]) =>
     h('a', { href: `#${name}`, 'aria-keyshortcuts': key }, capitalize(name), name === 'queue' && this.badge),
   );
@@ -146,8 +143,8 @@ class Shell implements Page {
   }
 
   private async showHealth(): Promise<void> {
-    const { alerts, problems, ...health } = await this.call('health');
-    this.showAlerts({ alerts, problems: this.name === 'dashboard' ? [] : problems });
+    const { loss, problems, ...health } = await this.call('health');
+    this.showProblems({ problems, loss, isBrief: this.name !== 'dashboard' });
     fill(this.loop, describeLoop(health));
   }
 

@@ -11,6 +11,7 @@ import { dropOldActions } from '../../../store/actions.js';
 import { hasRevisedTasks, reopenMoments } from '../../../store/backlog.js';
 import { deleteCursors, getCursor, loadStamps, rewindCursors } from '../../../store/cursors.js';
 import { purgeExcluded } from '../../../store/findings.js';
+import { recountSessions } from '../../../store/losses.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
 import { hasPatternWork } from '../../../store/sessions.js';
 import type { Store } from '../../../store/store.js';
@@ -61,6 +62,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
       ),
     );
   if (hasRevisedTasks(store)) applyLateFeedback(store);
+  if (!options.signal?.aborted) recountSessions(store);
   if (store.rebuiltFrom)
     options.onNotice?.(
       `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,

@@ -1,0 +1,65 @@
+// Once a transcript is gone, the index holds the only copy of its text. A count that is kept outside the index shows
+// whether a rebuild has lost any.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { asObject, parseJson } from '../core/json.js';
+import type { Paths } from '../core/workspace.js';
+import { plural } from '../text/cut.js';
+import { replaceDurably } from './files.js';
+import { getMeta, setMeta } from './meta.js';
+import type { Store } from './store.js';
+
+interface SessionCount {
+  v: 1;
+  sessions: number;
+  /** The time of the latest task, so that later sessions cannot hide a loss. */
+  until: string;
+  /** Sessions that were lost, until the user has seen that. */
+  lost: number;
+}
+
+/** Call it when all transcripts have been read. */
+export function recountSessions(store: Store): void {
+  const before = readCount(store.paths);
+  const isSameIndex = getMeta(store, 'sessions_counted') === true;
+  const count = (where: string, ...values: string[]): number =>
+    store
+      .sql(`SELECT count(*) FROM (SELECT DISTINCT agent, session FROM tasks ${where})`)
+      .pluck()
+      .get(...values) as number;
+  const sessions = count('');
+  if (isSameIndex && sessions === before?.sessions) return;
+  store.write(() => {
+    const missing = before && !isSameIndex ? before.sessions - count("WHERE coalesce(time, '') <= ?", before.until) : 0;
+    const until = store.sql("SELECT coalesce(max(time), '') FROM tasks").pluck().get() as string;
+    writeCount(store.paths, { v: 1, sessions, until, lost: (before?.lost ?? 0) + Math.max(0, missing) });
+    setMeta(store, 'sessions_counted', true);
+  });
+}
+
+/** The index is new, and the transcripts have not been read into it again. */
+export function awaitsRereading(store: Store): boolean {
+  return !getMeta(store, 'sessions_counted') && (store.rebuiltFrom !== null || readCount(store.paths) !== null);
+}
+
+export function describeLoss(paths: Paths): string | null {
+  const lost = readCount(paths)?.lost;
+  if (!lost) return null;
+  return `The index was rebuilt, and has lost the text of ${plural(lost, 'session')} whose transcripts can no longer be read. Lessons and decisions are intact. If you have a backup of those transcripts, put them back.`;
+}
+
+export function markLossSeen(paths: Paths): void {
+  const count = readCount(paths);
+  if (count?.lost) writeCount(paths, { ...count, lost: 0 });
+}
+
+function readCount(paths: Paths): SessionCount | null {
+  const path = join(paths.state, 'session-count.json');
+  const { v, sessions, until, lost } = asObject(existsSync(path) && parseJson(readFileSync(path, 'utf8')));
+  return v === 1 ? { v, sessions: Number(sessions) || 0, until: String(until), lost: Number(lost) || 0 } : null;
+}
+
+function writeCount(paths: Paths, count: SessionCount): void {
+  replaceDurably(join(paths.state, 'session-count.json'), `${JSON.stringify(count)}\n`);
+}
