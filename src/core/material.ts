@@ -52,10 +52,12 @@ export function provenanceOf(entry: Whence): Provenance {
     file,
     time,
   } = entry;
-  return { origin, session, project: { id, path }, visited, file, time };
+  return { agent: entry.agent, origin, session, project: { id, path }, visited, file, time };
 }
 
-type Whence = Pick<Evidence, 'origin' | 'session_id' | 'project' | 'project_id' | 'visited' | 'file' | 'time'>;
+type Whence = Pick<Evidence, 'origin' | 'session_id' | 'project' | 'project_id' | 'visited' | 'file' | 'time'> & {
+  agent?: string;
+};
 
 export function whenceOf({ origin, session, project, visited, file, time }: Provenance): Whence {
   return {

@@ -9,6 +9,8 @@ export interface Project {
 
 /** Where a text is from, as far as that decides where it may go. */
 export interface Provenance {
+  /** Absent where only the vendor was recorded. */
+  agent?: string | undefined;
   /** See `Session.origin`. */
   origin: string;
   session: string;

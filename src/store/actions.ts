@@ -4,7 +4,6 @@ import type { Place } from '../core/moment.js';
 import { DAY_MS } from '../core/time.js';
 import type { ActionsFound } from '../read/segment/actions.js';
 import type { InjectionRow } from './activity.js';
-import { getMeta, setMeta } from './meta.js';
 import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
@@ -33,18 +32,21 @@ export function saveActions(store: Store, { actions, failures }: ActionsFound): 
     store.sql('UPDATE actions SET failed = 1 WHERE task = ? AND seq = ?').run(task, seq);
 }
 
-/** The days are counted back from the latest session, so that a user who was away still has a history. */
+/** Where a back-test starts. The days are counted back from the latest session, so that a user who was away still has a history. */
 export function oldestKept(store: Store, now: number): string {
   const query = 'SELECT max(time) FROM tasks WHERE time <= ?';
   const latest = store.sql<string | null>(query).pluck().get(new Date(now).toISOString());
   return new Date((Date.parse(latest ?? '') || now) - KEPT_DAYS * DAY_MS).toISOString();
 }
 
-/** It goes through the whole table, so unless `always` is set, it does so once a day. */
-export function dropOldActions(store: Store, now: number, always: boolean): void {
-  if (!always && Math.abs(now - (getMeta(store, 'actions_dropped') ?? 0)) < DAY_MS) return;
-  store.sql('DELETE FROM actions WHERE time < ?').run(oldestKept(store, now));
-  setMeta(store, 'actions_dropped', now);
+/** Counts only the days on which there were sessions, so that no wrong clock, here or in a transcript, ages the rest. */
+export function dropOldActions(store: Store): void {
+  const days = 'SELECT DISTINCT substr(time, 1, 10) FROM tasks WHERE time NOT NULL ORDER BY 1 DESC LIMIT 1 OFFSET ?';
+  const first = store
+    .sql<string>(days)
+    .pluck()
+    .get(KEPT_DAYS - 1);
+  if (first) store.sql('DELETE FROM actions WHERE time < ?').run(first);
 }
 
 /** Session by session, in order. Of the commands, only those that hold one of `words`. */

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Paths } from '../core/workspace.js';
 import { connect, isCorruption } from './database.js';
+import { ERASED_FILE } from './files.js';
 import { JOURNALS } from './journals.js';
 import { INDEX_FILE } from './open.js';
 
@@ -22,7 +23,7 @@ export function copyState(from: Paths, to: Paths): void {
       db.close();
     }
   }
-  for (const name of [...JOURNALS.map((journal) => journal.name), 'consent.json']) {
+  for (const name of [...JOURNALS.map((journal) => journal.name), 'consent.json', ERASED_FILE]) {
     if (existsSync(join(from.state, name))) copyFileSync(join(from.state, name), join(to.state, name));
   }
 }

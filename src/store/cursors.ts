@@ -84,6 +84,7 @@ export function deleteCursors(store: Store, paths: string[]): void {
 /** Every file will be read from its start. The fingerprints are kept, so that a moved file is still recognised. */
 export function rewindCursors(store: Store): void {
   store.db.exec("UPDATE cursors SET stamp = '', memory = NULL; DELETE FROM session_cursors");
+  store.db.exec("DELETE FROM meta WHERE key = 'prompts_read'");
 }
 
 export function countSource(store: Store, agent: string): SourceCounts {

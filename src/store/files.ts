@@ -3,6 +3,10 @@
 import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { whenFree } from '../core/system/busy.js';
 
+/** It is there from before a tombstone is written until all that it covers is erased. */
+export const FORGETTING_FILE = 'forgetting.json';
+export const ERASED_FILE = 'erased.json';
+
 /** All of `text` is on disk afterwards, or none of it. */
 export function appendDurably(path: string, text: string | Uint8Array): void {
   const file = openSync(path, 'a', 0o600);

@@ -1,9 +1,7 @@
 // Writes what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
 
-import { dirname } from 'node:path';
 import { LOCAL_ORIGIN } from '../core/adapter.js';
 import type { Moment, Place, Task } from '../core/moment.js';
-import type { Exclusions } from '../read/project/exclusions.js';
 import type { Store } from './store.js';
 
 const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time, visited';
@@ -57,42 +55,6 @@ export function withdrawFile(store: Store, agent: string, session: string, file:
   for (const table of ['tasks', 'moments']) {
     store.sql(`DELETE FROM ${table} WHERE agent = ? AND session = ? AND file = ?`).run(agent, session, file);
   }
-}
-
-/** Removes all that was read in excluded folders. Of a task that only visited one, the person's own words stay. */
-export function purgeExcluded(store: Store, exclusions: Exclusions): boolean {
-  if (!exclusions.isActive) return false;
-  store.db.function('is_out', (id: unknown, path: unknown, file: unknown) =>
-    Number(exclusions.covers(String(path) || dirname(String(file)), String(id))),
-  );
-  store.db.function('went_out', (visited: unknown) =>
-    Number(JSON.parse(String(visited)).some((path: string) => exclusions.covers(path))),
-  );
-  return removeFindings(store, 'is_out(project_id, project_path, file)', "visited != '[]' AND went_out(visited)");
-}
-
-/** Deletes the rows that pass the SQL test `own`, and takes the work out of those that pass `visit`. True if any did. */
-export function removeFindings(store: Store, own: string, visit: string): boolean {
-  const changes = (): unknown => store.sql('SELECT total_changes()').pluck().get();
-  const before = changes();
-  store.db.exec(`DELETE FROM moments WHERE ${own} OR (kind != 'said' AND ${visit});
-    DELETE FROM tasks WHERE ${own};
-    UPDATE moments SET ${OWN_WORDS_ONLY} WHERE ${visit}`);
-  blankTasks(store, visit, NO_WORK);
-  return changes() !== before;
-}
-
-export const OWN_WORDS_ONLY = `visited = '[]',
-  lines = (SELECT json_group_array(json(value)) FROM json_each(lines) WHERE value ->> 0 IN ('user', 'script'))`;
-export const NO_WORK = "visited = '[]', steps = '[]', files = '[]', skills = '[]'";
-
-/** Empties columns of the tasks that pass `test`. Deleting and reinserting fires the triggers that remove derived rows. */
-export function blankTasks(store: Store, test: string, blanks: string): void {
-  store.db.exec(`CREATE TEMP TABLE blanked AS SELECT * FROM tasks WHERE ${test};
-    DELETE FROM tasks WHERE id IN (SELECT id FROM blanked);
-    UPDATE blanked SET ${blanks};
-    INSERT INTO tasks SELECT * FROM blanked;
-    DROP TABLE blanked`);
 }
 
 /** Lets the next read replace every task and moment, even with less than it holds now. */

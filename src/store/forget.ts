@@ -4,9 +4,12 @@ import { UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { Exclusions } from '../read/project/exclusions.js';
 import { knownProjects } from '../read/project/known.js';
-import { bury, findInIndex, finishForgetting, listLeftovers, siftJournals } from './erase.js';
-import type { Grave } from './forget/grave.js';
-import { holds, needleFor } from './forget/needle.js';
+import { candidateJournal } from './candidates.js';
+import { erasureOfTombstones, type TombstoneTest } from './erase/erasure.js';
+import { holds, needleFor } from './erase/needle.js';
+import { findErased } from './erase/rows.js';
+import { finishForgetting, listLeftovers, siftJournals, startForgetting } from './erase.js';
+import { readJournal } from './history.js';
 import { listWorkplaces } from './projects.js';
 import type { Store } from './store.js';
 
@@ -14,7 +17,7 @@ const MIN_CHARS = 2;
 const MAX_CHARS = 2000;
 
 export interface Subject {
-  kind: Grave['kind'];
+  kind: Tombstone['kind'];
   value: string;
 }
 
@@ -41,7 +44,7 @@ export function previewForget(store: Store, workspace: Workspace, subject: Subje
 export function forget(store: Store, workspace: Workspace, subject: Subject): Forgotten {
   const forgotten = store.write(() => {
     const { summary, tombstones } = plan(store, workspace, subject);
-    bury(store, tombstones);
+    startForgetting(store, tombstones);
     return summary;
   });
   finishForgetting(store);
@@ -56,9 +59,10 @@ function plan(store: Store, workspace: Workspace, subject: Subject): { summary: 
   if (length < least || length > MAX_CHARS)
     throw new UsageError(`--${kind} takes ${least} to ${MAX_CHARS} characters.`);
   const values = kind === 'project' ? spellingsOf(store, workspace, value) : [value];
-  const graves = values.map((each): Grave => ({ v: 1, kind, until: '9999', ...needleFor(each) }));
-  const { tasks, moments, latest } = findInIndex(store, graves);
-  const { history, candidates, lessons } = siftJournals(store, graves);
+  const tests = values.map((each): TombstoneTest => ({ v: 1, kind, until: '9999', ...needleFor(each) }));
+  const erasure = erasureOfTombstones(tests);
+  const [tasks, moments] = [findErased(store, 'tasks', erasure), findErased(store, 'moments', erasure)];
+  const { candidates, lessons } = siftJournals(store, erasure);
   const gone = new Set(candidates.gone.map(({ id }) => id));
   const quotesIn = (records: CandidateRecord[]): number =>
     [...new Map(records.map(({ id, evidence }) => [id, gone.has(id) ? 0 : evidence.length])).values()].reduce(
@@ -69,19 +73,21 @@ function plan(store: Store, workspace: Workspace, subject: Subject): { summary: 
     tasks: tasks.length,
     moments: moments.length,
     candidates: gone.size,
-    quotes: quotesIn(history) - quotesIn(candidates.kept),
+    quotes: quotesIn(readJournal(store, candidateJournal)) - quotesIn(candidates.kept),
     lessons: lessons.gone.length,
     lesson_names: lessons.gone.map(({ name }) => name),
     leftovers: listLeftovers(store),
     installed_files: lessons.gone.flatMap(({ targets }) => targets.map(({ path }) => path)),
   };
+  const rows = [...tasks, ...moments];
   // A transcript's clock may be ahead of this one.
-  const until = [latest, new Date(workspace.host.now()).toISOString()].sort().at(-1) as string;
+  const until = [...rows.map(({ time }) => time), new Date(workspace.host.now()).toISOString()].sort().at(-1) as string;
   return {
     summary,
-    tombstones: graves.map((grave, index) => ({ ...grave, until, ids: index === 0 ? [...tasks, ...moments] : [] })),
+    tombstones: tests.map((test, index) => ({ ...test, until, ids: index === 0 ? rows.map(({ id }) => id) : [] })),
   };
 }
+
 /** A project is named as in `exclude_projects`, and so takes in its worktrees, and the folder behind a link. */
 function spellingsOf(store: Store, { host, paths }: Workspace, typed: string): string[] {
   const exclusions = new Exclusions({ scope: 'all', exclude_projects: [typed] }, host.home, knownProjects(paths));

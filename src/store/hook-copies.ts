@@ -8,7 +8,7 @@ import { asObject, parseJson } from '../core/json.js';
 import { stampOfPath } from '../core/system/stamp.js';
 import type { Paths } from '../core/workspace.js';
 import { PROJECTS_FILE } from '../read/project/known.js';
-import { FORGETTING_FILE } from './forget/grave.js';
+import { FORGETTING_FILE } from './files.js';
 
 export const COPY_FILES = { checks: 'checks-copy.json' };
 

@@ -1,13 +1,15 @@
 // The journals are the record. The index follows each by byte offset, as the reader follows a transcript.
-import { statSync, truncateSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json } from '../core/json.js';
+import { SkillmineError } from '../core/errors.js';
+import { asObject, type Json, parseJson } from '../core/json.js';
 import { readChunks } from '../core/system/bytes.js';
 import { fingerprintAt } from '../read/tail/cursor.js';
 import { LineSplitter } from '../read/tail/lines.js';
 import { parseLine } from '../read/tail/records.js';
 import { NewerFormatError } from './database.js';
-import { appendDurably } from './files.js';
+import type { Erasure } from './erase/erasure.js';
+import { appendDurably, replaceDurably } from './files.js';
 import type { Store } from './store.js';
 
 const FORMAT_VERSION = 1;
@@ -19,6 +21,11 @@ export interface Journal<T> {
   index(store: Store, record: T, offset: number): void;
   /** Empties all that `index` has filled. */
   clear(store: Store): void;
+  /**
+   * What stays of a record after `forget`, or when a setting switches something off. A journal that holds transcript
+   * text needs one. By default, a record goes only if it mentions what was forgotten.
+   */
+  without?(record: T, erasure: Erasure): T | null;
   /** Runs after each batch of `index` calls, in the same transaction. */
   afterIndexing?(store: Store): void;
 }
@@ -87,6 +94,29 @@ export function appendRecords<T>(store: Store, journal: Journal<T>, records: T[]
     );
     follow(store, journal, true);
   });
+}
+
+/** Replaces the file in one step, and indexes it afresh. Only erasing may do so. */
+export function rewriteJournal<T>(store: Store, journal: Journal<T>, records: T[]): void {
+  const path = join(store.paths.state, journal.name);
+  if (!records.every((record) => journal.isRecord(record))) throw new TypeError(`Not a record for ${journal.name}`);
+  if (!existsSync(path)) return;
+  refuseUnknownRecords(store, journal);
+  replaceDurably(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  follow(store, journal);
+}
+
+/** A newer release may write new kinds of record under the same `v`, and a rewrite would drop them. */
+export function refuseUnknownRecords<T>(store: Store, journal: Journal<T>): void {
+  const path = join(store.paths.state, journal.name);
+  if (positionOf(store, journal.name).skipped === 0) return;
+  const lines = readFileSync(path, 'utf8').split('\n').map(parseJson);
+  const index = lines.findIndex((line) => 'v' in asObject(line) && !journal.isRecord(line));
+  if (index < 0) return;
+  throw new SkillmineError(
+    `Line ${index + 1} of ${path} is a record that this skillmine does not know, so it cannot erase from that file. ` +
+      'If a newer skillmine wrote it, upgrade. Otherwise mend or remove the line.',
+  );
 }
 
 export function damagedJournals(store: Store): { name: string; skipped: number }[] {

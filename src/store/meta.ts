@@ -12,8 +12,6 @@ interface Meta {
   files_read: string;
   /** `limit` is the config key of the budget that ended its mining. */
   last_pass: { time: string; problems: string[]; limit?: string | null };
-  /** When old rows were last deleted from `actions`. */
-  actions_dropped: number;
   daemon: { pid: number; next_pass: string | null; problems: string[] };
   /** session-count.json describes this index, and not one that was lost. */
   sessions_counted: boolean;

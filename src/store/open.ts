@@ -6,13 +6,12 @@ import { TERMS_VERSION } from '../text/terms.js';
 import { hasOpenCommit, recoverCommit } from './commit.js';
 import { isCorruption, openDatabase, setAside } from './database.js';
 import { finishForgetting } from './erase.js';
-import { FORGETTING_FILE } from './forget/grave.js';
+import { FORGETTING_FILE } from './files.js';
 import { follow, isIndexed } from './journal.js';
 import { JOURNALS } from './journals.js';
 import { getMeta, setMeta } from './meta.js';
 import { convert, needsConverting } from './migrate/migrate.js';
 import { Store } from './store.js';
-import { guardForgotten } from './tombstones.js';
 
 export const INDEX_FILE = 'index.db';
 
@@ -87,7 +86,6 @@ function catchUp(store: Store): void {
     for (const journal of JOURNALS) follow(store, journal);
   }
   recoverCommit(store);
-  guardForgotten(store);
 }
 
 function hasOldTerms(store: Store): boolean {

@@ -31,7 +31,3 @@ export function dropTranscribedPrompts(store: Store): void {
         WHERE kind = 'said' AND origin != '${HISTORY_ORIGIN}' AND unixepoch(time) <= (SELECT max(at) FROM p) + ${SAME_TURN_SECONDS})
     DELETE FROM moments WHERE id IN (SELECT id FROM p JOIN t USING (agent, words) WHERE abs(p.at - t.at) <= ${SAME_TURN_SECONDS})`);
 }
-
-export function dropPastPrompts(store: Store): void {
-  store.db.exec("DELETE FROM moments WHERE state = 'counted'; DELETE FROM meta WHERE key = 'prompts_read'");
-}

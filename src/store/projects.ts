@@ -15,6 +15,7 @@ import { syncSummaries } from './summaries.js';
 export const aliasJournal: Journal<Alias> = {
   name: PROJECTS_FILE,
   isRecord: validateAlias,
+  without: (alias, erasure) => (erasure.mentions([alias, `${alias.value}/`]) ? null : alias),
   // It has no tables: `knownProjects` reads the file itself.
   clear: () => undefined,
   index: () => undefined,
@@ -38,6 +39,13 @@ export function listWorkplaces(store: Store): Workplace[] {
   return store.sql<Workplace>(query).all();
 }
 
+/** The folders that stored tasks began in or visited. */
+export function listFolders(store: Store): Project[] {
+  const query = `SELECT project_id AS id, project_path AS path FROM workplaces
+    UNION SELECT '', value FROM tasks, json_each(visited) WHERE visited != '[]'`;
+  return store.sql<Project>(query).all();
+}
+
 /** The folders that are not yet assigned to a project, each with the other folders that its sessions worked in. */
 export function unlearntFolders(store: Store): (Project & { companions: string[] })[] {
   const query = `SELECT w.project_id AS id, w.project_path AS path, json_group_array(DISTINCT other.project_path) AS companions
@@ -48,12 +56,12 @@ export function unlearntFolders(store: Store): (Project & { companions: string[]
     .map((row) => ({ ...row, companions: JSON.parse(row.companions) }));
 }
 
-/** Takes in these sightings, less those that were forgotten while git was being asked. */
-export function saveSightings(store: Store, sightings: FolderSeen[], home: string): void {
+/** Takes in these folders, less those that were forgotten while git was being asked. */
+export function saveFoldersSeen(store: Store, seen: FolderSeen[], home: string): void {
   store.write(() => {
     const mark = store.sql('UPDATE workplaces SET learnt = 1 WHERE NOT learnt AND project_id = ? AND project_path = ?');
     const lessons = lessonFolders(store);
-    const kept = sightings.filter(
+    const kept = seen.filter(
       ({ id, path }) => mark.run(id, path).changes > 0 || lessons.some((each) => each.path === path),
     );
     appendRecords(store, aliasJournal, learnProjects(new Projects(readAliases(store.paths)), kept, home));

@@ -12,7 +12,7 @@ import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
-import { FORGETTING_FILE } from './forget/grave.js';
+import { FORGETTING_FILE } from './files.js';
 import { searchLessons } from './lesson-search.js';
 import { readLessonsAfter } from './lesson-tail.js';
 

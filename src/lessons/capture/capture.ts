@@ -11,10 +11,10 @@ import { ungroundedCommands } from '../../mine/score/grounding.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { bandOf, measureOutcome } from '../../read/segment/outcome.js';
 import { getCandidate } from '../../store/candidates.js';
-import { isBuried } from '../../store/forget/grave.js';
+import { coversMaterial } from '../../store/erase/erasure.js';
 import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
-import { listGraves } from '../../store/tombstones.js';
+import { everForgotten } from '../../store/tombstones.js';
 import { excerpt } from '../../text/cut.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
@@ -107,7 +107,7 @@ function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): M
 
 /** `forget` leaves the agent's transcripts alone, so a capture could otherwise bring the text back. */
 function refuseForgotten(store: Store, fresh: Mined): Mined {
-  if (!listGraves(store).some((grave) => isBuried(materialOf(fresh), grave))) return fresh;
+  if (!coversMaterial(everForgotten(store), materialOf(fresh))) return fresh;
   throw new SkillmineError('It draws on something that the user had skillmine forget, so it was not stored.');
 }
 

@@ -14,7 +14,7 @@ import { findOwnRepository, identifyProject } from '../../read/project/identify.
 import { knownProjects, projectAt } from '../../read/project/known.js';
 import { ConflictError } from '../../store/changes.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
-import { saveSightings } from '../../store/projects.js';
+import { saveFoldersSeen } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';
 import { fetchedFiles } from './community.js';
 import { decide, type PlannedFiles, previewFiles } from './decide.js';
@@ -160,7 +160,7 @@ function checkProject({ scope, project_id: project }: Lesson): void {
  */
 function learnFolder(store: Store, { host }: Workspace, path: string): void {
   const found = findOwnRepository(path, host.home);
-  saveSightings(
+  saveFoldersSeen(
     store,
     [{ ...identifyProject(path, host.home), repository: found && { ...found, commit: '' }, companions: [] }],
     host.home,

@@ -10,12 +10,11 @@ import type { Workspace } from '../../core/workspace.js';
 import type { Exclusions } from '../../read/project/exclusions.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
-import type { Grave } from '../../store/forget/grave.js';
-import { isBuried } from '../../store/forget/grave.js';
+import { coversMaterial, type Erasure, erasureOfSettings } from '../../store/erase/erasure.js';
 import type { Spend } from '../../store/ledger.js';
 import { recordCall } from '../../store/ledger.js';
 import type { Store } from '../../store/store.js';
-import { listGraves } from '../../store/tombstones.js';
+import { everForgotten } from '../../store/tombstones.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import type { Cost } from './budget.js';
@@ -65,7 +64,7 @@ export class Gate {
   readonly redact: Redact;
   readonly signal: AbortSignal | undefined;
   private exclusions: Exclusions;
-  private graves: Grave[];
+  private erasures: Erasure[];
 
   constructor(
     readonly store: Store,
@@ -76,14 +75,16 @@ export class Gate {
     this.redact = createRedactor(workspace.config);
     this.signal = options.signal;
     this.exclusions = exclusionsOf(workspace);
-    this.graves = listGraves(store);
+    this.erasures = [erasureOfSettings(workspace), everForgotten(store)];
   }
 
   /** Whether this may take the route, by the exclusions and tombstones as they stood at the last call. */
   allows(route: Pick<Route, 'origins'>, material: Material): boolean {
     const isFree = (place: Provenance): boolean =>
       allowsOrigin(route, place.origin) && !this.exclusions.coversAny(place);
-    return !material.withheld && material.from.every(isFree) && !this.graves.some((grave) => isBuried(material, grave));
+    return (
+      !material.withheld && material.from.every(isFree) && !this.erasures.some((each) => coversMaterial(each, material))
+    );
   }
 
   /** The call is in the ledger before `deliver` runs. */
@@ -133,12 +134,9 @@ export class Gate {
   }
 
   private clears({ route, material }: Call): boolean {
-    const { payer } = this.options;
-    this.exclusions = exclusionsOf({
-      ...this.workspace,
-      config: currentConfig(this.workspace) ?? this.workspace.config,
-    });
-    this.graves = payer ? [] : listGraves(this.store);
+    const workspace = { ...this.workspace, config: currentConfig(this.workspace) ?? this.workspace.config };
+    this.exclusions = exclusionsOf(workspace);
+    this.erasures = this.options.payer ? [] : [erasureOfSettings(workspace), everForgotten(this.store)];
     return material.every((each) => this.allows(route, each));
   }
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import type { Config } from '../../../state/generated/config.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
-import { ifReadable } from '../../core/errors.js';
+import { ifReadable, SkillmineError } from '../../core/errors.js';
 import type { Project, Provenance } from '../../core/moment.js';
 import type { Entry } from './entry.js';
 import { comparable, parseEntry, slugOf } from './entry.js';
@@ -13,7 +13,7 @@ import { layoutOf } from './layouts.js';
 import { isInside, lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
 import type { Projects } from './projects.js';
 import type { Repository } from './repository.js';
-import { findRepository } from './repository.js';
+import { findHidden, findRepository, isDenied } from './repository.js';
 
 /** How far below an excluded folder repositories are looked for. */
 const SEARCHED_LEVELS = 2;
@@ -21,12 +21,29 @@ const MAX_SEARCHED_FOLDERS = 2000;
 
 export type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
 
+/** `unclear` is a folder that is not known, or one that would have to be read to tell, which `unreadable` then names. */
+interface Verdict {
+  is: 'admitted' | 'excluded' | 'unclear';
+  unreadable?: string;
+}
+
+export const UNCLEAR_OPENING = 'skillmine may not read';
+
+export class UnclearFolderError extends SkillmineError {
+  constructor(folder: string) {
+    super(
+      `${UNCLEAR_OPENING} ${folder}, and so cannot tell whether sessions that worked there are excluded. They are ` +
+        'neither read nor sent. Give it access (on macOS, give Node Full Disk Access), or add the folder to "exclude_projects".',
+    );
+  }
+}
+
 export class Exclusions {
   /** False if every folder is let in. */
   readonly isActive: boolean;
   private readonly excluded: Rule[];
   private readonly scope: Rule[] | null;
-  private readonly verdicts = new Map<string, boolean>();
+  private readonly verdicts = new Map<string, Verdict>();
 
   constructor(
     { scope, exclude_projects: excluded }: Limits,
@@ -38,13 +55,19 @@ export class Exclusions {
     this.isActive = this.scope !== null || excluded.length > 0;
   }
 
-  /** `id` is the folder's clue from `identifyProject`, if one was recorded. */
+  /** Whether the folder is kept out, or may be. `id` is its clue from `identifyProject`, if one was recorded. */
   covers(path: string, id = ''): boolean {
-    if (!this.isActive) return false;
-    const key = `${path}\0${id}`;
-    const verdict = this.verdicts.get(key) ?? this.judge({ id, path });
-    this.verdicts.set(key, verdict);
-    return verdict;
+    return this.verdictOn(path, id).is !== 'admitted';
+  }
+
+  /** Whether it is sure to be kept out. Nothing is erased on less. */
+  isExcluded(path: string, id = ''): boolean {
+    return this.verdictOn(path, id).is === 'excluded';
+  }
+
+  /** The folder that would have to be read, to tell whether this one is kept out. */
+  findUnreadable(path: string, id = ''): string | undefined {
+    return this.verdictOn(path, id).unreadable;
   }
 
   /** Whether the text is from a folder that is kept out, be it only in part. */
@@ -57,7 +80,7 @@ export class Exclusions {
     const paths = this.pathsOf(project);
     const layout = existsSync(project.path) ? null : layoutOf(project.path, this.home);
     const names = layout?.names.map((name) => name.toLowerCase()) ?? [];
-    const remotes = [project.id, findRepository(project.path)?.remote ?? ''].filter(isRemote);
+    const remotes = this.remotesOf(project);
     const mayBeWorktree = layout !== null || (remotes.length > 0 && !existsSync(project.path));
 
     const isItsRepository = ({ mainRoot, remote }: Repository): boolean =>
@@ -73,9 +96,42 @@ export class Exclusions {
       .map(({ typed }) => typed);
   }
 
-  private judge(project: Project): boolean {
-    if (project.path.startsWith(UNKNOWN_FOLDER) || this.entriesFor(project).length > 0) return true;
-    return this.scope !== null && !this.scope.some((rule) => matches(rule, this.pathsOf(project), [project.id]));
+  private verdictOn(path: string, id: string): Verdict {
+    if (!this.isActive) return { is: 'admitted' };
+    const key = `${path}\0${id}`;
+    const verdict = this.verdicts.get(key) ?? this.judge({ id, path });
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  private judge(project: Project): Verdict {
+    const { path } = project;
+    if (this.entriesFor(project).length > 0) return { is: 'excluded' };
+    if (path.startsWith(UNKNOWN_FOLDER)) return { is: 'unclear' };
+    const remotes = this.remotesOf(project);
+    const isInScope = this.scope?.some((rule) => matches(rule, this.pathsOf(project), remotes)) ?? true;
+    // The entries that could still turn the verdict, if more were known.
+    const open = isInScope ? this.excluded : (this.scope ?? []);
+    const hidden = findHidden(path);
+    if (hidden && open.some((rule) => hidden.hides === 'all' || rule.remote !== null))
+      return { is: 'unclear', unreadable: hidden.folder };
+    if (!isInScope) return { is: /[/\\]/.test(path) ? 'excluded' : 'unclear' };
+    // A deleted worktree that shows only its repository's name may belong to one in a folder that cannot be searched.
+    const isNameOnly = !existsSync(path) && layoutOf(path, this.home)?.root === null;
+    const unreadable = isNameOnly ? open.find((rule) => rule.unreadable)?.unreadable : undefined;
+    return unreadable ? { is: 'unclear', unreadable } : { is: 'admitted' };
+  }
+
+  /** A folder that is deleted, or may not be read, is judged by what git showed of it before. */
+  private remotesOf({ id, path }: Project): string[] {
+    const remotes = [id, findRepository(path)?.remote ?? ''];
+    if (!existsSync(path) || findHidden(path)) {
+      const known = [plainPath(path), ...parentsOf(plainPath(path))]
+        .map((folder) => this.projects.find('folder', folder))
+        .find((alias) => alias && alias.by !== 'path');
+      if (known) remotes.push(...this.projects.aliasesOf(known.project, 'remote').map(({ value }) => value));
+    }
+    return remotes.filter(isRemote);
   }
 
   /** The folder itself, and the same place in the repository that it is a worktree of. */
@@ -106,6 +162,8 @@ export class Exclusions {
 interface Rule extends Entry {
   typed: string;
   repositories?: Repository[];
+  /** A folder in which repositories could not be looked for. */
+  unreadable?: string;
 }
 
 function matches(rule: Rule, paths: string[], remotes: string[]): boolean {
@@ -126,6 +184,7 @@ function repositoriesUnder(rule: Rule): Repository[] {
   rule.repositories = [];
   for (const { path, level } of folders) {
     const repository = existsSync(join(path, '.git')) ? findRepository(path) : null;
+    if (repository ? findHidden(path) : isDenied(path, readdirSync)) rule.unreadable ??= path;
     if (repository && repository.root === repository.mainRoot) rule.repositories.push(repository);
     if (repository || level === SEARCHED_LEVELS || folders.length > MAX_SEARCHED_FOLDERS) continue;
     const entries = ifReadable(() => readdirSync(path, { withFileTypes: true })) ?? [];

@@ -19,14 +19,14 @@ export interface FolderSeen extends Project {
   companions: string[];
 }
 
-/** Adds what the sightings show to `projects`, and returns the new aliases. */
-export function learnProjects(projects: Projects, sightings: FolderSeen[], home: string): Alias[] {
+/** Adds what the folders show to `projects`, and returns the new aliases. */
+export function learnProjects(projects: Projects, folders: FolderSeen[], home: string): Alias[] {
   const learner = new Learner(projects, home);
   // Facts come before guesses, and a folder before those inside it or named after it.
   const rank = ({ id, path, repository }: FolderSeen): number =>
     repository ? 0 : isRemote(id) ? 1 : layoutOf(path, home) ? 3 : 2;
-  for (const sighting of sightings.toSorted((a, b) => rank(a) - rank(b) || a.path.length - b.path.length))
-    learner.place(sighting);
+  for (const seen of folders.toSorted((a, b) => rank(a) - rank(b) || a.path.length - b.path.length))
+    learner.place(seen);
   return learner.learnt;
 }
 
@@ -38,8 +38,8 @@ class Learner {
     private readonly home: string,
   ) {}
 
-  place(sighting: FolderSeen): void {
-    const { id, path, repository } = sighting;
+  place(seen: FolderSeen): void {
+    const { id, path, repository } = seen;
     if (!path || path.startsWith(UNKNOWN_FOLDER)) return;
     // The release before projects were stored gave every folder under a dotfiles repository that one's remote.
     const recorded = isRemote(id) ? identifyProject(path, this.home, id).id : '';
@@ -47,7 +47,7 @@ class Learner {
     const pinned = this.projects.pinned(path)?.project;
     if (pinned) this.note(pinned, 'folder', path, 'path');
     else if (repository) this.placeByGit(path, repository, remote);
-    else this.placeByPath(sighting, remote);
+    else this.placeByPath(seen, remote);
   }
 
   private placeByGit(path: string, repository: NonNullable<FolderSeen['repository']>, recorded: string): void {
@@ -70,14 +70,14 @@ class Learner {
     this.adoptOrphans(id, mainRoot);
   }
 
-  private placeByPath(sighting: FolderSeen, remote: string): void {
-    const { id: clue, path } = sighting;
+  private placeByPath(seen: FolderSeen, remote: string): void {
+    const { id: clue, path } = seen;
     const layout = layoutOf(path, this.home);
     const isGone = !existsSync(path);
     const guess =
       this.projects.find('folder', path)?.project ??
       this.projects.find('folder', clue)?.project ??
-      (isGone || layout ? this.guess(sighting, layout) : undefined);
+      (isGone || layout ? this.guess(seen, layout) : undefined);
     const byRemote = this.projects.find('remote', remote)?.project;
     // A remote that nobody knows speaks against a project that has another.
     const fits = guess !== undefined && (!remote || this.projects.aliasesOf(guess, 'remote').length === 0);

@@ -1,7 +1,7 @@
 // Paths as their file systems compare them. A transcript may come from another system than this one.
 
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix } from 'node:path';
+import { existsSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { ifReadable } from '../../core/errors.js';
 
 const WSL_SHARE = /^\/\/wsl(?:\$|\.localhost)\/[^/]+/i;
@@ -50,8 +50,12 @@ export function isHomeOrAbove(path: string, home: string): boolean {
 /** With links followed. The last parts of the path need not exist. */
 export function resolveLinks(path: string): string {
   if (!isAbsolute(path) || dirname(path) === path) return path;
-  return (
-    (existsSync(path) && ifReadable(() => realpathSync.native(path))) ||
-    join(resolveLinks(dirname(path)), basename(path))
-  );
+  if (existsSync(path)) return ifReadable(() => realpathSync.native(path)) ?? inRealParent(path);
+  // A link to a disk that is not mounted still says where it leads. On a circle of links, `statSync` throws.
+  const target = ifReadable(() => statSync(path, { throwIfNoEntry: false }) ?? readlinkSync(path));
+  return typeof target === 'string' ? resolveLinks(resolve(resolveLinks(dirname(path)), target)) : inRealParent(path);
+}
+
+function inRealParent(path: string): string {
+  return join(resolveLinks(dirname(path)), basename(path));
 }

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { ifReadable } from '../../core/errors.js';
+import { codeOf, ifReadable } from '../../core/errors.js';
 
 export interface Checkout {
   /** The top of this working tree. */
@@ -23,13 +23,45 @@ export function findRepository(cwd: string): Repository | null {
 export function findCheckout(cwd: string): Checkout | null {
   if (!isAbsolute(cwd)) return null;
   for (let root = resolve(cwd); ; root = dirname(root)) {
-    const pointer = readIfPossible(join(root, '.git'))?.match(/^gitdir: (.+)$/m)?.[1];
-    const gitDir = resolve(root, pointer?.trim() ?? '.git');
+    const gitDir = gitDirOf(root);
     const gitFolder = resolve(gitDir, readIfPossible(join(gitDir, 'commondir'))?.trim() ?? '');
-    if (isFile(join(gitFolder, 'config')))
+    if (ifReadable(() => isFile(join(gitFolder, 'config'))))
       return { root, mainRoot: basename(gitFolder) === '.git' ? dirname(gitFolder) : root, gitFolder };
     if (dirname(root) === root) return null;
   }
+}
+
+/**
+ * What git's files cannot tell of a folder, since they may not be read: its remote, or even whose worktree it is.
+ * macOS lets a background service see the files in ~/Documents, but not read them.
+ */
+export function findHidden(cwd: string): { folder: string; hides: 'remote' | 'all' } | null {
+  if (!isAbsolute(cwd)) return null;
+  const checkout = findCheckout(cwd);
+  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+    const git = join(folder, '.git');
+    const gitDir = gitDirOf(folder);
+    // A folder that may not be entered hides its `.git` too.
+    if (isDenied(git) || (gitDir !== git && isDenied(join(gitDir, 'commondir')))) return { folder, hides: 'all' };
+    const config = join(folder === checkout?.root ? checkout.gitFolder : gitDir, 'config');
+    if (isDenied(config)) return { folder, hides: 'remote' };
+    if (folder === checkout?.root || dirname(folder) === folder) return null;
+  }
+}
+
+/** True for a file that may not be read, and for any path that may not be looked at. */
+export function isDenied(path: string, read: (path: string) => unknown = readIfFile): boolean {
+  try {
+    read(path);
+    return false;
+  } catch (error) {
+    return ['EACCES', 'EPERM', 'EIO'].includes(codeOf(error));
+  }
+}
+
+function gitDirOf(root: string): string {
+  const pointer = readIfPossible(join(root, '.git'))?.match(/^gitdir: (.+)$/m)?.[1];
+  return resolve(root, pointer?.trim() ?? '.git');
 }
 
 export function withRemote(checkout: Checkout | null): Repository | null {
@@ -54,10 +86,14 @@ function remoteIn(gitConfig: string): string {
 }
 
 function readIfPossible(path: string): string | undefined {
-  return isFile(path) ? ifReadable(() => readFileSync(path, 'utf8')) : undefined;
+  return ifReadable(() => readIfFile(path));
+}
+
+function readIfFile(path: string): string | undefined {
+  return isFile(path) ? readFileSync(path, 'utf8') : undefined;
 }
 
 /** Most of the paths that are tried are no file, and asking is several times faster than a failed read. */
 function isFile(path: string): boolean {
-  return ifReadable(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }

@@ -7,7 +7,7 @@ import type { TraceEvent } from '../../core/event.js';
 import type { Json } from '../../core/json.js';
 import type { Place } from '../../core/moment.js';
 import type { Redact } from '../../text/redact/redact.js';
-import type { Exclusions } from '../project/exclusions.js';
+import { type Exclusions, UnclearFolderError } from '../project/exclusions.js';
 import { ActionLog, type ActionsFound, beginActions } from '../segment/actions.js';
 import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
@@ -86,6 +86,7 @@ export function createDecoder(
   const workplaces = new Map<Folder, Place>();
   const take = (event: TraceEvent): void => {
     const visited = event.kind === 'call' ? foldersVisited(event, session.cwd, home) : [];
+    for (const path of visited) stopAt(exclusions.findUnreadable(path));
     if (visited.some((path) => exclusions.covers(path))) segmenter.leave();
     else segmenter.push(withoutOwnText(event), visited);
     actions.push(event, memory.segments.task);
@@ -105,9 +106,15 @@ export function createDecoder(
       position = offset;
       const events = adapter.decode(record, decoding);
       if (events.length === 0) return;
+      stopAt(here().unreadable);
       if (!workplaces.has(here())) workplaces.set(here(), place());
       if (session.withdrawn || here().excluded) segmenter.leave();
       else for (const event of events) take(event);
     },
   };
+}
+
+/** The cursor must not pass text that may yet turn out to be wanted, so the session is left for a later pass. */
+function stopAt(unreadable: string | undefined): void {
+  if (unreadable) throw new UnclearFolderError(unreadable);
 }

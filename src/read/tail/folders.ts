@@ -8,7 +8,10 @@ import { isInside, plainPath } from '../project/paths.js';
 
 export interface Folder {
   project: Project;
+  /** It is kept out, or may be. */
   excluded: boolean;
+  /** The folder that would have to be read, to tell. */
+  unreadable: string | undefined;
 }
 
 export type FolderLookup = (cwd: string, remote: string, transcript: string) => Folder;
@@ -22,7 +25,8 @@ export function createFolderLookup(exclusions: Exclusions, home: string): Folder
     const known = folders.get(key);
     if (known) return known;
     const project = identifyProject(cwd, home, remote);
-    const folder = { project, excluded: exclusions.covers(cwd || key, project.id) };
+    const [path, id] = [cwd || key, project.id];
+    const folder = { project, excluded: exclusions.covers(path, id), unreadable: exclusions.findUnreadable(path, id) };
     folders.set(key, folder);
     return folder;
   };

@@ -6,6 +6,7 @@ import type { Adapter, MutableFile, StoredSession } from '../../core/adapter.js'
 import { parseJson } from '../../core/json.js';
 import { readRange } from '../../core/system/bytes.js';
 import { MINUTE_MS } from '../../core/time.js';
+import { UnclearFolderError } from '../project/exclusions.js';
 import { beginCursor, type SessionCursor, stampOf, type TranscriptFile } from './cursor.js';
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
 import { MAX_LINE_BYTES } from './lines.js';
@@ -33,18 +34,27 @@ export async function* readMutable(
   setting: Setting,
 ): AsyncGenerator<Checkpoint> {
   const cursor = beginCursor(file.path);
+  let unclear: UnclearFolderError | undefined;
   // A killed pass may have left its scratch behind.
   rmSync(setting.scratch, { recursive: true, force: true });
   try {
     for (const stored of (await adapter.mutable?.sessions(openMutable(file, setting))) ?? []) {
       const revision = stored.revision ?? stampOf(file);
       const known = setting.known.get(stored.key);
-      const read = known?.revision === revision ? null : readSession(file, stored, revision, adapter, context);
+      let read: ReturnType<typeof readSession> | undefined;
+      try {
+        if (known?.revision !== revision) read = readSession(file, stored, revision, adapter, context);
+      } catch (error) {
+        // The file's other sessions need not wait for this one.
+        if (!(error instanceof UnclearFolderError)) throw error;
+        unclear = error;
+      }
       const counts = read?.session ?? known;
       cursor.records += counts?.records ?? 0;
       cursor.skipped += counts?.skipped ?? 0;
       if (read) yield { ...read, cursor: { ...cursor }, last: false };
     }
+    if (unclear) throw unclear;
     yield { tasks: [], moments: [], workplaces: [], actions: [], failures: [], cursor, last: true };
   } catch (error) {
     if (!(error instanceof StillBeingWritten)) throw error;

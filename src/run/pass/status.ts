@@ -17,6 +17,7 @@ import {
   setAsideProblems,
   unreadableProblems,
 } from './problems.js';
+import { unclearFolders } from './read/projects.js';
 
 export interface Status extends CandidateCounts, BacklogCounts {
   sources: { name: string; files: number; tasks: number; skipped_lines: number }[];
@@ -50,6 +51,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
       ...outageProblems(store, routesWithWork(store, routes), host.now()),
       ...(daemon?.problems ?? []),
       ...(lastPass?.problems ?? []),
+      ...(configFault ? [] : unclearFolders(store, workspace)),
       ...driftProblems(sources, config),
       ...journalProblems(store),
       ...unreadableProblems(store),

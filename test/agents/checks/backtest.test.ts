@@ -89,14 +89,16 @@ test('it warns of a check that would always fire, and of a command that was neve
   expect((await tryOut({ ...LINT, require: 'make lnit' })).checks[0].warning).toContain('never run');
 });
 
-test('180 days are kept, counted back from the latest session', async () => {
-  const { write, pass, query } = setUp();
-  for (const day of ['2025-01-01', '2025-03-01', '2025-08-01'])
-    write(({ user, run }) => [user('Ship it'), run(`git push origin ${day}`)], { timestamp: `${day}T00:00:00.000Z` });
+test('the last 180 days with sessions are kept, whatever the clock says', async () => {
+  const { write, pass, query, host } = setUp();
+  const days = [...Array.from({ length: 180 }, (_, day) => Date.UTC(2024, 0, 1 + day)), Date.UTC(2099, 0, 1)].map(
+    (time) => new Date(time).toISOString(),
+  );
+  for (const timestamp of days) write(({ user, run }) => [user('Ship it'), run('git push')], { timestamp });
+  host.now = () => Date.UTC(2099, 0, 2);
   await pass();
-  expect(
-    query('SELECT command FROM actions WHERE command NOT NULL ORDER BY time').map(({ command }) => command.slice(-10)),
-  ).toEqual(['2025-03-01', '2025-08-01']);
+  const kept = query('SELECT time FROM actions WHERE command NOT NULL ORDER BY time');
+  expect(kept.map(({ time }) => time)).toEqual(days.slice(1));
 });
 
 test('an index from before the upgrade gives its commands, whether or not the transcript is still there', async () => {

@@ -1,7 +1,7 @@
 // The gate, against a model on loopback that lets the test act while a call is on its way.
 
 import { randomBytes } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -54,11 +54,14 @@ function fill(machine, cwd, count) {
     machine.correct(`No, ${markOf(cwd)}${index} ${randomBytes(90).toString('hex').replace(/.{6}/g, '$& ')}`, { cwd });
 }
 
+const corrupt = (path) => existsSync(path) && writeFileSync(path, readFileSync(path).fill(0, 0, 100));
+
 const forgetIn = (machine, kind, value) =>
   withStore(machine.workspace(), (store) => forget(store, machine.workspace(), { kind, value }));
 
 test.each([
   ['a new exclusion', (machine) => machine.configure({ exclude_projects: ['/srv/acme'] })],
+  ['a removed source', (machine) => machine.configure({ sources: ['codex'] })],
   ['a switch to the rules', (machine) => machine.configure({ mining_backend: 'rules' })],
   ['a lower cap', (machine) => machine.configure({ max_calls_per_day: 1 })],
   ['a refusal', (machine) => writeConsent(machine.paths, { http: 'declined' })],
@@ -100,23 +103,27 @@ test('the self-test is in the ledger, and obeys the day’s cap', async () => {
   expect([model.prompts.length, (await machine.status()).spend.today.calls]).toEqual([1, 1]);
 });
 
-test('no excluded or forgotten text is sent or kept, whatever happens when', {
+test('nothing that is switched off or forgotten is sent or kept, whatever happens when', {
   timeout: 600_000 + HISTORIES * 1000,
 }, async () => {
   const { model, open } = await withModel();
   const folder = fc.constantFrom(...FOLDERS);
   const change = fc.oneof(
     fc.record({ exclude: fc.subarray(FOLDERS) }),
+    fc.record({ redact: fc.subarray(FOLDERS) }),
+    fc.record({ source: fc.boolean() }),
+    fc.record({ history: fc.boolean() }),
     fc.record({ forget: fc.constantFrom('project', 'session', 'text'), folder }),
   );
   const step = fc.oneof(
     { weight: 3, arbitrary: fc.record({ write: folder, visit: fc.option(folder), how: fc.constantFrom('cwd', 'cd') }) },
-    { weight: 2, arbitrary: change },
+    { weight: 1, arbitrary: fc.record({ type: folder }) },
+    { weight: 3, arbitrary: change },
     {
       weight: 2,
       arbitrary: fc.record({ pass: fc.constantFrom('whole', 'read', 'interrupted'), during: fc.option(change) }),
     },
-    fc.record({ lose: fc.constantFrom('transcripts', 'index') }),
+    fc.record({ lose: fc.constantFrom('transcripts', 'index', 'header') }),
   );
   let sent = 0;
   await fc.assert(
@@ -124,18 +131,27 @@ test('no excluded or forgotten text is sent or kept, whatever happens when', {
       const machine = open();
       const written = [];
       const [forgotten, leaks] = [new Set(), []];
-      let excluded = [];
+      const on = { exclude: [], redact: [], source: true, history: true };
       const marksIn = (text, isBarred) =>
         written
           .filter(isBarred)
           .map(({ mark }) => mark)
           .filter((mark) => text.includes(mark));
       const isForgotten = ({ mark }) => forgotten.has(mark);
-      const isBarred = (each) => isForgotten(each) || excluded.includes(each.folder);
-      const apply = async ({ exclude, forget: kind, folder }) => {
-        if (exclude) {
-          excluded = exclude;
-          return machine.configure({ exclude_projects: exclude });
+      const isBarred = (each) =>
+        isForgotten(each) ||
+        [...on.exclude, ...on.redact].includes(each.folder) ||
+        !on.source ||
+        (each.isTyped && !on.history);
+      const apply = async ({ forget: kind, folder, ...switches }) => {
+        if (!kind) {
+          Object.assign(on, switches);
+          return machine.configure({
+            exclude_projects: on.exclude,
+            redact_patterns: on.redact.map((each) => `${markOf(each)}\\d+`),
+            sources: on.source ? 'auto' : ['codex'],
+            prompt_history: on.history,
+          });
         }
         const own = written.filter((each) => each.folder === folder);
         if (own.length === 0) return;
@@ -162,14 +178,7 @@ test('no excluded or forgotten text is sent or kept, whatever happens when', {
           onProgress: () => kind === 'interrupted' && stop.abort(),
         });
         if (kind === 'interrupted') return;
-        leaks.push(...marksIn(machine.stored(), isForgotten));
-        // Candidates that were mined before an exclusion stay. The backlog does not.
-        leaks.push(
-          ...marksIn(
-            JSON.stringify(['moments', 'tasks', 'cursors'].map((table) => machine.query(`SELECT * FROM ${table}`))),
-            isBarred,
-          ),
-        );
+        leaks.push(...marksIn(machine.stored(), isBarred));
       };
       const write = ({ write: cwd, visit, how }) => {
         const own = claudeSession({ cwd });
@@ -192,8 +201,17 @@ test('no excluded or forgotten text is sent or kept, whatever happens when', {
           own.user(`No, use pnpm for ${note(cwd)}`),
         ]);
       };
+      const type = (project) => {
+        const [mark, sessionId] = [`${markOf(project)}${written.length + 10}`, `typed-${written.length + 10}`];
+        written.push({ folder: project, session: sessionId, mark, isTyped: true });
+        const prompt = { display: `Always build ${mark}`, timestamp: Date.now() - 1000, project, sessionId };
+        mkdirSync(join(machine.home, '.claude/projects'), { recursive: true });
+        appendFileSync(join(machine.home, '.claude/history.jsonl'), `${JSON.stringify(prompt)}\n`);
+      };
       for (const each of [...steps, { pass: 'whole' }]) {
         if (each.write) write(each);
+        else if (each.type) type(each.type);
+        else if (each.lose === 'header') corrupt(join(machine.paths.state, 'index.db'));
         else if (each.pass) await pass(each);
         else if (each.lose)
           rmSync(each.lose === 'index' ? join(machine.paths.state, 'index.db') : join(machine.home, '.claude'), {

@@ -12,11 +12,11 @@ import type { Workspace } from '../../../core/workspace.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../../store/candidates.js';
 import { decisionJournal, hasDecision } from '../../../store/decisions.js';
-import { candidateWithout, decisionWithout, lessonWithout } from '../../../store/forget/remains.js';
+import { candidateWithout, decisionWithout, lessonWithout } from '../../../store/erase/records.js';
 import { appendRecords } from '../../../store/journal.js';
 import { getLesson, lessonJournal } from '../../../store/lessons.js';
 import type { Store } from '../../../store/store.js';
-import { listGraves } from '../../../store/tombstones.js';
+import { everForgotten } from '../../../store/tombstones.js';
 import { plural } from '../../../text/cut.js';
 import { createRedactor, type Redact } from '../../../text/redact/redact.js';
 import { lessonFor } from '../../review/install.js';
@@ -81,7 +81,7 @@ function importRecords(
   source: Source,
 ): Pick<Imported, 'candidates' | 'pending' | 'decisions' | 'lessons'> {
   const { redact, dropped } = source;
-  const graves = listGraves(store);
+  const forgotten = everForgotten(store);
   const queued = readPending(source);
   const fresh = readCandidates(store, workspace, source, queued);
   const decisions = readLines(source, 'decisions.jsonl').flatMap((old): Decision[] => {
@@ -91,7 +91,7 @@ function importRecords(
       dropped.push(
         `a decision on ${redact(asString(old.id))}: ${candidate ? 'it is no install or rejection' : 'its candidate was not imported'}`,
       );
-    return decision ? [graves.reduce(decisionWithout, decision)] : [];
+    return decision ? [decisionWithout(decision, forgotten)] : [];
   });
   const last = new Map(decisions.map((decision) => [decision.id, decision]));
 
@@ -111,7 +111,7 @@ function importRecords(
     .flatMap((candidate) => {
       const lesson = lessonFor(store, workspace, candidate, {});
       const adopted = adoptSkill(lesson, last.get(candidate.id) as Decision, redact);
-      if (adopted && graves.every((grave) => lessonWithout(adopted, grave))) return [adopted];
+      if (adopted && lessonWithout(adopted, forgotten)) return [adopted];
       dropped.push(
         `the installed file of ${candidate.name}: it is gone or holds private text, so the lesson is archived`,
       );
@@ -136,7 +136,7 @@ function readCandidates(
   source: Source,
   queued: Json[],
 ): Map<string, Mined> {
-  const graves = listGraves(store);
+  const forgotten = everForgotten(store);
   const fresh = new Map<string, Mined>();
   const latest = new Map([...readLines(source, 'candidates.jsonl'), ...queued].map((old) => [old.id ?? old, old]));
   const counts = { 'no id, body or known category': 0, 'excluded or forgotten': 0 };
@@ -152,8 +152,7 @@ function readCandidates(
     const project = candidate?.source.project ?? '';
     const isOut = (/[/\\]/.test(project) ? ofPaths : ofSlugs)?.covers(project);
     if (!candidate) counts['no id, body or known category'] += 1;
-    else if (isOut || graves.some((grave) => !candidateWithout(toRecord(candidate), grave)))
-      counts['excluded or forgotten'] += 1;
+    else if (isOut || !candidateWithout(toRecord(candidate), forgotten)) counts['excluded or forgotten'] += 1;
     else if (!getCandidate(store, candidate.id)) fresh.set(candidate.id, candidate);
   }
   for (const [reason, count] of Object.entries(counts))

@@ -7,6 +7,7 @@ import { cursorsWithHead, getCursor, hasCursors, saveCursor, saveSessionCursor }
 import { keepSessionLocal, saveMoment, saveTask, withdrawFile } from '../../../store/findings.js';
 import { saveWorkplace } from '../../../store/projects.js';
 import type { Store } from '../../../store/store.js';
+import { withoutForgotten } from '../../../store/tombstones.js';
 
 /** Commits are few, since each costs a sync, and short, since review waits for them. */
 const ROWS_PER_COMMIT = 2000;
@@ -58,7 +59,7 @@ export class CheckpointWriter {
     this.waiting = [];
     this.rows = 0;
     this.store.writeBatch(() => {
-      for (const { file, head, checkpoint } of waiting) this.save(file, head, checkpoint);
+      for (const { file, head, checkpoint } of waiting) this.save(file, head, withoutForgotten(this.store, checkpoint));
     });
   }
 

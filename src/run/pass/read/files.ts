@@ -6,6 +6,7 @@ import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import type { Adapter } from '../../../core/adapter.js';
 import { codeOf, messageOf } from '../../../core/errors.js';
 import type { Workspace } from '../../../core/workspace.js';
+import { UnclearFolderError } from '../../../read/project/exclusions.js';
 import { headOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import { readMutable } from '../../../read/tail/mutable.js';
 import { type Checkpoint, createReadContext, readingSetting, readTranscript } from '../../../read/tail/reader.js';
@@ -66,14 +67,15 @@ export async function readFiles(
       } catch (error) {
         // One bad file stops nothing, but a fault of the store stops the pass.
         if (/^SQLITE_|^ENOSPC/.test(codeOf(error))) throw error;
-        if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file.path}: ${messageOf(error)}.`);
+        if (error instanceof UnclearFolderError) problems.push(error.message);
+        else if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file.path}: ${messageOf(error)}.`);
       }
     }
     writer.flush();
   } finally {
     await ahead?.pool.close();
   }
-  return problems;
+  return [...new Set(problems)];
 }
 
 export interface ReadOptions {

@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import type { Workspace } from '../../../core/workspace.js';
+import { UnclearFolderError } from '../../../read/project/exclusions.js';
 import { findFirstCommit } from '../../../read/project/first-commit.js';
 import { findOwnRepository } from '../../../read/project/identify.js';
-import { knownProjects } from '../../../read/project/known.js';
+import { exclusionsOf, knownProjects } from '../../../read/project/known.js';
 import type { FolderSeen } from '../../../read/project/learn.js';
 import type { Repository } from '../../../read/project/repository.js';
-import { lessonFolders, saveSightings, unlearntFolders } from '../../../store/projects.js';
+import { lessonFolders, listFolders, saveFoldersSeen, unlearntFolders } from '../../../store/projects.js';
 import type { Store } from '../../../store/store.js';
 
 const GIT_AT_ONCE = 4;
@@ -31,12 +32,21 @@ export async function updateProjects(store: Store, { host, paths }: Workspace): 
       );
     return commits.get(mainRoot) ?? Promise.resolve('');
   };
-  const sightings = await Promise.all(
+  const seen = await Promise.all(
     folders.map(async (folder): Promise<FolderSeen> => {
       const repository = findOwnRepository(folder.path, host.home);
       return { ...folder, repository: repository && { ...repository, commit: await commitOf(repository) } };
     }),
   );
-  saveSightings(store, sightings, host.home);
+  saveFoldersSeen(store, seen, host.home);
   return true;
+}
+
+/** A sentence for each folder of a stored session that may be excluded. */
+export function unclearFolders(store: Store, workspace: Workspace): string[] {
+  const exclusions = exclusionsOf(workspace);
+  const folders = exclusions.isActive ? listFolders(store) : [];
+  return [...new Set(folders.flatMap(({ path, id }) => exclusions.findUnreadable(path, id) ?? []))].map(
+    (folder) => new UnclearFolderError(folder).message,
+  );
 }

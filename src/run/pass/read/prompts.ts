@@ -15,15 +15,11 @@ import { fingerprintAt } from '../../../read/tail/cursor.js';
 import { LineSplitter } from '../../../read/tail/lines.js';
 import { createReadContext, readingSetting } from '../../../read/tail/reader.js';
 import { parseLine } from '../../../read/tail/records.js';
+import { momentWithout } from '../../../store/erase/rows.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
-import {
-  dropPastPrompts,
-  dropTranscribedPrompts,
-  hasTranscript,
-  NO_SESSION,
-  savePastPrompt,
-} from '../../../store/past-prompts.js';
+import { dropTranscribedPrompts, hasTranscript, NO_SESSION, savePastPrompt } from '../../../store/past-prompts.js';
 import type { Store } from '../../../store/store.js';
+import { everForgotten, isForgottenId } from '../../../store/tombstones.js';
 import { authorOf } from '../../../text/typed.js';
 
 /** A shell line, or a command with nothing said to the agent. */
@@ -37,10 +33,7 @@ export function readPrompts(
   hasNewTranscripts: boolean,
 ): string[] {
   const read = getMeta(store, 'prompts_read') ?? {};
-  if (!workspace.config.prompt_history) {
-    if (Object.keys(read).length > 0) store.write(() => dropPastPrompts(store));
-    return [];
-  }
+  if (!workspace.config.prompt_history) return [];
   const settings = getMeta(store, 'reading_settings') ?? '';
   const problems: string[] = [];
   let hasNews = hasNewTranscripts && Object.keys(read).length > 0;
@@ -68,7 +61,7 @@ export function readPrompts(
   return problems;
 }
 
-/** Returns where the last whole line ends. */
+/** Returns where the next read starts: after the last whole line, or at a prompt whose folder may be excluded. */
 function readFrom(
   store: Store,
   workspace: Workspace,
@@ -76,11 +69,14 @@ function readFrom(
   { path, from, size }: { path: string; from: number; size: number },
 ): number {
   const { folder, redact } = createReadContext(readingSetting(workspace));
+  let firstWithheld = size;
+  const forgotten = everForgotten(store);
   const toMoment = ({ text, session, cwd, time }: PastPrompt, offset: number): Moment | undefined => {
     const date = new Date(time);
     if (!date.getTime() || NO_WORDS.test(text.trim()) || hasTranscript(store, adapter.name, session)) return undefined;
     // Any exclusion covers an unknown folder.
-    const { project, excluded } = folder(cwd || UNKNOWN_FOLDER, '', path);
+    const { project, excluded, unreadable } = folder(cwd || UNKNOWN_FOLDER, '', path);
+    if (unreadable) firstWithheld = Math.min(firstWithheld, offset);
     const words = excluded || authorOf(text) !== 'person' ? '' : redact(text).trim();
     if (isAcknowledgement(words)) return undefined;
     const id = digest(HISTORY_ORIGIN, adapter.name, session, time, text);
@@ -105,7 +101,8 @@ function readFrom(
   const take = (line: Buffer | null, offset: number): void => {
     for (const record of line ? parseLine(line).records : []) {
       const moment = adapter.prompts && toMoment(adapter.prompts.decode(record), offset);
-      if (moment) savePastPrompt(store, moment, workspace.host.now());
+      if (moment && !isForgottenId(store, moment.id) && momentWithout(moment, forgotten))
+        savePastPrompt(store, moment, workspace.host.now());
     }
   };
   const splitter = new LineSplitter(from, false, take);
@@ -116,5 +113,5 @@ function readFrom(
     else end = offset;
     return false;
   });
-  return end;
+  return Math.min(end, firstWithheld);
 }

@@ -4,20 +4,19 @@ import { digest, digestBytes } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { updatePatterns } from '../../../find/sequences/update.js';
 import { applyLateFeedback } from '../../../mine/score/admit.js';
-import { exclusionsOf } from '../../../read/project/known.js';
 import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
 import { dropOldActions } from '../../../store/actions.js';
 import { hasRevisedTasks, reopenMoments } from '../../../store/backlog.js';
-import { deleteCursors, getCursor, loadStamps, rewindCursors } from '../../../store/cursors.js';
-import { purgeExcluded } from '../../../store/findings.js';
+import { deleteCursors, getCursor, loadStamps } from '../../../store/cursors.js';
+import { eraseNewlyExcluded, eraseSwitchedOff } from '../../../store/erase/switched-off.js';
 import { recountSessions } from '../../../store/losses.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
 import { hasPatternWork } from '../../../store/sessions.js';
 import type { Store } from '../../../store/store.js';
 import type { ReadOptions } from './files.js';
 import { readFiles } from './files.js';
-import { updateProjects } from './projects.js';
+import { unclearFolders, updateProjects } from './projects.js';
 import { readPrompts } from './prompts.js';
 import { applySettings, finishSettings, requireConfig } from './settings.js';
 
@@ -36,6 +35,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
   const full = options.full === true || options.remine === true;
   if (full) store.write(() => reopenMoments(store, { mined: options.remine === true }));
   requireConfig(store, workspace, options.unattended === true);
+  eraseSwitchedOff(store, workspace);
   const resettled = applySettings(store, workspace, full);
 
   const { files, problems } = listTranscripts(sources, paths.home);
@@ -45,13 +45,9 @@ export async function readSources(store: Store, workspace: Workspace, options: R
     getMeta(store, 'files_read') === listing
       ? 0
       : await readChanged(store, workspace, { files, problems, listing }, options);
-  // A worktree may turn out to be an excluded repository's only now.
-  const purged =
-    (await updateProjects(store, workspace)) && store.write(() => purgeExcluded(store, exclusionsOf(workspace)));
-  // A cursor remembers the words of its file's last task.
-  if (purged) store.write(() => rewindCursors(store));
+  if (await updateProjects(store, workspace)) eraseNewlyExcluded(store, workspace);
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
-  else if (purged) store.scrub();
+  problems.push(...unclearFolders(store, workspace).filter((each) => !problems.includes(each)));
   if (!options.signal?.aborted)
     problems.push(
       ...readPrompts(
@@ -94,7 +90,7 @@ async function readChanged(
   for (const file of files) stamps.delete(file.path);
   store.write(() => {
     deleteCursors(store, [...stamps.keys()]);
-    dropOldActions(store, workspace.host.now(), changed.length === files.length);
+    dropOldActions(store);
     // A document that is half written is left for the next pass.
     if (changed.every((file) => !file.mutable || getCursor(store, file.path)?.stamp === stampOf(file)))
       setMeta(store, 'files_read', listing);

@@ -3,10 +3,9 @@ import type { Config } from '../../../../state/generated/config.js';
 import { vanishedConfig } from '../../../config/load.js';
 import { digest } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
-import { exclusionsOf } from '../../../read/project/known.js';
 import { READER_VERSION } from '../../../read/tail/cursor.js';
 import { rewindCursors } from '../../../store/cursors.js';
-import { dropOutdated, outdateFindings, purgeExcluded } from '../../../store/findings.js';
+import { dropOutdated, outdateFindings } from '../../../store/findings.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
 import type { Store } from '../../../store/store.js';
 
@@ -20,7 +19,7 @@ export function requireConfig(store: Store, { paths }: Workspace, isUnattended: 
   if (had !== has) store.write(() => setMeta(store, 'had_config', has));
 }
 
-/** What was found under other settings may hold text that is now excluded or secret. True if they have changed. */
+/** Under other settings, all is read again. True if they have changed. */
 export function applySettings(store: Store, workspace: Workspace, full: boolean): boolean {
   const [before, now] = [getMeta(store, 'reading_settings'), digestSettings(workspace.config)];
   if (before === now && !full) return false;
@@ -28,9 +27,7 @@ export function applySettings(store: Store, workspace: Workspace, full: boolean)
   store.write(() => {
     rewindCursors(store);
     setMeta(store, 'reading_settings', changed ? CHANGING : now);
-    if (!changed) return;
-    purgeExcluded(store, exclusionsOf(workspace));
-    outdateFindings(store);
+    if (changed) outdateFindings(store);
   });
   return changed;
 }

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holds, needleFor } from '../../../src/store/forget/needle.js';
+import { holds, needleFor } from '../../../src/store/erase/needle.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, draft, jsonl } from '../../support/records.js';
 import { createReviewer } from '../../support/review.js';
@@ -41,6 +41,7 @@ test.each([
   const { path } = machine.run('review', 'install', 'deploy-route', '--comment', 'zanzibar matters').json();
   writeFile(join(machine.paths.state, 'candidates.jsonl.torn'), '{"body":"zanzibar');
   writeFile(join(machine.paths.state, 'index.db.corrupt-1'), 'zanzibar');
+  writeFile(join(machine.paths.state, 'sessions', 'a.json'), '{"skills":["zanzibar"]}');
   const log = writeFile(join(machine.paths.logs, 'daemon.log'), 'kept\nzanzibar in /work/acme, session-7\n');
   const spent = (await machine.status()).spend.total;
 
