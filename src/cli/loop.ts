@@ -2,30 +2,36 @@ import { messageOf } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { createLog, wasLoggedLast } from '../run/loop/log.js';
 import { runLoop } from '../run/loop/loop.js';
+import { restartLoop, UPGRADED } from '../run/loop/restart.js';
 import { notifyOfFault } from '../run/notify.js';
 import { askConsent } from './consent.js';
 import { isInteractive, warn } from './output.js';
-import { abortOnSignals } from './signals.js';
+import { abortOnSignals, abortWithLoop } from './signals.js';
 import { openWorkspace } from './workspace.js';
 
 export async function loop(seconds: number | undefined): Promise<void> {
   const workspace = openWorkspace();
   if (workspace.host.env.SKILLMINE_CHILD) return;
   await askConsent(workspace);
-  const signal = abortOnSignals();
+  const { env } = workspace.host;
+  const signal = env.SKILLMINE_RESTARTED ? abortWithLoop() : abortOnSignals();
   // Keep running if the reader of stderr goes away. The loop also logs to a file.
   process.stderr.on('error', () => undefined);
   try {
-    const ran = await runLoop({
+    const end = await runLoop({
       openWorkspace,
       seconds,
       signal,
       platform: process.platform,
       log: createLog(workspace, warn),
     });
-    if (!ran) warn('Another loop is already running, so this one did not start.');
+    if (end === 'busy') warn('Another loop is already running, so this one did not start.');
+    if (env.SKILLMINE_RESTARTED) process.exit(end === 'upgraded' ? UPGRADED : 0);
+    if (end === 'upgraded') await restartLoop(env, process.argv.slice(1), signal);
   } catch (error) {
     if (!isInteractive()) await leaveWord(workspace, `The loop cannot run. ${messageOf(error)}`);
+    // Otherwise the channel to the first loop would keep this one alive.
+    process.channel?.unref();
     throw error;
   }
 }

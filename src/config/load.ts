@@ -12,6 +12,9 @@ import { parseSettings } from './jsonc.js';
 import { shippedPath } from './package-root.js';
 import { expandHome } from './paths.js';
 
+/** Read once: after an upgrade, the file may hold keys that this code does not know. */
+let defaults: string | undefined;
+
 /** Loads the config now and at each `reloadConfig`, which throws if a file that was there has vanished. */
 export function openConfig(host: Host, paths: Paths, overrides: Json = {}): Pick<Workspace, 'config' | 'reloadConfig'> {
   let wasSeen = false;
@@ -57,10 +60,8 @@ export function loadConfig(host: Host, paths: Paths, overrides: Json = {}): Conf
 
 /** Lays `overrides` over the shipped defaults, checks the result, and makes its paths absolute. */
 export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config {
-  const config: unknown = {
-    ...JSON.parse(readFileSync(shippedPath('config.json'), 'utf8')),
-    ...withoutAlias(overrides),
-  };
+  defaults ??= readFileSync(shippedPath('config.json'), 'utf8');
+  const config: unknown = { ...JSON.parse(defaults), ...withoutAlias(overrides) };
   if (!validateConfig(config)) throw new UsageError(explainFault(validateConfig.errors ?? [], config));
   checkExpressions(config);
   checkFolders(config, host);

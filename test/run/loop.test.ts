@@ -86,7 +86,7 @@ test('after a sleep, the pass that is overdue runs', async () => {
   slept = 8 * 3_600_000;
   await eventually(() => lines.filter((line) => line.startsWith('Pass:'))).toHaveLength(2);
   stop.abort();
-  expect(await loop).toBe(true);
+  expect(await loop).toBe('stopped');
 });
 
 test.each([

@@ -1,11 +1,21 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { constants, copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  constants,
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { systemd } from '../../src/run/service/systemd.js';
 import { CLI, createMachine } from '../support/machine.js';
 import { scratchDir, writeFile, writeProgram } from '../support/scratch.js';
-import { eventually } from '../support/wait.js';
+import { eventually, isAlive } from '../support/wait.js';
 
 test('the service, and a loop that is running, outlive a Homebrew upgrade of Node', async () => {
   const machine = createMachine({ mining_backend: 'rules' });
@@ -29,6 +39,45 @@ test('the service, and a loop that is running, outlive a Homebrew upgrade of Nod
   await eventually(async () => (await machine.status()).daemon.last_pass > upgraded).toBe(true);
   expect(spawnSync(program, [CLI, '--status'], { env: machine.env }).status).toBe(0);
 });
+
+test.each(['SIGTERM', 'SIGKILL'])(
+  'a running loop takes up each upgrade of the package, and still ends on %s',
+  async (signal) => {
+    const machine = createMachine({ mining_backend: 'rules' });
+    const root = scratchDir();
+    const install = () => {
+      for (const name of ['package.json', 'config.json', 'state', 'dist'])
+        cpSync(name, join(root, name), { recursive: true });
+      symlinkSync(resolve('node_modules'), join(root, 'node_modules'));
+    };
+    install();
+    const loop = spawn(process.execPath, [join(root, 'dist/cli.js'), '--loop', '1'], {
+      env: machine.env,
+      stdio: 'ignore',
+    });
+    onTestFinished(() => void loop.kill('SIGKILL'));
+    const log = () => readFileSync(join(machine.paths.logs, 'skillmine.log'), 'utf8');
+    await eventually(async () => (await machine.status()).daemon.last_pass).toBeTruthy();
+
+    // First the new defaults come, with a key that the running code does not know, and only later the rest.
+    writeFileSync(
+      join(root, 'config.json'),
+      readFileSync('config.json', 'utf8').replace('{', '{ "of_a_later_release": 1,'),
+    );
+    machine.configure({ max_pending: 5 });
+    for (const count of [1, 2]) {
+      rmSync(join(root, 'node_modules'));
+      if (count === 1) await eventually(log).toContain('was upgraded');
+      install();
+      await eventually(() => log().split('Started.')).toHaveLength(count + 2);
+      await eventually(() => log().split('Started.').at(-1)).toContain('Pass:');
+    }
+    const { daemon, problems } = await machine.status();
+    expect([daemon.running, problems, log().includes('paused')]).toEqual([true, [], false]);
+    loop.kill(signal);
+    await eventually(() => [isAlive(loop.pid), isAlive(daemon.pid)]).toEqual([false, false]);
+  },
+);
 
 test('after a change of Node’s major version, a command says how to mend it, and the service leaves word once', () => {
   const machine = createMachine({ notify: true });

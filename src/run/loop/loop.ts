@@ -1,3 +1,5 @@
+import cron from 'node-cron';
+import type { Config } from '../../../state/generated/config.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { stampOfPath } from '../../core/system/stamp.js';
 import { MINUTE_MS } from '../../core/time.js';
@@ -14,7 +16,7 @@ import type { PassSummary } from '../pass/pass.js';
 import { listenForStop } from '../stop.js';
 import type { Log } from './log.js';
 import { type PassKind, runPassProcess } from './pass-process.js';
-import { type Schedule, startSchedule } from './schedule.js';
+import { stampOfPackage } from './restart.js';
 import { Watcher } from './watcher.js';
 
 /** Timers stand still while the machine sleeps, so the loop looks at the clock this often. */
@@ -32,16 +34,15 @@ interface LoopOptions {
   log: Log;
 }
 
-/** Runs passes until the signal aborts. False if another loop is running. */
-export async function runLoop(options: LoopOptions): Promise<boolean> {
+/** Runs passes until the signal aborts or the package changes. "busy" means that another loop is running. */
+export async function runLoop(options: LoopOptions): Promise<'stopped' | 'upgraded' | 'busy'> {
   const workspace = openChecked(options);
   const release = acquireLock(workspace.paths, 'daemon');
-  if (!release) return false;
+  if (!release) return 'busy';
   const asked = new AbortController();
   const stopListening = listenForStop(workspace.paths, () => asked.abort());
   try {
-    await new Loop(workspace, { ...options, signal: AbortSignal.any([options.signal, asked.signal]) }).run();
-    return true;
+    return await new Loop(workspace, { ...options, signal: AbortSignal.any([options.signal, asked.signal]) }).run();
   } finally {
     stopListening();
     release();
@@ -51,6 +52,7 @@ export async function runLoop(options: LoopOptions): Promise<boolean> {
 class Loop {
   private readonly watcher: Watcher;
   private readonly stamps = new Map<string, string>();
+  private readonly package = stampOfPackage();
   private schedule: Schedule;
   private mineAt = 0;
   private lastMined = 0;
@@ -72,7 +74,7 @@ class Loop {
     }, options.log);
   }
 
-  async run(): Promise<void> {
+  async run(): Promise<'stopped' | 'upgraded'> {
     const { signal, log } = this.options;
     const { paths, host } = this.workspace;
     signal.addEventListener('abort', () => this.wake());
@@ -80,7 +82,7 @@ class Loop {
     log(`Started. A pass runs now, and then ${this.schedule.description}.`);
     try {
       await this.publish();
-      while (!signal.aborted) {
+      while (!signal.aborted && !this.isUpgraded()) {
         await this.step();
         const wait = this.configFault ? TICK_MS : Math.min(TICK_MS, this.mineAt - host.now());
         if (!signal.aborted) await this.sleep(wait);
@@ -89,7 +91,12 @@ class Loop {
       this.schedule.stop();
       await this.watcher.close();
     }
-    log('Stopped.');
+    log(signal.aborted ? 'Stopped.' : 'skillmine was upgraded, so the loop starts again.');
+    return signal.aborted ? 'stopped' : 'upgraded';
+  }
+
+  private isUpgraded(): boolean {
+    return stampOfPackage() !== this.package;
   }
 
   private async step(): Promise<void> {
@@ -115,7 +122,7 @@ class Loop {
     this.hinted = false;
     const end = await runPassProcess(kind, { env: host.env, signal, onNotice: log });
     this.readAfter = host.now() + (kind === 'read' ? Math.min(MAX_REST_MS, (host.now() - started) * REST_FACTOR) : 0);
-    if (signal.aborted) return;
+    if (signal.aborted || this.isUpgraded()) return;
 
     const fault = 'error' in end ? `The last pass failed: ${end.error}` : null;
     if (fault && (kind === 'mine' || fault !== this.passFault)) log(fault);
@@ -153,6 +160,7 @@ class Loop {
 
   /** Saves the loop's state for --status. */
   private async publish(): Promise<void> {
+    if (this.isUpgraded()) return;
     const due = this.configFault === null && this.mineAt > 0 && Number.isFinite(this.mineAt);
     const problems = [this.configFault, this.passFault].filter((problem) => problem !== null);
     const state = { pid: process.pid, next_pass: due ? new Date(this.mineAt).toISOString() : null, problems };
@@ -179,6 +187,28 @@ class Loop {
       };
     });
   }
+}
+
+interface Schedule {
+  description: string;
+  /** When the pass after one at `now` is due, in milliseconds since the epoch. */
+  next(now: number): number;
+  stop(): void;
+}
+
+/** `schedule` wins over `seconds`, which wins over `interval_seconds`. `onTime` is called when cron fires. */
+function startSchedule(config: Config, seconds: number | undefined, onTime: () => void): Schedule {
+  if (config.schedule === null) {
+    const interval = seconds ?? config.interval_seconds;
+    return { description: `every ${interval} s`, next: (now) => now + interval * 1000, stop: () => undefined };
+  }
+  // A run that was slept through is no fault: the loop sees by the clock that it is due.
+  const task = cron.schedule(config.schedule, onTime, { suppressMissedWarning: true });
+  return {
+    description: `on the schedule "${config.schedule}"`,
+    next: () => task.getNextRun()?.getTime() ?? Infinity,
+    stop: () => void task.destroy(),
+  };
 }
 
 function openChecked({ openWorkspace }: LoopOptions): Workspace {
