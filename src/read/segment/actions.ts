@@ -3,7 +3,7 @@ import type { Action } from '../../core/action.js';
 import type { Session } from '../../core/adapter.js';
 import type { ToolCalled, TraceEvent } from '../../core/event.js';
 import type { Redact } from '../../text/redact/redact.js';
-import { scan } from '../../text/shell/scan.js';
+import { withDocuments } from '../../text/shell/scan.js';
 import type { OpenTask } from './state.js';
 
 const MAX_COMMAND_CHARS = 4000;
@@ -72,7 +72,8 @@ export class ActionLog {
     if (state.open.push([id, command || edit ? state.task : '', state.seq]) > MAX_OPEN_CALLS) state.open.shift();
     if (edit) this.add({ kind: 'call', files: edit.files.slice(0, MAX_FILES).map(redact) });
     else if (command) {
-      const text = redact(withoutDocuments(command)).slice(0, MAX_COMMAND_CHARS);
+      // No check reads a here-document, and cutting a long one short could leave half a secret.
+      const text = redact(withDocuments(command, () => '…\n')).slice(0, MAX_COMMAND_CHARS);
       const cwd = folder && (/^(?:[/\\]|[a-z]:)/i.test(folder) ? folder : `${this.session.cwd}/${folder}`);
       this.add({ kind: 'call', command: text, ...(cwd && { cwd: redact(cwd) }) });
     }
@@ -93,10 +94,4 @@ export class ActionLog {
 
 export function beginActions(): ActionState {
   return { task: '', seq: 0, open: [], prompted: false, replied: null };
-}
-
-/** Removes here-documents, which are long and which no check reads. Cutting one short could leave half a secret. */
-function withoutDocuments(command: string): string {
-  const documents = command.includes('<<') ? scan(command).documents : [];
-  return documents.reduceRight((text, [start, end]) => `${text.slice(0, start)}…\n${text.slice(end)}`, command);
 }

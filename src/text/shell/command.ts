@@ -128,7 +128,7 @@ function kindOf(name: string[], args: string[]): Command['kind'] {
 
 /** Drops `2>&1`, `> /dev/null` and a closing `| tail`, which only decide what is seen. */
 function actingPart(rest: string[]): string[] {
-  const stages = ` ${rest.join(' ')}`.replace(/ (?:\d )?\d?>(?:& \d|>? \/dev\/null)/g, '').split(' | ');
+  const stages = ` ${rest.join(' ')}`.replace(/ [\d&]?>(?:& \d|>? \/dev\/null)/g, '').split(' | ');
   while (stages.length > 1 && VIEWER.test(stages.at(-1)?.split(' ')[0] ?? '') && !stages.at(-1)?.includes(' > '))
     stages.pop();
   return stages.join(' | ').split(' ').filter(Boolean);

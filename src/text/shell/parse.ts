@@ -1,5 +1,6 @@
-// Just enough of the shell's grammar to compare commands. Nothing here runs or expands anything.
+// A line's commands with their words as they were typed, to be shown and compared.
 import { head } from '../cut.js';
+import { scan, withDocuments } from './scan.js';
 
 /** One program with its arguments: a stage of a list such as `a && b; c`. */
 export interface SimpleCommand {
@@ -15,9 +16,6 @@ export interface SimpleCommand {
 }
 
 const MAX_PARSED_CHARS = 2000;
-const TOKEN = /(?:\$\([^()]*\)|[^\s"'|&;<>()\\]|\\[^\n]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+|\|\||&&|\d?>>?&?|<<?|[|;&\n]/g;
-const HEREDOC = /<<-?\s*['"]?(\w+)['"]?([^\n]*)\n[\s\S]*?(?:\n\s*\1\b|$)/g;
-const QUOTED = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
 const KEPT_TEXT_CHARS = 80;
 const WRAPPER = /^(?:\w+=.*|sudo|env|time|command|exec|nice|nohup|timeout|\d+[sm]?|rtk|do|then|else|if|!|\{|\})$/s;
 const ROUTINE_PROGRAM =
@@ -41,50 +39,43 @@ export function isCheck({ program, args }: Pick<SimpleCommand, 'program' | 'args
 
 /** The commands of a shell line. A pipe is one command, named by its first stage. */
 export function parseCommands(line: string): SimpleCommand[] {
-  const text = line.slice(0, MAX_PARSED_CHARS).replace(HEREDOC, '<<… $2').replaceAll('\\\n', ' ');
+  const text = withDocuments(line, () => '').slice(0, MAX_PARSED_CHARS);
   const commands: SimpleCommand[] = [];
   let current: SimpleCommand | null = null;
-  const prefix: string[] = [];
-  let ignoring = false;
-  let redirected = false;
-  for (const token of text.match(TOKEN) ?? []) {
-    if (token === '\n' || token === ';' || token === '&&' || token === '||' || token === '&') {
-      current = null;
-      prefix.length = 0;
-      ignoring = false;
-      redirected = false;
-    } else if (token.startsWith('#')) {
-      current = null;
-      ignoring = true;
-    } else if (ignoring || redirected || token === '|') {
-      current?.rest.push(token);
-      ignoring ||= token === '|';
-      redirected = false;
-    } else if (token.startsWith('>') || token.startsWith('<')) {
-      // The 2 of "2>" was taken for an argument.
-      const stream = /^[12]$/.test(current?.args.at(-1) ?? '') ? current?.args.pop() : '';
-      current?.rest.push(stream + token);
-      redirected = true;
-    } else if (current) current.args.push(token);
-    else if (WRAPPER.test(token)) prefix.push(token);
+  let prefix: string[] = [];
+  let isPiped = false;
+  let isRedirected = false;
+  for (const { kind, value, start, end } of scan(text).tokens) {
+    const typed = text.slice(start, end);
+    if (kind === 'operator' && /[()]/.test(value)) continue;
+    if (kind === 'operator') isPiped = value === '|' || value === '|&';
+    if (kind === 'operator' && !isPiped) [current, prefix] = [null, []];
+    else if (isPiped || isRedirected || kind === 'redirect') current?.rest.push(typed);
+    else if (current) current.args.push(typed);
+    else if (WRAPPER.test(typed)) prefix.push(typed);
     else {
-      const program = token.slice(token.lastIndexOf('/') + 1);
-      current = { program, path: token, args: [], prefix: prefix.splice(0), rest: [] };
+      current = { program: typed.slice(typed.lastIndexOf('/') + 1), path: typed, args: [], prefix, rest: [] };
       commands.push(current);
     }
+    isRedirected = kind === 'redirect';
   }
   return commands;
 }
 
 /** Cuts long messages and scripts short, so that the commands after them survive a cut of the line. */
 export function abridge(line: string): string {
-  return line
-    .replace(HEREDOC, (whole, mark: string) =>
-      whole.length > 2 * KEPT_TEXT_CHARS ? `${head(whole, KEPT_TEXT_CHARS)}\n${mark}` : whole,
-    )
-    .replace(QUOTED, (whole) =>
-      whole.length > 2 * KEPT_TEXT_CHARS ? head(whole, KEPT_TEXT_CHARS).replace('<<', '') + whole[0] : whole,
-    );
+  const isLong = (text: string): boolean => text.length > 2 * KEPT_TEXT_CHARS;
+  const text = withDocuments(line, (document) => (isLong(document) ? `${head(document, KEPT_TEXT_CHARS)}\n` : document));
+  return scan(text).tokens.reduceRight((rest, { quoted, start, end }) => {
+    const word = text.slice(start, end);
+    if (!quoted || !isLong(word)) return rest;
+    // Leave out whatever would open a quote or a substitution that the cut no longer closes.
+    const opening = word.search(/["']/);
+    const kept = head(word.slice(opening + 1), KEPT_TEXT_CHARS).replace(/["`\\]|\$[({]/g, '');
+    return opening < 0 || word.lastIndexOf('$(', opening) >= 0
+      ? rest
+      : `${rest.slice(0, start + opening)}"${kept}"${rest.slice(end)}`;
+  }, text);
 }
 
 /** Whether a command only looks around, as `ls` does, and so is not worth mining. */

@@ -23,7 +23,8 @@ const MAX_TOKENS = 5000;
 const MAX_DEPTH = 32;
 
 const BLANK = /(?:[ \t\r]|\\\r?\n)+|#[^\n]*/y;
-const REDIRECT = /(?:\d{0,3}(?:<<<|<<-?|<[>&]|>[>&|]|[<>](?!\())|&>>?)/y;
+/** In zsh, `>!` is `>|`. */
+const REDIRECT = /(?:\d{0,3}(?:<<<|<<-?|<[>&]|>>?[|!]|>[>&]|[<>](?!\())|&>>?)/y;
 const OPERATOR = /&&|\|[|&]|;;&?|;&|[|&;()\n]/y;
 const PLAIN = /[^ \t\r\n|&;()<>'"`$\\]+/y;
 const PLAIN_IN_QUOTES = /[^"`$\\]+/y;
@@ -32,6 +33,15 @@ const ARRAY_NAME = /^\w+\+?=$/;
 export function scan(text: string): Scanned {
   const scanner = new Scanner(text);
   return { tokens: scanner.tokens(''), documents: scanner.documents };
+}
+
+/** Replaces the text of each here-document. */
+export function withDocuments(line: string, replace: (document: string) => string): string {
+  const documents = line.includes('<<') ? scan(line).documents : [];
+  return documents.reduceRight(
+    (text, [start, end]) => text.slice(0, start) + replace(text.slice(start, end)) + text.slice(end),
+    line,
+  );
 }
 
 class Scanner {
