@@ -1,6 +1,7 @@
 // The hook format of Claude Code and Codex, which skillmine's own extensions for other agents speak too.
-import type { HookDialect, HookEvent, HookedTool } from '../src/core/hook.js';
-import { asObject, asString, type Json } from '../src/core/json.js';
+import type { FinishedCall, HookDialect, HookEvent, HookedTool } from '../src/core/hook.js';
+import { asList, asObject, asString, type Json } from '../src/core/json.js';
+import { linesFromEnd } from '../src/core/system/tail.js';
 import { readToolUse } from './tool-use.js';
 
 const EVENTS = new Map<string, HookEvent['kind']>([
@@ -11,6 +12,12 @@ const EVENTS = new Map<string, HookEvent['kind']>([
   ['PostToolUseFailure', 'after'],
   ['Stop', 'stop'],
 ]);
+/** How much of a transcript's end is searched for the results of commands. */
+export const TAIL_BYTES = 8 * 1024 * 1024;
+/** Text that Claude Code sends as a prompt, although the user has not spoken. */
+const CLIENT_PROMPT = /^\s*<(?:task-notification|teammate-message|agent-message)\b/;
+/** The end of a background task, in a notification or in the result of a poll. */
+const TASK_END = /<task[-_]id>([\w-]+)<.{0,1500}?<status>(\w+)<\/status>(?:.{0,8}<exit_code>(\d+))?/gs;
 
 export const commonDialect: HookDialect = {
   canAsk: () => true,
@@ -21,6 +28,9 @@ export const commonDialect: HookDialect = {
       return name === 'PostToolUseFailure' || asObject(input.tool_response).interrupted === true;
     });
   },
+  // A notification waits for the next tool call to end, and one for a subagent fires no hook.
+  unreported: ({ transcript }) =>
+    [...linesFromEnd(transcript, TAIL_BYTES)].filter((line) => line.includes('<status>')).flatMap(endedTasks),
   write({ kind, name: hookEventName }, { context, block, ask, notice }) {
     const reason = kind === 'before' && (block ?? ask);
     const specific = {
@@ -62,7 +72,21 @@ export function readEvent(
     isFirstStop: input.stop_hook_active === false,
     transcript: asString(input.transcript_path),
   };
+  if (kind === 'prompt' && CLIENT_PROMPT.test(event.text ?? '')) event.notified = endedTasks(event.text ?? '');
+  const tasks = asList(input.background_tasks)
+    .map(asObject)
+    .filter(({ status = 'running' }) => status === 'running');
+  event.running = tasks.map(({ id }) => asString(id));
+  event.isWaiting = tasks.some(({ type }) => asString(type).includes('agent'));
   if (kind !== 'before' && kind !== 'after') return event;
   const use = readToolUse(asString(input.tool_name), input.tool_input, event.cwd);
-  return use && { ...event, tool: { ...use, id: asString(input.tool_use_id), hasFailed } };
+  const { run_in_background: claude, is_background: gemini } = asObject(input.tool_input);
+  const task = asString(asObject(input.tool_response).backgroundTaskId) || (claude || gemini ? '' : undefined);
+  return use && { ...event, tool: { ...use, id: asString(input.tool_use_id), hasFailed, task } };
+}
+
+function endedTasks(text: string): FinishedCall[] {
+  return [...text.matchAll(TASK_END)].flatMap(([, id = '', status, code = '0']) =>
+    status === 'running' || status === 'pending' ? [] : { id, cwd: '', failed: status !== 'completed' || code !== '0' },
+  );
 }

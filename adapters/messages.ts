@@ -2,7 +2,7 @@
 import { digest } from '../src/core/digest.js';
 import type { ToolCalled, TraceEvent } from '../src/core/event.js';
 import { asList, asObject, asString, type Json } from '../src/core/json.js';
-import { editedFiles, fileOf, folderOf } from './tool-use.js';
+import { editedFiles, editedTexts, fileOf, folderOf } from './tool-use.js';
 
 const SKILL_FILE = /([^/\\\s"']{1,64})[/\\]SKILL\.md\b/g;
 const READS_FILE = /^(?:read|view)|(?:^|[\s;&|])(?:cat|sed|head|less|bat|nl|Get-Content)\s/i;
@@ -32,7 +32,7 @@ export function callEvents(id: string | undefined, tool: string, input: Json): T
   const files = editedFiles(tool, input);
   if (files.length > 0) {
     const written = asString(input.patchText ?? input.patch) || [input, ...asList(input.edits)].map(writtenBy).join('');
-    return [{ ...call, edit: { files, written } }];
+    return [{ ...call, edit: { files, written, texts: editedTexts(tool, input) } }];
   }
   if (/^(?:activate_)?skill$/i.test(tool)) {
     return [call, { kind: 'skill', name: asString(input.skill ?? input.name ?? input.command) }];

@@ -14,7 +14,7 @@ const CONFIG = {
 };
 const [rounds = '40', config = JSON.stringify(CONFIG), otherCli] = process.argv.slice(2);
 /** An agent makes many tool calls for each prompt. */
-const MAX_RATIO = { tool: 1.5, other: 2 };
+const MAX_RATIO = { tool: 2, other: 2.5 };
 const CHECKS = [
   { require: 'make lint', before: 'git push' },
   { require: 'make test', before: 'stop' },

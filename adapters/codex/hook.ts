@@ -3,10 +3,8 @@
 import type { FinishedCall, HookDialect, HookEvent } from '../../src/core/hook.js';
 import { asList, asObject, asString, parseJson } from '../../src/core/json.js';
 import { linesFromEnd } from '../../src/core/system/tail.js';
-import { commonDialect } from '../hook.js';
+import { commonDialect, TAIL_BYTES } from '../hook.js';
 
-/** How much of the transcript's end to search. */
-const TAIL_BYTES = 8 * 1024 * 1024;
 /** Codex writes its transcript from another thread, so the record may be a moment behind the hook. */
 const WAITS_MS = [0, 20, 60, 200];
 const EXIT_CODE = /(?:Process exited with code|Exit code:) (-?\d+)/;
@@ -71,6 +69,7 @@ function commandIn(line: string): FinishedCall[] {
   const cwd = asString(item.cwd).replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, '');
   return [
     {
+      id: asString(item.id),
       cwd: cwd.replace(/(?:%[\da-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString()),
       command: asString(asList(item.command).at(-1)),
       failed: item.exit_code !== 0,

@@ -1,9 +1,11 @@
 // Tool calls and their results. Codex has no error flag: each tool states its status in its own way.
+
 import type { DecodeContext } from '../../src/core/adapter.js';
 import type { ToolCalled, ToolReturned, TraceEvent } from '../../src/core/event.js';
 import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
 import { head } from '../../src/text/cut.js';
 import { skillsRead } from '../messages.js';
+import { textOfDiff, textsOfPatch } from '../tool-use.js';
 import { type Rollout, remember } from './rollout.js';
 
 const STATUS_HEADER_CHARS = 300;
@@ -95,7 +97,12 @@ function itemCall(id: string, item: Json): ToolCalled | null {
   const written = Object.values(changes).map((change) =>
     asString(asObject(change).unified_diff ?? asObject(change).content),
   );
-  return { kind: 'call', id, tool: 'apply_patch', edit: { files: Object.keys(changes), written: written.join('\n') } };
+  const texts = Object.entries(changes).map(([file, change]) => {
+    const { type, content, unified_diff: diff } = asObject(change);
+    return type === 'add' ? { file, added: asString(content), removed: '' } : textOfDiff(file, asString(diff));
+  });
+  const edit = { files: Object.keys(changes), written: written.join('\n'), texts };
+  return { kind: 'call', id, tool: 'apply_patch', edit };
 }
 
 function report(call: ToolCalled, state: Rollout): TraceEvent[] {
@@ -118,8 +125,10 @@ function scriptCall(id: string, script: string): ToolCalled {
   };
 }
 
-function patchEdit(patch: string): { files: string[]; written: string } {
-  return { files: [...patch.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim()), written: patch };
+function patchEdit(patch: string): NonNullable<ToolCalled['edit']> {
+  // In a script, the patch is a string whose line breaks are escaped.
+  const texts = textsOfPatch(patch.includes('Begin Patch\\n') ? patch.replaceAll('\\n', '\n') : patch);
+  return { files: [...patch.matchAll(PATCHED_FILE)].map((match) => (match[1] ?? '').trim()), written: patch, texts };
 }
 
 function commandOf(command: unknown): string | undefined {

@@ -18,6 +18,8 @@ const EVENTS = new Map<string, HookEvent['kind']>([
 export const cursorDialect: HookDialect = {
   canAsk: ({ name }) => name === 'beforeShellExecution',
   warns: 'after',
+  // Cursor may block a tool when its hook prints no JSON. "allow" is never given, since it could skip Cursor's own approval.
+  silence: {},
   read(input) {
     const kind = EVENTS.get(asString(input.hook_event_name));
     if (!kind) return null;

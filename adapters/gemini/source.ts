@@ -13,7 +13,7 @@ export const source: Adapter<Chat> = {
   },
   layout: ['*', 'chats', '**'],
   isTranscript: (fileName) => /^[^.].*\.jsonl?$/.test(fileName),
-  mutable: { sessions: async (file) => [readChat(file)] },
+  mutable: { sessions: (file) => [readChat(file)] },
   begin(session, path) {
     session.origin = LOCAL_ORIGIN;
     // A subagent's file lies in a folder named after the session that started it.

@@ -25,7 +25,7 @@ export const source: Adapter<Thread> = {
     if (readdirSync(old).length === 0) return null;
     return `The sessions in ${old} are from before OpenCode 1.2, and are not read. OpenCode 1.2 moves them into its database when it starts.`;
   },
-  mutable: { sidecar: '-wal', sessions: async (file) => readSessions(file) },
+  mutable: { sidecar: '-wal', sessions: (file) => readSessions(file) },
   begin(session) {
     session.origin = LOCAL_ORIGIN;
     return { subagent: false, headless: false, busyUntil: 0 };

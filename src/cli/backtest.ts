@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type Backtest, backtest } from '../agents/checks/backtest.js';
+import { limitToPackage } from '../agents/checks/trees.js';
 import { type Check, checksOf } from '../core/check.js';
 import { UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
@@ -47,7 +48,8 @@ export async function run(args: string[]): Promise<void> {
         const checks = edits.check === undefined ? stored.checks : checksOf(edits);
         if (checks.length === 0) throw new UsageError(`${id ?? flags.edits} has no "check" to try.`);
         const project = flags.project ? projectAt(workspace, resolve(flags.project)) : stored.project;
-        return backtest(store, workspace, checks, project, flags.all ? Infinity : undefined);
+        const limited = flags.project ? limitToPackage(checks, flags.project, workspace) : checks;
+        return backtest(store, workspace, limited, project, flags.all ? Infinity : undefined);
       };
       return answer(flags, work, ({ checks }) => checks.map((trial) => describeTrial(trial).join('\n')).join('\n\n'));
     });

@@ -1,4 +1,4 @@
-type Module = { run(args: string[]): Promise<void> };
+type Module = { run(args: string[]): Promise<void> | void };
 type Entry = [name: string, summary: string, load: () => Promise<Module>];
 
 /** In the order of the help. */

@@ -32,35 +32,36 @@ Takes a hook's JSON on stdin, and answers on stdout. "skillmine connect" sets it
 `;
 
 /** Always exits 0, since any other status would show the user an error or block their prompt. */
-export async function run(args: string[]): Promise<void> {
-  try {
-    await respond(args);
-  } catch (error) {
-    if (process.env.SKILLMINE_DEBUG) process.stderr.write(`skillmine hook: ${messageOf(error)}\n`);
-  } finally {
-    // Exit at once: Node's normal shutdown is slower, and nothing is left to flush.
-    process.exit(0);
-  }
-}
-
-async function respond([agent = '', ...flags]: string[]): Promise<void> {
+export function run([agent = '', ...flags]: string[]): void {
   const dialect = DIALECTS.get(agent);
   const wantsHelp = [agent, ...flags].some((arg) => arg === '--help' || arg === '-h');
   if (!dialect || wantsHelp) return void writeSync(wantsHelp ? 1 : 2, USAGE);
+  const attempt = <T>(work: () => T): T | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      if (process.env.SKILLMINE_DEBUG) process.stderr.write(`skillmine hook: ${messageOf(error)}\n`);
+      return undefined;
+    }
+  };
+  const output = attempt(() => respond(agent, dialect, flags)) ?? dialect.silence;
+  if (output) attempt(() => writeSync(1, `${JSON.stringify(output)}\n`));
+  // Exit at once: Node's normal shutdown is slower, and nothing is left to flush.
+  process.exit(0);
+}
+
+function respond(agent: string, dialect: HookDialect, flags: string[]): object | null {
   const input = readHookInput();
-  const home = homedir();
-  const host = { home, env: process.env, now: Date.now };
-  const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => home) : undefined;
+  const host = { home: homedir(), env: process.env, now: Date.now };
+  const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => host.home) : undefined;
   const paths = named ? pathsUnder(named) : pathsFor(host);
-  if (process.env[PROBE_VARIABLE]) return void writeSync(1, JSON.stringify(probe(paths)));
+  if (process.env[PROBE_VARIABLE]) return probe(paths);
   const read = input && !process.env.SKILLMINE_CHILD && dialect.read(input, process.env);
-  if (!read || !existsSync(paths.state)) return;
+  if (!read || !existsSync(paths.state)) return null;
   const cwd = read.cwd || process.cwd();
   const event = { ...read, session: read.session.slice(0, MAX_SESSION_CHARS), cwd };
   if (event.tool) event.tool.cwd ||= cwd;
-  const setting = loadSetting(host, paths, agents);
-  const output = dialect.write(event, await answerHook(setting, agent, dialect, event));
-  if (output) writeSync(1, `${JSON.stringify(output)}\n`);
+  return dialect.write(event, answerHook(loadSetting(host, paths, agents), agent, dialect, event));
 }
 
 /** For `doctor`. The Node that runs a hook may be another than the user's. */

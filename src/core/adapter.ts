@@ -55,7 +55,7 @@ export interface Adapter<State = unknown> {
     /** The suffix of a neighbouring file that takes the changes first, such as SQLite's `-wal`. */
     sidecar?: string;
     /** Oldest first. It throws if the file has an unknown shape, and the user is shown the message. */
-    sessions(file: MutableFile): Promise<Iterable<StoredSession>>;
+    sessions(file: MutableFile): Iterable<StoredSession>;
   };
 }
 

@@ -13,15 +13,18 @@ export function checksOf({ check }: { check?: Checks | null | undefined }): Chec
 }
 
 /** One sentence. Commands and paths stand in backticks. */
-export function describeCheck({ forbid, forbid_edit: files, require, before, action = 'block' }: Check): string {
-  const unmet = `\`${require}\` has passed since the last edit`;
+export function describeCheck(check: Check): string {
+  const { forbid, forbid_edit: files, forbid_text: text, require, before, action = 'block' } = check;
+  const where = check.package ? ` in \`${check.package}\`` : '';
+  const unmet = `\`${require}\` has passed since the last edit${where}`;
   if (before === STOP)
     return action === 'warn'
       ? `Tells you when the agent has edited files and stops before ${unmet}.`
       : `Sends the agent back, twice at most, when it has edited files and stops before ${unmet}.`;
   const verb = { block: 'Blocks', ask: 'Asks you before', warn: 'Warns the agent about' }[action];
-  if (files) return `${verb} edits to \`${files}\`.`;
-  return forbid ? `${verb} \`${forbid}\`.` : `${verb} \`${before}\` unless ${unmet}.`;
+  if (files) return `${verb} edits to \`${files}\`${where}.`;
+  if (text) return `${verb} edits that add \`${text}\`${check.in ? ` to \`${check.in}\`` : ''}${where}.`;
+  return forbid ? `${verb} \`${forbid}\`${where}.` : `${verb} \`${before}\` unless ${unmet}.`;
 }
 
 /** Whether hooks act on this lesson. */
@@ -35,19 +38,19 @@ export interface CheckInForce {
   /** The id of the project that it is limited to, and that project's folder. Both are '' if it holds everywhere. */
   project: string;
   folder: string;
-  lesson: { id: string; name: string; text: string };
+  lesson: Lesson;
 }
 
-/** What the checks remember of one session. The entries are hashes of a folder and a required command. */
-export interface Debts {
-  /** An edit adds an entry, and a pass takes it out. */
-  session: Set<string>;
-  /** The same for checks at the stop. It is emptied when the user speaks. */
-  turn: Set<string>;
-  /** Times that a stop was refused since the user spoke. */
-  sentBack: number;
-}
+/**
+ * What a tool call means for one `require` check. `key` is a hash of the check and the working tree. A `hidden` run
+ * is one whose exit status a pipe or a later command hides.
+ */
+export type CheckStep = [does: 'edit' | 'run' | 'hidden', key: string];
 
-export function noDebts(): Debts {
-  return { session: new Set(), turn: new Set(), sentBack: 0 };
-}
+/** One line of what the checks remember of a session. It holds hashes and ids, and no text. */
+export type CheckNote =
+  | { kind: 'edited' | 'passed'; key: string }
+  | { kind: 'started'; call: string; steps: CheckStep[] }
+  | { kind: 'backgrounded'; call: string; task: string }
+  | { kind: 'finished'; call: string }
+  | { kind: 'new turn' | 'stopped' | 'sent back' };

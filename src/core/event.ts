@@ -1,3 +1,5 @@
+import type { TextEdit } from './action.js';
+
 /** What an adapter makes of a transcript record. Text is raw here; the segmenter redacts it. */
 export type TraceEvent = UserSaid | Briefed | AgentSaid | ToolCalled | ToolReturned | Stopped | SkillLoaded;
 
@@ -34,7 +36,7 @@ export interface ToolCalled {
   /** Where the command runs, if the call names a folder. */
   folder?: string | undefined;
   /** For an editing tool: the files, and the text that went into them. */
-  edit?: { files: string[]; written: string };
+  edit?: { files: string[]; written: string; texts: TextEdit[] };
 }
 
 /** Of the output of a call that only looks around, no more is used than that it is at least this long. */

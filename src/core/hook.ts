@@ -27,6 +27,12 @@ export interface HookEvent {
   top?: string | undefined;
   /** The user broke the turn off, so nothing may start it again. */
   isCutShort?: boolean;
+  /** At a stop, the ids of the background commands that still run. */
+  running?: string[];
+  /** At a stop, the agent is only waiting for a subagent. */
+  isWaiting?: boolean;
+  /** For a prompt that the agent's client wrote, and not the user: the background commands whose end it reports. */
+  notified?: FinishedCall[];
   tool?: HookedTool;
 }
 
@@ -35,9 +41,12 @@ export interface HookedTool extends ToolUse {
   id: string;
   /** After the call. It may have to read the transcript. */
   hasFailed(): boolean;
+  /** After the call, if the command still runs: the id under which its end will be reported, or ''. */
+  task?: string | undefined;
 }
 
-export type FinishedCall = ToolUse & { failed: boolean };
+/** `id` is that of the call, or of its background task. */
+export type FinishedCall = ToolUse & { id: string; failed: boolean };
 
 export interface HookAnswer {
   /** For the model, along with the prompt or the tool's result. */
@@ -62,8 +71,10 @@ export interface HookDialect {
   warns: 'before' | 'after';
   /** Null for an event that is of no concern. */
   read(input: Json, env: Env): HookEvent | null;
-  /** Commands since the last edit, oldest first, for an agent whose `after` events may be missing. */
+  /** The commands that the transcript shows to have ended, oldest first, since their events may be missing. */
   unreported?(event: HookEvent): FinishedCall[];
+  /** What to print when there is no answer, for an agent that takes silence for a fault. */
+  silence?: Json;
   /** Null prints nothing. */
   write(event: HookEvent, answer: HookAnswer): Json | null;
 }

@@ -3,8 +3,7 @@
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
-import { checksInForce } from '../store/checks.js';
-import { countPending, hasSession, logInjection, withDebts, withSession } from '../store/hook-state.js';
+import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
 import { nudgeReader } from '../store/nudge.js';
 import type { Shelf } from '../store/shelf.js';
 import { withShelf } from '../store/shelf.js';
@@ -18,23 +17,17 @@ import { findFitting, recall } from './recall.js';
 import type { Setting } from './setting.js';
 import { skillsCalledIn, skillsLoadedIn } from './skill-limits.js';
 
-export async function answerHook(
-  setting: Setting,
-  agent: string,
-  dialect: HookDialect,
-  event: HookEvent,
-): Promise<HookAnswer> {
+export function answerHook(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer {
   const { paths } = setting;
   const { kind, session } = event;
   if (setting.projectOf(event.cwd) === null) return {};
   if (kind === 'compacted' && hasSession(paths, agent, session))
     withSession(paths, agent, session, ({ given }) => given.splice(0));
   if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
-  if (kind === 'prompt') return answerPrompt(setting, agent, event);
   if (kind === 'stop') nudgeReader(paths);
-  const checks = kind === 'reply' || event.isCutShort ? [] : checksInForce(paths);
-  const checked = checks.length > 0 ? enforceChecks(setting, checks, { agent, dialect }, event) : {};
-  return event.tool ? checked : both(checked, (await answerReply(setting, agent, dialect, event)) ?? {});
+  const checked = kind === 'reply' || event.isCutShort ? {} : enforceChecks(setting, agent, dialect, event);
+  if (kind === 'prompt') return event.notified ? {} : answerPrompt(setting, agent, event);
+  return event.tool ? checked : both(checked, answerReply(setting, agent, dialect, event) ?? {});
 }
 
 function both(first: HookAnswer, second: HookAnswer): HookAnswer {
@@ -43,22 +36,17 @@ function both(first: HookAnswer, second: HookAnswer): HookAnswer {
 }
 
 /** Some agents do not pass this answer to the model. There the private rules come with the next prompt. */
-async function answerStart(
-  setting: Setting,
-  agent: string,
-  dialect: HookDialect,
-  event: HookEvent,
-): Promise<HookAnswer> {
+function answerStart(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer {
   const isHeard = !dialect.isDeafAtStart && (event.kind === 'start' || event.name === 'SessionStart');
   if (event.kind === 'compacted' && !isHeard) return {};
   const pending = event.kind === 'start' ? mentionPending(setting) : {};
-  const rules = await readShelf(setting, event, (shelf) => shelf.privateRules());
-  const context = await bringRules(setting, agent, { ...event, session: isHeard ? event.session : '' }, rules);
+  const rules = readShelf(setting, event, (shelf) => shelf.privateRules());
+  const context = bringRules(setting, agent, { ...event, session: isHeard ? event.session : '' }, rules);
   return { ...pending, context: [context, pending.context].filter(Boolean).join('\n') };
 }
 
 /** The private rules that no file gives this agent, each once in a session. */
-async function bringRules(setting: Setting, agent: string, event: HookEvent, rules: Lesson[] = []): Promise<string> {
+function bringRules(setting: Setting, agent: string, event: HookEvent, rules: Lesson[] = []): string {
   const inSession = <T>(work: (given: string[]) => T): T | undefined =>
     withSession(setting.paths, agent, event.session, ({ given }) => work(given));
   const due = rules.length > 0 ? (inSession((given) => rules.filter(({ id }) => !given.includes(id))) ?? []) : [];
@@ -86,18 +74,17 @@ function mentionPending({ paths }: Setting): HookAnswer {
   return { notice, context: wrapContext(`${notice} That is for the user to do. Do not decide on any yourself.`) };
 }
 
-async function answerPrompt(setting: Setting, agent: string, event: HookEvent): Promise<HookAnswer> {
+function answerPrompt(setting: Setting, agent: string, event: HookEvent): HookAnswer {
   const { paths, config } = setting;
   const prompt = withoutContext(event.text ?? '');
   if (!prompt.trim()) return {};
-  withDebts(paths, agent, event.session, (debts) => Object.assign(debts, { turn: new Set(), sentBack: 0 }));
   const tokens = config.recall_tokens;
   const { fitting, rules } =
-    (await readShelf(setting, event, (shelf) => ({
+    readShelf(setting, event, (shelf) => ({
       fitting: tokens > 0 ? findFitting(shelf, prompt) : [],
       rules: event.session ? shelf.privateRules() : [],
-    }))) ?? {};
-  const context = await bringRules(setting, agent, event, rules);
+    })) ?? {};
+  const context = bringRules(setting, agent, event, rules);
   const called = skillsCalledIn(prompt);
   if (!fitting || (fitting.length + called.length === 0 && !hasSession(paths, agent, event.session)))
     return { context };
@@ -115,15 +102,10 @@ async function answerPrompt(setting: Setting, agent: string, event: HookEvent): 
   return { context: [context, recalled?.context].filter(Boolean).join('\n') };
 }
 
-async function answerReply(
-  setting: Setting,
-  agent: string,
-  dialect: HookDialect,
-  event: HookEvent,
-): Promise<HookAnswer | undefined> {
+function answerReply(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer | undefined {
   const { paths, config } = setting;
   if (config.response_guard === 'off') return undefined;
-  const verdict = await readShelf(setting, event, (shelf) => {
+  const verdict = readShelf(setting, event, (shelf) => {
     const guards = shelf.guards();
     if (guards.length === 0) return undefined;
     return withSession(paths, agent, event.session, (session) => {
@@ -145,7 +127,7 @@ async function answerReply(
   return verdict;
 }
 
-async function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): Promise<T | undefined> {
+function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): T | undefined {
   return withShelf(setting.paths, setting.projectOf(cwd) ?? '', work);
 }
 

@@ -1,17 +1,32 @@
 // Enforces the checks, and words what the agent is told.
+import { resolve } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { readText } from '../agents/checks/files.js';
+import { Progress } from '../agents/checks/progress.js';
 import { Referee, wordsOf } from '../agents/checks/referee.js';
-import { type Base, Sites } from '../agents/checks/sites.js';
+import { Trees } from '../agents/checks/trees.js';
+import type { ToolUse } from '../core/action.js';
 import { type Check, type CheckInForce, STOP } from '../core/check.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
-import { logInjection, withDebts } from '../store/hook-state.js';
-import { wrapContext } from './context.js';
+import { checksInForce } from '../store/checks.js';
+import { logInjection, withCheckNotes } from '../store/hook-state.js';
+import { head } from '../text/cut.js';
+import { paragraphs } from '../text/render.js';
+import { withoutContext, wrapContext } from './context.js';
 import type { Setting } from './setting.js';
 
 type Action = NonNullable<Check['action']>;
 
+interface Ruling {
+  action: Action;
+  broken: CheckInForce[];
+}
+
 /** So that a command which cannot pass does not trap the agent. */
 const MAX_SENT_BACK = 2;
 const MAX_LESSONS_NAMED = 5;
+const MAX_LESSON_CHARS = 1500;
+const TIME_LIMIT_MS = 850;
 const OPENINGS: Record<Action | typeof STOP, string> = {
   block: 'This call was not run, because it breaks a check that the user approved.',
   ask: 'This call breaks a check that the user approved.',
@@ -19,51 +34,96 @@ const OPENINGS: Record<Action | typeof STOP, string> = {
   stop: 'You have edited files, and a check that the user approved is not met yet.',
 };
 
-export function enforceChecks(
-  setting: Setting,
-  checks: CheckInForce[],
-  { agent, dialect }: { agent: string; dialect: HookDialect },
-  event: HookEvent,
-): HookAnswer {
-  const { kind, session, tool } = event;
-  const bases = basesOf(event, checks);
-  const { action, broken } = withDebts(setting.paths, agent, session, (debts) => {
-    const referee = new Referee(checks, debts, new Sites(setting.host.home, setting.projectOf));
-    const isDue = ({ check }: CheckInForce): boolean => kind === (check.action === 'warn' ? dialect.warns : 'before');
-    const findBroken = (): CheckInForce[] => {
-      if (!tool) return referee.atStop(event.cwd, bases);
-      const occasions = checks.some(isDue) ? referee.before(tool, bases) : [];
-      return occasions.flatMap(({ rule, isBroken }) => (isBroken && isDue(rule) ? rule : []));
-    };
-    let found = findBroken();
-    if (dialect.unreported && found.some(({ check }) => check.require)) {
-      const words = wordsOf(checks.map(({ check }) => check));
-      for (const call of dialect.unreported(event))
-        if (words.some((word) => call.command?.includes(word))) referee.after(call, bases, () => call.failed);
-      found = findBroken();
-    }
-    if (tool && kind === 'after') referee.after(tool, bases, tool.hasFailed);
-    const verdict = strongest(found, tool !== undefined && dialect.canAsk(event));
-    if (tool) return verdict;
-    // Once the limit is reached, let the agent stop, and tell the user.
-    if (debts.sentBack >= MAX_SENT_BACK) verdict.action = 'warn';
-    if (verdict.action === 'block') debts.sentBack += 1;
-    else debts.turn.clear();
-    return verdict;
+export function enforceChecks(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer {
+  const { paths, host } = setting;
+  const { kind, session, cwd, top } = event;
+  if (kind === 'prompt') {
+    // No checks are read here, so that a prompt does not pay for them.
+    withCheckNotes(paths, agent, session, (notes) => notePrompt(new Progress(notes), event));
+    return {};
+  }
+  const checks = checksInForce(paths);
+  if (checks.length === 0) return {};
+  const folders = [...new Set([cwd, top, ...checks.map(({ folder }) => folder)])].flatMap((folder) =>
+    folder ? { folder } : [],
+  );
+  const { action, broken } = withCheckNotes(paths, agent, session, (notes) => {
+    const progress = new Progress(notes);
+    const referee = new Referee(checks, progress, new Trees(setting), folders);
+    return withinTimeLimit(() => rule(referee, progress, dialect, event));
   });
   if (broken.length === 0) return {};
-  const time = new Date(setting.host.now()).toISOString();
   const lessons = [...new Set(broken.map(({ lesson }) => lesson.id))];
-  logInjection(setting.paths, { v: 1, time, agent, session, event: action, lessons });
-  return answer(action, broken, !tool);
+  logInjection(paths, { v: 1, time: new Date(host.now()).toISOString(), agent, session, event: action, lessons });
+  return answer(action, broken, kind === 'stop');
 }
 
-function basesOf({ cwd, top }: HookEvent, checks: CheckInForce[]): Base[] {
-  const folders = new Set([cwd, top ?? '', ...checks.map(({ folder }) => folder)]);
-  return [...folders].filter(Boolean).map((folder) => ({ folder }));
+/** Throws if the work takes too long, whatever it is busy with. The tool then runs, as after any fault of the hook. */
+function withinTimeLimit<T>(work: () => T): T {
+  return runInNewContext('work()', { work }, { timeout: TIME_LIMIT_MS });
 }
 
-function strongest(broken: CheckInForce[], canAsk: boolean): { action: Action; broken: CheckInForce[] } {
+function notePrompt(progress: Progress, { notified, text }: HookEvent): void {
+  for (const { id, failed } of notified ?? [])
+    progress.finish(
+      id,
+      () => failed,
+      () => [],
+    );
+  if (!notified && withoutContext(text ?? '').trim()) progress.note({ kind: 'new turn' });
+}
+
+function rule(referee: Referee<CheckInForce>, progress: Progress, dialect: HookDialect, event: HookEvent): Ruling {
+  const { kind, tool } = event;
+  if (event.isWaiting) return { action: 'warn', broken: [] };
+  const ruling = strongest(findBroken(referee, progress, dialect, event), tool !== undefined && dialect.canAsk(event));
+  if (!tool) {
+    // Once the limit is reached, let the agent stop, and tell the user.
+    if (progress.timesSentBack() >= MAX_SENT_BACK) ruling.action = 'warn';
+    if (ruling.broken.length > 0) progress.note({ kind: ruling.action === 'block' ? 'sent back' : 'stopped' });
+  } else if (kind === 'before') {
+    if (ruling.action !== 'block') referee.start(tool.id, tool);
+  } else if (tool.task === undefined) referee.finish(tool.id, tool, tool.hasFailed);
+  else if (tool.task) {
+    const call = tool.id || tool.task;
+    if (!progress.startOf(call)) referee.start(call, tool);
+    progress.note({ kind: 'backgrounded', call, task: tool.task });
+  }
+  return ruling;
+}
+
+function findBroken(
+  referee: Referee<CheckInForce>,
+  progress: Progress,
+  dialect: HookDialect,
+  event: HookEvent,
+): CheckInForce[] {
+  const { kind, tool } = event;
+  const isDue = ({ check }: CheckInForce): boolean => kind === (check.action === 'warn' ? dialect.warns : 'before');
+  const use = tool && kind === 'before' ? withOldTexts(tool) : tool;
+  const find = (): CheckInForce[] =>
+    use
+      ? referee.judge(use).flatMap(({ rule, isBroken }) => (isBroken && isDue(rule) ? rule : []))
+      : referee.atStop(event.cwd, event.running);
+  const found = find();
+  const unmet = found.flatMap(({ check }) => (check.require ? check : []));
+  if (unmet.length === 0) return found;
+  // Before blocking, look for a pass that no event has reported.
+  const words = wordsOf(unmet);
+  for (const call of dialect.unreported?.(event) ?? []) {
+    const isOfUse = progress.startOf(call.id) || words.some((word) => call.command?.includes(word));
+    if (isOfUse && !progress.hasFinished(call.id)) referee.finish(call.id, call, () => call.failed);
+  }
+  return find();
+}
+
+/** A tool that writes a whole file takes out what the file holds now. */
+function withOldTexts(use: ToolUse): ToolUse {
+  const texts = use.texts?.map((edit) => ({ ...edit, removed: edit.removed ?? readText(resolve(use.cwd, edit.file)) }));
+  return { ...use, texts };
+}
+
+function strongest(broken: CheckInForce[], canAsk: boolean): Ruling {
   const actionOf = ({ check: { action = 'block' } }: CheckInForce): Action =>
     action === 'ask' && !canAsk ? 'block' : action;
   const action = (['block', 'ask'] as const).find((each) => broken.some((rule) => actionOf(rule) === each)) ?? 'warn';
@@ -74,7 +134,7 @@ function answer(action: Action, broken: CheckInForce[], isStop: boolean): HookAn
   const named = broken.slice(0, MAX_LESSONS_NAMED);
   const notice = named.map(({ lesson, check }) => `skillmine, ${lesson.name}: ${faultOf(check)}`).join('\n');
   if (isStop && action === 'warn') return { notice };
-  const lessons = new Set(named.map(({ lesson }) => lesson.text));
+  const lessons = new Set(named.map(lessonText));
   const remedies = named.map(({ check }) => `${faultOf(check)} ${remedyOf(check)}`);
   const told = wrapContext([OPENINGS[isStop ? STOP : action], ...remedies, ...lessons].join('\n\n'));
   // The user reads this question. In a headless run the model does, so it includes the lesson.
@@ -82,7 +142,13 @@ function answer(action: Action, broken: CheckInForce[], isStop: boolean): HookAn
   return action === 'block' ? { block: told } : { context: told, notice };
 }
 
-function faultOf({ forbid, forbid_edit: files, require }: Check): string {
+/** For a skill with files of its own, the user approved the files and not the fields, so only its name is shown. */
+function lessonText({ lesson }: CheckInForce): string {
+  return lesson.files?.length ? `### ${lesson.name}` : head(paragraphs(lesson, '###').join('\n\n'), MAX_LESSON_CHARS);
+}
+
+function faultOf({ forbid, forbid_edit: files, forbid_text: text, require }: Check): string {
+  if (text) return `The text \`${text}\` is not to be added here.`;
   if (files) return `Files that match \`${files}\` are not to be edited.`;
   return forbid ? `\`${forbid}\` is not to be run.` : `\`${require}\` has not passed since the last edit.`;
 }
@@ -91,5 +157,5 @@ function remedyOf({ require, before }: Check): string {
   if (!require)
     return 'Do what the lesson below says instead, and do not look for a way around. If there is no other way, ask the user.';
   const then = before === STOP ? 'then finish' : `then run \`${before}\``;
-  return `Run \`${require}\`, mend what it finds until it passes, and ${then}. If you cannot make it pass, ask the user.`;
+  return `Run \`${require}\`, wait for it to end, mend what it finds until it passes, and ${then}. If you cannot make it pass, ask the user.`;
 }

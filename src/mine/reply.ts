@@ -17,7 +17,9 @@ const ERROR_NOTICE =
 const CHECKS_SCHEMA = {
   type: 'array',
   items: closedObject(
-    Object.fromEntries(['forbid', 'forbid_edit', 'require', 'before'].map((name) => [name, { type: 'string' }])),
+    Object.fromEntries(
+      ['forbid', 'forbid_edit', 'forbid_text', 'in', 'require', 'before'].map((name) => [name, { type: 'string' }]),
+    ),
   ),
 };
 

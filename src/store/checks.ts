@@ -1,44 +1,51 @@
-// The checks in force, read from the journal of lessons.
-import { readFileSync } from 'node:fs';
+// The checks in force, read from the journal of lessons. A hook runs at every tool call, and does not open the index.
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
+import { validateTombstone } from '../../state/generated/tombstone.js';
 import { type CheckInForce, checksOf, isInForce } from '../core/check.js';
 import { parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
-import { head } from '../text/cut.js';
-import { paragraphs } from '../text/render.js';
-import { copiedChecks, writeCopy } from './hook-copies.js';
-
-const MAX_LESSON_CHARS = 1500;
+import { FORGETTING_FILE } from './forget/grave.js';
+import { lessonWithout } from './forget/remains.js';
 
 export function checksInForce(paths: Paths): CheckInForce[] {
-  const copy = copiedChecks(paths);
-  if (copy.checks) return copy.checks;
-  const checks = readChecked(paths).flatMap((lesson) => inForce(paths, lesson));
-  writeCopy(paths, 'checks', copy.stamp, { checks });
-  return checks;
+  return withoutForgotten(paths, readChecked(paths).filter(isInForce)).flatMap((lesson) => {
+    const project = partitionOf(knownProjects(paths), lesson);
+    return checksOf(lesson).map((check) => ({ check, project, folder: project && lesson.project_path, lesson }));
+  });
 }
 
-/** The latest revision of each lesson, or none at all if no lesson ever had a check. */
+/** The latest revision of each lesson that ever had a check. The other lines are not parsed. */
 function readChecked({ state }: Paths): Lesson[] {
-  const bytes = readFileSync(join(state, 'lessons.jsonl'));
-  const lines = bytes.includes('"check"') ? new TextDecoder().decode(bytes).split('\n') : [];
-  const lessons = lines.map(parseJson).filter((record) => validateLesson(record));
-  return [...new Map(lessons.map((lesson) => [lesson.id, lesson])).values()];
+  const journal = readIfThere(join(state, 'lessons.jsonl'));
+  const lessonsWith = (text: string): Lesson[] => recordsWith(journal, text).filter((record) => validateLesson(record));
+  const ids = new Set(lessonsWith('"check"').map(({ id }) => id));
+  return [...ids].flatMap((id) => lessonsWith(JSON.stringify(id)).findLast((lesson) => lesson.id === id) ?? []);
 }
 
-function inForce(paths: Paths, lesson: Lesson): CheckInForce[] {
-  if (!lesson.check || !isInForce(lesson)) return [];
-  const { id, name } = lesson;
-  const project = partitionOf(knownProjects(paths), lesson);
-  // For a skill with files of its own, the user approved the files and not the fields, so only its name is shown.
-  const text = lesson.files?.length ? `### ${name}` : head(paragraphs(lesson, '###').join('\n\n'), MAX_LESSON_CHARS);
-  return checksOf(lesson).map((check) => ({
-    check,
-    project,
-    folder: project && lesson.project_path,
-    lesson: { id, name, text },
-  }));
+/** While a `forget` is unfinished, the journal may still hold a lesson that has to go. */
+function withoutForgotten({ state }: Paths, lessons: Lesson[]): Lesson[] {
+  if (!existsSync(join(state, FORGETTING_FILE))) return lessons;
+  const tombstones = recordsWith(readIfThere(join(state, 'forgotten.jsonl')), '{').filter((each) =>
+    validateTombstone(each),
+  );
+  return lessons.filter((lesson) => tombstones.every((each) => lessonWithout(lesson, each)));
+}
+
+function recordsWith(journal: Buffer, text: string): unknown[] {
+  const records: unknown[] = [];
+  for (let at = journal.indexOf(text); at >= 0; ) {
+    const lineEnd = journal.indexOf('\n', at);
+    const end = lineEnd < 0 ? journal.length : lineEnd;
+    records.push(parseJson(journal.toString('utf8', journal.lastIndexOf('\n', at) + 1, end).trim()));
+    at = journal.indexOf(text, end);
+  }
+  return records;
+}
+
+function readIfThere(path: string): Buffer {
+  return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
 }

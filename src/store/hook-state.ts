@@ -15,7 +15,7 @@ import {
 import { dirname, join } from 'node:path';
 import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
-import { type Debts, noDebts } from '../core/check.js';
+import type { CheckNote } from '../core/check.js';
 import { codeOf } from '../core/errors.js';
 import { asObject, parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
@@ -62,30 +62,21 @@ export function hasSession(paths: Paths, agent: string, id: string): boolean {
 }
 
 /**
- * Lets `work` change a session's debts. Agents run tool calls side by side, and no edit or pass may be lost to a
- * lock, so the file is a log of changes: a sign, the list's letter and an entry, or `=` and the count of refused stops.
+ * Lets `work` add to what the checks have noted of a session. Agents run tool calls side by side, and no edit or pass
+ * may be lost to a lock, so the file is only appended to.
  */
-export function withDebts<T>(paths: Paths, agent: string, id: string, work: (debts: Debts) => T): T {
-  const path = `${sessionPath(paths, agent, id)}.debts`;
-  const known = id !== '' && existsSync(path);
-  const debts = noDebts();
-  for (const line of known ? readFileSync(path, 'latin1').split('\n') : []) {
-    const list = line[1] === 't' ? debts.turn : debts.session;
-    if (line[0] === '=') debts.sentBack = Number(line.slice(1));
-    else if (line[0] === '+') list.add(line.slice(2));
-    else list.delete(line.slice(2));
-  }
-  const before = { session: new Set(debts.session), turn: new Set(debts.turn), sentBack: debts.sentBack };
-  const result = work(debts);
-  const lines = (['session', 'turn'] as const).flatMap((list) => [
-    ...[...debts[list]].filter((key) => !before[list].has(key)).map((key) => `+${list[0]}${key}\n`),
-    ...[...before[list]].filter((key) => !debts[list].has(key)).map((key) => `-${list[0]}${key}\n`),
-  ]);
-  if (debts.sentBack !== before.sentBack) lines.push(`=${debts.sentBack}\n`);
-  if (lines.length === 0 || !id) return result;
-  if (!known) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  appendFileSync(path, lines.join(''), { mode: 0o600 });
-  if (!known) dropOldest(dirname(path));
+export function withCheckNotes<T>(paths: Paths, agent: string, id: string, work: (notes: CheckNote[]) => T): T {
+  const path = `${sessionPath(paths, agent, id)}.checks`;
+  const isKnown = id !== '' && existsSync(path);
+  const lines = isKnown ? readFileSync(path, 'utf8').split('\n').map(parseJson) : [];
+  const notes = lines.filter((line) => asObject(line).v === 1) as CheckNote[];
+  const count = notes.length;
+  const result = work(notes);
+  if (notes.length === count || !id) return result;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const added = notes.slice(count).map((note) => `${JSON.stringify({ v: 1, ...note })}\n`);
+  appendFileSync(path, added.join(''), { mode: 0o600 });
+  if (!isKnown) dropOldest(dirname(path));
   return result;
 }
 

@@ -34,7 +34,7 @@ export interface Shelf {
 }
 
 /** The journal is the record: what the index lacks is read from there, and overrides it. */
-export async function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf) => T): Promise<T | undefined> {
+export function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf) => T): T | undefined {
   const journal = join(paths.state, JOURNAL);
   const stats = statSync(journal, { throwIfNoEntry: false });
   // While a `forget` is unfinished, any lesson may be one that has to go.

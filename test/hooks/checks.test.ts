@@ -7,7 +7,6 @@ import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect } from '../../adapters/hook.js';
 import { answerHook } from '../../src/hooks/answer.js';
 import { loadSetting } from '../../src/hooks/setting.js';
-import { COPY_FILES } from '../../src/store/hook-copies.js';
 import { createHooked } from '../support/hooks.js';
 import { codexSession, jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
@@ -27,7 +26,7 @@ async function setUp(check, { dialect = commonDialect, ownProject = false } = {}
   const send = async (name, fields = {}) => {
     const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: project, ...fields }, {});
     const setting = loadSetting(machine.host, machine.paths, []);
-    return (event && dialect.write(event, await answerHook(setting, 'agent', dialect, event))) ?? {};
+    return (event && dialect.write(event, answerHook(setting, 'agent', dialect, event))) ?? {};
   };
   const bash = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, ...more });
   const write = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
@@ -176,6 +175,141 @@ describe('require', () => {
   });
 });
 
+describe('whose edit and whose pass', () => {
+  const ended = (id, status) => `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>\n`;
+  const inBackground = async ({ send, bash }, command, id) => {
+    await send('PreToolUse', bash(command, { tool_use_id: `call-${id}` }));
+    await send('PostToolUse', bash(command, { tool_use_id: `call-${id}`, tool_response: { backgroundTaskId: id } }));
+  };
+
+  test('a background run counts once it has passed, unless an edit came after its start', async () => {
+    const session = await setUp(LINT);
+    const { send, edit, isBlocked, pass, home } = session;
+    await edit();
+    for (const id of ['failing', 'early']) await inBackground(session, 'make lint', id);
+    await pass('make lint &');
+    expect(await isBlocked('git push')).toBe(true);
+    await send('UserPromptSubmit', { prompt: ended('failing', 'failed') });
+    expect(await isBlocked('git push')).toBe(true);
+    await edit();
+    await send('UserPromptSubmit', { prompt: ended('early', 'completed') });
+    await inBackground(session, 'make lint', 'good');
+    expect(await isBlocked('git push')).toBe(true);
+    const transcript_path = writeFile(join(home, 'a.jsonl'), jsonl([{ content: ended('good', 'completed') }]));
+    expect(await isBlocked('git push', { transcript_path })).toBe(false);
+    await edit();
+    expect(await isBlocked('git push', { transcript_path })).toBe(true);
+    await pass('make lint & wait');
+    expect(await isBlocked('git push')).toBe(false);
+  });
+
+  test('an agent that waits is not sent back, and a notification starts no turn', async () => {
+    const session = await setUp(TEST);
+    const { send, edit } = session;
+    const stop = (id, type) => send('Stop', { background_tasks: [{ id, type, status: 'running' }] });
+    await edit();
+    await inBackground(session, 'make test', 'tests');
+    expect([await stop('helper', 'subagent'), await stop('tests', 'shell')]).toEqual([{}, {}]);
+    await send('UserPromptSubmit', { prompt: ended('tests', 'failed') });
+    expect((await stop('server', 'shell')).decision).toBe('block');
+  });
+
+  test.each([true, false])('a cd is applied once (the start was seen: %j)', async (isStartSeen) => {
+    const { send, bash, edit, pass, isBlocked, project } = await setUp(LINT);
+    const cwd = join(project, '.claude/worktrees/fix');
+    writeFile(join(cwd, '.git/config'), '');
+    await edit(join(cwd, 'a.ts'));
+    expect([await isBlocked('git push', { cwd }), await isBlocked('git push')]).toEqual([true, false]);
+    const line = 'cd ../.. && make lint';
+    if (isStartSeen) await send('PreToolUse', bash(line, { tool_use_id: 'a', cwd: join(cwd, 'web/src') }));
+    await pass(line, { tool_use_id: 'a', cwd });
+    expect(await isBlocked('git push', { cwd })).toBe(false);
+  });
+
+  test('a file that git ignores is no edit', async () => {
+    const { edit, isBlocked, project } = await setUp(LINT);
+    writeFile(join(project, '.gitignore'), '\ufefftmp/\r\n*.out\r\n');
+    writeFile(join(project, 'src/.gitignore'), '!kept.out');
+    writeFile(join(project, '.git/info/exclude'), 'notes.md');
+    for (const path of ['tmp/a.md', 'src/a.out', 'src/notes.md']) await edit(path);
+    expect(await isBlocked('git push')).toBe(false);
+    await edit('src/kept.out');
+    expect(await isBlocked('git push')).toBe(true);
+  });
+
+  test('a script of the project’s meets the command that it runs', async () => {
+    const { edit, pass, isBlocked, project } = await setUp({ require: 'npx tsc --noEmit', before: 'git push' });
+    const scripts = { types: 'tsc --noEmit', all: 'npm run types && vitest', build: 'tsc', loop: 'npm run loop' };
+    writeFile(join(project, 'package.json'), JSON.stringify({ scripts }));
+    writeFile(
+      join(project, 'Makefile'),
+      'TSC := npx tsc\nci: docs types\ndocs:\n\ttypedoc\ntypes:\n\t@$(TSC) --noEmit\n',
+    );
+    writeFile(join(project, 'bin/check'), '#!/bin/sh\nyarn all\n');
+    writeFile(join(project, 'mise.toml'), '[tasks.ci]\ndepends = ["a:b"]\n[tasks."a:b"]\nrun = "make types"\n');
+    const yes = ['cd src && pnpm all', 'npm run build -- --noEmit', 'make', 'make ci', 'bin/check', 'mise run ci'];
+    for (const line of [...yes, 'npm run build', 'npm run loop', 'make docs', 'make -n ci', 'cat bin/check']) {
+      await edit();
+      await pass(line);
+      expect(await isBlocked('git push'), line).toBe(!yes.includes(line));
+    }
+  });
+
+  test('a lesson that is added for one package has its checks there only', async () => {
+    const { run, edit, pass, isBlocked, isEditBlocked, project } = await setUp(AMEND);
+    const cwd = join(project, 'src');
+    const input = JSON.stringify({
+      name: 'api',
+      body: 'Keep it.',
+      check: [LINT, { forbid: 'npm i' }, { forbid_edit: 'gen' }],
+    });
+    run('lessons', 'add', '--as', 'memory', '--project', cwd, '--edits', '-', { input });
+    expect([await isBlocked('npm i', { cwd }), await isBlocked('npm i')]).toEqual([true, false]);
+    expect([await isEditBlocked('src/gen/a'), await isEditBlocked('gen/a')]).toEqual([true, false]);
+    await edit('web/a.ts');
+    expect(await isBlocked('git push')).toBe(false);
+    await edit();
+    await pass('make -C web lint');
+    expect(await isBlocked('git push')).toBe(true);
+    await pass('make lint');
+    expect(await isBlocked('git push')).toBe(false);
+  });
+});
+
+describe('forbid_text', () => {
+  const file = 'test/a.js';
+  const patch = (lines) =>
+    `*** Begin Patch\n*** Add File: docs/a.md\n+it.skip(\n*** Update File: ${file}\n@@\n${lines}\n*** End Patch`;
+  test.each([
+    ['Edit', (old, text) => ({ file_path: file, old_string: old, new_string: text })],
+    [
+      'MultiEdit',
+      (old, text) => ({
+        file_path: file,
+        edits: [
+          { old_string: old, new_string: '' },
+          { old_string: '', new_string: text },
+        ],
+      }),
+    ],
+    ['Write', (_, text) => ({ file_path: file, content: text })],
+    ['edit', (old, text) => ({ filePath: file, oldString: old, newString: text })],
+    ['edit', (old, text) => ({ path: file, edits: [{ oldText: old, newText: text }] })],
+    ['apply_patch', (old, text) => ({ command: patch(` it.skip(\n-${old}\n+${text}`) })],
+  ])('%s is stopped only if it adds the text', async (tool_name, inputOf) => {
+    const { send, project } = await setUp({ forbid_text: 'it.skip(', in: 'test/**' });
+    const reason = async (old, text) => {
+      writeFile(join(project, file), old);
+      return (await send('PreToolUse', { tool_name, tool_input: inputOf(old, text) })).hookSpecificOutput
+        ?.permissionDecisionReason;
+    };
+    expect(await reason('it(a)', 'it.skip(a)')).toContain('`it.skip(` is not to be added');
+    expect(await reason('it.skip(a)', 'it.skip(a); it.skip(b)')).toBeDefined();
+    expect(await reason('it.skip(a)', 'it.skip(b)')).toBeUndefined();
+    expect(await reason('it.skip(a)', 'it-skip(a)')).toBeUndefined();
+  });
+});
+
 describe('each agent', () => {
   test('Codex’s patches are read, and its statuses come from the transcript', async () => {
     const { send, isBlocked, pass, home, project } = await setUp([LINT, { forbid_edit: 'gen' }], {
@@ -255,11 +389,11 @@ test('whatever is wrong, the built hook lets the tool run', async () => {
     tool_input: { command: AMEND.forbid },
   };
   const hook = (input = JSON.stringify(event)) => run('hook', 'claude_code', { input });
-  for (const name of Object.values(COPY_FILES)) writeFile(join(paths.state, name), '{"v":');
   expect(hook().stdout).toContain('deny');
   expect(hook('{"tool_input": 1')).toMatchObject({ status: 0, stdout: '', stderr: '' });
   writeFile(paths.config, '{');
   expect(hook()).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  expect(run('hook', 'cursor', { input: '{' })).toMatchObject({ status: 0, stdout: '{}\n' });
 });
 
 test('a lesson is recalled again after compaction', async () => {

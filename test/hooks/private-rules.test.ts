@@ -17,7 +17,7 @@ async function setUp(...bodies) {
   const hears = async (agent, name, fields = {}) => {
     const dialect = agent === 'pi' ? extensionDialect : commonDialect;
     const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: m.project, prompt: 'hi', ...fields }, {});
-    const { context = '' } = await answerHook(loadSetting(m.host, m.paths, agents), agent, dialect, event);
+    const { context = '' } = answerHook(loadSetting(m.host, m.paths, agents), agent, dialect, event);
     return context.match(/zebra\d?/g)?.join() ?? '';
   };
   return { ...m, hears };

@@ -1,17 +1,23 @@
 // Tries checks on the user's own history, with the code that the hooks use.
+
+import { existsSync } from 'node:fs';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import { type Check, checksOf, describeCheck, noDebts, STOP } from '../../core/check.js';
+import { type Check, type CheckNote, checksOf, describeCheck, STOP } from '../../core/check.js';
+import { sessionKey } from '../../core/session-key.js';
 import type { Workspace } from '../../core/workspace.js';
-import { admittedProject, exclusionsOf, knownProjects } from '../../read/project/known.js';
+import { exclusionsOf, knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';
 import { listActions, oldestKept, type PastAction } from '../../store/actions.js';
 import type { Store } from '../../store/store.js';
 import { ends, excerpt, plural } from '../../text/cut.js';
 import { runsOf } from '../../text/shell/runs.js';
-import { isRequired, Referee, type Rule, wordsOf } from './referee.js';
-import { type Base, Sites } from './sites.js';
+import { isRequired } from './commands.js';
+import { withEditedTexts } from './edited-texts.js';
+import { Progress } from './progress.js';
+import { Referee, type Rule, wordsOf } from './referee.js';
+import { type SessionFolder, Trees } from './trees.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
+type Setting = Pick<Workspace, 'host' | 'paths' | 'config' | 'agents'>;
 
 export interface Example {
   /** For an edit, the files. */
@@ -35,7 +41,7 @@ export interface CheckTrial extends Fired {
   /** What it does, and what it would have done, in a sentence each. */
   words: string;
   summary: string;
-  /** The calls or stops that it applied to. For `forbid`, this equals `fired`. */
+  /** The calls or stops that it applied to. For `forbid` and `forbid_text`, this equals `fired`. */
   occasions: number;
   /** How many projects it fires in although its required command was never run there. */
   unknown_in: number;
@@ -81,13 +87,19 @@ export function backtest(
   const tallies = checks.map(
     (check): Tally => ({ rule: { check, project }, hits: [], occasions: 0, sessions: 0, knownIn: new Set() }),
   );
-  const sites = new Sites(setting.host.home, (folder) => admittedProject(setting, folder));
-  for (const actions of checks.length > 0 ? sessionsOf(store, setting, wordsOf(checks)) : []) {
-    const folders = new Map(actions.map((action) => [action.project.path, action.project]));
-    const bases = [...folders.values()].map((each) => ({ folder: each.path, project: each.id }));
+  const trees = new Trees(setting);
+  const addTexts = withEditedTexts(
+    setting,
+    checks.flatMap(({ forbid_text: text }) => text ?? []),
+  );
+  for (const stored of checks.length > 0 ? sessionsOf(store, setting, wordsOf(checks)) : []) {
+    const actions = addTexts(stored);
+    const projects = new Map(actions.map(({ project }) => [project.path, project.id]));
+    const folders = [...projects].map(([folder, project]) => ({ folder, project }));
     for (const tally of tallies) {
-      tally.sessions += Number(!project || bases.some((base) => base.project === project));
-      replay(tally, actions, bases, sites);
+      if (tally.rule.check.forbid_text && !actions.some(({ file }) => existsSync(file))) continue;
+      tally.sessions += Number(!project || folders.some((each) => each.project === project));
+      replay(tally, actions, trees, folders);
     }
   }
   const trials = tallies.map((tally): CheckTrial => {
@@ -122,32 +134,26 @@ function* sessionsOf(store: Store, setting: Setting, words: string[]): Generator
   if (session.length > 0) yield session;
 }
 
-function replay(tally: Tally, actions: PastAction[], bases: Base[], sites: Sites): void {
-  const debts = noDebts();
-  const { require } = tally.rule.check;
-  const referee = new Referee([tally.rule], debts, sites);
-  let hasEdited = false;
-  for (const action of actions) {
+function replay(tally: Tally, actions: PastAction[], trees: Trees, folders: SessionFolder[]): void {
+  const { require, before, forbid_text: text } = tally.rule.check;
+  const notes: CheckNote[] = [];
+  const referee = new Referee([tally.rule], new Progress(notes), trees, folders);
+  for (const [at, action] of actions.entries()) {
     if (action.kind === 'call') {
-      const [occasion] = referee.before(action, bases);
-      tally.occasions += Number(occasion !== undefined);
+      const [occasion] = referee.judge(action);
+      tally.occasions += Number(occasion !== undefined && (!text || occasion.isBroken));
       if (occasion?.isBroken) tally.hits.push(action);
-      referee.after(action, bases, () => action.failed);
-      hasEdited ||= debts.turn.size > 0;
-      if (
-        require &&
-        !tally.knownIn.has(action.project.id) &&
-        runsOf(action.command ?? '').some((run) => isRequired(require, run))
-      )
-        tally.knownIn.add(action.project.id);
-      continue;
+      if (!require) continue;
+      referee.start(String(at), action);
+      referee.finish(String(at), action, () => action.failed);
+      if (runsOf(action.command ?? '').some((run) => isRequired(require, run))) tally.knownIn.add(action.project.id);
+    } else if (before === STOP) {
+      if (action.kind === 'stop' && notes.some(({ kind }) => kind === 'edited')) {
+        tally.occasions += 1;
+        if (referee.atStop(action.cwd).length > 0) tally.hits.push(action);
+      }
+      notes.length = 0;
     }
-    if (action.kind === 'stop' && hasEdited) {
-      tally.occasions += 1;
-      if (referee.atStop(action.cwd, bases).length > 0) tally.hits.push(action);
-    }
-    debts.turn.clear();
-    hasEdited = false;
   }
 }
 
@@ -167,15 +173,16 @@ function summarise(
   { fired, sessions: firedIn }: Fired,
 ): string {
   if (sessions === 0) return `No session ${project ? 'of its project ' : ''}has been read yet to try it on.`;
-  const things = check.forbid_edit
-    ? plural(occasions, 'edit')
-    : check.before === STOP
-      ? `${plural(occasions, 'turn')} with edits`
-      : `${plural(occasions, 'run')} of \`${check.forbid ?? check.before}\``;
-  const where = `${firedIn} of your ${plural(sessions, 'session')}`;
+  const things =
+    check.forbid_edit || check.forbid_text
+      ? plural(occasions, 'edit')
+      : check.before === STOP
+        ? `${plural(occasions, 'turn')} with edits`
+        : `${plural(occasions, 'run')} of \`${check.forbid ?? check.before}\``;
+  const tried = `your ${plural(sessions, 'session')}${check.forbid_text ? ' whose transcripts still exist' : ''}`;
   const verb = check.action === 'warn' ? 'warned of' : check.before === STOP ? 'sent back' : 'stopped';
-  if (occasions === 0) return `It would have ${verb} nothing in your ${plural(sessions, 'session')}.`;
-  if (check.forbid) return `It would have ${verb} ${things}, in ${where}.`;
+  if (occasions === 0) return `It would have ${verb} nothing in ${tried}.`;
+  if (check.forbid || check.forbid_text) return `It would have ${verb} ${things}, in ${firedIn} of ${tried}.`;
   return `It would have ${verb} ${fired || 'none'} of your ${things}${fired ? `, in ${plural(firedIn, 'session')}` : ''}.`;
 }
 
@@ -186,7 +193,9 @@ function warn(
 ): string | null {
   const isConstant =
     hits.length >= MIN_HITS_TO_WARN &&
-    (check.forbid ? fired.sessions > MOST_SESSIONS * sessions : hits.length > NEARLY_ALWAYS * occasions);
+    (check.forbid || check.forbid_text
+      ? fired.sessions > MOST_SESSIONS * sessions
+      : hits.length > NEARLY_ALWAYS * occasions);
   const warnings = [
     isConstant && 'It would fire nearly all the time. Make it narrower, or let it only warn.',
     unknownIn > 0 &&
@@ -195,8 +204,4 @@ function warn(
         : `\`${check.require}\` was never run in these sessions. Make sure that it is spelled as it is run.`),
   ];
   return warnings.filter(Boolean).join(' ') || null;
-}
-
-function sessionKey({ agent, session }: PastAction): string {
-  return `${agent}\0${session}`;
 }

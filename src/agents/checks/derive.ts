@@ -14,7 +14,7 @@ export interface Known {
 }
 
 /** The commands in the user's history. It is a function because reading them is slow, and most lessons need none. */
-export type Repertoire = () => Known[];
+export type KnownCommands = () => Known[];
 
 const SPAN = /`([^`\n]+)`/g;
 /** Not within a code span, nor at the dot of a file's name. */
@@ -43,7 +43,7 @@ const MAX_SENTENCES = 12;
 const MAX_SENTENCE_CHARS = 400;
 
 /** Each entry lists checks of which one is enough, the likeliest first. */
-export function deriveChecks(text: string, repertoire: Repertoire): Check[][] {
+export function deriveChecks(text: string, knownCommands: KnownCommands): Check[][] {
   const sentences = text
     .replace(/```\w*\n([\s\S]*?)```/g, (_, code: string) =>
       code
@@ -56,31 +56,31 @@ export function deriveChecks(text: string, repertoire: Repertoire): Check[][] {
     .flatMap((line) => line.slice(0, 4 * MAX_SENTENCE_CHARS).split(SENTENCE_END))
     .filter((sentence) => sentence.trim() && sentence.length <= MAX_SENTENCE_CHARS)
     .slice(0, MAX_SENTENCES);
-  const stated = sentences.flatMap((sentence) => statedIn(sentence, repertoire)).map((check) => [check]);
+  const stated = sentences.flatMap((sentence) => statedIn(sentence, knownCommands)).map((check) => [check]);
   const complaints = stated.length > 0 ? [] : sentences.filter((sentence) => COMPLAINS.test(sentence));
   const implied = complaints
-    .flatMap((sentence) => commandsIn(sentence, repertoire))
+    .flatMap((sentence) => commandsIn(sentence, knownCommands))
     .map((require) => UNSTATED_GATES.map((before) => ({ require, before })));
   const valid = [...stated, ...implied].filter((checks) => !faultOfChecks(checks));
   return [...new Map(valid.map((checks) => [JSON.stringify(checks), checks])).values()];
 }
 
-function statedIn(sentence: string, repertoire: Repertoire): Check[] {
+function statedIn(sentence: string, knownCommands: KnownCommands): Check[] {
   const negation = /\b(?:forget|why)\b/i.test(sentence) ? null : FORBIDS.exec(sentence);
   if (!negation) {
     const [whole = '', moment = ''] = BEFORE.exec(sentence) ?? [];
     const gate = gateOf(moment);
     // What follows the moment may be the commands, as in "Before pushing run `make lint`".
     const rest = sentence.replace(whole, moment.startsWith('`') ? moment.replace(/`[^`]*`?/, '') : moment);
-    return gate ? requiring(rest, gate, repertoire) : [];
+    return gate ? requiring(rest, gate, knownCommands) : [];
   }
   const forbidden = sentence.slice(negation.index + negation[0].length).replace(NEXT_CLAUSE, '');
   const [, exception] = EXCEPTION.exec(forbidden) ?? [];
-  const deed = forbidden.replace(EXCEPTION, '');
-  if (exception === undefined) return forbidding(deed, repertoire);
-  if (ASKING.test(exception)) return forbidding(deed, repertoire).map((check) => ({ ...check, action: 'ask' }));
-  const gate = gateOf(deed);
-  return gate ? requiring(exception, gate, repertoire) : [];
+  const act = forbidden.replace(EXCEPTION, '');
+  if (exception === undefined) return forbidding(act, knownCommands);
+  if (ASKING.test(exception)) return forbidding(act, knownCommands).map((check) => ({ ...check, action: 'ask' }));
+  const gate = gateOf(act);
+  return gate ? requiring(exception, gate, knownCommands) : [];
 }
 
 function gateOf(moment: string): string | undefined {
@@ -89,13 +89,13 @@ function gateOf(moment: string): string | undefined {
   return span ?? named.sort((a, b) => a.at - b.at)[0]?.gate;
 }
 
-function requiring(text: string, before: string, repertoire: Repertoire): Check[] {
-  return commandsIn(text, repertoire).flatMap((require) => (require === before ? [] : { require, before }));
+function requiring(text: string, before: string, knownCommands: KnownCommands): Check[] {
+  return commandsIn(text, knownCommands).flatMap((require) => (require === before ? [] : { require, before }));
 }
 
 /** The commands in its code spans, or else the usual command for each lint, test or build that it mentions. */
-function commandsIn(text: string, repertoire: Repertoire): string[] {
-  const known = repertoire();
+function commandsIn(text: string, knownCommands: KnownCommands): string[] {
+  const known = knownCommands();
   const isRun = (command: string): boolean => known.some((each) => each.text.split(' ')[0] === command.split(' ')[0]);
   const spans = spansIn(text).flatMap((span) => span.split(/\s*&&\s*/));
   if (spans.some(isRun)) return spans.filter(isRun);
@@ -114,19 +114,19 @@ function commandsIn(text: string, repertoire: Repertoire): string[] {
   });
 }
 
-function forbidding(deed: string, repertoire: Repertoire): Check[] {
-  const spans = spansIn(deed);
-  if (EDITS.test(deed)) {
-    const paths = spans.length > 0 ? spans : (PATH.exec(deed) ?? []);
+function forbidding(act: string, knownCommands: KnownCommands): Check[] {
+  const spans = spansIn(act);
+  if (EDITS.test(act)) {
+    const paths = spans.length > 0 ? spans : (PATH.exec(act) ?? []);
     return paths
       .filter((path) => /[./]/.test(path))
       .map((path) => ({ forbid_edit: path.includes('/') ? path : `**/${path}` }));
   }
-  const terms = termsOf(deed.replace(SPAN, ' ')).filter((term) => !FILLER.has(term));
+  const terms = termsOf(act.replace(SPAN, ' ')).filter((term) => !FILLER.has(term));
   // Further words, such as "on main", limit the rule to cases that only the user can recognise, so the check asks.
   const commands = spans.filter((span) => !span.startsWith('-'));
   if (commands.length > 0) return commands.map((forbid) => (terms.length > 0 ? { forbid, action: 'ask' } : { forbid }));
-  const wanted = new Set(termsOf(deed).filter((term) => !FILLER.has(term)));
+  const wanted = new Set(termsOf(act).filter((term) => !FILLER.has(term)));
   // Every word must be the command's, or "never commit secrets" would forbid commits.
   const fits = ({ text }: Known): boolean => {
     const [program = '', ...rest] = text.split(' ');
@@ -137,7 +137,7 @@ function forbidding(deed: string, repertoire: Repertoire): Check[] {
   };
   const [shortest] =
     wanted.size > 0
-      ? repertoire()
+      ? knownCommands()
           .filter(fits)
           .sort((a, b) => a.text.split(' ').length - b.text.split(' ').length)
       : [];

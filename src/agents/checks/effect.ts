@@ -7,7 +7,8 @@ import { actionsOfSession, listFirings, type PastAction } from '../../store/acti
 import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { runsOf } from '../../text/shell/runs.js';
-import { isCommand, isRequired, namesFile } from './referee.js';
+import { isCommand, isRequired } from './commands.js';
+import { namesFile } from './files.js';
 
 /** `unread` means that no pass has read that far yet. */
 type Sequel = 'complied' | 'changed_course' | 'tried_again' | 'stopped' | 'unread';

@@ -1,13 +1,17 @@
 // Judges one session's tool calls by the checks. The hook and the back-test share it.
-import picomatch from 'picomatch';
-import type { ToolUse } from '../../core/action.js';
-import { type Check, type CheckInForce, type Debts, STOP } from '../../core/check.js';
+import { posix } from 'node:path';
+import type { TextEdit, ToolUse } from '../../core/action.js';
+import { type Check, type CheckInForce, type CheckStep, STOP } from '../../core/check.js';
+import { isInside } from '../../read/project/paths.js';
 import { quickHash } from '../../text/hash.js';
-import { foldersOf, matches, nameOf } from '../../text/shell/match.js';
+import { foldersOf, nameOf } from '../../text/shell/match.js';
 import { type Run, runsOf } from '../../text/shell/runs.js';
-import { programOf } from '../../text/shell/wrappers.js';
 import { filesWritten, SIGNS_OF_WRITING } from '../../text/shell/writes.js';
-import { type Base, remember, type Site, type Sites } from './sites.js';
+import { isCommand, isRequired, patternsOf, spellingsOf } from './commands.js';
+import { fitsGlob, withoutSlashes } from './files.js';
+import type { Progress } from './progress.js';
+import { isRequiredByScript, SIGNS_OF_SCRIPTS } from './scripts.js';
+import type { SessionFolder, Tree, Trees } from './trees.js';
 
 export type Rule = Pick<CheckInForce, 'check' | 'project'>;
 
@@ -17,146 +21,171 @@ export interface Occasion<R> {
   isBroken: boolean;
 }
 
-/** One thing that a tool call does. */
-type Deed = { site(): Site | null } & ({ run: Run } | { file: string });
-
-const patterns = new Map<string, Run[]>();
-const keys = new Map<string, string>();
-const globs = new Map<string, (path: string) => boolean>();
+/** One thing that a tool call does: it runs a program in a folder, or edits a file. */
+interface Act {
+  /** The folder or the file. Null if a variable decides it. */
+  path: string | null;
+  tree: Tree | null;
+  run?: Run;
+  texts?: TextEdit[];
+}
 
 export class Referee<R extends Rule> {
   constructor(
     private readonly rules: R[],
-    private readonly debts: Debts,
-    private readonly sites: Sites,
+    private readonly progress: Progress,
+    private readonly trees: Trees,
+    private readonly folders: SessionFolder[],
   ) {}
 
-  /** `bases` are the folders that the session is known to work in. */
-  before(use: ToolUse, bases: Base[]): Occasion<R>[] {
-    const deeds = this.deedsOf(use, bases);
+  judge(use: ToolUse): Occasion<R>[] {
+    const acts = this.actsOf(use);
     return this.rules.flatMap((rule) => {
-      const verdicts = deeds.flatMap((deed) => this.judge(rule, deed, deeds) ?? []);
+      const verdicts = acts.flatMap((act) => this.breaks(rule, act, acts) ?? []);
       return verdicts.length > 0 ? { rule, isBroken: verdicts.includes(true) } : [];
     });
   }
 
-  /** Records a finished call. `hasFailed` may read a transcript, so it is called only if needed. */
-  after(use: ToolUse, bases: Base[], hasFailed: () => boolean): void {
-    const rules = this.rules.filter(({ check }) => check.require);
-    for (const deed of rules.length > 0 ? this.deedsOf(use, bases) : []) {
-      for (const rule of rules) {
-        if ('file' in deed) {
-          const site = siteFor(rule, deed);
-          // A command may fail after it has written its file.
-          if (site && isWork(deed.file, site) && (use.command || !hasFailed()))
-            this.debtsOf(rule).add(keyOf(rule, site));
-        } else if (isRequired(rule.check.require, deed.run) && (isUnaffected(deed.run) || !hasFailed())) {
-          const site = deed.site() ?? this.siteOf(use.cwd, [], bases);
-          if (site) this.debtsOf(rule).delete(keyOf(rule, site));
-        }
-      }
-    }
+  /** Notes what a command will do. Afterwards its folder may have changed, and other calls may have edited files. */
+  start(call: string, use: ToolUse): void {
+    const steps = call && use.command ? this.stepsOf(use, this.actsOf(use)) : [];
+    if (steps.length > 0 || (call && /\b(?:cd|pushd)\b/.test(use.command ?? '')))
+      this.progress.note({ kind: 'started', call, steps });
   }
 
-  /** The rules that the agent would break by ending its turn in this folder. */
-  atStop(cwd: string, bases: Base[]): R[] {
-    const site = this.siteOf(cwd, [], bases);
-    return this.rules.filter((rule) => rule.check.before === STOP && site && this.debtsOf(rule).has(keyOf(rule, site)));
+  /** `hasFailed` may read a transcript, so it is called only if needed. */
+  finish(call: string, use: ToolUse, hasFailed: () => boolean): void {
+    // A command may fail after it has written its file. An editing tool that fails has written nothing.
+    this.progress.finish(call, hasFailed, () =>
+      !use.command && hasFailed() ? [] : this.stepsOf(use, this.actsOf(use, true)),
+    );
   }
 
-  /** Whether the deed breaks the rule. Undefined if the rule does not apply to it. */
-  private judge(rule: R, deed: Deed, deeds: Deed[]): boolean | undefined {
-    const { forbid, forbid_edit: glob, require, before } = rule.check;
-    if ('file' in deed) {
-      const site = glob ? siteFor(rule, deed) : null;
-      return glob && site ? fitsGlob(glob, deed.file.slice(site.root.length + 1)) : undefined;
+  /** The rules that the agent would break by ending its turn in this folder, while these background tasks run. */
+  atStop(cwd: string, running: string[] = []): R[] {
+    const { tree } = this.locate(cwd, []);
+    return this.rules.filter((rule) => {
+      const key = tree && rule.check.before === STOP ? keyOf(rule, tree) : '';
+      return key && this.progress.isDue(key, true) && !this.progress.isRunning(key, running);
+    });
+  }
+
+  /** Whether the act breaks the rule. Undefined if the rule does not apply to it. */
+  private breaks(rule: R, act: Act, acts: Act[]): boolean | undefined {
+    const { forbid, forbid_edit: glob, forbid_text: text, before } = rule.check;
+    const { run, tree } = act;
+    const path = pathIn(rule, act);
+    if (!run) {
+      if (path === null) return undefined;
+      if (!text) return glob ? fitsGlob(glob, path) : undefined;
+      return act.texts && fitsGlob(rule.check.in ?? '**', path) ? adds(act.texts, text) : undefined;
     }
     if (forbid) {
-      const isForbidden = !deed.run.inEnvironment && isCommand(forbid, deed.run);
-      return isForbidden && (!rule.project || siteFor(rule, deed)) ? true : undefined;
+      const isEverywhere = !rule.project && !rule.check.package;
+      return (isEverywhere || path !== null) && isForbidden(forbid, run) ? true : undefined;
     }
-    const site = before !== STOP && isCommand(before, deed.run) ? siteFor(rule, deed) : null;
-    if (!site) return undefined;
-    const earlier = deeds.slice(0, deeds.indexOf(deed));
-    const edit = earlier.findLastIndex((each) => 'file' in each && each.site() === site && isWork(each.file, site));
+    if (!tree || !isFor(rule, tree) || before === STOP || !isCommand(before, run)) return undefined;
+    const earlier = acts.slice(0, acts.indexOf(act) + 1).filter((each) => (each.tree ?? tree).root === tree.root);
+    const edit = earlier.findLastIndex((each) => this.isEdit(rule, each));
     const isInChain = earlier
       .slice(edit + 1)
-      .some((each) => 'run' in each && isRequired(require, each.run) && deed.run.after.includes(each.run));
-    return !isInChain && !isRequired(require, deed.run) && (edit >= 0 || this.debtsOf(rule).has(keyOf(rule, site)));
+      .some((each) => each.run && (each === act || run.after.includes(each.run)) && this.meets(rule, each));
+    return !isInChain && (edit >= 0 || this.progress.isDue(keyOf(rule, tree)));
   }
 
-  private deedsOf({ cwd, command = '', files = [] }: ToolUse, bases: Base[]): Deed[] {
-    const edit = (steps: string[]): Deed[] => {
-      const file = this.sites.resolve(cwd, steps);
-      return file ? [{ file, site: () => this.sites.of(file, bases) }] : [];
-    };
-    const ran = runsOf(command).flatMap((run, at, runs): Deed[] => [
-      { run, site: () => this.siteOf(cwd, foldersOf(run), bases) },
-      ...filesWritten(run, runs[at - 1]).flatMap((file) => edit([...run.folders, file])),
-    ]);
-    return [...files.flatMap((file) => edit([file])), ...ran];
+  private stepsOf({ cwd }: ToolUse, acts: Act[]): CheckStep[] {
+    return this.rules
+      .filter(({ check }) => check.require)
+      .flatMap((rule) =>
+        acts.flatMap((act): CheckStep[] => {
+          // Where a variable hides the folder of a run, take it to be the session's.
+          const tree = act.tree ?? (act.run ? this.locate(cwd, []).tree : null);
+          if (!tree || !isFor(rule, tree)) return [];
+          if (!act.run) return this.isEdit(rule, act) ? [['edit', keyOf(rule, tree)]] : [];
+          if (act.run.isDetached || !this.meets(rule, act)) return [];
+          return [[isHidden(act.run) ? 'hidden' : 'run', keyOf(rule, tree)]];
+        }),
+      );
   }
 
-  private debtsOf({ check }: R): Set<string> {
-    return check.before === STOP ? this.debts.turn : this.debts.session;
+  private isEdit(rule: R, act: Act): boolean {
+    const { run, tree, path } = act;
+    return !run && tree !== null && pathIn(rule, act) !== null && !this.trees.ignores(tree, path ?? '');
   }
 
-  private siteOf(cwd: string, steps: string[], bases: Base[]): Site | null {
-    const folder = this.sites.resolve(cwd, steps);
-    return folder === null ? null : this.sites.of(folder, bases);
+  /** A run in the check's package counts, and one above it. One in another package does not. */
+  private meets(rule: R, act: Act): boolean {
+    const { run, path, tree } = act;
+    const { require = '' } = rule.check;
+    if (!run || !path || !tree) return run !== undefined && isRequired(require, run);
+    const isInReach = pathIn(rule, act) !== null || isInside(folderOf(rule, tree), path);
+    return isInReach && isRequiredByScript(require, run, path, tree.root);
   }
-}
 
-/** The command that a check names, and then any that it wraps. */
-export function patternsOf(text: string): Run[] {
-  return remember(patterns, text, runsOf);
+  /** With `isOver`, `cwd` may be where the command's own `cd` has led, as Claude Code reports it. */
+  private actsOf({ cwd, command = '', files = [], texts }: ToolUse, isOver = false): Act[] {
+    const ran = runsOf(command).flatMap((run, at, runs): Act[] => {
+      const hasMoved = isOver && cwd.endsWith(posix.join(...run.folders).replace(/^(?:\.\.(?:\/|$))+/, ''));
+      const skipped = hasMoved ? run.folders.length : 0;
+      return [
+        { run, ...this.locate(cwd, foldersOf(run).slice(skipped)) },
+        ...filesWritten(run, runs[at - 1]).map((file) => this.locate(cwd, [...run.folders.slice(skipped), file])),
+      ];
+    });
+    const edited = files.map((file) => ({
+      ...this.locate(cwd, [file]),
+      ...(texts && { texts: texts.filter((each) => each.file === file) }),
+    }));
+    return [...edited, ...ran];
+  }
+
+  private locate(cwd: string, steps: string[]): Act {
+    const path = this.trees.resolve(cwd, steps);
+    return { path, tree: path === null ? null : this.trees.of(path, this.folders) };
+  }
 }
 
 /** No check can apply to a command that holds none of these words, so it need not be parsed. */
 export function wordsOf(checks: Check[]): string[] {
-  const commands = checks.flatMap(({ forbid, require, before }) => [forbid, require, before === STOP ? '' : before]);
-  const programs = commands.flatMap((command) => patternsOf(command ?? '')).map(nameOf);
-  return [...new Set([...programs, ...(checks.every(({ forbid }) => forbid) ? [] : SIGNS_OF_WRITING)])];
+  const words = checks.flatMap(({ forbid, forbid_edit: glob, require, before }) => [
+    ...patternsOf(forbid ?? (before === STOP ? '' : (before ?? ''))).map(nameOf),
+    ...(require ? [...spellingsOf(require).map(nameOf), ...SIGNS_OF_SCRIPTS, 'npx'] : []),
+    ...(require || glob ? SIGNS_OF_WRITING : []),
+  ]);
+  return [...new Set(words)];
 }
 
-/** `npx tsc` is met by `pnpm exec tsc` too: it is the innermost program that has to pass. */
-export function isRequired(text: string | undefined, run: Run): boolean {
-  const pattern = patternsOf(text ?? '').at(-1);
-  return pattern !== undefined && matches(pattern, run);
+/** With `--check`, a formatter changes nothing. It still meets a `require`, since it shows that nothing is left to do. */
+function isForbidden(forbid: string, run: Run): boolean {
+  return !run.inEnvironment && isCommand(forbid, run) && (!run.words.includes('--check') || forbid.includes('--check'));
 }
 
-export function isCommand(text: string | undefined, run: Run): boolean {
-  const pattern = patternsOf(text ?? '')[0];
-  return pattern !== undefined && matches(pattern, run);
+/** Text that an edit only keeps or moves is not added. */
+function adds(edits: TextEdit[], text: string): boolean {
+  const count = (within: string | null): number => (within ?? '').split(text).length;
+  return edits.reduce((sum, { added, removed }) => sum + count(added) - count(removed), 0) > 0;
 }
 
 /** Whether this run counts as passed even if its line failed: it surely started, and its status was hidden. */
-function isUnaffected({ decides, after }: Run): boolean {
-  return !decides && after.every((run) => !run.decides || programOf(run.words[0] ?? '') === 'cd');
+function isHidden({ decides, after }: Run): boolean {
+  return !decides && after.every((run) => !run.decides || nameOf(run) === 'cd');
 }
 
-function siteFor({ project }: Rule, deed: Deed): Site | null {
-  const site = deed.site();
-  return site && (!project || project === site.project) ? site : null;
+function isFor({ project }: Rule, tree: Tree): boolean {
+  return !project || project === tree.project;
 }
 
-/** Git's own files, such as a commit's message, and logs are nothing that a lint or a test looks at. */
-function isWork(file: string, { root }: Site): boolean {
-  return !/^\.git\/|\.log$/.test(file.slice(root.length + 1));
+function folderOf({ check }: Rule, { root }: Tree): string {
+  return posix.join(root, withoutSlashes(check.package ?? ''));
 }
 
-function keyOf({ check }: Rule, { root }: Site): string {
-  return remember(keys, `${root}\0${check.require}`, quickHash);
+/** The act's path from the rule's package, or else from the root. Null where the rule does not hold. */
+function pathIn(rule: Rule, { path, tree }: Act): string | null {
+  if (path === null || !tree || !isFor(rule, tree)) return null;
+  const folder = folderOf(rule, tree);
+  return !rule.check.package || isInside(path, folder) ? path.slice(folder.length + 1) : null;
 }
 
-/** Whether the glob fits any ending of the path, for when the project's root is not known. */
-export function namesFile(glob: string, path: string): boolean {
-  return path.split('/').some((_, at, parts) => fitsGlob(glob, parts.slice(at).join('/')));
-}
-
-/** A folder stands for all that is in it. */
-function fitsGlob(glob: string, path: string): boolean {
-  const plain = glob.trim().replace(/^\.?\/|\/$/g, '');
-  const fits = remember(globs, plain, () => picomatch([plain, `${plain}/**`], { dot: true, nonegate: true }));
-  return path !== '' && fits(path);
+function keyOf(rule: Rule, tree: Tree): string {
+  return quickHash(`${folderOf(rule, tree)}\0${rule.check.require}`);
 }

@@ -10,7 +10,7 @@ import { runsOf } from '../../text/shell/runs.js';
 import { backtest, type CheckTrial } from './backtest.js';
 import { deriveChecks, type Known } from './derive.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config'>;
+type Setting = Pick<Workspace, 'host' | 'paths' | 'config' | 'agents'>;
 
 export interface Subject {
   /** The id of the project to look in, or '' for all. */
@@ -29,9 +29,9 @@ const TELLING_SESSIONS = 2;
 /** From the first of the texts that gives any. */
 export function suggestChecks(store: Store, setting: Setting, texts: string[], subject: Subject): CheckTrial[] {
   let known: Known[] | undefined;
-  const repertoire = (): Known[] => (known ??= repertoireOf(store, setting, subject));
+  const knownCommands = (): Known[] => (known ??= commandsRun(store, setting, subject));
   for (const text of texts) {
-    const trials = deriveChecks(text, repertoire)
+    const trials = deriveChecks(text, knownCommands)
       .slice(0, MAX_CHECKS)
       .flatMap((choices) => {
         const broken = brokenAmong(store, setting, choices, subject.project);
@@ -46,7 +46,7 @@ export function brokenAmong(store: Store, setting: Setting, checks: Check[], pro
   return backtest(store, setting, checks, project).checks.filter(({ fired }) => fired > 0);
 }
 
-function repertoireOf(store: Store, setting: Setting, { project, origins }: Subject): Known[] {
+function commandsRun(store: Store, setting: Setting, { project, origins }: Subject): Known[] {
   const [projects, exclusions] = [knownProjects(setting.paths), exclusionsOf(setting)];
   const known = latestCommands(store, origins, SAMPLED_COMMANDS)
     .filter((action) => (!project || projects.idOf(action.project) === project) && !exclusions.coversAny(action))

@@ -1,6 +1,6 @@
 // Adds the hooks around tool calls while a check needs them, and removes them afterwards, since each costs time.
 import type { Agent } from '../../core/agent.js';
-import { type Check, STOP } from '../../core/check.js';
+import type { Check } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError } from '../../core/errors.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
@@ -17,10 +17,10 @@ export function neededToolHooks(paths: Paths): ToolHook[] {
   return toolHooksFor(checksInForce(paths).map(({ check }) => check));
 }
 
-/** Some agents take a warning only along with the tool's result. */
+/** A required command is noted when it starts and when it ends. Some agents take a warning only along with the tool's result. */
 export function toolHooksFor(checks: Check[]): ToolHook[] {
   const isNeeded = {
-    before: checks.some(({ before }) => before !== STOP),
+    before: checks.length > 0,
     after: checks.some(({ require, action }) => require || action === 'warn'),
   };
   return (['before', 'after'] as const).filter((hook) => isNeeded[hook]);

@@ -6,8 +6,8 @@ import type { Place, Role } from '../../core/moment.js';
 import type { Tally } from '../../read/segment/outcome.js';
 import { beginMemory, createDecoder, type ReadContext } from '../../read/tail/decoder.js';
 import { withoutOwnText } from '../../read/tail/own-text.js';
+import type { OpenSession } from '../../read/tail/sessions.js';
 import { isOwnCommand, withoutShownEntries } from './echoes.js';
-import type { OpenSession } from './records.js';
 
 const RECORDS_PER_DRAIN = 500;
 const MAX_OPEN_CALLS = 64;

@@ -10,8 +10,8 @@ import type { TranscriptFile } from '../../read/tail/cursor.js';
 import type { ReadContext } from '../../read/tail/decoder.js';
 import { chooseSources, listTranscripts } from '../../read/tail/discover.js';
 import { createReadContext, readingSetting } from '../../read/tail/reader.js';
+import { type OpenSession, visitSessions } from '../../read/tail/sessions.js';
 import { type Entry, readEntries } from './entries.js';
-import { type OpenSession, visitSessions } from './records.js';
 
 /** What agents set for the commands that they run. */
 const SESSION_VARIABLES = ['CLAUDE_CODE_SESSION_ID', 'CODEX_THREAD_ID'];
@@ -46,9 +46,9 @@ export async function withSession<T>(
   read: (entries: Iterable<Entry>, context: ReadContext) => T,
 ): Promise<T> {
   const context = createReadContext(readingSetting(workspace));
-  const { file, key } = await locate(workspace, choice, context);
+  const { file, key } = locate(workspace, choice, context);
   const results: T[] = [];
-  await visitSessions(workspace, file, (session) => {
+  visitSessions(workspace, file, (session) => {
     if (session.key === key) results.push(read(readEntries(session, context), context));
   });
   if (results.length === 0) throw new SkillmineError(`${file.path} is being rewritten. Try again.`);
@@ -61,18 +61,22 @@ export function excludedError(what: string): SkillmineError {
   );
 }
 
-async function locate(workspace: Workspace, { session, cwd }: SessionChoice, context: ReadContext): Promise<Located> {
+function locate(workspace: Workspace, { session, cwd }: SessionChoice, context: ReadContext): Located {
   const { agents, host, config, paths } = workspace;
   const { files, problems } = listTranscripts(chooseSources(agents, host, config), paths.home);
   files.sort((a, b) => b.modified - a.modified);
-  const search = async (among: TranscriptFile[], test: Test, newestOnly: boolean): Promise<Located[]> => {
+  const search = (among: TranscriptFile[], test: Test, newestOnly: boolean): Located[] => {
     const found: Located[] = [];
     for (const file of among) {
       if (newestOnly && found.some(({ modified }) => modified >= file.modified)) break;
-      await visitSessions(workspace, file, (each) => {
-        const id = test(each);
-        if (id !== null) found.push({ file, key: each.key, modified: each.modified, id });
-      }).catch((error: unknown) => problems.push(`Cannot read ${file.path}: ${messageOf(error)}.`));
+      try {
+        visitSessions(workspace, file, (each) => {
+          const id = test(each);
+          if (id !== null) found.push({ file, key: each.key, modified: each.modified, id });
+        });
+      } catch (error) {
+        problems.push(`Cannot read ${file.path}: ${messageOf(error)}.`);
+      }
     }
     return found.sort((a, b) => b.modified - a.modified);
   };
@@ -84,7 +88,7 @@ async function locate(workspace: Workspace, { session, cwd }: SessionChoice, con
   const ids = session === undefined ? currentSessionIds(host) : [session];
   if (ids.length === 0) {
     if (context.folder(cwd, '', '').excluded) throw excludedError('This folder');
-    const [newest] = await search(files, inFolder(cwd, context), true);
+    const [newest] = search(files, inFolder(cwd, context), true);
     return newest ?? fail(`No session was found that ran in ${cwd}. Name one by its id or its transcript's path.`);
   }
   const path = session && /[/\\]|\.jsonl?$/.test(session) ? realPath(resolve(cwd, session)) : null;
@@ -98,8 +102,8 @@ async function locate(workspace: Workspace, { session, cwd }: SessionChoice, con
   const named = files.filter((file) =>
     path ? realPath(file.path) === path : ids.some((id) => basename(file.path).includes(id)),
   );
-  let found = await search(named, hasId, false);
-  if (found.length === 0 && !path) found = await search(files, hasId, false);
+  let found = search(named, hasId, false);
+  if (found.length === 0 && !path) found = search(files, hasId, false);
 
   const exact = found.find(({ id }) => ids.includes(id));
   const distinct = [...new Set(found.map(({ id }) => id))];

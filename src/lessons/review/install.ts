@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { trialsOf } from '../../agents/checks/backtest.js';
+import { limitToPackage } from '../../agents/checks/trees.js';
 import { FORM_NAMES, FORMS, SCOPES } from '../../agents/forms/table.js';
 import { defaultTargets } from '../../agents/instructions/places.js';
 import type { Candidate } from '../../core/candidate.js';
@@ -130,7 +131,10 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
     scope,
     agents: FORMS[form].place ? (choice.agents ?? kept ?? defaultTargets(workspace, { form, scope })) : [],
   };
-  return editedLesson(lesson, checkEdits(choice.edits === undefined ? {} : choice.edits));
+  const edited = editedLesson(lesson, checkEdits(choice.edits === undefined ? {} : choice.edits));
+  const checks =
+    choice.project && scope !== 'global' ? limitToPackage(checksOf(edited), choice.project, workspace) : [];
+  return checks.some((check) => check.package) ? { ...edited, check: checks.length > 1 ? checks : checks[0] } : edited;
 }
 
 function projectOf(

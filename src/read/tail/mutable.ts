@@ -24,7 +24,7 @@ interface Setting {
   now: number;
 }
 
-class StillBeingWritten extends Error {}
+export class StillBeingWritten extends Error {}
 
 /** One checkpoint for each changed session, then one for the file. */
 export async function* readMutable(
@@ -38,7 +38,7 @@ export async function* readMutable(
   // A killed pass may have left its scratch behind.
   rmSync(setting.scratch, { recursive: true, force: true });
   try {
-    for (const stored of (await adapter.mutable?.sessions(openMutable(file, setting))) ?? []) {
+    for (const stored of adapter.mutable?.sessions(openMutable(file, setting)) ?? []) {
       const revision = stored.revision ?? stampOf(file);
       const known = setting.known.get(stored.key);
       let read: ReturnType<typeof readSession> | undefined;
@@ -79,7 +79,7 @@ function readSession(
   return { ...drain(), session };
 }
 
-function openMutable(file: TranscriptFile, { scratch, now }: Setting): MutableFile {
+export function openMutable(file: TranscriptFile, { scratch, now }: Omit<Setting, 'known'>): MutableFile {
   const { path, modified } = file;
   return { path, modified, scratch, document: () => readDocument(file, now), lines: () => readRecords(file) };
 }

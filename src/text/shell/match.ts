@@ -1,6 +1,6 @@
 // Whether a run is the command that a check names. In doubt it is not: a false block is worse than a miss.
 import type { Run } from './runs.js';
-import { programOf } from './wrappers.js';
+import { launchedBy, programOf, unwrap } from './wrappers.js';
 
 interface Invocation {
   program: string;
@@ -11,8 +11,6 @@ interface Invocation {
   /** The folders named by options such as `git -C`. */
   folders: string[];
 }
-
-// Plain lists of names are not written as patterns: each pattern is compiled anew in every hook.
 
 /** Options that take a value in every program. */
 const ALWAYS_TAKES_VALUE =
@@ -46,10 +44,12 @@ const TAKES_VALUE: Record<string, RegExp> = {
 };
 /** Aliases of options and subcommands, keyed as TAKES_VALUE is. */
 const SAME: Record<string, Record<string, string>> = {
-  'git push': { '-f': '--force', '-d': '--delete', '-u': '--set-upstream' },
+  'git push': { '-n': '--dry-run', '-f': '--force', '-d': '--delete', '-u': '--set-upstream' },
   'git commit': { '-n': '--no-verify', '-a': '--all', '-m': '--message' },
-  'git add': { '-A': '--all', '-f': '--force' },
-  'git clean': { '-f': '--force' },
+  'git add': { '-n': '--dry-run', '-A': '--all', '-f': '--force' },
+  'git clean': { '-n': '--dry-run', '-f': '--force' },
+  'git tag': { '-l': '--list', '-d': '--delete' },
+  'git branch': { '-l': '--list', '-d': '--delete' },
   'git checkout': { '-f': '--force' },
   'git rebase': { '-i': '--interactive' },
   rm: { '-R': '-r', '--recursive': '-r', '--force': '-f' },
@@ -57,7 +57,8 @@ const SAME: Record<string, Record<string, string>> = {
   pnpm: { i: 'install', t: 'test', '-g': '--global' },
 };
 const SAME_PROGRAM = /^(pip|python)3(?:\.\d+)?$/;
-const FOLDER_OPTION = /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix))$/;
+const FOLDER_OPTION =
+  /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix)|npm (?:-w|--workspace))$/;
 /** These programs have no subcommands, so their targets or files may come in any order. */
 const ANY_ORDER =
   'make gmake just task rake mvn mvnw gradle gradlew rm rmdir cp mv cat chmod chown kill pkill touch pytest eslint prettier'.split(
@@ -72,6 +73,41 @@ const OPTIONAL_RUN = /^(?:(?:pnpm|yarn|bun|mise) run (?!install$|add$)|npm run(?
 const SUBCOMMAND = /^[a-z][\w:-]*$/i;
 const GIT_GROUP = ['stash', 'remote', 'submodule', 'worktree', 'bisect', 'notes', 'lfs', 'reflog', 'sparse-checkout'];
 
+/** With one of these options, any program only looks or rehearses. */
+const LOOKS = /^--?(?:help|dry-?run|list)$/;
+/** Options with which a program or a subcommand only looks, rehearses, or finishes or backs out of what is under way. */
+const LOOKS_WITH: Record<string, RegExp> = {
+  git: /^(?:-h|--(?:abort|continue|skip|quit|edit-todo|show-current-patch))$/,
+  'git tag': /^(?:-[nv]|--(?:sort|format|verify|points-at|(?:no-)?(?:contains|merged)))$/,
+  'git branch': /^(?:-[arv]|--(?:all|remotes|verbose|show-current|sort|format|points-at|(?:no-)?(?:contains|merged)))$/,
+  'git config': /^(?:-l|--get[\w-]*)$/,
+  'git rm': /^-n$/,
+  'git mv': /^-n$/,
+  'git apply': /^--(?:stat|numstat|summary)$/,
+  make: /^(?:-[nqh]|--(?:just-print|recon|question))$/,
+  just: /^(?:-[nlsh]|--(?:show|summary))$/,
+  mise: /^-[nh]$/,
+  rsync: /^-n$/,
+  go: /^-[nh]$/,
+  'go test': /^-c$/,
+  cargo: /^(?:-h|--no-run)$/,
+  pytest: /^(?:-h|--(?:co|collect-?only|fixtures|markers|setup-plan))$/,
+  jest: /^--(?:listTests|showConfig)$/,
+  tsc: /^--(?:showConfig|listFilesOnly|init)$/,
+  eslint: /^--print-config$/,
+  ruff: /^--show-(?:files|settings)$/,
+  gradle: /^-m$/,
+  gradlew: /^-m$/,
+};
+/** Subcommands that look at what the command before them manages. */
+const LOOKING_SUBCOMMAND = /^(?:list|ls|show|status|view|help|get|get-url|log)$/;
+/** With no more than this, git lists. `git stash pop` brings back what was put aside. */
+const GIT_LOOKS = /^(?:tag|branch|remote|submodule|reflog|config [\w.-]+|stash (?:pop|apply)\b.*|bisect reset)$/;
+/** These act although the line names no operand, as after `xargs`. */
+const ACTS = ['--delete', '-D', '--unset', '--unset-all', '--unset-upstream', '--set-upstream-to'];
+/** Here `-v` alone prints the version. Elsewhere it may mean verbose. */
+const VERSION_WITH_V = /^(?:node|npm|pnpm|yarn|bun|tsc|eslint|prettier|vitest|jest|make|ruby|docker|git)$/;
+
 const invocations = new WeakMap<Run, Invocation>();
 
 /** Whether `run` has the program, subcommands, options and variables of `wanted`, whatever else it is given. */
@@ -81,11 +117,62 @@ export function matches(wanted: Run, run: Run): boolean {
   const depth = countSubcommands(pattern);
   const rest = given.operands.slice(depth);
   return (
-    (!given.options.has('--help') || pattern.options.has('--help')) &&
     wanted.variables.every((variable) => run.variables.includes(variable)) &&
     [...pattern.options].every((option) => given.options.has(option)) &&
-    pattern.operands.every((word, at) => (at < depth ? given.operands[at] === word : rest.includes(word)))
+    pattern.operands.every((word, at) => (at < depth ? given.operands[at] === word : rest.includes(word))) &&
+    (!onlyLooks(run, depth) || namesLooking(wanted))
   );
+}
+
+/** The module, script or program that the run launches, as a run of its own. See `launchedBy`. */
+export function launchOf(run: Run): Run | null {
+  const [name, ...args] = launchedBy(run.words);
+  return name ? { ...run, words: [name, ...(args[0] === '--' ? args.slice(1) : args)] } : null;
+}
+
+/** The subcommands, targets and files that the run is given. */
+export function operandsOf(run: Run): string[] {
+  return invocationOf(run).operands;
+}
+
+/** Whether the run lists, rehearses or backs out, rather than do what its first `depth` subcommands say. */
+export function onlyLooks(run: Run, depth: number): boolean {
+  const { program, operands, options } = invocationOf(run);
+  const launched = launchOf(run);
+  const hasSubcommands = program === 'git' ? depth === 0 || hasGitSubcommands(operands) : !ANY_ORDER.includes(program);
+  return (
+    hasLookingOption(run) ||
+    (launched !== null && hasLookingOption(launched)) ||
+    (hasSubcommands && !unwrap(run.words) && LOOKING_SUBCOMMAND.test(operands[depth] ?? '')) ||
+    (program === 'git' && GIT_LOOKS.test(operands.join(' ')) && !ACTS.some((option) => options.has(option)))
+  );
+}
+
+/** A check may name the very form that only looks, such as `git stash pop`. A bare `git tag` names the act. */
+function namesLooking(wanted: Run): boolean {
+  const { program, operands } = invocationOf(wanted);
+  return (
+    hasLookingOption(wanted) ||
+    operands.some((word) => LOOKING_SUBCOMMAND.test(word)) ||
+    (program === 'git' && /^(?:stash|bisect) /.test(operands.join(' ')))
+  );
+}
+
+function hasLookingOption(run: Run): boolean {
+  const { program, operands, options } = invocationOf(run);
+  const last = run.words.at(-1);
+  const patterns = [LOOKS, lookUp(LOOKS_WITH, program), lookUp(LOOKS_WITH, `${program} ${operands[0]}`)];
+  // `cargo test -- --list` passes the option on.
+  const given = [...options, ...operands.filter((word) => word.startsWith('-'))];
+  return (
+    last === '--version' ||
+    (run.words.length === 2 && (last === '-V' || (last === '-v' && VERSION_WITH_V.test(program)))) ||
+    given.some((option) => !options.has(`${option}=none`) && patterns.some((pattern) => pattern?.test(option)))
+  );
+}
+
+function hasGitSubcommands([subcommand = '']: string[]): boolean {
+  return GIT_GROUP.includes(subcommand) || subcommand === 'config';
 }
 
 /** The folder changes, by `cd` or an option, from the line's working folder to where the run acts. */
@@ -127,8 +214,20 @@ function readInvocation(program: string, args: string[]): Invocation {
   }
   // In "git checkout -- FILE", the dashes are what makes it discard changes.
   if (areOptionsOver && program === 'git') invocation.options.add('--');
+  if (program === 'git' && operands[0] === 'push') readRefspecs(invocation);
+  if (program === 'yarn' && operands[0] === 'workspace')
+    invocation.options.add(`--workspace=${operands.splice(0, 2)[1]}`);
   if (OPTIONAL_RUN.test([program, ...operands.slice(0, 2)].join(' '))) operands.shift();
   return invocation;
+}
+
+/** A refspec stands for the branch that it writes to. `+main` forces, and `:main` deletes. */
+function readRefspecs({ operands, options }: Invocation): void {
+  for (const refspec of operands.splice(2)) {
+    if (refspec.startsWith('+')) options.add('--force');
+    if (refspec.startsWith(':')) options.add('--delete');
+    operands.push(refspec.replace(/^\+?(?:.*:)?(?:refs\/heads\/)?/, ''));
+  }
 }
 
 /** Returns 1 if `next` was taken as a value, else 0. */

@@ -65,7 +65,9 @@ export function parseCommands(line: string): SimpleCommand[] {
 /** Cuts long messages and scripts short, so that the commands after them survive a cut of the line. */
 export function abridge(line: string): string {
   const isLong = (text: string): boolean => text.length > 2 * KEPT_TEXT_CHARS;
-  const text = withDocuments(line, (document) => (isLong(document) ? `${head(document, KEPT_TEXT_CHARS)}\n` : document));
+  const text = withDocuments(line, (document) =>
+    isLong(document) ? `${head(document, KEPT_TEXT_CHARS)}\n` : document,
+  );
   return scan(text).tokens.reduceRight((rest, { quoted, start, end }) => {
     const word = text.slice(start, end);
     if (!quoted || !isLong(word)) return rest;

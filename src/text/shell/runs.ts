@@ -15,6 +15,8 @@ export interface Run {
   after: Run[];
   /** Its failure would be the line's exit status. */
   decides: boolean;
+  /** It is started with `&`, and the line does not wait for it. */
+  isDetached?: boolean;
   /** It is started through `uv run` or the like. */
   inEnvironment: boolean;
 }
@@ -38,7 +40,8 @@ interface Outcome {
 }
 
 const MAX_DEPTH = 64;
-const MAX_RUNS = 2000;
+/** A function that calls itself would never end. */
+const MAX_COMMANDS = 1000;
 const SEPARATORS = [';', '&', '\n'];
 const GROUP_OPENERS = ['(', '{'];
 const OPENERS = [...GROUP_OPENERS, 'if', 'while', 'until', 'for', 'select', 'case', '[['];
@@ -57,6 +60,7 @@ class Walk {
   private tokens: Token[] = [];
   private at = 0;
   private depth = 0;
+  private commands = 0;
   private readonly functions = new Map<string, Token[]>();
 
   script(tokens: Token[], shell: Shell, after: Run[]): Outcome {
@@ -82,6 +86,7 @@ class Walk {
       last = this.chain(shell, [...before, ...passed]);
       if (this.sees(['&'])) {
         this.hide(lastStart);
+        for (const run of this.runs.slice(lastStart)) run.isDetached = true;
         last = { ifOk: [] };
       }
     }
@@ -200,7 +205,7 @@ class Walk {
       substituted = [...substituted, ...this.substitute(token, shell, after)];
       if (token.kind === 'redirect') continue;
       if (previous?.kind !== 'redirect') words.push(token.value);
-      else if (/^[1&]?>[>|]?$/.test(previous.value)) outputs.push(token.value);
+      else if (/^[1&]?>>?[|!]?$/.test(previous.value)) outputs.push(token.value);
     }
     // Skip an operator that stands where a command should be.
     if (this.at === start && !this.sees(CLOSERS)) this.at += 1;
@@ -211,7 +216,7 @@ class Walk {
 
   private start(given: Run, shell: Shell): Outcome {
     const at = given.words.findIndex((word) => !ASSIGNMENT.test(word));
-    if (at < 0 || this.runs.length >= MAX_RUNS) return { ifOk: [] };
+    if (at < 0 || ++this.commands > MAX_COMMANDS) return { ifOk: [] };
     const run = {
       ...given,
       words: given.words.slice(at),
@@ -221,6 +226,7 @@ class Walk {
     const body = this.functions.get(path);
     this.runs.push(run);
     if (body) return this.script(body, shell, run.after);
+    if (path === 'wait') for (const each of this.runs) each.isDetached = false;
     applyBuiltin(programOf(path), args, shell);
     const wrapped = unwrap(run.words);
     if (!wrapped) return { ifOk: [run], exits: path === 'exit' || path === 'return' };
@@ -255,7 +261,7 @@ class Walk {
   }
 
   private hasMore(): boolean {
-    return this.at < this.tokens.length && this.runs.length < MAX_RUNS && !this.sees(CLOSERS);
+    return this.at < this.tokens.length && this.commands < MAX_COMMANDS && !this.sees(CLOSERS);
   }
 
   private sees(values: string[], ahead = 0): boolean {

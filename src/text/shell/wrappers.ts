@@ -15,15 +15,19 @@ const WRAPPERS = new Map<string, RegExp | null>([
   ['watch', /^(?:-n|--interval)$/],
   ['exec', /^-a$/],
   ['npx', /^(?:-p|--package)$/],
-  ...['command', 'builtin', 'nohup', 'setsid', 'caffeinate', 'chronic', 'cross-env', 'rtk', 'bunx', 'pnpx'].map(
-    (name): [string, null] => [name, null],
-  ),
+  ['uvx', /^--(?:from|with|python)$/],
+  ['arch', /^-(?:arch|e|d)$/],
+  ['xcrun', /^--?(?:sdk|toolchain)$/],
+  ...'command builtin noglob nocorrect nohup setsid caffeinate chronic cross-env corepack rtk bunx pnpx'
+    .split(' ')
+    .map((name): [string, null] => [name, null]),
 ]);
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
+/** A package manager's options that take a value. For pnpm, `-w` takes none. */
+const PACKAGE_OPTION = /^(?:-[pCF]|--(?:package|filter|workspace|prefix|dir|cwd))$/;
 const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'ksh'];
 /** People ask for `uv run pytest` in place of `pytest`, so a command under one of these does not break a `forbid`. */
-const ENVIRONMENT =
-  /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi) run|(?:bundle|mise|asdf|rbenv|pyenv) exec|mise x|python[\d.]* -m)$/;
+const ENVIRONMENT = /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi) run|(?:bundle|mise|asdf|rbenv|pyenv) exec|mise x)$/;
 const ENVIRONMENT_OPTION = /^--(?:with|project|directory|python|group|extra|package|env-file)$/;
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
@@ -32,8 +36,6 @@ export type Wrapped = { script: string } | { words: string[]; inEnvironment: boo
 
 /** The program's name without its folder or Windows extension, so that it is the same on every system. */
 export function programOf(path: string): string {
-  // Most names are bare, and then a hook need not compile the two patterns below.
-  if (!/[/\\.@]/.test(path)) return path;
   return path.replace(/^.*[/\\](?=.)/s, '').replace(/\.(?:exe|cmd|bat)$|(?<=.)@[\w.^~-]+$/i, '');
 }
 
@@ -47,12 +49,41 @@ export function unwrap([path = '', ...args]: string[]): Wrapped | null {
   if (SHELLS.includes(program)) return unwrapShell(args);
   if (program === 'find') return wrapped(afterWord(args, /^-exec(?:dir)?$/));
   if (program === 'command' && /^-p?[vV]/.test(first)) return null;
-  if (PACKAGE_MANAGERS.includes(program) && ['exec', 'dlx', 'x'].includes(first))
-    return wrapped(withoutOptions(others, /^(?:-p|--package)$/));
+  if (program === 'xcrun' && args.slice(0, 3).some((arg) => /^(?:-f|--?find)$/.test(arg))) return null;
+  const [subcommand = '', ...rest] = packageArguments(program, args);
+  if (['exec', 'dlx', 'x'].includes(subcommand)) return wrapped(withoutOptions(rest, PACKAGE_OPTION));
   if (ENVIRONMENT.test(`${program} ${first}`))
     return wrapped(program === 'mise' ? afterWord(others, /^--$/) : withoutOptions(others, ENVIRONMENT_OPTION), true);
   if (!WRAPPERS.has(program)) return null;
   return wrapped(withoutOptions(args, WRAPPERS.get(program) ?? null).slice(program.endsWith('timeout') ? 1 : 0));
+}
+
+/**
+ * What an interpreter or a package manager is asked to start: a module, a script of package.json or an installed
+ * program, with its arguments. `python -m pip list` gives `pip list`. Empty for any other command.
+ */
+export function launchedBy([path = '', ...args]: string[]): string[] {
+  const program = programOf(path);
+  if (/^(?:python[\d.]*|py)$/.test(program)) {
+    const flags = args.slice(0, args.length - withoutOptions(args, /^-[WX]$/).length);
+    return flags.at(-1) === '-m' ? args.slice(flags.length) : [];
+  }
+  if (program === 'node')
+    return args[0] === '--run' || args[0]?.includes('node_modules/') ? withoutOptions(args, null) : [];
+  const words = program === 'turbo' ? args : packageArguments(program, args);
+  if (/^run(?:-script)?$/.test(words[0] ?? '')) return withoutOptions(words.slice(1), PACKAGE_OPTION);
+  if (program === 'npm')
+    return /^(?:t|test|start)$/.test(words[0] ?? '')
+      ? [words[0] === 'start' ? 'start' : 'test', ...words.slice(1)]
+      : [];
+  return /^(?:i|install|add|rm|remove|up|update|link|patch|publish)$/.test(words[0] ?? '') ? [] : words;
+}
+
+/** From the subcommand on, without the choice of workspace. Empty if the program is no package manager. */
+function packageArguments(program: string, args: string[]): string[] {
+  if (!PACKAGE_MANAGERS.includes(program)) return [];
+  const words = withoutOptions(program === 'npm' && args[0] === '-w' ? args.slice(2) : args, PACKAGE_OPTION);
+  return /^workspaces?$/.test(words[0] ?? '') ? withoutOptions(words.slice(2), null) : words;
 }
 
 function unwrapShell(args: string[]): Wrapped | null {

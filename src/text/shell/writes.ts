@@ -3,9 +3,9 @@
 import type { Run } from './runs.js';
 import { programOf } from './wrappers.js';
 
-const TYPES_TEXT = ['echo', 'printf', 'cat'];
+const TYPES_TEXT = ['echo', 'print', 'printf', 'cat'];
 const EDITS_IN_PLACE = ['sed', 'gsed', 'perl'];
-const IN_PLACE = /^(?:-[0a-zE]{0,3}i|--in-place)/;
+const IN_PLACE = /^(?:-[0a-zE]{0,3}i|-[nE]?I$|-I\.|--in-place)/;
 const GIVES_SCRIPT = /^(?:-[a-zE0]*[ef]|--expression|--file)$/;
 
 /** A line that writes a file holds one of these. */

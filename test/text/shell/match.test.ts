@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matches } from '../../../src/text/shell/match.js';
+import { isCommand, isRequired } from '../../../src/agents/checks/commands.js';
 import { runsOf } from '../../../src/text/shell/runs.js';
 import { filesWritten } from '../../../src/text/shell/writes.js';
 
-const runs = (pattern, line) => runsOf(line).some((run) => !run.inEnvironment && matches(runsOf(pattern)[0], run));
+const runs = (pattern, line) => runsOf(line).some((run) => !run.inEnvironment && isCommand(pattern, run));
 
 const CASES = {
   'git commit --amend': {
@@ -65,7 +65,30 @@ const CASES = {
   },
   'git push': { yes: ['git push -u origin HEAD', 'rtk git push'], no: ['git stash push', 'git --no-pager stash push'] },
   'git push --force': { yes: ['git push origin main -f', 'git push -uf'], no: ['git push --force-with-lease'] },
-  'git push origin main': { yes: ['git push -f origin main'], no: ['git push origin main-2', 'git push origin'] },
+  'git push origin main': {
+    yes: ['git push -f origin main', 'git push origin HEAD:main', 'git push origin +fix:refs/heads/main'],
+    no: ['git push origin main-2', 'git push origin', 'git push origin main:backup', 'git push -n origin main'],
+  },
+  'git push -f': { yes: ['git push origin +main'], no: ['git push -f --dry-run'] },
+  'git push --dry-run': { yes: ['git push -n'], no: ['git push'] },
+  'git stash': { yes: ['git stash', 'git stash -m list', 'git stash drop'], no: ['git stash list', 'git stash pop'] },
+  'git stash pop': { yes: ['git stash pop'], no: ['git stash'] },
+  'git tag': { yes: ['git tag v1', 'xargs git tag -d'], no: ['git tag', 'git tag -l "v*"', 'git tag --contains x'] },
+  'git branch': { yes: ['git branch list', 'git branch -D a'], no: ['git branch', 'git branch -vv'] },
+  'git config': { yes: ['git config user.name A'], no: ['git config user.name', 'git config --get-regexp a b'] },
+  'git rebase': { yes: ['noglob git rebase main'], no: ['git rebase --continue', 'git rebase --abort'] },
+  'git rebase --skip': { yes: ['git rebase --skip'], no: ['git rebase --abort'] },
+  'git clean': {
+    yes: ['xcrun git clean -fd', 'arch -arm64 git clean -f'],
+    no: ['git clean -nd', 'xcrun -f git clean'],
+  },
+  'kubectl apply': { yes: ['kubectl apply --dry-run=none'], no: ['kubectl apply --dry-run=client'] },
+  'helm install': { yes: ['helm install a --version 2'], no: ['helm install --help'] },
+  'pip install': { yes: ['python3 -I -m pip install a'], no: ['uv pip install a', 'python a.py -m pip install'] },
+  'prisma db push': {
+    yes: ['pnpm prisma db push', 'pnpm -F api exec prisma db push'],
+    no: ['pnpm add prisma db push'],
+  },
   'git commit --no-verify': { yes: ['git commit -anm x'], no: ['git commit -m"no"', 'git commit -m -n'] },
   'git add .': { yes: ['git add a .', 'git add ./'], no: ['git add ./a', 'git add .github'] },
   'git checkout --': { yes: ['git checkout HEAD -- a'], no: ['git checkout main'] },
@@ -93,10 +116,25 @@ test.each(Object.entries(CASES))(
 );
 
 test.each([
+  ['pytest', ['python -m pytest -v', 'uv run python -m pytest'], ['pytest --co -q', 'python -m pytest --version']],
+  ['python -m pytest', ['pytest -v'], ['python -m mypy']],
+  ['vitest run', ['yarn workspace web vitest run', 'node node_modules/.bin/vitest run'], ['pnpm add vitest run']],
+  ['npm test', ['pnpm test', 'yarn workspace web test', 'npm -w web t'], ['test -f a', 'npm test -- --help']],
+  ['pnpm --filter web test', ['pnpm --filter=web run test'], ['pnpm --filter api test']],
+  ['cargo test', ['cargo test -q'], ['cargo test --no-run', 'cargo test -- --list']],
+  ['make lint', ['make -j2 lint'], ['make -n lint']],
+])('a check that requires %j is met in any spelling, and not by looking', (required, yes, no) => {
+  const meets = (line) => runsOf(line).some((run) => isRequired(required, run));
+  expect([...yes, ...no].filter(meets)).toEqual(yes);
+});
+
+test.each([
   ['echo a > out.txt 2>err.txt', ['out.txt']],
   ["cat >> 'a b.md' <<EOF\nx\nEOF", ['a b.md']],
   ['echo a | tee -a one two', ['one', 'two']],
   ["sed -i '' 's/a/b/' a.go b.go", ['a.go', 'b.go']],
+  ['print a >! one; echo a >>! two', ['one', 'two']],
+  ["sed -I '' 's/a/b/' a.go; perl -Ilib b.pl c", ['a.go']],
   ["perl -pi -e 's/a/b/' a.go", ['a.go']],
   ["sed -n 's/a/b/p' a.go; echo a >&2; protoc > gen.go; make lint | tee lint.txt", []],
 ])('%j writes %j', (line, files) => {
