@@ -8,8 +8,9 @@ import { parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
-import { FORGETTING_FILE } from './forget/grave.js';
-import { lessonWithout } from './forget/remains.js';
+import { erasureOfTombstones } from './erase/erasure.js';
+import { lessonWithout } from './erase/records.js';
+import { FORGETTING_FILE } from './files.js';
 
 export function checksInForce(paths: Paths): CheckInForce[] {
   return withoutForgotten(paths, readChecked(paths).filter(isInForce)).flatMap((lesson) => {
@@ -32,7 +33,7 @@ function withoutForgotten({ state }: Paths, lessons: Lesson[]): Lesson[] {
   const tombstones = recordsWith(readIfThere(join(state, 'forgotten.jsonl')), '{').filter((each) =>
     validateTombstone(each),
   );
-  return lessons.filter((lesson) => tombstones.every((each) => lessonWithout(lesson, each)));
+  return lessons.filter((lesson) => lessonWithout(lesson, erasureOfTombstones(tombstones)));
 }
 
 function recordsWith(journal: Buffer, text: string): unknown[] {

@@ -15,7 +15,6 @@ import { decisionWithout, siftRecords } from './erase/records.js';
 import { eraseRows } from './erase/rows.js';
 import { FORGETTING_FILE, replaceDurably } from './files.js';
 import { readJournal } from './history.js';
-import { COPY_FILES } from './hook-copies.js';
 import { appendRecords, type Journal, refuseUnknownRecords, rewriteJournal } from './journal.js';
 import { JOURNALS } from './journals.js';
 import { usageJournal } from './ledger.js';
@@ -24,7 +23,7 @@ import type { Store } from './store.js';
 import { listTombstones, tombstoneJournal } from './tombstones.js';
 
 /** What cannot be searched with any certainty: torn lines, corrupt indexes, and what a crash or an editor left. */
-const LEFTOVER = /\.torn$|\.corrupt-|\.new$|^edit-|^reading$/;
+const LEFTOVER = /\.torn$|\.corrupt-|\.new$|-copy\.json$|^edit-|^reading$/;
 
 /** From the moment that the tombstones are written, nothing that they cover is stored or sent. */
 export function startForgetting(store: Store, tombstones: Tombstone[]): void {
@@ -137,11 +136,7 @@ function eraseFromFiles(store: Store, erasure: Erasure, calls: Usage[]): void {
   const { state, logs } = store.paths;
   // An open editor, and what the hooks remember, belong to the lessons, which only `forget` takes.
   const doomed = erasure.isForget
-    ? [
-        ...listLeftovers(store),
-        ...Object.values(COPY_FILES).map((name) => join(state, name)),
-        ...filesIn(join(state, 'sessions'), /(?<!\.lock)$/),
-      ]
+    ? [...listLeftovers(store), ...filesIn(join(state, 'sessions'), /(?<!\.lock)$/)]
     : listLeftovers(store).filter((path) => !basename(path).startsWith('edit-'));
   for (const path of doomed) rmSync(path, { force: true, recursive: true });
   const errors = calls.flatMap(({ error }) => error?.message || []);
