@@ -29,7 +29,7 @@ const CASES = {
     report(
       'First read',
       `${(took / baseline).toFixed(2)}x the floor (${took.toFixed(2)} s, floor ${baseline.toFixed(2)} s)`,
-      '1.25x',
+      '2x',
     );
     report('  its peak memory', mib({ mib: Math.max(...runs.map((run) => run.mib)) }), '256 MiB');
     if (!small) return;

@@ -2,7 +2,7 @@
 import type { Draft } from '../../state/generated/draft.js';
 import type { Moment } from '../core/moment.js';
 import { sharedTags } from '../find/context/tags.js';
-import { sightingsOf } from '../store/sequences.js';
+import { copiesOfSequence } from '../store/sequences.js';
 import type { Store } from '../store/store.js';
 import type { Redact } from '../text/redact/redact.js';
 import { createVerifier } from './score/evidence.js';
@@ -18,7 +18,7 @@ export function withContext(
   redact: Redact,
 ): { drafts: Draft[]; moments: Moment[] } {
   if (drafts.length === 0) return { drafts, moments: seen };
-  const moments = seen.flatMap((moment) => (moment.kind === 'sequence' ? sightingsOf(store, moment) : moment));
+  const moments = seen.flatMap((moment) => (moment.kind === 'sequence' ? copiesOfSequence(store, moment) : moment));
   const verify = createVerifier(moments);
   const tag = (draft: Draft): Draft => {
     const cited = new Set(verify(draft.evidence ?? []).evidence.map((entry) => entry.moment));

@@ -105,7 +105,7 @@ export function reopenMoments(store: Store, { mined }: { mined: boolean }): void
 export function tasksBehind(store: Store, moments: string[]): TaskFacts[] {
   const query = `SELECT id, measured, reason, tool_calls AS toolCalls, tool_errors AS toolErrors FROM tasks
     WHERE id IN (SELECT task FROM moments WHERE id IN (SELECT value FROM json_each(@moments))
-      UNION SELECT task FROM sightings WHERE id IN (SELECT value FROM json_each(@moments)))`;
+      UNION SELECT task FROM sequence_runs WHERE id IN (SELECT value FROM json_each(@moments)))`;
   return store.sql<TaskFacts>(query).all({ moments: JSON.stringify(moments) });
 }
 
@@ -117,7 +117,7 @@ export function hasRevisedTasks(store: Store): boolean {
 export function takeRevisedCandidates(store: Store): string[] {
   const query = `SELECT DISTINCT candidate FROM citations c CROSS JOIN moments m ON m.id = c.moment
     CROSS JOIN tasks t ON t.id = m.task WHERE t.revised
-    UNION SELECT candidate FROM sightings s CROSS JOIN tasks t ON t.id = s.task
+    UNION SELECT candidate FROM sequence_runs s CROSS JOIN tasks t ON t.id = s.task
     CROSS JOIN citations c ON c.moment = s.id WHERE t.revised`;
   const ids = store.sql<string>(query).pluck().all();
   store.db.exec('UPDATE tasks SET revised = 0 WHERE revised');
@@ -128,7 +128,7 @@ function select(store: Store, filter: string, order: string, query: BacklogQuery
   const rows = store
     .sql<Row>(
       `SELECT m.*, t.outcome, t.reason, coalesce(a.failures, 0) AS failures, a.suspect_among AS suspectAmong,
-         iif(m.kind = 'sequence', (SELECT count(*) FROM sightings WHERE moment = m.id), 1) AS sessions
+         iif(m.kind = 'sequence', (SELECT count(*) FROM sequence_runs WHERE moment = m.id), 1) AS sessions
        FROM moments m CROSS JOIN tasks t ON t.id = m.task LEFT JOIN attempts a ON a.moment = m.id
        WHERE ${filter} AND t.quiet_since <= @settledBy ${order} LIMIT @limit`,
     )

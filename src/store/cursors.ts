@@ -25,10 +25,6 @@ export function loadStamps(store: Store): Map<string, string> {
   return new Map(store.sql<[string, string]>('SELECT path, stamp FROM cursors INDEXED BY cursors_stamp').raw().all());
 }
 
-export function hasCursors(store: Store): boolean {
-  return store.sql('SELECT 1 FROM cursors LIMIT 1').get() !== undefined;
-}
-
 export function getCursor(store: Store, path: string): StoredCursor | undefined {
   const row = store.sql<Row>(`SELECT ${COLUMNS}, memory FROM cursors WHERE path = ?`).get(path);
   return row && fromRow(row);

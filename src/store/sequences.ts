@@ -2,52 +2,44 @@
 
 import type { Candidate } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
+import { materialOfMoment } from '../core/material.js';
 import type { Moment } from '../core/moment.js';
 import { getCandidate } from './candidates.js';
 import { saveMoment } from './findings.js';
 import { getTask } from './sessions.js';
 import type { Store } from './store.js';
+import { everForgotten } from './tombstones.js';
 
-interface StoredSequence {
-  moment: string;
-  keys: string[];
-  /** The ids of the sessions that its text was written from. When they change, the text is written again. */
-  sample: string;
+export interface FoundSequence {
+  moment: Moment;
+  /** One for each session that is cited. */
+  tasks: string[];
 }
 
-export function listSequences(store: Store): StoredSequence[] {
-  const rows = store.sql<Record<keyof StoredSequence, string>>('SELECT moment, keys, sample FROM sequences').all();
-  return rows.map((row) => ({ ...row, keys: row.keys.split(' ') }));
-}
-
-/** Its moment and sightings go with it. The ledger still knows whether it was paid for. */
-export function deleteSequence(store: Store, moment: string): void {
-  store.sql('DELETE FROM sequences WHERE moment = ?').run(moment);
-}
-
-/** `tasks` has one task for each session. A moment that reads as before keeps its state and its time of waiting. */
-export function saveSequence(
-  store: Store,
-  { keys, sample, moment, tasks }: Omit<StoredSequence, 'moment'> & { moment: Moment; tasks: string[] },
-  now: number,
-): void {
-  const before = store
-    .sql<{ state: string; added: number; lines: string }>('SELECT state, added, lines FROM moments WHERE id = ?')
-    .get(moment.id);
-  deleteSequence(store, moment.id);
-  store.sql('INSERT INTO sequences VALUES (?, ?, ?)').run(moment.id, keys.join(' '), sample);
-  saveMoment(store, moment, before?.added ?? now);
-  if (before?.lines === JSON.stringify(moment.lines))
-    store.sql('UPDATE moments SET state = ? WHERE id = ?').run(before.state, moment.id);
-  // The prefix lets `candidatesOfSequence` find citations of sightings that are gone.
-  for (const task of tasks)
-    store.sql('INSERT INTO sightings VALUES (?, ?, ?)').run(`${moment.id}-${digest(task)}`, moment.id, task);
+/** A moment that reads as before keeps its state and its time of waiting. The ledger knows which were paid for. */
+export function replaceSequences(store: Store, found: FoundSequence[], now: number): void {
+  const removed = store
+    .sql<{ id: string; state: string; added: number; lines: string }>(
+      'DELETE FROM moments WHERE id IN (SELECT moment FROM sequence_runs) RETURNING id, state, added, lines',
+    )
+    .all();
+  const earlier = new Map(removed.map((row) => [row.id, row]));
+  const forgotten = everForgotten(store);
+  for (const { moment, tasks } of found.filter(({ moment }) => !forgotten.holds(materialOfMoment(moment).text))) {
+    const before = earlier.get(moment.id);
+    saveMoment(store, moment, before?.added ?? now);
+    if (before?.lines === JSON.stringify(moment.lines))
+      store.sql('UPDATE moments SET state = ? WHERE id = ?').run(before.state, moment.id);
+    // The prefix lets `candidatesOfSequence` find citations of runs that are gone.
+    for (const task of tasks)
+      store.sql('INSERT INTO sequence_runs VALUES (?, ?, ?)').run(`${moment.id}-${digest(task)}`, moment.id, task);
+  }
 }
 
 /** A copy of a sequence's moment for each of its sessions, placed where that session ran it. */
-export function sightingsOf(store: Store, moment: Moment): Moment[] {
+export function copiesOfSequence(store: Store, moment: Moment): Moment[] {
   const rows = store
-    .sql<{ id: string; task: string }>('SELECT id, task FROM sightings WHERE moment = ?')
+    .sql<{ id: string; task: string }>('SELECT id, task FROM sequence_runs WHERE moment = ?')
     .all(moment.id);
   return rows.flatMap(({ id, task }) => {
     const found = getTask(store, task);
@@ -64,7 +56,7 @@ export function candidatesOfSequence(store: Store, moment: string): string[] {
 
 /** The candidates for command sequences that were mostly run in answer to this theme. */
 export function sequenceCandidatesAfter(store: Store, theme: string): Candidate[] {
-  const query = `SELECT candidate FROM sightings s CROSS JOIN citations c ON c.moment = s.id
+  const query = `SELECT candidate FROM sequence_runs s CROSS JOIN citations c ON c.moment = s.id
     LEFT JOIN turns u ON u.moment = s.task LEFT JOIN theme_turns t ON t.theme = ? AND t.turn = u.seq
     GROUP BY candidate HAVING 2 * count(t.turn) >= count(*)`;
   return store

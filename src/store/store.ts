@@ -32,6 +32,11 @@ export class Store {
       .immediate();
   }
 
+  /** Runs `work` on one state of the index, whatever other processes write meanwhile. */
+  read<T>(work: () => T): T {
+    return this.db.transaction(work)();
+  }
+
   /**
    * A write of many small statements. SQLite keeps an undo log for each, and once one has spilled into a temporary
    * file, all later ones go there too. Other writes keep that default, since their logs can be as large as the index.

@@ -108,8 +108,7 @@ test('an excluded project leaves no trace, and what recurs without it stays', as
   expect(linesOf(machine, 'sequence')).toHaveLength(2);
   await machine.configure({ exclude_projects: ['private'] }).pass();
   expect(linesOf(machine, 'sequence')).toEqual([RELEASE]);
-  expect(machine.query('SELECT * FROM sightings')).toHaveLength(3);
-  expect(machine.query('SELECT * FROM session_commands')).toHaveLength(3);
+  expect(machine.query('SELECT * FROM sequence_runs')).toHaveLength(3);
   expect(machine.stored()).not.toMatch(/zebra-(?:export|load)/);
 });
 
@@ -122,8 +121,7 @@ test('deleting a task takes its sequences with it at once', async () => {
   );
   expect(linesOf(machine, 'sequence')).toEqual([]);
   await machine.pass();
-  expect(machine.query('SELECT * FROM sightings UNION SELECT * FROM sequences')).toEqual([]);
-  expect(machine.query('SELECT * FROM session_commands')).toHaveLength(2);
+  expect(machine.query('SELECT * FROM sequence_runs')).toEqual([]);
 });
 
 test('a change of min_occurrences applies to what was read before', async () => {
@@ -156,8 +154,7 @@ test('a pass that only reads leaves the search to one that mines', async () => {
   const machine = createMachine({ ...RULES, max_calls_per_run: 0 });
   releases(machine);
   await machine.pass();
-  expect(machine.query('SELECT * FROM command_keys')).toEqual([]);
+  expect(linesOf(machine, 'sequence')).toEqual([]);
   await machine.configure({ max_calls_per_run: 8 }).pass();
   expect(linesOf(machine, 'sequence')).toEqual([RELEASE]);
-  expect(machine.query('SELECT * FROM session_commands WHERE stale')).toEqual([]);
 });

@@ -1,11 +1,16 @@
 // Finds the longest runs of keys that enough sessions share. Each key is visited at most once for each length.
 
 import { groupBy } from '../../core/group.js';
-import type { SessionKeys } from '../../store/sessions.js';
 
 export const MAX_STEPS = 10;
 
-export interface Start {
+/** An empty key is a break, which no sequence crosses. */
+export interface SessionKeys {
+  id: number;
+  keys: string[];
+}
+
+interface Start {
   session: SessionKeys;
   at: number;
 }

@@ -37,5 +37,8 @@ export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFa
       checks.push(fault(name, messageOf(error), 'Mend what it names, then run "skillmine doctor" again.'));
     }
   }
-  return checks;
+  // A folder that cannot be read shows both in the exclusions and in the last pass.
+  return checks.filter(
+    ({ status, detail }, index) => status === 'ok' || checks.findIndex((each) => each.detail === detail) === index,
+  );
 }

@@ -105,8 +105,9 @@ export function findErased(store: Store, name: 'tasks' | 'moments', erasure: Era
 }
 
 /** A quick look, which reads no text. */
-export function coversAnyTask(store: Store, erasure: Erasure): boolean {
-  const query = `SELECT DISTINCT project_id, project_path, visited, iif(project_path = '', file, '') AS file FROM tasks`;
+export function coversAnyRow(store: Store, erasure: Erasure): boolean {
+  const query = `SELECT DISTINCT project_id, project_path, visited, iif(project_path = '', file, '') AS file FROM tasks
+    UNION SELECT project_id, project_path, visited, '' FROM moments WHERE state = 'counted'`;
   return store
     .sql<PlaceColumns & Pick<Place, 'file'>>(query)
     .all()

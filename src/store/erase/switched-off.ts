@@ -1,5 +1,5 @@
-// Erases what the settings have switched off. erased.json remembers which of them have been carried out, since the
-// index may be lost, and to erase a second time would delete a corrupt index that was set aside since.
+// Erases what the settings have switched off. erased.json remembers which of them have been carried out, outside
+// the index, which may be lost: to erase a second time would delete a corrupt index that was set aside meanwhile.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,13 +7,14 @@ import { digest } from '../../core/digest.js';
 import { ifReadable } from '../../core/errors.js';
 import { asList, asObject, parseJson } from '../../core/json.js';
 import type { Workspace } from '../../core/workspace.js';
+import { exclusionsOf } from '../../read/project/known.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { rewindCursors } from '../cursors.js';
 import { erase } from '../erase.js';
 import { ERASED_FILE, replaceDurably } from '../files.js';
 import type { Store } from '../store.js';
 import { type Erasure, erasureOfSettings, sourcesSwitchedOff } from './erasure.js';
-import { coversAnyTask } from './rows.js';
+import { coversAnyRow } from './rows.js';
 
 const SECRETS = 'redact_secrets';
 
@@ -44,10 +45,10 @@ export function eraseSwitchedOff(store: Store, workspace: Workspace): void {
   store.write(() => replaceDurably(path, JSON.stringify(now)));
 }
 
-/** A folder may turn out to be excluded long after it was read, as a worktree of an excluded repository. */
+/** A folder may turn out to be excluded long after it was read: as a worktree, or once it can be read. */
 export function eraseNewlyExcluded(store: Store, workspace: Workspace): void {
   const erasure = erasureOfSettings(workspace);
-  if (erasure.coversPlaces && coversAnyTask(store, erasure)) eraseAndRewind(store, erasure);
+  if (exclusionsOf(workspace).isActive && coversAnyRow(store, erasure)) eraseAndRewind(store, erasure);
 }
 
 function eraseAndRewind(store: Store, erasure: Erasure): void {

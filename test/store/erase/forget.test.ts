@@ -161,7 +161,7 @@ test('forgotten text leaves the recurring sequences that were drawn from it', as
     machine.writeClaude(id, [user('Roll it out'), ...steps.map((command) => run(command)), agent('Done.')]);
   }
   await machine.pass();
-  expect(machine.query('SELECT * FROM sequences')).toHaveLength(1);
+  expect(machine.query("SELECT * FROM moments WHERE kind = 'sequence'")).toHaveLength(1);
   expect(machine.run('forget', '--text', 'zanzibar', '--yes').status).toBe(0);
   expect(machine.stored().match(/zanzibar/i)?.[0]).toBeUndefined();
   await machine.pass({ full: true });

@@ -161,6 +161,18 @@ test.each([
   expect(asService(machine, '--status', '--json').json().problems).toEqual([expect.stringContaining('books')]);
 });
 
+test('what was withheld in doubt is erased once the repository shows itself excluded', async () => {
+  const machine = createMachine({ max_calls_per_run: 0 });
+  const books = repository(join(machine.home, 'Documents/books'), 'git@example.invalid:me/old.git');
+  machine.correct(WORDS, { cwd: books });
+  await machine.pass();
+  repository(books, REMOTE);
+  asService(machine.configure({ exclude_projects: [REMOTE] }));
+  expect(machine.said()).toContain(WORDS);
+  await machine.pass();
+  expect(machine.stored()).not.toContain('Zanzibar');
+});
+
 test('an exclusion by path needs no remote, so it casts no doubt on a plain repository', () => {
   const machine = createMachine({ exclude_projects: ['payroll'] }).useModel([]);
   machine.correct(WORDS, { cwd: repository(join(machine.home, 'Documents/books'), REMOTE) });

@@ -6,7 +6,7 @@ import type { Workspace } from '../../../core/workspace.js';
 import { projectName } from '../../../read/project/identify.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { listCandidates } from '../../../store/candidates.js';
-import { latestTasks } from '../../../store/past-tasks.js';
+import { latestTasks } from '../../../store/sessions.js';
 import type { Store } from '../../../store/store.js';
 import { createRedactor } from '../../../text/redact/redact.js';
 import { isRoutine, parseCommands } from '../../../text/shell/parse.js';

@@ -1,5 +1,6 @@
 // Shares a long list of files between the main thread, which takes them in order, and worker threads. Those take
 // files from the far end of a window, so that their findings are ready when the main thread gets there.
+// On two cores, a first read takes 1.8 times as long as parsing alone, and about 2.7 times without threads.
 
 import { codeOf } from '../../../core/errors.js';
 import { isCompressed } from '../../../read/tail/compressed.js';

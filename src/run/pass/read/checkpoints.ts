@@ -3,7 +3,7 @@ import type { Host } from '../../../core/host.js';
 import { beginCursor, type Cursor, isContinuedBy, stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import type { Checkpoint } from '../../../read/tail/reader.js';
 import { saveActions } from '../../../store/actions.js';
-import { cursorsWithHead, getCursor, hasCursors, saveCursor, saveSessionCursor } from '../../../store/cursors.js';
+import { cursorsWithHead, getCursor, saveCursor, saveSessionCursor } from '../../../store/cursors.js';
 import { keepSessionLocal, saveMoment, saveTask, withdrawFile } from '../../../store/findings.js';
 import { saveWorkplace } from '../../../store/projects.js';
 import type { Store } from '../../../store/store.js';
@@ -18,18 +18,13 @@ const ACTIONS_PER_ROW = 8;
 export class CheckpointWriter {
   private waiting: { file: TranscriptFile; head: string; checkpoint: Checkpoint }[] = [];
   private rows = 0;
-  /** On a first read, the heads seen so far. A file with another head has no cursor to look up. */
-  private readonly heads: Set<string> | null;
 
   constructor(
     private readonly store: Store,
     private readonly host: Host,
-  ) {
-    this.heads = hasCursors(store) ? null : new Set();
-  }
+  ) {}
 
   resume(file: TranscriptFile, head: string): Cursor {
-    if (this.heads && !this.heads.has(head)) return beginCursor(file.path);
     const known = getCursor(this.store, file.path);
     if (known && isContinuedBy(known, file)) {
       // The fingerprint covers only two ends. A file that was swapped, or changed and did not grow, may differ between.
@@ -47,7 +42,6 @@ export class CheckpointWriter {
   }
 
   add(file: TranscriptFile, head: string, checkpoint: Checkpoint): void {
-    this.heads?.add(head);
     this.waiting.push({ file, head, checkpoint });
     this.rows += 1 + checkpoint.tasks.length + checkpoint.moments.length + checkpoint.actions.length / ACTIONS_PER_ROW;
     if (this.rows >= ROWS_PER_COMMIT) this.flush();

@@ -86,7 +86,7 @@ export interface ReadOptions {
   /** A pass of the loop. */
   unattended?: boolean | undefined;
   onNotice?: ((notice: string) => void) | undefined;
-  /** No mining follows, so the search for patterns can wait. */
+  /** No mining follows, so the search for sequences can wait. */
   readOnly?: boolean | undefined;
   /** Reading this many bytes or more is shared among worker threads. */
   parallelFromBytes?: number;

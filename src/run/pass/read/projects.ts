@@ -11,12 +11,12 @@ import type { Store } from '../../../store/store.js';
 
 const GIT_AT_ONCE = 4;
 
-/** Learns the projects of the folders that were read, while those still exist. True if there were any. */
-export async function updateProjects(store: Store, { host, paths }: Workspace): Promise<boolean> {
+/** Learns the projects of the folders that were read, while those still exist. */
+export async function updateProjects(store: Store, { host, paths }: Workspace): Promise<void> {
   const projects = knownProjects(paths);
   const ofLessons = lessonFolders(store).filter(({ path }) => path && !projects.find('folder', path));
   const folders = [...unlearntFolders(store), ...ofLessons.map((each) => ({ ...each, companions: [] }))];
-  if (folders.length === 0) return false;
+  if (folders.length === 0) return;
   const limit = pLimit(GIT_AT_ONCE);
   const commits = new Map<string, Promise<string>>();
   const commitOf = (repository: Repository): Promise<string> => {
@@ -39,7 +39,6 @@ export async function updateProjects(store: Store, { host, paths }: Workspace): 
     }),
   );
   saveFoldersSeen(store, seen, host.home);
-  return true;
 }
 
 /** A sentence for each folder of a stored session that may be excluded. */

@@ -2,7 +2,7 @@
 
 import { digest, digestBytes } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
-import { updatePatterns } from '../../../find/sequences/update.js';
+import { updateSequences } from '../../../find/sequences/update.js';
 import { applyLateFeedback } from '../../../mine/score/admit.js';
 import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
@@ -12,7 +12,6 @@ import { deleteCursors, getCursor, loadStamps } from '../../../store/cursors.js'
 import { eraseNewlyExcluded, eraseSwitchedOff } from '../../../store/erase/switched-off.js';
 import { recountSessions } from '../../../store/losses.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
-import { hasPatternWork } from '../../../store/sessions.js';
 import type { Store } from '../../../store/store.js';
 import type { ReadOptions } from './files.js';
 import { readFiles } from './files.js';
@@ -45,7 +44,8 @@ export async function readSources(store: Store, workspace: Workspace, options: R
     getMeta(store, 'files_read') === listing
       ? 0
       : await readChanged(store, workspace, { files, problems, listing }, options);
-  if (await updateProjects(store, workspace)) eraseNewlyExcluded(store, workspace);
+  await updateProjects(store, workspace);
+  eraseNewlyExcluded(store, workspace);
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
   problems.push(...unclearFolders(store, workspace).filter((each) => !problems.includes(each)));
   if (!options.signal?.aborted)
@@ -63,8 +63,8 @@ export async function readSources(store: Store, workspace: Workspace, options: R
     options.onNotice?.(
       `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
     );
-  if (config.max_calls_per_run > 0 && !options.readOnly && hasPatternWork(store, config.min_occurrences)) {
-    await updatePatterns(store, workspace, options.signal);
+  if (config.max_calls_per_run > 0 && !options.readOnly) {
+    await updateSequences(store, workspace, options.signal);
   }
   return { roots: sources.flatMap((source) => source.roots), files: files.length, changed, problems };
 }
