@@ -17,8 +17,7 @@ export const usageJournal: Journal<Usage> = {
   isRecord: validateUsage,
   clear: (store) => void store.db.exec('DELETE FROM calls; DELETE FROM attempts'),
   index(store, call) {
-    const { moments, reserved, ...line } = call;
-    const summary = { ...line, ...reserved };
+    const { moments, ...summary } = call;
     store
       .sql(`INSERT INTO calls (id, time, backend, tokens, usd, record) VALUES (?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET tokens = excluded.tokens, usd = excluded.usd, record = excluded.record`)
@@ -33,11 +32,7 @@ export const usageJournal: Journal<Usage> = {
 };
 
 export function recordCall(store: Store, call: Usage): void {
-  // A reservation stands apart, so that a script which adds up every line does not count a call twice.
-  const { tokens, usd } = call;
-  appendRecords(store, usageJournal, [
-    call.status === 'sent' ? { ...call, tokens: 0, usd: 0, reserved: { tokens, usd } } : call,
-  ]);
+  appendRecords(store, usageJournal, [call]);
 }
 
 /** With `now`, that day's alone. */

@@ -4,9 +4,10 @@ import { getMeta, setMeta } from '../meta.js';
 import type { Store } from '../store.js';
 import { mergeEdits } from './edits.js';
 import { addShapes } from './shapes.js';
+import { mergeReserved } from './usage.js';
 
 /** Oldest first. Each runs again after a crash or the loss of the index, so it must leave converted data alone. */
-const CONVERSIONS: ((store: Store) => void)[] = [addShapes, mergeEdits];
+const CONVERSIONS: ((store: Store) => void)[] = [addShapes, mergeEdits, mergeReserved];
 
 export function needsConverting(store: Store): boolean {
   return getMeta(store, 'conversions') !== CONVERSIONS.length;

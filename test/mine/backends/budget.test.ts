@@ -76,11 +76,24 @@ test('a request is in the ledger before it is sent', async () => {
   const machine = withBacklog({ max_calls_per_run: 1 }, peek);
   await machine.pass();
   const [sent, done] = machine.journal('usage');
-  expect([sent, done]).toMatchObject([
-    { status: 'sent', tokens: 0 },
-    { status: 'ok', id: sent.id },
-  ]);
-  expect(sent.reserved.tokens).toBeGreaterThan(done.tokens);
+  expect([sent, done]).toMatchObject([{ status: 'sent' }, { status: 'ok', id: sent.id }]);
+  expect(sent.tokens).toBeGreaterThan(done.tokens);
+});
+
+test('a released call that never ended still counts at its estimate', async () => {
+  const machine = createMachine();
+  const call = {
+    v: 1,
+    id: 'a',
+    time: new Date().toISOString(),
+    purpose: 'mine',
+    backend: 'http',
+    model: null,
+    moments: [],
+  };
+  const line = { ...call, status: 'sent', estimated: true, tokens: 0, usd: 0, reserved: { tokens: 900, usd: 0.5 } };
+  writeFile(join(machine.paths.state, 'usage.jsonl'), `${JSON.stringify(line)}\n`);
+  expect((await machine.status()).spend.today).toEqual({ calls: 1, tokens: 900, usd: 0.5 });
 });
 
 test('--full pays for nothing again, and --remine does', async () => {
