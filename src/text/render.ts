@@ -71,13 +71,16 @@ export function oneLine(text: string): string {
     .toWellFormed();
 }
 
+export function skillDescription({ description, title, name }: LessonText): string {
+  return head(oneLine(description) || oneLine(title) || name, MAX_DESCRIPTION_CHARS);
+}
+
 /** A SKILL.md with every field shown, as in a catalog. Format 1 installed it too, and its conversion relies on that. */
 export function renderInFull(lesson: LessonText): string {
   const { name, tags, response_guard: guard } = lesson;
-  const description = oneLine(lesson.description) || oneLine(lesson.title) || name;
   const frontMatter = [
     `name: ${yamlName(name)}`,
-    `description: ${yamlString(head(description, MAX_DESCRIPTION_CHARS))}`,
+    `description: ${yamlString(skillDescription(lesson))}`,
     'metadata:',
     '  source: skillmine',
     tags.length > 0 && `  tags: ${yamlString(oneLine(tags.join(', ')))}`,

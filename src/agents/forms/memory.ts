@@ -1,5 +1,6 @@
+import type { Lesson } from '../../../state/generated/lesson.js';
 import type { LessonText } from '../../text/render.js';
-import { essentials } from '../../text/render.js';
+import { essentials, skillDescription } from '../../text/render.js';
 import type { FormSpec } from './form.js';
 
 export const memory: FormSpec = {
@@ -8,15 +9,16 @@ export const memory: FormSpec = {
   key: 'm',
   meaning: 'Recalled when a prompt fits',
   render: renderMemory,
-  // A memory is found by its description, and shown with it in lists.
-  exposed: (lesson) => [{ text: renderMemory(lesson) }, { file: 'description', text: lesson.description }],
+  exposed: (lesson) => [{ text: renderMemory(lesson) }],
   place: null,
   isFolder: false,
   recall: renderMemory,
   load: null,
 };
 
-/** As recall shows it to an agent. */
-export function renderMemory(lesson: LessonText): string {
-  return `${essentials(lesson, '###').join('\n\n')}\n`;
+/** As a hook shows a lesson of any form. It leaves out a trigger that the form's own text, which was approved, lacks. */
+export function renderMemory(lesson: LessonText & Partial<Pick<Lesson, 'form'>>): string {
+  const { form, trigger } = lesson;
+  const told = { ...lesson, trigger: form === 'command' ? '' : trigger };
+  return `${essentials(told, '###', form === 'skill' ? skillDescription(lesson) : '').join('\n\n')}\n`;
 }

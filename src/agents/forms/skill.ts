@@ -1,16 +1,8 @@
 import { join } from 'node:path';
 import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
 import { SkillmineError } from '../../core/errors.js';
-import { head } from '../../text/cut.js';
 import type { LessonText } from '../../text/render.js';
-import {
-  essentials,
-  MAX_DESCRIPTION_CHARS,
-  oneLine,
-  withoutExpansions,
-  yamlName,
-  yamlString,
-} from '../../text/render.js';
+import { essentials, skillDescription, withoutExpansions, yamlName, yamlString } from '../../text/render.js';
 import type { Exposed, FormSpec, Output, Places, SkillFolder } from './form.js';
 import { renderMemory } from './memory.js';
 
@@ -62,7 +54,7 @@ export function placeFolder(name: string, files: SkillFile[], { folder, agents }
 
 /** `quote` writes a YAML value. The lint passes one that escapes nothing, to see each value as the agent will. */
 export function renderSkill(lesson: LessonText, quote: (value: string) => string = yamlString): string {
-  const description = head(oneLine(lesson.description) || oneLine(lesson.title) || lesson.name, MAX_DESCRIPTION_CHARS);
+  const description = skillDescription(lesson);
   const text = withoutExpansions(essentials(lesson, '#', description).join('\n\n'));
   return `---\nname: ${yamlName(lesson.name)}\ndescription: ${quote(description)}\n---\n\n${text}\n`;
 }

@@ -163,7 +163,14 @@ function mainPath({ name, targets }: Lesson): string | undefined {
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */
 export function newRisks(store: Store, { action, lessons = [], changes = [] }: Verdict): Finding[] {
   const shown = (lesson: Lesson): string =>
-    JSON.stringify([FORMS[lesson.form].render(lesson), lesson.description, lesson.files, lesson.check]);
+    JSON.stringify([
+      FORMS[lesson.form].render(lesson),
+      lesson.description,
+      lesson.trigger,
+      lesson.files,
+      lesson.check,
+      lesson.response_guard,
+    ]);
   const ofLessons = lessons.flatMap((lesson) => {
     const previous = getLesson(store, lesson.id);
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);

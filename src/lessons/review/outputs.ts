@@ -19,12 +19,39 @@ export interface Finding extends RiskFinding {
   file?: string;
 }
 
+/** A check or a guard names what must not be done, so there only these count. */
+const RISKS_IN_QUOTES = ['prompt-injection', 'hidden-unicode'];
+
+/** Lints all of a lesson that can reach an agent. */
 export function findRisks(lesson: Lesson): Finding[] {
-  // A `require` check makes the agent run its command, so lint that command too.
+  const exposed = FORMS[lesson.form].exposed(lesson);
+  // An agent that is pointed to "lessons show" also reads the fields that the form leaves out.
+  const fields = (['description', 'trigger'] as const)
+    .map((file) => ({ file, text: lesson[file] }))
+    .filter(({ text }) => !exposed.some((each) => each.text.includes(text)));
+  // A `require` check makes the agent run its command.
   const required = checksOf(lesson).flatMap(({ require }) =>
     require ? { file: 'check', text: `Run \`${require}\`` } : [],
   );
-  return [...FORMS[lesson.form].exposed(lesson), ...required].flatMap(lintExposed);
+  // The hooks quote these when they stop an agent.
+  const quoted = [
+    {
+      file: 'check',
+      text: checksOf(lesson)
+        .flatMap((check) => Object.values({ ...check, require: '' }))
+        .join('\n'),
+    },
+    {
+      file: 'response_guard',
+      text: Object.values(lesson.response_guard ?? {})
+        .flat()
+        .join('\n'),
+    },
+  ];
+  return [
+    ...[...exposed, ...fields, ...required].flatMap(lintExposed),
+    ...quoted.flatMap(lintExposed).filter(({ label }) => RISKS_IN_QUOTES.includes(label)),
+  ];
 }
 
 export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Finding[] {
