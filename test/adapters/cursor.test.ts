@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonl } from '../support/records.js';
@@ -79,7 +79,10 @@ test.each([
   write(machine, 'a/a', [user('use pnpm')], join(root, 'a-b'));
   await machine.pass();
   expect(machine.said()).toEqual(['use pnpm']);
-  await machine.configure({ exclude_projects: ['anything'] }).pass();
+  await machine.useModel([], { exclude_projects: ['anything'], max_calls_per_run: 2 }).pass();
+  expect([machine.said(), machine.prompts()]).toEqual([['use pnpm'], []]);
+  rmSync(machine.paths.state, { recursive: true });
+  await machine.pass();
   expect(machine.stored()).not.toContain('use pnpm');
 });
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { truncateSync, utimesSync } from 'node:fs';
+import { rmSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -176,7 +176,10 @@ test.each([{ exclude_projects: ['other'] }, { scope: 'gemini' }])(
   async (config) => {
     const { machine } = await read('session-1.json', documentOf([user('use pnpm')]), { root: '' });
     expect(machine.said()).toEqual(['use pnpm']);
-    await machine.configure(config).pass();
+    await machine.useModel([], { ...config, max_calls_per_run: 2 }).pass();
+    expect([machine.said(), machine.prompts()]).toEqual([['use pnpm'], []]);
+    rmSync(machine.paths.state, { recursive: true });
+    await machine.pass();
     expect(machine.stored()).not.toContain('use pnpm');
   },
 );
