@@ -5,13 +5,12 @@ import { readText } from '../agents/checks/files.js';
 import { Progress } from '../agents/checks/progress.js';
 import { Referee, wordsOf } from '../agents/checks/referee.js';
 import { Trees } from '../agents/checks/trees.js';
+import { renderBrief } from '../agents/forms/memory.js';
 import type { ToolUse } from '../core/action.js';
 import { type Check, type CheckInForce, STOP } from '../core/check.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
 import { checksInForce } from '../store/checks.js';
 import { logInjection, withCheckNotes } from '../store/hook-state.js';
-import { head } from '../text/cut.js';
-import { paragraphs } from '../text/render.js';
 import { withoutContext, wrapContext } from './context.js';
 import type { Setting } from './setting.js';
 
@@ -134,17 +133,12 @@ function answer(action: Action, broken: CheckInForce[], isStop: boolean): HookAn
   const named = broken.slice(0, MAX_LESSONS_NAMED);
   const notice = named.map(({ lesson, check }) => `skillmine, ${lesson.name}: ${faultOf(check)}`).join('\n');
   if (isStop && action === 'warn') return { notice };
-  const lessons = new Set(named.map(lessonText));
+  const lessons = new Set(named.map(({ lesson }) => renderBrief(lesson, MAX_LESSON_CHARS)));
   const remedies = named.map(({ check }) => `${faultOf(check)} ${remedyOf(check)}`);
   const told = wrapContext([OPENINGS[isStop ? STOP : action], ...remedies, ...lessons].join('\n\n'));
   // The user reads this question. In a headless run the model does, so it includes the lesson.
   if (action === 'ask') return { ask: [notice, ...lessons].join('\n\n') };
   return action === 'block' ? { block: told } : { context: told, notice };
-}
-
-/** For a skill with files of its own, the user approved the files and not the fields, so only its name is shown. */
-function lessonText({ lesson }: CheckInForce): string {
-  return lesson.files?.length ? `### ${lesson.name}` : head(paragraphs(lesson, '###').join('\n\n'), MAX_LESSON_CHARS);
 }
 
 function faultOf({ forbid, forbid_edit: files, forbid_text: text, require }: Check): string {

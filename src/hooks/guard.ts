@@ -3,9 +3,9 @@
 import type { Config } from '../../state/generated/config.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
-import { renderMemory } from '../agents/forms/memory.js';
+import { renderBrief } from '../agents/forms/memory.js';
 import type { HookAnswer } from '../core/hook.js';
-import { excerpt, head } from '../text/cut.js';
+import { excerpt } from '../text/cut.js';
 import { wrapContext } from './context.js';
 
 /** In every mode, so that no rule can trap an agent, not even one that cannot be met. */
@@ -70,8 +70,7 @@ function explain({ lesson, terms }: Broken): string {
   const excusable = terms.filter((term) => !strict.includes(term));
   const hasExcuse = mode === 'evidence_based_terms' && gaps.length > 0 && evidence.length > 0 && excusable.length > 0;
   return [
-    // For a skill with files of its own, the user approved the files and not the fields, so only its name is shown.
-    lesson.files?.length ? `### ${lesson.name}` : head(renderMemory(lesson).trim(), MAX_LESSON_CHARS),
+    renderBrief(lesson, MAX_LESSON_CHARS),
     `Leave out: ${quote(terms)}.`,
     ...(hasExcuse
       ? [

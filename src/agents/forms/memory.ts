@@ -1,4 +1,5 @@
 import type { Lesson } from '../../../state/generated/lesson.js';
+import { head } from '../../text/cut.js';
 import type { LessonText } from '../../text/render.js';
 import { essentials, skillDescription } from '../../text/render.js';
 import type { FormSpec } from './form.js';
@@ -21,4 +22,9 @@ export function renderMemory(lesson: LessonText & Partial<Pick<Lesson, 'form'>>)
   const { form, trigger } = lesson;
   const told = { ...lesson, trigger: form === 'command' ? '' : trigger };
   return `${essentials(told, '###', form === 'skill' ? skillDescription(lesson) : '').join('\n\n')}\n`;
+}
+
+/** For a skill with files of its own, the user approved the files and not the fields, so only its name is shown. */
+export function renderBrief(lesson: Lesson, maxChars: number): string {
+  return lesson.files?.length ? `### ${lesson.name}` : head(renderMemory(lesson).trim(), maxChars);
 }

@@ -1,13 +1,12 @@
 import { parseJson } from '../../core/json.js';
 import type { ModelResult } from './backend.js';
-import { describeCutOff, explainNotice } from './failure.js';
+import { describeCutOff, explainNotice, type Sender } from './failure.js';
 import { listAt, numberAt, parseRecords, readTokens, textAt, valueAt } from './json.js';
-import type { Program } from './process/program.js';
 
 const CODE_FIELDS = ['api_error', 'api_error_type', 'terminal_reason'];
 
 /** Reads the JSON output of `claude -p`. Undefined if it holds no result. */
-export function readClaudeResult(stdout: string, program: Program): ModelResult | undefined {
+export function readClaudeResult(stdout: string, program: Sender): ModelResult | undefined {
   const records = parseRecords(stdout);
   const result = records.findLast(isResult);
   if (!result) return undefined;
@@ -24,7 +23,7 @@ export function readClaudeResult(stdout: string, program: Program): ModelResult 
   const subtype = textAt(result, 'subtype') ?? 'success';
 
   if (textAt(result, 'stop_reason') === 'max_tokens' || /^API Error: .*output token maximum/.test(text)) {
-    return { ok: false, failure: describeCutOff(program.label), ...usage };
+    return { ok: false, failure: describeCutOff(program.from), ...usage };
   }
   // An API failure has the subtype "success" too.
   const isError = valueAt(result, 'is_error') === true || subtype !== 'success';
@@ -32,8 +31,7 @@ export function readClaudeResult(stdout: string, program: Program): ModelResult 
 
   const limit = records.findLast((record) => textAt(record, 'rate_limit_info.status') === 'rejected');
   const notice = {
-    from: program.label,
-    loginRemedy: program.loginRemedy,
+    ...program,
     text:
       text.trim() || listAt(result, 'errors').join('; ') || (subtype === 'success' ? 'the reply was empty' : subtype),
     codes: CODE_FIELDS.map((field) => textAt(result, field)).join(' '),

@@ -2,7 +2,7 @@ import { SkillmineError } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
 import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
-import { findFault } from './failure.js';
+import { findFault, type Sender } from './failure.js';
 import { parseRecords, textAt, valueAt } from './json.js';
 import { findClaudeRates, listModels, priceTokens } from './models.js';
 import {
@@ -11,12 +11,11 @@ import {
   explainRun,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
-  type Program,
   requireProgram,
 } from './process/program.js';
 import { type ChildResult, runChild } from './process/run-child.js';
 
-const CLAUDE: Program = { label: 'The claude CLI', loginRemedy: 'Run `claude` in a terminal and log in.' };
+const CLAUDE: Sender = { from: 'The claude CLI', loginRemedy: 'Run `claude` in a terminal and log in.' };
 const UNKNOWN_OPTION = /^error: unknown option '([\w-]+)'/m;
 
 // No --json-schema: it adds a tool, and makes up to five billed requests out of one call.

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SkillmineError } from '../../core/errors.js';
 import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
 import { type CodexFlags, hasTurnEnded, probeCodex } from './codex-flags.js';
-import { describeInterruption, explainNotice, findFault, NOTHING_SPENT } from './failure.js';
+import { describeInterruption, explainNotice, findFault, NOTHING_SPENT, type Sender } from './failure.js';
 import { parseRecords, readTokens, textAt } from './json.js';
 import { listModels, priceTokens, UNKNOWN_RATES } from './models.js';
 import {
@@ -11,12 +11,11 @@ import {
   explainRun,
   hasPlainAnswer,
   PROBE_TIMEOUT_MS,
-  type Program,
   requireProgram,
 } from './process/program.js';
 import { type ChildResult, runChild } from './process/run-child.js';
 
-const CODEX: Program = { label: 'The codex CLI', loginRemedy: 'Run `codex login` in a terminal.' };
+const CODEX: Sender = { from: 'The codex CLI', loginRemedy: 'Run `codex login` in a terminal.' };
 const ARGS = ['exec', '--json', '--ephemeral', '--skip-git-repo-check', '-s', 'read-only'];
 const REFUSED_SETUP = /^error:? (unexpected argument|loading config|unknown (feature|config))|^in `[\w.]+`$/im;
 
@@ -60,7 +59,7 @@ export function createCodexBackend({ config, env }: BackendOptions): Backend {
 
   async function complete(request: ModelRequest): Promise<ModelResult> {
     const flags = await findFlags(request.signal);
-    if (!flags) return { ok: false, failure: describeInterruption(CODEX.label, 'aborted', 0), ...NOTHING_SPENT };
+    if (!flags) return { ok: false, failure: describeInterruption(CODEX.from, 'aborted', 0), ...NOTHING_SPENT };
     let run = await start(request, flags);
     // The catalog's format is not stable. A version that cannot read it stops before it sends anything.
     if (flags.catalog && run.exitCode && !run.stdout.trim() && run.stderr.includes('model_catalog_json')) {
@@ -117,7 +116,7 @@ function readRun(run: ChildResult, timeoutSeconds: number): ModelResult {
   // "Reconnecting..." events are all that a version with endless retries says of a dead network.
   const error =
     textAt(failed, 'error.message') ?? (run.end === 'aborted' ? undefined : textAt(findLast('error'), 'message'));
-  const notice = { from: CODEX.label, loginRemedy: CODEX.loginRemedy, text: error ?? 'the reply was empty' };
+  const notice = { ...CODEX, text: error ?? 'the reply was empty' };
   const failure = explainNotice(notice, Date.now());
   const isExplained = failed || isDone || (error && (run.end === 'exit' || failure.kind !== 'other'));
   const rest = events.length > 0 ? { ...run, stdout: '' } : run;

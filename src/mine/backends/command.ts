@@ -2,13 +2,13 @@ import { SkillmineError } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
 import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
-import { explainNotice, findFault } from './failure.js';
+import { explainNotice, findFault, type Sender } from './failure.js';
 import { listAt, textAt, valueAt } from './json.js';
 import { listModels } from './models.js';
-import { createChildEnv, explainRun, hasPlainAnswer, type Program, requireProgram } from './process/program.js';
+import { createChildEnv, explainRun, hasPlainAnswer, requireProgram } from './process/program.js';
 import { runChild } from './process/run-child.js';
 
-const COMMAND: Program = { label: 'mining_command', loginRemedy: 'Check the login or key that the command uses.' };
+const COMMAND: Sender = { from: 'mining_command', loginRemedy: 'Check the login or key that the command uses.' };
 
 /** The user's own program: the whole prompt on stdin, the reply on stdout. */
 export function createCommandBackend({ config, env }: BackendOptions): Backend {
@@ -59,6 +59,6 @@ function readErrorBody(stdout: string, schema: object): ModelResult | undefined 
   const isReply = listAt(schema, 'required').some((key) => valueAt(body, String(key)) !== undefined);
   if (isReply || !valueAt(body, 'error')) return undefined;
   const text = textAt(body, 'error.message') ?? textAt(body, 'error') ?? stdout;
-  const notice = { from: COMMAND.label, loginRemedy: COMMAND.loginRemedy, text, codes: stdout };
+  const notice = { ...COMMAND, text, codes: stdout };
   return { ok: false, failure: explainNotice(notice, Date.now()) };
 }

@@ -4,17 +4,20 @@ import { findResetTime } from './reset-time.js';
 
 export const NOTHING_SPENT: ReportedUsage = { tokens: { input: 0, output: 0 }, usd: 0 };
 
-/** An error as a backend reported it. */
-interface Notice {
-  /** The subject of the message: "The claude CLI". */
+export interface Sender {
+  /** The subject of messages: "The claude CLI". */
   from: string;
+  /** How to log in to this backend. */
+  loginRemedy: string;
+}
+
+/** An error as a backend reported it. */
+interface Notice extends Sender {
   text: string;
   /** Machine-readable error codes, which count as evidence but are not shown. */
   codes?: string;
   status?: number | undefined;
   resetsAt?: number | undefined;
-  /** How to log in to this backend. */
-  loginRemedy: string;
 }
 
 interface Cause {

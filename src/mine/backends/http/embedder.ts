@@ -17,7 +17,6 @@ type EmbeddingSettings = NonNullable<Config['embeddings']>;
 export type Embedded = { tokens?: number | undefined } & ({ vectors: Float32Array[] } | { failure: string });
 
 export interface Embedder {
-  destination: string;
   /** Vectors can be compared only if this is the same. */
   identity: string;
   usdPerToken: number;
@@ -48,7 +47,6 @@ export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder 
   }
 
   return {
-    destination: isLoopback(url) ? `a server on this machine (${url.origin})` : url.origin,
     identity: `${url.origin}${url.pathname} ${settings.model}`,
     usdPerToken: (settings.usd_per_million_tokens ?? (isLoopback(url) ? 0 : UNKNOWN_USD_PER_MILLION)) / 1e6,
     embed: (texts, signal) =>

@@ -4,9 +4,8 @@ import { codeOf, messageOf, SkillmineError } from '../../../core/errors.js';
 import type { Backend, BackendOptions, ModelRequest, ModelResult } from '../backend.js';
 import { catchFailure, describeInterruption, findFault, NOTHING_SPENT } from '../failure.js';
 import { findClaudeRates, listModels, priceTokens, type Rates, UNKNOWN_RATES } from '../models.js';
-import { createAnthropicDialect, createOpenAiDialect } from './dialects.js';
+import { createAnthropicDialect, createOpenAiDialect, type Feature, findRefused } from './dialects.js';
 import { type Endpoints, findEndpoints, isLoopback, type Llm, readKey } from './endpoint.js';
-import { type Feature, findRefused } from './features.js';
 import { boundSchema, hasSmallContext } from './local.js';
 import { createPost, type HttpReply } from './post.js';
 import { readReply } from './read-reply.js';
@@ -76,21 +75,18 @@ function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOp
 
   async function complete(request: ModelRequest): Promise<ModelResult> {
     const key = findKey();
-    const stop = new AbortController();
-    const abort = (): void => stop.abort();
-    const deadline = setTimeout(abort, config.mine_timeout_sec * 1000);
-    request.signal?.addEventListener('abort', abort);
-    if (request.signal?.aborted) abort();
+    const deadline = AbortSignal.timeout(Math.ceil(config.mine_timeout_sec * 1000));
+    const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
     try {
-      const result = readReply(await send(request, key, stop.signal), dialect, from);
+      const result = readReply(await send(request, key, signal), dialect, from);
       // Servers repeat the key that they refuse.
       if (!result.ok && key) result.failure.message = result.failure.message.replaceAll(key, '[key]');
       if (!result.ok && isLoopback(url) && /context|output limit/.test(result.failure.message))
         result.failure.message += CONTEXT_REMEDY;
       return result;
     } catch (error) {
-      if (stop.signal.aborted) {
-        const kind = request.signal?.aborted ? 'aborted' : 'timeout';
+      if (signal.aborted) {
+        const kind = deadline.aborted ? 'timeout' : 'aborted';
         return { ok: false, failure: describeInterruption(from, kind, config.mine_timeout_sec) };
       }
       const code = codeOf(error);
@@ -100,9 +96,6 @@ function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOp
         failure: { kind: code ? 'unreachable' : 'other', message },
         ...(NEVER_CONNECTED.test(code) && NOTHING_SPENT),
       };
-    } finally {
-      clearTimeout(deadline);
-      request.signal?.removeEventListener('abort', abort);
     }
   }
 

@@ -3,7 +3,7 @@ import { SkillmineError } from '../../../core/errors.js';
 import type { Env } from '../../../core/host.js';
 import { findProgram } from '../../../core/system/which.js';
 import type { Failure } from '../backend.js';
-import { describeInterruption, explainNotice } from '../failure.js';
+import { describeInterruption, explainNotice, type Sender } from '../failure.js';
 import { type ChildResult, MAX_OUTPUT_BYTES } from './run-child.js';
 
 /** For questions that a CLI answers without a model. */
@@ -12,12 +12,6 @@ export const PROBE_TIMEOUT_MS = 15_000;
 /** What an agent sets for the commands it runs. A child that saw these would join that agent's session. */
 const SESSION_VARIABLE =
   /^(AI_AGENT|CLAUDECODE|CLAUDE_(EFFORT|PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+)|CODEX_(CI|THREAD_ID|SESSION_ID|SANDBOX\w*|INTERNAL_\w+))$/;
-
-export interface Program {
-  /** The subject of messages: "The claude CLI". */
-  label: string;
-  loginRemedy: string;
-}
 
 /** The absolute path of a program on the PATH of `env`. */
 export function requireProgram(name: string, env: Env, remedy: string): string {
@@ -43,8 +37,8 @@ export function createChildEnv(env: Env, additions: Env = {}): Env {
 }
 
 /** Why a run that left no envelope failed. */
-export function explainRun(program: Program, run: ChildResult, timeoutSeconds: number): Failure {
-  const { label: from, loginRemedy } = program;
+export function explainRun(program: Sender, run: ChildResult, timeoutSeconds: number): Failure {
+  const { from, loginRemedy } = program;
   if (run.end === 'timeout' || run.end === 'aborted') return describeInterruption(from, run.end, timeoutSeconds);
   if (run.end === 'overflow') {
     const message = `${from} printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB and was stopped. It must print only its reply.`;

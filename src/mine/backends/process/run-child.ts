@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ResultPromise } from 'execa';
 import { messageOf, SkillmineError } from '../../../core/errors.js';
 import type { Env } from '../../../core/host.js';
@@ -133,9 +134,6 @@ function readTail(tail: Buffer): string {
   return tail.length < MAX_STDERR_BYTES ? text : text.replace(/^.*/, '');
 }
 
-function waitAtMost(event: Promise<unknown>, ms: number): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
-    event.then(() => resolve(clearTimeout(timer)));
-  });
+function waitAtMost(event: Promise<unknown>, ms: number): Promise<unknown> {
+  return Promise.race([event, sleep(ms, undefined, { ref: false })]);
 }
