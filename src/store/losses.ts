@@ -3,21 +3,13 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, parseJson } from '../core/json.js';
+import { type SessionCount, validateSessionCount } from '../../state/generated/count.js';
+import { parseJson } from '../core/json.js';
 import type { Paths } from '../core/workspace.js';
 import { plural } from '../text/cut.js';
 import { replaceDurably } from './files.js';
 import { getMeta, setMeta } from './meta.js';
 import type { Store } from './store.js';
-
-interface SessionCount {
-  v: 1;
-  sessions: number;
-  /** The time of the latest task, so that later sessions cannot hide a loss. */
-  until: string;
-  /** Sessions that were lost, until the user has seen that. */
-  lost: number;
-}
 
 /** Call it when all transcripts have been read. */
 export function recountSessions(store: Store): void {
@@ -56,8 +48,8 @@ export function markLossSeen(paths: Paths): void {
 
 function readCount(paths: Paths): SessionCount | null {
   const path = join(paths.state, 'session-count.json');
-  const { v, sessions, until, lost } = asObject(existsSync(path) && parseJson(readFileSync(path, 'utf8')));
-  return v === 1 ? { v, sessions: Number(sessions) || 0, until: String(until), lost: Number(lost) || 0 } : null;
+  const count = existsSync(path) && parseJson(readFileSync(path, 'utf8'));
+  return validateSessionCount(count) ? count : null;
 }
 
 function writeCount(paths: Paths, count: SessionCount): void {
