@@ -21,11 +21,7 @@ const ORDER = [
 /** All that an adapter may import. */
 const FOR_ADAPTERS = ['src/core/', 'src/text/', 'src/read/project/'];
 /** Imports that still run the wrong way. */
-const EXCEPTIONS = [
-  /^src\/store\/(checks|shelf|summaries).ts src\/agents\/forms\//,
-
-  /^src\/(find\/|agents\/instructions\/hold.ts).* src\/mine\/score\//,
-];
+const EXCEPTIONS = [/^src\/find\/.* src\/mine\/score\//];
 const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3|execa|which|node:child_process)'/g;
 
 const TYPE_OF_PACKAGE = /import type .* from '[^.].*|typeof import\('[^.].*/g;

@@ -15,7 +15,7 @@ import { type CandidateView, listQueue, showCandidate } from './lessons/review/q
 import { type Rejected, rejectCandidate } from './lessons/review/reject.js';
 import { type Preview, previewPass } from './run/pass/dry-run.js';
 import { type PassSummary, runPass } from './run/pass/pass.js';
-import { refillAfter } from './run/pass/refill.js';
+import { refillAfter } from './run/pass/queue.js';
 import { readStatus, type Status } from './run/pass/status.js';
 import { withStore } from './store/open.js';
 

@@ -1,4 +1,5 @@
 // Candidates as a person reads them in a terminal.
+import type { Score } from '../../state/generated/candidate.js';
 import type { MemoryFields } from '../../state/generated/lesson.js';
 import type { Finding } from '../lessons/review/outputs.js';
 import { describeProposal } from '../lessons/review/proposal-diff.js';
@@ -22,9 +23,9 @@ const MEMORY_LABELS: Record<keyof MemoryFields, string> = {
 export function tabulate(candidates: CandidateView[]): string {
   if (candidates.length === 0)
     return 'Nothing is waiting for review. "skillmine review list --all" shows what is held back or decided.';
-  const rows = candidates.map(({ id, kind, composite, category, status, occurrences, title, risk, held, proposal }) => [
+  const rows = candidates.map(({ id, composite, category, status, occurrences, title, risk, held, proposal }) => [
     id,
-    kind === 'mined' ? composite.toFixed(2) : '',
+    composite?.toFixed(2) ?? '',
     proposal ? 'proposal' : category,
     status,
     String(occurrences),
@@ -69,7 +70,7 @@ export function describeCandidate(candidate: CandidateView, explain = false): st
       ? `\n${describeProposal(candidate.proposal)}`
       : `\n${candidate.description}\n\n${indent(candidate.body)}\n`,
     ...describeMemory(candidate),
-    candidate.kind === 'mined' && describeScore(candidate, explain),
+    candidate.score && describeScore(candidate.score, explain),
     candidate.risk.length > 0 && `Risk: ${candidate.risk.join(', ')}`,
     candidate.judge?.verdict === 'passed' && `The judge passed it: ${candidate.judge.reason}`,
     replay &&
@@ -84,7 +85,7 @@ export function describeCandidate(candidate: CandidateView, explain = false): st
   return lines.filter(Boolean).join('\n');
 }
 
-function describeScore({ score }: CandidateView, explain: boolean): string {
+function describeScore(score: Score, explain: boolean): string {
   const total = `Score ${score.composite.toFixed(2)}`;
   if (!explain) return `${total} (--explain gives its parts)`;
   const lines = explainScore(score).flatMap(({ label, value, parts }) => [

@@ -34,7 +34,6 @@ const GROUPS: Record<string, Entry[]> = {
     ['capture', 'queue a lesson that is given on stdin', () => import('./capture.js')],
     ['transcript', 'a bounded, redacted view of a session', () => import('./transcript.js')],
     ['hook', 'answer an agent’s hook', () => import('./hook.js')],
-    ['memory', 'memories alone; "lessons" does all that it does', () => import('./memory.js')],
   ],
 };
 

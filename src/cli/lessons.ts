@@ -1,11 +1,16 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { stringify } from 'yaml';
+import type { Lesson } from '../../state/generated/lesson.js';
 import { FORM_NAMES } from '../agents/forms/table.js';
 import { addLesson } from '../lessons/review/add.js';
 import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../lessons/review/lessons.js';
 import { type MendOptions, mendLesson } from '../lessons/review/mend.js';
 import { lessonRevisions, revertLesson } from '../lessons/review/revisions.js';
+import { projectAt } from '../read/project/known.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
 import { withStore } from '../store/open.js';
+import { renderSummary, summaryPath } from '../store/summaries.js';
 import {
   answer,
   COMMENT_FLAG,
@@ -17,20 +22,13 @@ import {
   readEdits,
 } from './answer.js';
 import { applyByHand, toDocument } from './editor.js';
-import {
-  addChange,
-  addPlaces,
-  addSummary,
-  describeChange,
-  documentOf,
-  type PlaceFlags,
-  partitionsOf,
-} from './lesson-commands.js';
 import { describeInstalled, describeLesson, tabulateLessons } from './lesson-text.js';
+import { inert } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import type { InstallFlags } from './review-decide.js';
 import { AFTER_INSTALL, addChoices, optionsFrom } from './review-decide.js';
 import { addHistory } from './revisions.js';
+import { openWorkspace } from './workspace.js';
 
 const BLANK = { name: '', title: '', description: '', trigger: '', body: '', tags: [], said: [] };
 const MOVES = {
@@ -38,6 +36,12 @@ const MOVES = {
   restore: 'write the files of an archived or deleted lesson again',
   delete: 'take its files away, and count it as rejected',
 };
+
+interface PlaceFlags extends Flags {
+  all?: boolean;
+  global?: boolean;
+  project?: string;
+}
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram(
@@ -71,7 +75,7 @@ export async function run(args: string[]): Promise<void> {
         );
       return flags.edits === undefined ? applyByHand(() => toDocument(BLANK), add) : add(options.edits);
     });
-  addScriptable(program, 'edit', 'change it and its files, in your editor unless --edits is given')
+  addChange(program, 'edit', 'change it and its files, in your editor unless --edits is given')
     .option(EDITS_FLAG[0], `${EDITS_FLAG[1]}. It may also hold pinned and memory`)
     .action((id: string, flags: Flags) => {
       const apply = (edits: unknown): Promise<void> =>
@@ -80,7 +84,7 @@ export async function run(args: string[]): Promise<void> {
       return applyByHand((workspace) => withStore(workspace, (store) => documentOf(resolveLesson(store, id))), apply);
     });
   for (const action of ['archive', 'restore', 'delete'] as const) {
-    addScriptable(program, action, MOVES[action]).action((id: string, flags: Flags) =>
+    addChange(program, action, MOVES[action]).action((id: string, flags: Flags) =>
       answer(flags, (store, workspace) => moveLesson(store, workspace, id, action, flags), describeChange),
     );
   }
@@ -100,15 +104,55 @@ export async function run(args: string[]): Promise<void> {
 }
 
 function listPlaces(flags: PlaceFlags & LessonFilter): Promise<void> {
-  const partitions = (flags.global || flags.project !== undefined ? partitionsOf(flags) : null) ?? [undefined];
+  const { all, global, project: folder } = flags;
+  const projects = all || (!global && folder === undefined) ? [undefined] : global ? [''] : [projectOf(flags), ''];
   return answer(
     flags,
-    (store) => partitions.flatMap((project) => listLessons(store, { ...flags, project })).map(viewOfLesson),
+    (store) => projects.flatMap((project) => listLessons(store, { ...flags, project })).map(viewOfLesson),
     tabulateLessons,
   );
 }
 
-/** Takes `memory`'s --yes too, so that a script can move over by changing one word. */
-function addScriptable(program: Command, name: string, description: string): Command {
-  return addChange(program, name, description).addOption(new Option('-y, --yes').hideHelp());
+function addPlaces(command: Command, project = 'a project other than the one that you are in'): Command {
+  return command
+    .option('--project <folder>', project)
+    .option('--global', 'only what applies in every project')
+    .option(...JSON_FLAG);
+}
+
+function addSummary(program: Command): void {
+  addPlaces(
+    program.command('summary').description("this project's PROJECT_SKILL.md, or with --global your profile"),
+  ).action((flags: PlaceFlags) => {
+    const project = flags.global ? '' : projectOf(flags);
+    return answer(
+      flags,
+      (store) => ({ path: summaryPath(store.paths, project), text: renderSummary(store, project) }),
+      ({ path, text }) => (text ? `${text}\n${path}` : 'There is no active lesson to sum up here.'),
+    );
+  });
+}
+
+function addChange(program: Command, name: string, description: string): Command {
+  return program
+    .command(`${name} <id>`)
+    .description(description)
+    .option(...COMMENT_FLAG)
+    .option(...RISK_FLAG)
+    .option(...JSON_FLAG);
+}
+
+function describeChange({ name, status, revision }: Lesson): string {
+  return `${name} is ${status}, at revision ${revision}.`;
+}
+
+/** The lesson as its editor shows it. */
+function documentOf(lesson: Lesson): string {
+  if (lesson.form !== 'memory') return toDocument(lesson);
+  const fields = inert(stringify({ memory: { confidence: 'observed', ...lesson.memory } }, { lineWidth: 0 }));
+  return toDocument(lesson).replace('\n---\n', () => `\n${fields}---\n`);
+}
+
+function projectOf({ project = '.' }: PlaceFlags): string {
+  return projectAt(openWorkspace(), resolve(project));
 }

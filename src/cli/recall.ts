@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { findFitting, recall } from '../hooks/recall.js';
 import { exclusionsOf, projectAt } from '../read/project/known.js';
+import { withLessonsInForce } from '../store/in-force.js';
 import { withStore } from '../store/open.js';
-import { withShelf } from '../store/shelf.js';
 import { print, printJson, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';
@@ -28,7 +28,7 @@ async function show(prompt: string, flags: { cwd: string; json?: boolean }): Pro
   await withStore(workspace, () => undefined);
   const fitting = excluded
     ? []
-    : await withShelf(paths, projectAt(workspace, cwd), (shelf) => findFitting(shelf, prompt));
+    : await withLessonsInForce(paths, projectAt(workspace, cwd), (inForce) => findFitting(inForce, prompt));
   const setting = { tokens: config.recall_tokens, given: [], skills: () => [] };
   const { lessons, context, tokens } = recall(fitting ?? [], prompt, setting);
   if (flags.json) {

@@ -6,7 +6,7 @@ import {
   type RepeatFilter,
   restoreTheme,
 } from '../lessons/review/repeats.js';
-import { refillAfter } from '../run/pass/refill.js';
+import { refillAfter } from '../run/pass/queue.js';
 import { readHistory } from '../run/pass/repeats.js';
 import { withStore } from '../store/open.js';
 import { withoutChatter } from '../text/clauses.js';

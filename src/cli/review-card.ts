@@ -24,7 +24,7 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   say(`\n${`── ${position} `.padEnd(width, '─')}`, 'dim');
   say(titleCell(title), 'bold');
   const facts = [kind === 'proposal' ? kind : category, occurrences > 0 && plural(occurrences, 'session')];
-  say(`${[...facts, kind === 'mined' && `score ${score.composite.toFixed(2)}`].filter(Boolean).join(' · ')}\n`, 'dim');
+  say(`${[...facts, score && `score ${score.composite.toFixed(2)}`].filter(Boolean).join(' · ')}\n`, 'dim');
   if (candidate.written_note) say(`${candidate.written_note}\n`, 'yellow');
   for (const { quote, agent, project, time } of evidence.slice(0, SHOWN_QUOTES)) {
     say(`  “${excerpt(quote, QUOTE_CHARS)}”`, 'cyan');

@@ -9,7 +9,7 @@ import { showCandidate } from '../lessons/review/queue.js';
 import { rejectCandidate } from '../lessons/review/reject.js';
 import { candidateRevisions, revertCandidate } from '../lessons/review/revisions.js';
 import { undoDecision } from '../lessons/review/undo.js';
-import { refillAfter } from '../run/pass/refill.js';
+import { refillAfter } from '../run/pass/queue.js';
 import {
   answer,
   COMMENT_FLAG,
@@ -45,10 +45,10 @@ export function addDeciding(program: Command): void {
       const edits = readEdits(flags);
       return answer(
         flags,
-        async (store, workspace) => ({
+        (store, workspace) => ({
           ok: true,
           action: 'edit',
-          ...(await showCandidate(store, workspace, editCandidate(store, workspace, id, edits).id)),
+          ...showCandidate(store, workspace, editCandidate(store, workspace, id, edits).id),
         }),
         describeCandidate,
       );

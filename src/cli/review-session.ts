@@ -11,7 +11,7 @@ import type { InstallPreview } from '../lessons/review/install-types.js';
 import { type CandidateView, listQueue, showCandidate } from '../lessons/review/queue.js';
 import { rejectCandidate } from '../lessons/review/reject.js';
 import { takeBack, withDecision } from '../lessons/review/undo.js';
-import { refillAfter } from '../run/pass/refill.js';
+import { refillAfter } from '../run/pass/queue.js';
 import { getStandingDecision } from '../store/decisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
@@ -100,8 +100,8 @@ class Reviewing {
 
   private load(): Promise<Card> {
     const { workspace, id, choice } = this;
-    return this.use(async (store) => ({
-      candidate: await showCandidate(store, workspace, id),
+    return this.use((store) => ({
+      candidate: showCandidate(store, workspace, id),
       preview: previewInstall(store, workspace, id, choice),
     }));
   }

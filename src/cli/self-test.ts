@@ -27,7 +27,7 @@ export async function selfTest({ json }: { json?: boolean }): Promise<void> {
     `Read ${plural(summary.files, 'sample transcript')}, and mined ${plural(summary.mined, 'moment')} with ${backend}: ${describeSpend(summary)}.`,
   );
   for (const { status, score, category, title } of candidates)
-    print(`  ${status.padEnd(8)}${score.composite.toFixed(2)}  ${category}: ${title}`);
+    print(`  ${status.padEnd(8)}${score?.composite.toFixed(2) ?? ''}  ${category}: ${title}`);
   if (passed && candidates.length === 0)
     print('The backend answered, but found no lesson. The sample holds several, so try a stronger model.');
   const reasons = new Set(candidates.flatMap((candidate) => lackOfSupport(fromRecord(candidate)) ?? []));

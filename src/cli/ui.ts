@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../core/errors.js';
@@ -7,7 +8,6 @@ import { readHistory } from '../run/pass/repeats.js';
 import { withStore } from '../store/open.js';
 import { countTurns } from '../store/turns.js';
 import { answerCall } from '../web/api.js';
-import { openBrowser } from '../web/browser.js';
 import { servePage } from '../web/server.js';
 import { print, showProgress, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
@@ -31,22 +31,21 @@ export async function run(args: string[]): Promise<void> {
   await runProgram(program, args);
 }
 
-async function serve({ port, open }: UiFlags): Promise<void> {
+async function serve(flags: UiFlags): Promise<void> {
   const signal = abortOnSignals();
   const workspace = openWorkspace();
-  const { host } = workspace;
   // A newcomer's first screen is their repeats, so those are read before it opens. No model is asked.
   if ((await withStore(workspace, countTurns)) === 0)
     await readHistory(workspace, { signal, onProgress: showProgress });
   showProgress('');
-  const server = await servePage(openWorkspace, port);
+  const server = await servePage(openWorkspace, flags.port);
   print(server.url);
-  if (process.stderr.isTTY) warn('Whoever has this link can approve lessons. Press Ctrl+C to stop.');
-  if (open) {
-    await openBrowser(server.ticketUrl, process.platform, host.env).catch((error: unknown) =>
-      warn(`No browser could be opened (${messageOf(error)}). Open the link yourself.`),
-    );
-  }
+  if (process.stderr.isTTY)
+    warn('Open this link, if no browser has. Whoever has it can approve lessons. Press Ctrl+C to stop.');
+  // In the CommonJS bundle, an import of this ES module would miss its default export.
+  const { default: open }: typeof import('open') = createRequire(import.meta.url)('open');
+  if (flags.open)
+    await open(server.ticketUrl).catch((error: unknown) => warn(`No browser opened: ${messageOf(error)}`));
   if (!signal.aborted) await once(signal, 'abort');
   server.close();
 }

@@ -4,9 +4,9 @@ import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
 import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
+import type { LessonsInForce } from '../store/in-force.js';
+import { withLessonsInForce } from '../store/in-force.js';
 import { nudgeReader } from '../store/nudge.js';
-import type { Shelf } from '../store/shelf.js';
-import { withShelf } from '../store/shelf.js';
 import { plural } from '../text/cut.js';
 import { findBreaches } from './breaches.js';
 import { enforceChecks } from './checks.js';
@@ -40,7 +40,7 @@ function answerStart(setting: Setting, agent: string, dialect: HookDialect, even
   const isHeard = !dialect.isDeafAtStart && (event.kind === 'start' || event.name === 'SessionStart');
   if (event.kind === 'compacted' && !isHeard) return {};
   const pending = event.kind === 'start' ? mentionPending(setting) : {};
-  const rules = readShelf(setting, event, (shelf) => shelf.privateRules());
+  const rules = readInForce(setting, event, (inForce) => inForce.privateRules());
   const context = bringRules(setting, agent, { ...event, session: isHeard ? event.session : '' }, rules);
   return { ...pending, context: [context, pending.context].filter(Boolean).join('\n') };
 }
@@ -80,9 +80,9 @@ function answerPrompt(setting: Setting, agent: string, event: HookEvent): HookAn
   if (!prompt.trim()) return {};
   const tokens = config.recall_tokens;
   const { fitting, rules } =
-    readShelf(setting, event, (shelf) => ({
-      fitting: tokens > 0 ? findFitting(shelf, prompt) : [],
-      rules: event.session ? shelf.privateRules() : [],
+    readInForce(setting, event, (inForce) => ({
+      fitting: tokens > 0 ? findFitting(inForce, prompt) : [],
+      rules: event.session ? inForce.privateRules() : [],
     })) ?? {};
   const context = bringRules(setting, agent, event, rules);
   const called = skillsCalledIn(prompt);
@@ -105,8 +105,8 @@ function answerPrompt(setting: Setting, agent: string, event: HookEvent): HookAn
 function answerReply(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer | undefined {
   const { paths, config } = setting;
   if (config.response_guard === 'off') return undefined;
-  const verdict = readShelf(setting, event, (shelf) => {
-    const guards = shelf.guards();
+  const verdict = readInForce(setting, event, (inForce) => {
+    const guards = inForce.guards();
     if (guards.length === 0) return undefined;
     return withSession(paths, agent, event.session, (session) => {
       const { text, isFirstStop } = event;
@@ -117,7 +117,7 @@ function answerReply(setting: Setting, agent: string, dialect: HookDialect, even
       if (event.kind === 'reply' || (!event.session && !isFirstStop)) return undefined;
       if (isFirstStop) session.streak = 0;
       const broken = breaches.flatMap((breach) => {
-        const lesson = shelf.get(breach.id);
+        const lesson = inForce.get(breach.id);
         return lesson ? { ...breach, lesson } : [];
       });
       return enforceGuards(config.response_guard, broken, session);
@@ -127,8 +127,8 @@ function answerReply(setting: Setting, agent: string, dialect: HookDialect, even
   return verdict;
 }
 
-function readShelf<T>(setting: Setting, { cwd }: HookEvent, work: (shelf: Shelf) => T): T | undefined {
-  return withShelf(setting.paths, setting.projectOf(cwd) ?? '', work);
+function readInForce<T>(setting: Setting, { cwd }: HookEvent, work: (inForce: LessonsInForce) => T): T | undefined {
+  return withLessonsInForce(setting.paths, setting.projectOf(cwd) ?? '', work);
 }
 
 function log(

@@ -1,7 +1,7 @@
 // Checks a reply against the response guards.
 import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Breach } from '../../state/generated/session.js';
-import type { Guarded } from '../store/shelf.js';
+import type { Guarded } from '../store/in-force.js';
 import { holdsTerm } from './terms-in-text.js';
 
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}|~{3,})(.*)$/;

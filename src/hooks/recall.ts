@@ -3,7 +3,7 @@
 import type { Lesson } from '../../state/generated/lesson.js';
 import { renderPointer } from '../agents/forms/skill.js';
 import { FORMS } from '../agents/forms/table.js';
-import type { Shelf } from '../store/shelf.js';
+import type { LessonsInForce } from '../store/in-force.js';
 import type { Sentence } from '../text/clauses.js';
 import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
 import { FITS, fitOf, meaningOf } from '../text/meaning.js';
@@ -48,7 +48,7 @@ interface RecallSetting {
 }
 
 /** Best first. */
-export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
+export function findFitting(inForce: LessonsInForce, prompt: string): Fitting[] {
   const text = withoutContext(prompt);
   if (authorOf(text) !== 'person') return [];
   // What a long prompt asks for stands at its start or its end.
@@ -62,7 +62,7 @@ export function findFitting(shelf: Shelf, prompt: string): Fitting[] {
   const pasted = pastedLinesOf(asked);
   if (sentences.length + pasted.length === 0) return [];
   const isConfirmed = ({ lesson }: Fitting): number => Number(lesson.memory?.confidence === 'confirmed');
-  return shelf
+  return inForce
     .near(searchTerms([...sentences, ...pasted]))
     .map((lesson) => ({ lesson, fit: measureFit(lesson, sentences, pasted) }))
     .filter(({ fit }) => fit >= FITS)

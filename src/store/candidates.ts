@@ -14,6 +14,8 @@ import { appendRecords, type Journal } from './journal.js';
 import type { Store } from './store.js';
 
 const MAX_QUERY_TERMS = 400;
+/** Only for sorting: proposals, and what the user asked to import, come before any mined lesson. */
+const UNSCORED = { composite: 2, confidence: 0, utility: 0 };
 
 export interface CandidateCounts {
   /** Every candidate, whatever became of it. */
@@ -109,29 +111,12 @@ export function candidatesWithTerms(store: Store, wanted: string[]): Set<string>
   return new Set(terms.length > 0 ? store.sql<string>(query).pluck().all(terms.join(' ')) : []);
 }
 
-/**
- * Scratch candidates that may enter the queue, best first. `holdReason` gives the same verdict in words.
- * `withKnown` takes in those that a skill on disk covers.
- */
-export function eligibleCandidates(
-  store: Store,
-  config: Config,
-  limit: number,
-  { withKnown = false }: { withKnown?: boolean } = {},
-): Mined[] {
-  const unknown = 'AND NOT EXISTS (SELECT 1 FROM known_skills WHERE candidate = id AND skill IS NOT NULL)';
+/** Scratch candidates that are good enough for the queue, best first. `holdReason` says the same in words. */
+export function eligibleCandidates(store: Store, config: Config): Mined[] {
   const filter = `INDEXED BY candidates_eligible WHERE status = 'scratch' AND supported AND composite >= ? AND confidence >= ?
-    AND utility >= ? AND (unasked_occurrences IS NULL OR unasked_occurrences >= ?) ${withKnown ? '' : unknown}
-    ORDER BY composite DESC LIMIT ?`;
-  return select(
-    store,
-    filter,
-    config.surface_threshold,
-    config.min_confidence,
-    config.min_utility,
-    config.min_occurrences,
-    limit,
-  ).filter(isMined);
+    AND utility >= ? AND (unasked_occurrences IS NULL OR unasked_occurrences >= ?) ORDER BY composite DESC`;
+  const { surface_threshold: score, min_confidence, min_utility, min_occurrences } = config;
+  return select(store, filter, score, min_confidence, min_utility, min_occurrences).filter(isMined);
 }
 
 /** Appends where it can, so that `tail -f` sees each new candidate once. */
@@ -149,8 +134,9 @@ export function syncPendingFile(store: Store): void {
 }
 
 function indexCandidate(store: Store, record: CandidateRecord, offset: number): void {
-  const { id, key, status, score } = record;
+  const { id, key, status } = record;
   const candidate = fromRecord(record);
+  const score = isMined(candidate) ? candidate.score : UNSCORED;
   const row = store
     .sql<{ seq: number }>(
       `INSERT INTO candidates (id, key, status, composite, confidence, utility, supported, unasked_occurrences, queued, record)
@@ -171,7 +157,7 @@ function indexCandidate(store: Store, record: CandidateRecord, offset: number): 
       Number(lackOfSupport(candidate) === null),
       isUnaskedAutomation(candidate) ? candidate.occurrences : null,
       status === 'pending' ? offset : null,
-      JSON.stringify(record),
+      JSON.stringify(isMined(candidate) ? record : toRecord(candidate)),
     );
   const words = termsOf(
     [candidate.name, candidate.title, candidate.description, candidate.trigger, candidate.body, ...candidate.tags].join(

@@ -117,9 +117,7 @@ function eraseFromIndex(store: Store, erasure: Erasure): void {
     UPDATE workplaces SET learnt = 0;
     DELETE FROM meta WHERE key IN ('last_pass', 'daemon') AND (mentioned(value) OR value ->> 'problems' != '[]');
     DELETE FROM project_domains;
-    DELETE FROM meta WHERE key = 'sequences_searched';
-    DELETE FROM risk_labels;
-    DELETE FROM known_skills`);
+    DELETE FROM meta WHERE key = 'sequences_searched'`);
   // A full-text table keeps the words of deleted rows until its segments are merged.
   const query =
     "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE%fts5 %' OR sql LIKE 'CREATE VIRTUAL TABLE%fts5(%'";

@@ -4,6 +4,8 @@ import type { Store } from './store.js';
 interface Meta {
   /** How many conversions of older formats have been run. */
   conversions: number;
+  /** A proposal was left out of the queue for want of a place, so it gets the next that falls free. */
+  proposal_waits: boolean;
   /** A digest of the settings under which the cursors were made. */
   reading_settings: string;
   /** The last pass found a config.json. */

@@ -3,7 +3,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { FORMS } from '../agents/forms/table.js';
 import { digest } from '../core/digest.js';
 import { isSystemError } from '../core/errors.js';
 import type { Paths } from '../core/workspace.js';
@@ -90,6 +89,7 @@ function sectionOf({ category, memory }: Lesson): (typeof SECTIONS)[number] {
 /** A skill is loaded when it is needed, so its description will do. A rule or a memory is its body. */
 function itemOf({ id, name, title, description, body, form, memory }: Lesson): string {
   const line = (text: string): string => excerpt(text.replace(/\s+/g, ' '), LINE_CHARS);
-  const gist = FORMS[form].load === 'named' ? description : `${body}${memory?.fix ? ` Fix: ${memory.fix}` : ''}`;
+  const gist =
+    form === 'skill' || form === 'command' ? description : `${body}${memory?.fix ? ` Fix: ${memory.fix}` : ''}`;
   return `- **${line(title || name)}** (${form} ${id}): ${line(gist)}`;
 }

@@ -15,7 +15,7 @@ import { mendLesson, withHandEdit } from '../lessons/review/mend.js';
 import { resolveCandidate } from '../lessons/review/queue.js';
 import { rejectCandidate } from '../lessons/review/reject.js';
 import { takeBack, withDecision } from '../lessons/review/undo.js';
-import { refillAfter } from '../run/pass/refill.js';
+import { refillAfter } from '../run/pass/queue.js';
 import { ConflictError } from '../store/changes.js';
 import { getStandingDecision } from '../store/decisions.js';
 import type { Store } from '../store/store.js';

@@ -15,8 +15,7 @@ import type { Workspace } from '../core/workspace.js';
 import type { Effect } from '../lessons/report/report.js';
 import { type LessonView, resolveLesson, viewOfLesson } from '../lessons/review/lessons.js';
 import { readCopy } from '../lessons/review/mend.js';
-import { type CandidateView, showCandidate } from '../lessons/review/queue.js';
-import { labelRisks } from '../lessons/review/risk-labels.js';
+import { type CandidateView, riskOf, showCandidate } from '../lessons/review/queue.js';
 import { findInCandidates, findInLessons } from '../lessons/review/search.js';
 import { lessonIdOf } from '../lessons/review/shared.js';
 import { aboutToSurface } from '../mine/score/surface.js';
@@ -104,7 +103,7 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
   const projects = knownProjects(store.paths);
   return {
     ...countCandidates(store),
-    waiting: aboutToSurface(store, workspace.config).length,
+    waiting: aboutToSurface(store, workspace).length,
     hasPassed: getMeta(store, 'last_pass') !== undefined,
     forms,
     home: workspace.host.home,
@@ -116,32 +115,27 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
 }
 
 /** Best first, or with a query, nearest first. The queue is never cut short. */
-export async function listCandidateRows(
+export function listCandidateRows(
   store: Store,
   _: Workspace,
   { status, query = '', id: selected }: PageRequest,
-): Promise<Rows<CandidateRow>> {
+): Rows<CandidateRow> {
   const all = query.trim() ? findInCandidates(store, query, status) : listCandidates(store, status);
   const listed = status === 'pending' ? all : firstOf(all, selected);
-  const risks = await labelRisks(store, listed);
-  const rows = listed.map((candidate, index) => ({
+  const rows = listed.map((candidate) => ({
     id: candidate.id,
     title: candidate.title || candidate.name,
     kind: KIND_NAMES[candidate.kind] ?? candidate.category,
     status: standingOf(store, candidate),
     occurrences: candidate.occurrences,
     score: isMined(candidate) ? candidate.score.composite : null,
-    risk: [...new Set([...(risks[index] ?? []), ...(candidate.kind === 'outside' ? candidate.community.risk : [])])],
+    risk: riskOf(candidate),
   }));
   return { rows, more: listed.length < all.length };
 }
 
-export async function readCandidate(
-  store: Store,
-  workspace: Workspace,
-  { id = '' }: PageRequest,
-): Promise<CandidateDetail> {
-  const view = await showCandidate(store, workspace, id);
+export function readCandidate(store: Store, workspace: Workspace, { id = '' }: PageRequest): CandidateDetail {
+  const view = showCandidate(store, workspace, id);
   const rivals = (view.conflicts ?? [])
     .flatMap((other) => getCandidate(store, other) ?? [])
     .map((rival) => ({ id: rival.id, title: rival.title, status: standingOf(store, rival) }));

@@ -6,7 +6,7 @@ import type { Workspace } from '../core/workspace.js';
 import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../lessons/review/repeats.js';
 import { holdsWords } from '../lessons/review/search.js';
 import { lessonIdOf } from '../lessons/review/shared.js';
-import { refillAfter } from '../run/pass/refill.js';
+import { refillAfter } from '../run/pass/queue.js';
 import { readHistory } from '../run/pass/repeats.js';
 import { getCandidate } from '../store/candidates.js';
 import { getLesson } from '../store/lessons.js';

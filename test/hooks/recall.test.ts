@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { findFitting, recall } from '../../src/hooks/recall.js';
-import { withShelf } from '../../src/store/shelf.js';
+import { withLessonsInForce } from '../../src/store/in-force.js';
 import { createHooked } from '../support/hooks.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { fillerLessons, lessons, measure, promptsOf } from './labelled.mjs';
@@ -21,9 +21,9 @@ describe('what fits', () => {
     const { paths } = await createHooked([...lessons, ...fillerLessons(filler)]);
     const prompts = promptsOf(set);
     const setting = { tokens: 4000, given: [], skills: () => [] };
-    const recalled = await withShelf(paths, '', (shelf) =>
+    const recalled = await withLessonsInForce(paths, '', (inForce) =>
       prompts.map(({ prompt }) =>
-        recall(findFitting(shelf, prompt), prompt, setting).lessons.map(({ lesson }) => lesson.name),
+        recall(findFitting(inForce, prompt), prompt, setting).lessons.map(({ lesson }) => lesson.name),
       ),
     );
     const { precision, found } = measure(prompts, recalled);

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import which from 'which';
 import { startUi } from '../support/browser.js';
 import { createReviewer } from '../support/review.js';
 import { writeProgram } from '../support/scratch.js';
@@ -77,8 +78,12 @@ test('a malformed or oversized call is refused, and the server goes on', async (
 test('the browser is started with a link that works once and is not the token', async () => {
   const machine = createReviewer();
   const note = machine.at('opened');
-  for (const name of ['xdg-open', 'open'])
-    writeProgram(join(machine.bin, name), `require('fs').writeFileSync(${JSON.stringify(note)}, process.argv[2])`);
+  // On Linux, the opener is a shell script that ends by trying $BROWSER.
+  machine.env.BROWSER = writeProgram(
+    join(machine.bin, 'open'),
+    `require('fs').writeFileSync(${JSON.stringify(note)}, process.argv[2])`,
+  );
+  for (const name of ['grep', 'egrep', 'sed', 'cut']) symlinkSync(which.sync(name), join(machine.bin, name));
   const { token } = await startUi(machine, ['--port', '0']);
   const link = await vi.waitUntil(() => existsSync(note) && readFileSync(note, 'utf8'), 20_000);
   expect(link).not.toContain(token);
@@ -86,9 +91,8 @@ test('the browser is started with a link that works once and is not the token', 
   expect((await fetch(link)).status).toBe(401);
 });
 
-test('with no browser to open, it says so and serves', async () => {
+test('with no browser to open, it serves', async () => {
   const ui = await startUi(createReviewer(), ['--port', '0']);
-  await vi.waitUntil(() => ui.output.includes('Open the link yourself'), 20_000);
   expect((await fetch(ui.url)).status).toBe(200);
 });
 

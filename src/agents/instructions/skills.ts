@@ -17,8 +17,6 @@ export interface Named {
   name: string;
   /** The SKILL.md, or the command's file. */
   path: string;
-  /** Changes when the file does. */
-  stamp: string;
 }
 
 /** One project's skills and commands. For null, the global ones and those in the folders of `install_targets`. */
@@ -60,9 +58,7 @@ function skillsIn(folder: string, depth = 1): Named[] {
 
 function describe(form: Named['form'], name: string, path: string): Named[] {
   const stats = ifReadable(() => statSync(path, { throwIfNoEntry: false }));
-  return stats?.isFile() && stats.size <= MAX_SKILL_BYTES
-    ? [{ form, name, path, stamp: `${path}:${stats.size}:${stats.mtimeMs}` }]
-    : [];
+  return stats?.isFile() && stats.size <= MAX_SKILL_BYTES ? [{ form, name, path }] : [];
 }
 
 function namesIn(folder: string): string[] {

@@ -3,7 +3,7 @@ import { squeeze } from '../../text/cut.js';
 
 /** A call of skillmine, also as `npx skillmine@1`, `skillmine.cmd`, a quoted path, or `node` on the built script. */
 const OWN_COMMAND =
-  /(?:\bskillmine(?:[.@][\w.]{1,20})?|\bdist[/\\]cli\.js)["']?\s+(?:capture|transcript|review|memory|lessons|recall|report|discover)\b/;
+  /(?:\bskillmine(?:[.@][\w.]{1,20})?|\bdist[/\\]cli\.js)["']?\s+(?:capture|transcript|review|lessons|recall|report|discover)\b/;
 /** An entry of `skillmine transcript`. Not anchored, since a tool that reads a saved copy may number its lines. */
 const SHOWN_ENTRY = /\[#\d{1,9} [A-Z]{3,6}\] .*/g;
 /** A draft's quotes, or those in the answer to one: as JSON, as JSON within a string, or as a script's literal. */

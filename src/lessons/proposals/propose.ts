@@ -1,3 +1,4 @@
+import { setMeta } from '../../store/meta.js';
 import { offerWidening } from './widen.js';
 // Brings the proposals in the queue into line with what is measured. It applies none, and calls no model.
 
@@ -6,17 +7,16 @@ import { groupBy } from '../../core/group.js';
 import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
-import { getLesson } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
-import { getNote, listProposals, setNote, stampOfLessons } from '../../store/tracking.js';
-import { gatherRecords, type TrackRecord } from '../report/records.js';
+import { listProposals } from '../../store/tracking.js';
+import { gatherRecords } from '../report/records.js';
 import { previewProposal } from '../review/proposal.js';
 import { whyStale } from '../review/proposal-target.js';
 import { offerArchive } from './archive.js';
 import { offerCheck } from './check.js';
 import { offerMerge } from './merge.js';
 import { keyOf, type Offer, placesOf, toCandidate } from './offer.js';
-import { findOverlaps, type Overlap } from './overlaps.js';
+import { findOverlaps } from './overlaps.js';
 import { offerSkillPatches } from './promote.js';
 import { offerRemedy } from './remedies.js';
 import { offerRewordings } from './reword.js';
@@ -24,15 +24,8 @@ import { offerRewordings } from './reword.js';
 /** So that upkeep does not crowd new lessons out of the queue. */
 const MAX_PENDING_PROPOSALS = 5;
 
-interface Proposing {
-  made: number;
-  /** The files that pending proposals are bound to. */
-  watched: string[];
-  /** A proposal was left out for want of a place. */
-  isCrowded: boolean;
-}
-
-export function updateProposals(store: Store, workspace: Workspace): Proposing {
+/** Records what was observed, and returns how many proposals it queued. */
+export function updateProposals(store: Store, workspace: Workspace): number {
   const offers = new Map(listOffers(store, workspace).map((offer) => [keyOf(offer), offer]));
   return store.write(() => {
     const known = listProposals(store);
@@ -50,20 +43,21 @@ export function updateProposals(store: Store, workspace: Workspace): Proposing {
     // One at a time for each target, since applying one makes the others stale.
     const taken = new Set(pending.flatMap(({ proposal }) => placesOf(proposal)));
     const made: Proposed[] = [];
-    let isCrowded = false;
+    let waits = false;
     for (const [key, offer] of offers) {
       const weighed = new Set(decided.get(key)?.flatMap(({ proposal }) => proposal.basis));
       const places = placesOf(offer.proposal);
       if (offer.proposal.basis.every((id) => weighed.has(id)) || places.some((place) => taken.has(place))) continue;
       const candidate = withEarlierEdits(store, toCandidate(store, offer, workspace.host.now()));
       if (previewProposal(store, workspace, candidate).problem) continue;
-      isCrowded = made.length >= free;
-      if (isCrowded) break;
+      waits = made.length >= free;
+      if (waits) break;
       for (const place of places) taken.add(place);
       made.push(candidate);
     }
     saveCandidates(store, made);
-    return { made: made.length, isCrowded, watched: [...pending, ...made].flatMap((each) => filesOf(store, each)) };
+    setMeta(store, 'proposal_waits', waits);
+    return made.length;
   });
 }
 
@@ -71,7 +65,10 @@ export function updateProposals(store: Store, workspace: Workspace): Proposing {
 function listOffers(store: Store, workspace: Workspace): Offer[] {
   const records = gatherRecords(store, workspace);
   const byId = new Map(records.map((record) => [record.lesson.id, record]));
-  const overlaps = overlapsOf(store, records);
+  const overlaps = findOverlaps(
+    records.map(({ lesson }) => lesson),
+    knownProjects(store.paths),
+  );
   const nearest = new Map<string, number>();
   for (const [a, b, share] of overlaps) for (const id of [a, b]) nearest.set(id, Math.max(share, nearest.get(id) ?? 0));
 
@@ -92,18 +89,6 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
     ),
     ...remedies.filter((offer) => !isCorrected(offer)),
   ];
-}
-
-function overlapsOf(store: Store, records: TrackRecord[]): Overlap[] {
-  const stamp = stampOfLessons(store);
-  const known = getNote(store, 'overlaps');
-  if (known?.stamp === stamp) return known.pairs;
-  const pairs = findOverlaps(
-    records.map(({ lesson }) => lesson),
-    knownProjects(store.paths),
-  );
-  store.write(() => setNote(store, 'overlaps', { stamp, pairs }));
-  return pairs;
 }
 
 /**
@@ -134,10 +119,4 @@ function withEarlierEdits(store: Store, fresh: Proposed): Proposed {
   if (earlier?.kind !== 'proposal' || !earlier.edited) return fresh;
   const { description, body, proposal } = earlier;
   return { ...fresh, description, body, edited: true, proposal: { ...fresh.proposal, items: proposal.items } };
-}
-
-function filesOf(store: Store, { proposal }: Proposed): string[] {
-  return proposal.targets.flatMap(
-    ({ lesson = '', path }) => path ?? getLesson(store, lesson)?.targets.map((target) => target.path) ?? [],
-  );
 }

@@ -66,7 +66,7 @@ function findRepeated(store: Store, workspace: Workspace): Repeated[] {
     return { statement, evidence: theme.sample.map(citeTheme), isTaken };
   });
   const candidates = [
-    ...eligibleCandidates(store, workspace.config, -1, { withKnown: true }),
+    ...eligibleCandidates(store, workspace.config),
     ...listCandidates(store, 'pending'),
     ...listCandidates(store, 'installed'),
   ];

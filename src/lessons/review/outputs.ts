@@ -73,3 +73,7 @@ export function placeLessons(store: Store, workspace: Workspace, lessons: Lesson
     return placement;
   });
 }
+
+export function labelsOf(findings: Finding[]): string[] {
+  return [...new Set(findings.map(({ label }) => label))];
+}

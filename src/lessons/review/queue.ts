@@ -1,16 +1,17 @@
 // Reading the queue. Every review surface shows what these return.
 
 import type { CandidateRecord } from '../../../state/generated/candidate.js';
-import { describeWritten, Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
+import { exposedOfSkill } from '../../agents/forms/skill.js';
+import { describeWritten, type Written } from '../../agents/instructions/written.js';
 import type { Candidate } from '../../core/candidate.js';
 import { toRecord } from '../../core/candidate.js';
-import { holdReason } from '../../core/eligibility.js';
+import { holdReason, lackOfSupport } from '../../core/eligibility.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
+import { Known } from '../../mine/score/known.js';
 import { findCandidates, listCandidates } from '../../store/candidates.js';
-import { getKnownSkill } from '../../store/known-skills.js';
 import type { Store } from '../../store/store.js';
-import { labelRisks } from './risk-labels.js';
+import { labelsOf, lintExposed } from './outputs.js';
 import { findInCandidates } from './search.js';
 import { suggestInstall } from './suggest.js';
 
@@ -20,9 +21,10 @@ export interface CandidateView extends CandidateRecord {
   kind: Candidate['kind'];
   /** The labels of the risk lint. */
   risk: string[];
-  confidence: number;
-  utility: number;
-  composite: number;
+  /** Null unless it was mined. */
+  confidence: number | null;
+  utility: number | null;
+  composite: number | null;
   /** The form and scope that suit it. */
   suggested: ReturnType<typeof suggestInstall>;
   /** For a scratch candidate: why it is not pending. */
@@ -33,12 +35,12 @@ export interface CandidateView extends CandidateRecord {
 }
 
 /** Lessons that the user repeats although they are written down come first. The rest follow by score. */
-export async function listQueue(
+export function listQueue(
   store: Store,
   workspace: Workspace,
   { all = false }: { all?: boolean | undefined } = {},
-): Promise<CandidateView[]> {
-  const views = await viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
+): CandidateView[] {
+  const views = viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
   const timesIgnored = ({ written, status, occurrences }: CandidateView): number =>
     written && status === 'pending' ? 1 + occurrences : 0;
   return views.sort((a, b) => timesIgnored(b) - timesIgnored(a));
@@ -55,13 +57,13 @@ export function resolveCandidate(store: Store, reference: string): Candidate {
   );
 }
 
-export async function showCandidate(store: Store, workspace: Workspace, reference: string): Promise<CandidateView> {
-  const [view] = await viewsOf(store, workspace, [resolveCandidate(store, reference)]);
+export function showCandidate(store: Store, workspace: Workspace, reference: string): CandidateView {
+  const [view] = viewsOf(store, workspace, [resolveCandidate(store, reference)]);
   return view as CandidateView;
 }
 
 /** Candidates of any status that hold all of these words, nearest first. */
-export function searchCandidates(store: Store, workspace: Workspace, text: string): Promise<CandidateView[]> {
+export function searchCandidates(store: Store, workspace: Workspace, text: string): CandidateView[] {
   return viewsOf(store, workspace, findInCandidates(store, text).slice(0, MAX_FOUND));
 }
 
@@ -71,28 +73,22 @@ function lineToReword(candidate: Candidate): Written | null {
   return file && line ? { file, line } : null;
 }
 
-async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): Promise<CandidateView[]> {
-  const labels = await labelRisks(store, candidates);
-  const instructions = new Instructions(store, workspace);
-  return candidates.map((candidate, index) => {
+function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): CandidateView[] {
+  const known = new Known(store, workspace);
+  return candidates.map((candidate) => {
     const record = toRecord(candidate);
-    const {
-      community,
-      score: { confidence, utility, composite },
-    } = record;
-    const skill = candidate.status === 'scratch' ? getKnownSkill(store, candidate.id)?.skill : null;
-    const written =
-      writtenAt(instructions.findForCandidate(candidate)) ??
-      (skill?.endsWith('SKILL.md') ? { file: skill, line: 1 } : lineToReword(candidate));
+    const { community, score } = record;
+    const cover = candidate.status === 'scratch' && !lackOfSupport(candidate) ? known.coverOf(candidate) : null;
+    const written = known.lineOf(candidate) ?? cover ?? lineToReword(candidate);
     return {
       ...record,
       kind: candidate.kind,
       // An outside skill's files are in its preview, and would swamp a list.
       ...(community && { community: { ...community, files: undefined } }),
-      risk: [...new Set([...(labels[index] ?? []), ...(community?.risk ?? [])])],
-      confidence,
-      utility,
-      composite,
+      risk: riskOf(candidate),
+      confidence: score?.confidence ?? null,
+      utility: score?.utility ?? null,
+      composite: score?.composite ?? null,
       suggested: suggestInstall(candidate),
       written,
       ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
@@ -104,4 +100,10 @@ async function viewsOf(store: Store, workspace: Workspace, candidates: Candidate
       }),
     };
   });
+}
+
+/** The labels that a list shows. An install lints the final text. */
+export function riskOf(candidate: Candidate): string[] {
+  const ofFiles = candidate.kind === 'outside' ? candidate.community.risk : [];
+  return [...new Set([...labelsOf(exposedOfSkill(candidate).flatMap(lintExposed)), ...ofFiles])];
 }

@@ -30,16 +30,13 @@ export async function judgeCandidates(
   gate: Gate,
   onProgress?: (message: string) => void,
 ): Promise<Map<Destination, string>> {
-  const {
-    store,
-    workspace: { config },
-  } = gate;
+  const { store } = gate;
   const benches = destinations.map(
     (destination): Bench => ({ gate, destination, closed: null, shown: new Set(), mendable: [] }),
   );
   const isOpen = (bench: Bench): boolean => bench.closed === null && !gate.signal?.aborted;
   const nextOf = ({ destination }: Bench): Mined[] =>
-    aboutToSurface(store, config).filter((each) => gate.allows(destination.route, materialOf(each)));
+    aboutToSurface(store, gate.workspace).filter((each) => gate.allows(destination.route, materialOf(each)));
   const waitingAt = (bench: Bench): Mined[] =>
     isOpen(bench) ? nextOf(bench).filter((each) => awaitsJudge(each) && !bench.shown.has(each.id)) : [];
 

@@ -1,7 +1,9 @@
 import type { Config } from '../../../state/generated/config.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
+import type { Workspace } from '../../core/workspace.js';
 import { countCandidates, eligibleCandidates, saveCandidates, syncPendingFile } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
+import { Known } from './known.js';
 
 /** Says why a candidate has no verdict. */
 export type WhyNotJudged = (candidate: Candidate) => string;
@@ -9,11 +11,11 @@ export type WhyNotJudged = (candidate: Candidate) => string;
 /** Fills the free places of the pending queue with the best of scratch, and returns those. */
 export function surfaceCandidates(
   store: Store,
-  config: Config,
+  workspace: Workspace,
   whyNotJudged: WhyNotJudged = () => 'No model was asked.',
 ): Mined[] {
   return store.write(() => {
-    const surfaced = aboutToSurface(store, config).map((each) => asQueued(each, config, whyNotJudged));
+    const surfaced = aboutToSurface(store, workspace).map((each) => asQueued(each, workspace.config, whyNotJudged));
     saveCandidates(store, surfaced);
     syncPendingFile(store);
     return surfaced;
@@ -28,8 +30,13 @@ export function asQueued(candidate: Mined, config: Config, whyNotJudged: WhyNotJ
 }
 
 /** The candidates that would enter the queue now, best first. */
-export function aboutToSurface(store: Store, config: Config): Mined[] {
-  return eligibleCandidates(store, config, Math.max(0, config.max_pending - countCandidates(store).pending));
+export function aboutToSurface(store: Store, workspace: Workspace): Mined[] {
+  const free = workspace.config.max_pending - countCandidates(store).pending;
+  const eligible = free > 0 ? eligibleCandidates(store, workspace.config) : [];
+  if (eligible.length === 0) return [];
+  const known = new Known(store, workspace);
+  let taken = 0;
+  return eligible.filter((candidate) => taken < free && !known.coverOf(candidate) && ++taken);
 }
 
 export function awaitsJudge(candidate: Mined): boolean {

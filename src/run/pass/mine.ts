@@ -1,6 +1,5 @@
 // The mining steps of a pass. This file is loaded only when there is something to mine or judge.
 
-import { holdWritten } from '../../agents/instructions/hold.js';
 import type { ThemeTurn } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { describeSending } from '../../mine/backends/consent.js';
@@ -63,9 +62,8 @@ export async function mineBacklog(
     ({ sample }) => 2 * sample.filter(isRouted).length >= sample.length,
   );
   settleChecks(store, workspace, started);
-  await holdWritten(store, workspace);
   const created = byRules.created + byModels.created + byThemes;
-  const hasNews = created > 0 || aboutToSurface(store, workspace.config).length > 0;
+  const hasNews = created > 0 || aboutToSurface(store, workspace).length > 0;
   const { folded, problems } =
     hasNews && early.length === 0 ? await embedCandidates(gate) : { folded: 0, problems: early };
   return {

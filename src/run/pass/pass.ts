@@ -1,5 +1,3 @@
-import type { Config } from '../../../state/generated/config.js';
-import { holdWritten } from '../../agents/instructions/hold.js';
 import { isConfigCurrent } from '../../config/load.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -92,12 +90,10 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     if (groups) await groupThemes(store, options.signal);
     const hasNewTurns = groups && getMeta(store, 'themes_changed') === true;
     if (!options.readOnly) {
-      await holdWritten(store, workspace);
-      if (hasNewTurns || hasWork(store, workspace.config, routes))
+      if (hasNewTurns || hasWork(store, workspace, routes))
         mining = await mineBacklog(store, workspace, { routes, spent }, options);
       surfaced = await fillQueue(store, workspace, {
         ...mining,
-        hasNews: read.changed + mining.mined > 0,
         signal: options.signal,
       });
       store.write(() =>
@@ -141,10 +137,10 @@ function checked(workspace: Workspace): Workspace {
   return { ...workspace, config };
 }
 
-function hasWork(store: Store, config: Config, routes: Route[]): boolean {
+function hasWork(store: Store, workspace: Workspace, routes: Route[]): boolean {
   return (
-    config.max_calls_per_run > 0 &&
-    (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, config).length > 0)
+    workspace.config.max_calls_per_run > 0 &&
+    (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, workspace).length > 0)
   );
 }
 

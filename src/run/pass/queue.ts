@@ -1,16 +1,16 @@
 import { isConfigCurrent } from '../../config/load.js';
 import type { Workspace } from '../../core/workspace.js';
-import { runUpkeep } from '../../lessons/proposals/upkeep.js';
 import { approveMemories } from '../../lessons/review/auto-approve.js';
-import { labelRisks } from '../../lessons/review/risk-labels.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
-import { surfaceCandidates } from '../../mine/score/surface.js';
-import { countCandidates } from '../../store/candidates.js';
+import { aboutToSurface, asQueued, surfaceCandidates } from '../../mine/score/surface.js';
+import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
+import { standingDecisions } from '../../store/decisions.js';
+import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 
+const WHY_NOT_JUDGED = 'It took a free place in the queue between two passes.';
+
 interface Circumstances {
-  /** Something was read or mined in this pass. */
-  hasNews: boolean;
   whyNotJudged?: WhyNotJudged | undefined;
   signal: AbortSignal | undefined;
 }
@@ -19,17 +19,41 @@ interface Circumstances {
 export async function fillQueue(
   store: Store,
   workspace: Workspace,
-  { hasNews, whyNotJudged, signal }: Circumstances,
+  { whyNotJudged, signal }: Circumstances,
 ): Promise<number> {
   const { config } = workspace;
   // Proposals go first, or a full scratch would take every place that falls free.
-  const proposed = await runUpkeep(store, workspace, hasNews);
-  // What was kept from the judge waits for it.
+  const proposed = await propose(store, workspace);
+  // After an interruption, hold back the candidates that the judge has not seen, until the next pass.
   if (config.model_judge && (signal?.aborted || !isConfigCurrent(workspace))) return proposed;
-  const queued = surfaceCandidates(store, config, whyNotJudged);
+  const queued = surfaceCandidates(store, workspace, whyNotJudged);
   const approves = config.auto_approve_memories && countCandidates(store).pending > 0;
   const approved = approves ? approveMemories(store, workspace) : [];
-  const surfaced = proposed + queued.filter(({ id }) => !approved.includes(id)).length;
-  if (surfaced > 0) await labelRisks(store);
-  return surfaced;
+  return proposed + queued.filter(({ id }) => !approved.includes(id)).length;
+}
+
+/** Fills the place that a decision freed, and asks no model. It hands back `done`, which the decision returned. */
+export async function refillAfter<Done extends { id: string }>(
+  store: Store,
+  workspace: Workspace,
+  done: Done,
+): Promise<Done> {
+  const { config } = workspace;
+  const [decision] = standingDecisions(store, { id: done.id, limit: 1 });
+  const hasLeft = ({ id, was }: { id: string; was: string }): boolean =>
+    was === 'pending' && getCandidate(store, id)?.status !== was;
+  if (!decision?.candidates?.some(hasLeft)) return done;
+  if (getMeta(store, 'proposal_waits')) await propose(store, workspace);
+  store.write(() => {
+    // One only: the others may be waiting for the judge of a pass that is running.
+    const [next] = aboutToSurface(store, workspace);
+    // With the decision's mark on it, an undo sends it back.
+    if (next) saveCandidates(store, [{ ...asQueued(next, config, () => WHY_NOT_JUDGED), decision: decision.decision }]);
+  });
+  return done;
+}
+
+async function propose(store: Store, workspace: Workspace): Promise<number> {
+  if (countCandidates(store).scratch === 0) return 0;
+  return (await import('../../lessons/proposals/propose.js')).updateProposals(store, workspace);
 }

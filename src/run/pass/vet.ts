@@ -11,7 +11,9 @@ import { aboutToSurface, awaitsJudge } from '../../mine/score/surface.js';
 /** The routes that have a candidate to judge. */
 export function routesToJudge<R extends Route>(gate: Gate, routes: R[]): R[] {
   const { config } = gate.workspace;
-  const waiting = config.model_judge ? aboutToSurface(gate.store, config).filter(awaitsJudge).map(materialOf) : [];
+  const waiting = config.model_judge
+    ? aboutToSurface(gate.store, gate.workspace).filter(awaitsJudge).map(materialOf)
+    : [];
   return routes.filter((route) => waiting.some((material) => gate.allows(route, material)));
 }
 

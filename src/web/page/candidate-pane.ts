@@ -87,9 +87,8 @@ export class CandidatePane extends Workbench<CandidateDetail> {
         renderProposal(candidate.proposal, overview.home),
         candidate.evidence.length > 0 && renderEvidence(candidate, overview),
       ];
-    if (candidate.kind === 'own') return renderGuard(candidate);
     return [
-      renderEvidence(candidate, overview),
+      candidate.kind === 'mined' && renderEvidence(candidate, overview),
       renderScore(candidate),
       renderOpinions(candidate),
       renderGuard(candidate),

@@ -13,6 +13,7 @@ export function renderScore({
   outcome_reason: reason,
   occurrences,
 }: CandidateRecord): Child {
+  if (!score || !outcome) return null;
   const figures = explainScore(score).map(({ label, value, parts }) =>
     h(
       'div',

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { holdWritten } from '../../../src/agents/instructions/hold.js';
 import { statementsIn } from '../../../src/agents/instructions/lines.js';
 import { findSaying, wordingOf } from '../../../src/agents/instructions/wish.js';
 import { Instructions } from '../../../src/agents/instructions/written.js';
@@ -80,9 +79,8 @@ test.each([
   const path = name.startsWith('~') ? m.at(name.slice(2)) : join(m.project, name);
   const file = writeFile(path.replace('SLUG', m.project.replace(/[^a-zA-Z0-9]/g, '-')), RULE);
   const id = await m.queue(WISH);
-  await m.call(holdWritten);
   expect((await m.call(showCandidate, id)).written).toEqual(counts ? { file, line: 3 } : null);
-  expect(await m.call((store, { config }) => aboutToSurface(store, config))).toHaveLength(counts ? 0 : 1);
+  expect(await m.call(aboutToSurface)).toHaveLength(counts ? 0 : 1);
 });
 
 test('a written candidate is offered again once the line is gone, and at once if it carries a check', async () => {
@@ -91,8 +89,7 @@ test('a written candidate is offered again once the line is gone, and at once if
   const plain = await m.queue(WISH);
   const checked = await m.queue({ ...WISH, name: 'other', check: { forbid: 'npm install' }, occurrences: 10 });
   const due = async () => {
-    await m.call(holdWritten);
-    return (await m.call((store, { config }) => aboutToSurface(store, config))).map(({ id }) => id).sort();
+    return (await m.call(aboutToSurface)).map(({ id }) => id).sort();
   };
   expect(await due()).toEqual([checked]);
   expect((await m.call(showCandidate, checked)).written_note).toBe(

@@ -186,19 +186,6 @@ test('the commands list, refuse and apply a proposal like any candidate', async 
   expect(done).toMatchObject({ ok: true, action: 'install', name: 'use-pnpm', path: file, risk: [] });
 });
 
-test('an idle pass leaves upkeep alone until a day has passed', async () => {
-  const { tracker } = await corrected();
-  const lastRun = async () => {
-    await tracker.pass();
-    return tracker.query("SELECT value ->> 'time' AS time FROM tracking WHERE key = 'upkeep'")[0].time;
-  };
-  const first = await lastRun();
-  tracker.wait(0.5);
-  expect(await lastRun()).toBe(first);
-  tracker.wait(0.6);
-  expect(await lastRun()).toBeGreaterThan(first);
-});
-
 test.each([
   ['skill', '.claude/skills/use-pnpm/SKILL.md', 'file', '(removed)'],
   ['rule', '.claude/CLAUDE.md', 'entry', '(its entry is removed)'],

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { runUpkeep } from '../../../src/lessons/proposals/upkeep.js';
+import { updateProposals } from '../../../src/lessons/proposals/propose.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { listQueue } from '../../../src/lessons/review/queue.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
@@ -18,7 +18,7 @@ async function setUp(sessions, changes = {}) {
   const evidence = Array.from({ length: sessions }, (_, n) => ({ ...quote, session_id: `s${n}` }));
   await m.queue({ title: 'Use pnpm for installs', status: 'scratch', evidence, ...changes });
   const offered = async () => {
-    await m.call(runUpkeep, true);
+    await m.call(updateProposals);
     return m.call(listQueue);
   };
   return { ...m, file, offered };

@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { holdWritten } from '../../../src/agents/instructions/hold.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
@@ -56,8 +55,7 @@ test.each([
     body: 'Sign them.',
   });
   const surface = async () => {
-    await m.call(holdWritten);
-    return m.call((store, { config }) => surfaceCandidates(store, config).map((each) => each.id));
+    return m.call((store, workspace) => surfaceCandidates(store, workspace).map((each) => each.id));
   };
   expect(await surface()).toEqual([other]);
   expect(m.run('review', 'show', id).json().held).toBe(`you already have ${path}`);

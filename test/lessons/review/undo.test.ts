@@ -11,7 +11,7 @@ import { mendLesson } from '../../../src/lessons/review/mend.js';
 import { listQueue } from '../../../src/lessons/review/queue.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
-import { refillAfter } from '../../../src/run/pass/refill.js';
+import { refillAfter } from '../../../src/run/pass/queue.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../../src/store/candidates.js';
 import { standingDecisions } from '../../../src/store/decisions.js';
 import { listLessons } from '../../../src/store/lessons.js';

@@ -6,6 +6,7 @@ import { validateCandidateRecord } from '../../../../state/generated/candidate.j
 import type { Decision } from '../../../../state/generated/decision.js';
 import type { Lesson } from '../../../../state/generated/lesson.js';
 import type { Mined } from '../../../core/candidate.js';
+import { fromRecord } from '../../../core/candidate.js';
 import { digest } from '../../../core/digest.js';
 import { asList, asObject, asString, type Json } from '../../../core/json.js';
 import { lessonName } from '../../../mine/score/name.js';
@@ -57,7 +58,7 @@ export function toCandidate(old: Json, redact: Redact, now: number): Mined | nul
     occurrences: 0,
     evidence: [],
   };
-  return validateCandidateRecord(candidate) && candidate.body.trim() ? { kind: 'mined', ...candidate } : null;
+  return validateCandidateRecord(candidate) && candidate.body.trim() ? (fromRecord(candidate) as Mined) : null;
 }
 
 /** Null for an action other than install and reject. */

