@@ -20,6 +20,7 @@ const ON_EVERY_START = [
   'fzstd',
   'ignore',
   'jsonc-parser',
+  'node-cron',
   'p-limit',
   'picomatch',
   'porter2',
@@ -27,6 +28,21 @@ const ON_EVERY_START = [
   'write-file-atomic',
   'yaml',
 ];
+/** Each of these takes a tenth of Node's start-up to load. A hook imports them in passing, and seldom calls them. */
+const deferBuiltins = {
+  name: 'defer built-ins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(?:node:)?(?:crypto|child_process)$/ }, ({ path }) => ({ path, namespace: 'deferred' }));
+    onLoad({ filter: /./, namespace: 'deferred' }, async ({ path }) => {
+      const functions = Object.entries(await import(path)).filter(
+        ([name, value]) => /^[a-z]/.test(name) && typeof value === 'function',
+      );
+      const defer = ([name]) =>
+        `export const ${name} = (...args) => process.getBuiltinModule('${path}').${name}(...args);`;
+      return { contents: functions.map(defer).join('') };
+    });
+  },
+};
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await generate();
@@ -46,7 +62,8 @@ async function buildCommand() {
     format: 'cjs',
     external: ['bindings', ...Object.keys(dependencies).filter((name) => !ON_EVERY_START.includes(name))],
     mainFields: ['module', 'main'],
-    define: { 'import.meta.url': '__filename' },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict';var bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     supported: { 'dynamic-import': false },
   };
   await build({ ...options, entryPoints: ['src/cli/loop-pass.ts', 'src/cli/read-worker.ts'], outdir: 'dist' });
@@ -54,7 +71,12 @@ async function buildCommand() {
   await buildCached('command', { ...compact, entryPoints: ['src/cli/main.ts'] });
   // Reading the whole command and its cache would take longer than all that a hook does.
   const hook = "import { run } from './src/cli/hook.js'; run(process.argv.slice(3));";
-  await buildCached('hook', { ...options, stdin: { contents: hook, resolveDir: '.' }, minify: true });
+  await buildCached('hook', {
+    ...options,
+    stdin: { contents: hook, resolveDir: '.' },
+    minify: true,
+    plugins: [deferBuiltins],
+  });
   write('dist/package.json', '{ "type": "commonjs" }\n');
   copyFileSync('scripts/launcher.cjs', 'dist/cli.js');
   chmodSync('dist/cli.js', 0o755);

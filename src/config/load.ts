@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { validate as isCron } from 'node-cron';
 import { type Config, validateConfig } from '../../state/generated/config.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
@@ -106,11 +107,7 @@ function checkExpressions(config: Config): void {
       throw new UsageError(`"redact_patterns": ${messageOf(error)}`, { cause: error });
     }
   }
-  if (config.schedule === null) return;
-  // Loaded only when needed, since every command pays for what this module imports.
-  const { createRequire } = process.getBuiltinModule('node:module');
-  const cron: typeof import('node-cron') = createRequire(import.meta.url)('node-cron');
-  if (!cron.validate(config.schedule)) {
+  if (config.schedule !== null && !isCron(config.schedule)) {
     throw new UsageError(`"schedule" must be a cron expression such as "0 */2 * * *", and is "${config.schedule}".`);
   }
 }

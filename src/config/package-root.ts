@@ -11,9 +11,7 @@ export function shippedPath(...segments: string[]): string {
 }
 
 function findRoot(): string {
-  // In the command's CommonJS build, this is a path and not a URL.
-  const here = import.meta.url;
-  let folder = dirname(here.startsWith('file:') ? fileURLToPath(here) : here);
+  let folder = dirname(fileURLToPath(import.meta.url));
   while (!existsSync(join(folder, 'state', 'migrations')) && dirname(folder) !== folder) folder = dirname(folder);
   return folder;
 }

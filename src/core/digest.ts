@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 /** 80 bits: short enough for the ledger, and no collision in a lifetime of moments. */
 const DIGEST_LENGTH = 20;
 
@@ -9,10 +11,6 @@ export function digestBytes(bytes: Uint8Array): string {
   return sha256(bytes);
 }
 
-let hash: typeof import('node:crypto').hash | undefined;
-
 function sha256(data: string | Uint8Array): string {
-  // Loaded at first use: it takes a tenth of Node's start-up, and the quickest commands never need it.
-  hash ??= process.getBuiltinModule('node:crypto').hash;
   return hash('sha256', data).slice(0, DIGEST_LENGTH);
 }

@@ -1,6 +1,6 @@
 // Enforces the checks, and words what the agent is told.
 import { resolve } from 'node:path';
-import { runInNewContext } from 'node:vm';
+import { runInThisContext } from 'node:vm';
 import { readText } from '../agents/checks/files.js';
 import { Progress } from '../agents/checks/progress.js';
 import { Referee, wordsOf } from '../agents/checks/referee.js';
@@ -48,7 +48,7 @@ export function enforceChecks(setting: Setting, agent: string, dialect: HookDial
   );
   const { action, broken } = withCheckNotes(paths, agent, session, (notes) => {
     const progress = new Progress(notes);
-    const referee = new Referee(checks, progress, new Trees(setting), folders);
+    const referee = new Referee(checks, progress, new Trees(setting, setting.projectOf), folders);
     return withinTimeLimit(() => rule(referee, progress, dialect, event));
   });
   if (broken.length === 0) return {};
@@ -59,7 +59,8 @@ export function enforceChecks(setting: Setting, agent: string, dialect: HookDial
 
 /** Throws if the work takes too long, whatever it is busy with. The tool then runs, as after any fault of the hook. */
 function withinTimeLimit<T>(work: () => T): T {
-  return runInNewContext('work()', { work }, { timeout: TIME_LIMIT_MS });
+  Object.assign(globalThis, { limitedWork: work });
+  return runInThisContext('limitedWork()', { timeout: TIME_LIMIT_MS });
 }
 
 function notePrompt(progress: Progress, { notified, text }: HookEvent): void {

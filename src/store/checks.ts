@@ -1,16 +1,22 @@
 // The checks in force, read from the journal of lessons. A hook runs at every tool call, and does not open the index.
-import { existsSync, readFileSync } from 'node:fs';
+
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
 import { validateTombstone } from '../../state/generated/tombstone.js';
 import { type CheckInForce, checksOf, isInForce } from '../core/check.js';
-import { parseJson } from '../core/json.js';
+import { ifReadable } from '../core/errors.js';
+import { asObject, parseJson } from '../core/json.js';
+import { readRange } from '../core/system/bytes.js';
+import { stampOfPath } from '../core/system/stamp.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { erasureOfTombstones } from './erase/erasure.js';
 import { lessonWithout } from './erase/records.js';
 import { FORGETTING_FILE } from './files.js';
+
+type Range = [start: number, end: number];
 
 export function checksInForce(paths: Paths): CheckInForce[] {
   return withoutForgotten(paths, readChecked(paths).filter(isInForce)).flatMap((lesson) => {
@@ -19,34 +25,49 @@ export function checksInForce(paths: Paths): CheckInForce[] {
   });
 }
 
-/** The latest revision of each lesson that ever had a check. The other lines are not parsed. */
+/**
+ * The latest revision of each lesson that has a check. Searching a long journal would take longer than all else that a
+ * hook does, so where they stand is kept until the journal changes.
+ */
 function readChecked({ state }: Paths): Lesson[] {
-  const journal = readIfThere(join(state, 'lessons.jsonl'));
-  const lessonsWith = (text: string): Lesson[] => recordsWith(journal, text).filter((record) => validateLesson(record));
-  const ids = new Set(lessonsWith('"check"').map(({ id }) => id));
-  return [...ids].flatMap((id) => lessonsWith(JSON.stringify(id)).findLast((lesson) => lesson.id === id) ?? []);
+  const [journal, kept] = [join(state, 'lessons.jsonl'), join(state, 'check-offsets.json')];
+  if (!existsSync(journal)) return [];
+  const stamp = stampOfPath(journal);
+  const known = asObject(parseJson(ifReadable(() => readFileSync(kept, 'utf8')) ?? ''));
+  const ranges =
+    known.v === 1 && known.stamp === stamp ? (known.ranges as Range[]) : findChecked(readFileSync(journal));
+  // A torn or failed write does no harm: the next hook searches again.
+  if (ranges !== known.ranges)
+    ifReadable(() => writeFileSync(kept, JSON.stringify({ v: 1, stamp, ranges }), { mode: 0o600 }));
+  return ranges
+    .map((range) =>
+      parseJson(
+        readRange(journal, ...range)
+          .toString()
+          .trim(),
+      ),
+    )
+    .filter((each) => validateLesson(each));
+}
+
+function findChecked(journal: Buffer): Range[] {
+  const latest = new Map<string, Range>();
+  let start = 0;
+  for (const line of journal.includes('"check"') ? journal.toString('latin1').split('\n') : []) {
+    const range: Range = [start, start + line.length];
+    const lesson = parseJson(journal.toString('utf8', ...range).trim());
+    start += line.length + 1;
+    if (!validateLesson(lesson)) continue;
+    if (lesson.check) latest.set(lesson.id, range);
+    else latest.delete(lesson.id);
+  }
+  return [...latest.values()];
 }
 
 /** While a `forget` is unfinished, the journal may still hold a lesson that has to go. */
 function withoutForgotten({ state }: Paths, lessons: Lesson[]): Lesson[] {
   if (!existsSync(join(state, FORGETTING_FILE))) return lessons;
-  const tombstones = recordsWith(readIfThere(join(state, 'forgotten.jsonl')), '{').filter((each) =>
-    validateTombstone(each),
-  );
-  return lessons.filter((lesson) => lessonWithout(lesson, erasureOfTombstones(tombstones)));
-}
-
-function recordsWith(journal: Buffer, text: string): unknown[] {
-  const records: unknown[] = [];
-  for (let at = journal.indexOf(text); at >= 0; ) {
-    const lineEnd = journal.indexOf('\n', at);
-    const end = lineEnd < 0 ? journal.length : lineEnd;
-    records.push(parseJson(journal.toString('utf8', journal.lastIndexOf('\n', at) + 1, end).trim()));
-    at = journal.indexOf(text, end);
-  }
-  return records;
-}
-
-function readIfThere(path: string): Buffer {
-  return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const lines = ifReadable(() => readFileSync(join(state, 'forgotten.jsonl'), 'utf8').split('\n')) ?? [];
+  const erasure = erasureOfTombstones(lines.map(parseJson).filter((each) => validateTombstone(each)));
+  return lessons.filter((lesson) => lessonWithout(lesson, erasure));
 }

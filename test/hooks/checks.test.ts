@@ -7,6 +7,7 @@ import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect } from '../../adapters/hook.js';
 import { answerHook } from '../../src/hooks/answer.js';
 import { loadSetting } from '../../src/hooks/setting.js';
+import { needleFor } from '../../src/store/erase/needle.js';
 import { createHooked } from '../support/hooks.js';
 import { codexSession, jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
@@ -90,6 +91,20 @@ describe('forbid', () => {
     expect(await isBlocked('cat src/gen/a.ts; protoc > src/gen/a.ts')).toBe(false);
   });
 
+  test('while a forget is unfinished, only the lessons that it takes lose their checks', async () => {
+    const { isBlocked, append, paths } = await setUp(AMEND);
+    append([{ name: 'other', body: 'Project Falcon.', check: { forbid: 'git stash' } }]);
+    const tombstone = { v: 1, kind: 'text', until: '2026-01-01T00:00:00.000Z', ids: [], ...needleFor('Falcon') };
+    writeFile(join(paths.state, 'forgotten.jsonl'), jsonl([tombstone]));
+    writeFile(join(paths.state, 'forgetting.json'), '{}');
+    expect([await isBlocked('git commit --amend'), await isBlocked('git stash')]).toEqual([true, false]);
+  });
+
+  test('a function that calls itself does not keep the hook from its answer', async () => {
+    const { isBlocked } = await setUp(AMEND);
+    expect(await isBlocked('git commit --amend; f(){ g(){ f; f; f; }; }; f')).toBe(true);
+  });
+
   test('an archived lesson and an excluded project have no checks', async () => {
     const { isBlocked, configure, paths, journal } = await setUp(AMEND);
     configure({ exclude_projects: ['shop'] });
@@ -130,6 +145,7 @@ describe('require', () => {
       'if ! make lint; then exit 1; fi; git push',
       'make lint; [ $? -eq 0 ] && git push',
       'bash -c "make lint" && git push',
+      'git push origin --delete merged',
     ])
       expect(await isBlocked(line), line).toBe(false);
     for (const line of [
@@ -253,6 +269,17 @@ describe('whose edit and whose pass', () => {
       await pass(line);
       expect(await isBlocked('git push'), line).toBe(!yes.includes(line));
     }
+  });
+
+  test('a required script is met by another that runs its command', async () => {
+    const { edit, pass, isBlocked, project } = await setUp({ require: 'mise run test', before: 'git push' });
+    writeFile(join(project, 'mise.toml'), '[tasks.test]\nrun = "go test ./..."\n');
+    writeFile(join(project, 'mise-tasks/test/ci'), '#!/bin/sh\ngo test -race ./...\n');
+    await edit();
+    await pass('go test ./one');
+    expect(await isBlocked('git push')).toBe(true);
+    await pass('mise run test:ci');
+    expect(await isBlocked('git push')).toBe(false);
   });
 
   test('a lesson that is added for one package has its checks there only', async () => {
@@ -389,6 +416,7 @@ test('whatever is wrong, the built hook lets the tool run', async () => {
     tool_input: { command: AMEND.forbid },
   };
   const hook = (input = JSON.stringify(event)) => run('hook', 'claude_code', { input });
+  writeFile(join(paths.state, 'check-offsets.json'), '{"v":');
   expect(hook().stdout).toContain('deny');
   expect(hook('{"tool_input": 1')).toMatchObject({ status: 0, stdout: '', stderr: '' });
   writeFile(paths.config, '{');

@@ -82,3 +82,32 @@ describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client
     expect(JSON.stringify(machine.moments().map(({ lines }) => lines))).not.toMatch(/skillmine|pipeline is slow/);
   });
 });
+
+const claudeDirs = pairs.flatMap(([program, dir]) => (program === 'claude' ? dir : []));
+
+test.skipIf(claudeDirs.length === 0).each([
+  ['in the background', { run_in_background: true }],
+  ['past its timeout', { timeout: 500 }],
+])('in Claude Code, a lint that runs %s counts only once it has passed', { timeout: 300_000 }, async (_, how) => {
+  const sandbox = createSandbox(claudeDirs[0]);
+  const project = join(realpathSync(sandbox.root), 'shop');
+  writeFile(join(project, 'lint.sh'), 'until test -e go; do sleep 0.1; done; rm go; test -e mended');
+  const machine = createMachine({ max_calls_per_run: 0 });
+  const env = { ...machine.env, HOME: sandbox.home, SKILLMINE_HOME: machine.paths.home };
+  const input = JSON.stringify({ name: 'lint', body: BODY, check: { require: 'sh lint.sh', before: 'mkdir' } });
+  machine.run('connect', 'claude', { env });
+  machine.run('lessons', 'add', '--as', 'memory', '--edits', '-', { env, input });
+
+  const { shell, write, flags } = TOOLS.claude;
+  const lint = { name: 'Bash', input: { command: 'sh lint.sh', ...how } };
+  const letItEnd = shell('touch go; sleep 2');
+  const calls = [
+    ...[write(join(project, 'a.txt')), lint, shell('mkdir running'), letItEnd, shell('mkdir failed')],
+    ...[lint, write(join(project, 'mended')), letItEnd, shell('mkdir stale')],
+    ...[lint, letItEnd, shell('mkdir passed')],
+  ];
+  const replies = calls.map((call) => ({ whenAnywhere: 'Ship it', tools: [call] }));
+  await sandbox.run(['env', '-C', project, 'claude', '-p', 'Ship it', ...flags], { replies });
+  const made = ['running', 'failed', 'stale', 'passed'].filter((name) => existsSync(join(project, name)));
+  expect(made).toEqual(['passed']);
+});

@@ -91,4 +91,21 @@ describe.skipIf(skipsBrowser)('repeats and checks, in Chromium', () => {
     await press('3');
     await see(/2 of your 3/, '.check');
   });
+
+  test('a check on text is written in the editor, and tried on the edits of the transcripts', async () => {
+    const m = createReviewer({ mining_backend: 'rules' });
+    const { id, user, edit } = claudeSession({ cwd: m.project, timestamp: ago(1) });
+    m.writeClaude(id, [user('mend it'), edit('test/a.ts', 'it.skip(a)'), edit('a.md', 'it.skip(a)')]);
+    await m.queue();
+    const { page, press, see, ready } = await open(m);
+    await ready();
+    await press('e');
+    await page.getByRole('button', { name: 'Add a check' }).click();
+    await page.keyboard.type('it.skip(');
+    await page.getByLabel('Kind of check').selectOption('forbid_text');
+    await page.getByLabel('Only in these files').fill('test/**');
+    await see('Blocks edits that add it.skip( to test/**', '.check');
+    await press('Control+Enter');
+    await see(/stopped 1 edit,/, '.check');
+  });
 });

@@ -1,7 +1,9 @@
 // Judges one session's tool calls by the checks. The hook and the back-test share it.
+
 import { posix } from 'node:path';
 import type { TextEdit, ToolUse } from '../../core/action.js';
 import { type Check, type CheckInForce, type CheckStep, STOP } from '../../core/check.js';
+import { memoize, memoizeLast } from '../../core/memoize.js';
 import { isInside } from '../../read/project/paths.js';
 import { quickHash } from '../../text/hash.js';
 import { foldersOf, nameOf } from '../../text/shell/match.js';
@@ -30,7 +32,12 @@ interface Act {
   texts?: TextEdit[];
 }
 
+/** A back-test judges each command before and after it runs. */
+const parse = memoizeLast(runsOf);
+
 export class Referee<R extends Rule> {
+  private readonly treeOf = memoize((path: string) => this.trees.of(path, this.folders));
+
   constructor(
     private readonly rules: R[],
     private readonly progress: Progress,
@@ -84,7 +91,7 @@ export class Referee<R extends Rule> {
       const isEverywhere = !rule.project && !rule.check.package;
       return (isEverywhere || path !== null) && isForbidden(forbid, run) ? true : undefined;
     }
-    if (!tree || !isFor(rule, tree) || before === STOP || !isCommand(before, run)) return undefined;
+    if (!tree || !isFor(rule, tree) || !isGate(before, run)) return undefined;
     const earlier = acts.slice(0, acts.indexOf(act) + 1).filter((each) => (each.tree ?? tree).root === tree.root);
     const edit = earlier.findLastIndex((each) => this.isEdit(rule, each));
     const isInChain = earlier
@@ -124,7 +131,7 @@ export class Referee<R extends Rule> {
 
   /** With `isOver`, `cwd` may be where the command's own `cd` has led, as Claude Code reports it. */
   private actsOf({ cwd, command = '', files = [], texts }: ToolUse, isOver = false): Act[] {
-    const ran = runsOf(command).flatMap((run, at, runs): Act[] => {
+    const ran = parse(command).flatMap((run, at, runs): Act[] => {
       const hasMoved = isOver && cwd.endsWith(posix.join(...run.folders).replace(/^(?:\.\.(?:\/|$))+/, ''));
       const skipped = hasMoved ? run.folders.length : 0;
       return [
@@ -141,7 +148,7 @@ export class Referee<R extends Rule> {
 
   private locate(cwd: string, steps: string[]): Act {
     const path = this.trees.resolve(cwd, steps);
-    return { path, tree: path === null ? null : this.trees.of(path, this.folders) };
+    return { path, tree: path === null ? null : this.treeOf(path) };
   }
 }
 
@@ -149,7 +156,7 @@ export class Referee<R extends Rule> {
 export function wordsOf(checks: Check[]): string[] {
   const words = checks.flatMap(({ forbid, forbid_edit: glob, require, before }) => [
     ...patternsOf(forbid ?? (before === STOP ? '' : (before ?? ''))).map(nameOf),
-    ...(require ? [...spellingsOf(require).map(nameOf), ...SIGNS_OF_SCRIPTS, 'npx'] : []),
+    ...(require ? [...spellingsOf(require).map(nameOf), ...SIGNS_OF_SCRIPTS] : []),
     ...(require || glob ? SIGNS_OF_WRITING : []),
   ]);
   return [...new Set(words)];
@@ -158,6 +165,12 @@ export function wordsOf(checks: Check[]): string[] {
 /** With `--check`, a formatter changes nothing. It still meets a `require`, since it shows that nothing is left to do. */
 function isForbidden(forbid: string, run: Run): boolean {
   return !run.inEnvironment && isCommand(forbid, run) && (!run.words.includes('--check') || forbid.includes('--check'));
+}
+
+/** A push that deletes a branch ships no code. */
+function isGate(before: string | undefined, run: Run): boolean {
+  const deletes = (each: Run): boolean => isCommand('git push --delete', each);
+  return before !== STOP && isCommand(before, run) && (!deletes(run) || patternsOf(before ?? '').some(deletes));
 }
 
 /** Text that an edit only keeps or moves is not added. */

@@ -22,19 +22,21 @@ export const SIGNS_OF_SCRIPTS = [
   'bin/',
   'scripts/',
 ];
-const MAX_SCRIPTS = 40;
+/** Scripts may call one another in a circle. */
+const MAX_RUNS = 200;
 
-/** Whether the run's script holds the required command, or the run is all that the required script holds. */
+/** Whether the run, or a script that it starts, has the required command, or the one command of the required script. */
 export function isRequiredByScript(required: string, run: Run, folder: string, root: string): boolean {
+  const pattern = patternsOf(required).at(-1);
+  const body = pattern ? scriptOf(pattern, folder, root).join('\n').trim() : '';
+  const accepted = /^[^;&|\n$]+$/.test(body) ? [required, body] : [required];
   const queue = [{ run, folder }];
   for (const each of queue) {
-    if (isRequired(required, each.run)) return true;
-    const inner = queue.length < MAX_SCRIPTS ? scriptOf(each.run, each.folder, root).flatMap(runsOf) : [];
+    if (accepted.some((text) => isRequired(text, each.run))) return true;
+    const inner = queue.length < MAX_RUNS ? scriptOf(each.run, each.folder, root).flatMap(runsOf) : [];
     for (const next of inner) queue.push({ run: next, folder: posix.join(each.folder, ...foldersOf(next)) });
   }
-  const pattern = patternsOf(required).at(-1);
-  const [only = '', ...others] = pattern ? scriptOf(pattern, folder, root).filter((line) => line.trim()) : [];
-  return others.length === 0 && !/[;&|\n$]/.test(only.trim()) && isRequired(only, run);
+  return false;
 }
 
 /** The lines that the run would execute. None if it is no script, or the script cannot be read. */
@@ -46,7 +48,11 @@ function scriptOf(run: Run, folder: string, root: string): string[] {
   const [program, operands] = [nameOf(run), operandsOf(run)];
   if (program === 'make') return recipesOf(nearest('GNUmakefile', 'Makefile', 'makefile'), operands, program);
   if (program === 'just') return recipesOf(nearest('justfile', 'Justfile', '.justfile'), operands, program);
-  if (program === 'mise') return miseTask(nearest('mise.toml', '.mise.toml'), operands[0] ?? '');
+  if (program === 'mise') {
+    const [task = ''] = operands;
+    const file = nearest(...['', '/_default'].map((end) => `mise-tasks/${task.replaceAll(':', '/')}${end}`));
+    return miseTask(nearest('mise.toml', '.mise.toml'), task, file);
+  }
   const [name, ...args] = launchOf(run)?.words ?? [];
   if (name) {
     const scripts = asObject(asObject(parseJson(nearest('package.json'))).scripts);
@@ -75,10 +81,10 @@ function recipesOf(file: string, targets: string[], program: string): string[] {
   ]);
 }
 
-/** Reads a `[tasks.NAME]` table, as far as `run` is a string and `depends` a list. */
-function miseTask(file: string, name: string): string[] {
-  const table = file.split(/^\[/m).find((each) => each.replaceAll('"', '').startsWith(`tasks.${name}]`)) ?? '';
-  const depends = asList(parseJson(/^depends\s*=\s*(\[[^\]]*\])/m.exec(table)?.[1] ?? ''));
-  const [, , script = ''] = /^run\s*=\s*("""|'''|"|')(.*?)(?<!\\)\1/ms.exec(table) ?? [];
+/** A task is a script file, or a `[tasks.NAME]` table whose `run` is a string. Both may name tasks in `depends`. */
+function miseTask(config: string, name: string, file: string): string[] {
+  const table = config.split(/^\[/m).find((each) => each.replaceAll('"', '').startsWith(`tasks.${name}]`)) ?? '';
+  const depends = asList(parseJson(/^(?:#MISE )?depends\s*=\s*(\[[^\]]*\])/m.exec(file || table)?.[1] ?? ''));
+  const [, , script = file] = /^run\s*=\s*("""|'''|"|')(.*?)(?<!\\)\1/ms.exec(table) ?? [];
   return [...depends.map((task) => `mise run ${asString(task)}`), script];
 }

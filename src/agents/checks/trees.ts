@@ -34,7 +34,6 @@ const MAX_STEPS = 20;
 /** Looks each path up once. */
 export class Trees {
   private readonly real = memoize((path: string) => plainPath(resolveLinks(path)));
-  private readonly projectOf = memoize((root: string) => admittedProject(this.setting, root));
   private readonly rootOf = memoize((path: string) => {
     const root = plainPath(findOwnCheckout(path, this.setting.host.home)?.root ?? '');
     // The user may have split a folder off as a project of its own.
@@ -42,7 +41,13 @@ export class Trees {
     return root && isInside(split, root) ? split : root;
   });
 
-  constructor(private readonly setting: Setting) {}
+  /** `projectOf` gives null for an excluded folder. */
+  constructor(
+    private readonly setting: Setting,
+    private readonly projectOf: (folder: string) => string | null = memoize((folder) =>
+      admittedProject(setting, folder),
+    ),
+  ) {}
 
   /** Null if a variable or a substitution decides where the steps lead. */
   resolve(from: string, steps: string[]): string | null {

@@ -7,11 +7,14 @@ import { ifReadable } from '../../core/errors.js';
 const WSL_SHARE = /^\/\/wsl(?:\$|\.localhost)\/[^/]+/i;
 /** How WSL, Cygwin and Git Bash spell a Windows drive. */
 const MOUNTED_DRIVE = /^\/(?:(?:mnt|cygdrive)\/([a-z])(?=\/|$)|([a-z])(?::|(?=\/Users\/)))/i;
+/** Most paths need no change, and a hook reads hundreds. */
+const PLAIN = /^(?!\/(?:private|mnt|cygdrive|[a-z]\b))(?:\/\.?[^/.][^/]*)+$/i;
 const IGNORES_CASE = /^(?:[a-z]:|\/\/|\/Users\/|\/Volumes\/)/i;
 const HOME_LIKE = /^(?:[a-z]:)?(?:\/(?:home|users)(?:\/[^/]+)?|\/root)?$/i;
 
 /** One spelling for each folder, with forward slashes and its case kept. */
 export function plainPath(path: string): string {
+  if (PLAIN.test(path)) return path;
   const slashed = /^[a-z]:|^\\\\/i.test(path) ? path.replaceAll('\\', '/') : path;
   const local = slashed
     .replace(/^\/\/\?\//, '')

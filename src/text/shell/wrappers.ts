@@ -49,6 +49,7 @@ export function unwrap([path = '', ...args]: string[]): Wrapped | null {
   if (SHELLS.includes(program)) return unwrapShell(args);
   if (program === 'find') return wrapped(afterWord(args, /^-exec(?:dir)?$/));
   if (program === 'command' && /^-p?[vV]/.test(first)) return null;
+  if (program === 'rtk' && /^(?:test|err|proxy|summary)$/.test(first)) return wrapped(others);
   if (program === 'xcrun' && args.slice(0, 3).some((arg) => /^(?:-f|--?find)$/.test(arg))) return null;
   const [subcommand = '', ...rest] = packageArguments(program, args);
   if (['exec', 'dlx', 'x'].includes(subcommand)) return wrapped(withoutOptions(rest, PACKAGE_OPTION));

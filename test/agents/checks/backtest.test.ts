@@ -70,6 +70,38 @@ test('it counts what the hook would have stopped, in every agent, and a fork’s
   expect((await tryOut(LINT, '/work/other')).fired).toBe(0);
 });
 
+test('text is tried on what edits added, in the transcripts that still exist', async () => {
+  const { write, writeCodex, pass, tryOut, stored } = setUp();
+  const edits = ({ user, edit }) => [
+    user('Mend it'),
+    edit('test/a.js', 'it.skip(a)'),
+    edit('test/b.js'),
+    edit('a.md', 'it.skip('),
+  ];
+  const path = write(edits);
+  const codex = codexSession();
+  const change = (diff) =>
+    codex.item({
+      type: 'FileChange',
+      id: `change-${diff.length}`,
+      changes: { 'test/a.js': { type: 'update', unified_diff: diff } },
+    });
+  writeCodex('a', [
+    codex.meta(),
+    codex.user('Mend it'),
+    change('-it.skip(a)\n+it.skip(b)'),
+    change('-it(a)\n+it.skip(a)'),
+  ]);
+  await pass();
+  const check = { forbid_text: 'it.skip(', in: 'test/**' };
+  expect(await tryOut(check)).toMatchObject({ fired: 2, sessions: 2 });
+  expect(stored()).not.toContain('it.skip');
+  rmSync(path);
+  expect((await tryOut(check)).checks[0].summary).toBe(
+    'It would have stopped 1 edit, in 1 of your 1 session whose transcripts still exist.',
+  );
+});
+
 test('a stop counts only where the agent ended a turn with edits, however the file grew', async () => {
   const { writeClaude, pass, tryOut } = setUp();
   const { user, edit, run, agent } = claudeSession();
@@ -197,6 +229,9 @@ test.each([
   [{ ...PUSH, ...LINT }, 'exactly one'],
   [[PUSH, { forbidd: 'a' }], 'cannot hold "forbidd"'],
   [{ require: 'make' }, 'together'],
+  [{ ...PUSH, in: 'test' }, 'only with "forbid_text"'],
+  [{ forbid_text: ' ' }, 'more than spaces'],
+  [{ ...PUSH, package: '../api' }, 'from the project'],
   [{ ...PUSH, action: 'deny' }, 'block, ask or warn'],
   [{ forbid: ' ' }, 'one command'],
   [{ forbid: '--force' }, 'one command'],

@@ -17,7 +17,7 @@ const NPM = { forbid: 'npm install' };
 
 describe('with no model', () => {
   const known = ['git', 'git push', 'git commit', 'git commit --amend', 'make', 'make lint', 'make test', 'pip'];
-  const repertoire = () => known.map((text) => ({ text, runs: 1, isCheck: text.startsWith('make ') }));
+  const knownCommands = () => known.map((text) => ({ text, runs: 1, isCheck: text.startsWith('make ') }));
 
   test.each([
     ['Run `make lint` before pushing.', [LINT]],
@@ -41,11 +41,11 @@ describe('with no model', () => {
     ['Read the issue before you commit', []],
     ['Run `make lint` to see the style faults', []],
   ])('"%s" gives %j', (text, checks) => {
-    expect(deriveChecks(text, repertoire).map(([first]) => first)).toEqual(checks);
+    expect(deriveChecks(text, knownCommands).map(([first]) => first)).toEqual(checks);
   });
 
   test('a job that is done by several commands requires none of them', () => {
-    const ways = [...repertoire(), { text: 'make lint:all', runs: 1, isCheck: true }];
+    const ways = [...knownCommands(), { text: 'make lint:all', runs: 1, isCheck: true }];
     expect(deriveChecks('lint is failing again', () => ways)).toEqual([]);
   });
 });
@@ -65,6 +65,18 @@ describe('from the miner', () => {
   ])('the check %j is read as %j, and the draft is kept', (check, read) => {
     const drafts = parseDrafts(JSON.stringify([draft({ check })]), (text) => text.replace('hunter', '[secret]'));
     expect(drafts.map((each) => each.check)).toEqual([read]);
+  });
+
+  test('a check on text is offered like the others', async () => {
+    const skip = { forbid_text: 'it.skip(', in: 'test/**' };
+    const machine = createMachine().useModel({
+      candidates: [draft({ check: [skip, { forbid_text: 'xit(', in: '' }] })],
+    });
+    const { id, user, edit } = claudeSession();
+    machine.writeClaude(id, [user('Mend it'), edit('test/a.js', 'it.skip(a)')]);
+    machine.correct('No, use pnpm here');
+    await machine.pass();
+    expect(machine.journal('pending').map(({ check }) => check)).toEqual([skip]);
   });
 
   test('a check stays only if the history shows it being broken', async () => {

@@ -119,7 +119,11 @@ test.each([
   ['pytest', ['python -m pytest -v', 'uv run python -m pytest'], ['pytest --co -q', 'python -m pytest --version']],
   ['python -m pytest', ['pytest -v'], ['python -m mypy']],
   ['vitest run', ['yarn workspace web vitest run', 'node node_modules/.bin/vitest run'], ['pnpm add vitest run']],
-  ['npm test', ['pnpm test', 'yarn workspace web test', 'npm -w web t'], ['test -f a', 'npm test -- --help']],
+  [
+    'npm test',
+    ['pnpm test', 'yarn workspace web test', 'npm -w web t', 'rtk test npm test'],
+    ['test -f a', 'npm test -- --help'],
+  ],
   ['pnpm --filter web test', ['pnpm --filter=web run test'], ['pnpm --filter api test']],
   ['cargo test', ['cargo test -q'], ['cargo test --no-run', 'cargo test -- --list']],
   ['make lint', ['make -j2 lint'], ['make -n lint']],
