@@ -1,8 +1,10 @@
 // The index holds no text of any edit, so a back-test of `forbid_text` reads it from the transcripts that still exist.
+
 import { statSync } from 'node:fs';
 import type { TextEdit } from '../../core/action.js';
 import { ifReadable } from '../../core/errors.js';
 import { memoize } from '../../core/memoize.js';
+import { readChunks } from '../../core/system/bytes.js';
 import type { Workspace } from '../../core/workspace.js';
 import { beginMemory } from '../../read/tail/decoder.js';
 import { visitSessions } from '../../read/tail/sessions.js';
@@ -37,6 +39,7 @@ function readEdits(setting: Setting, agent: string, path: string, wanted: string
   const holdsWanted = ({ added, removed }: TextEdit): boolean =>
     wanted.some((text) => added.includes(text) || removed?.includes(text));
   try {
+    if (path.endsWith('.jsonl') && !mayHold(path, stats.size, wanted)) return edits;
     visitSessions(setting, file, ({ adapter, records }) => {
       const { session, adapter: state } = beginMemory(file, path, adapter);
       const byCall = new Map<string | undefined, TextEdit[]>();
@@ -56,4 +59,17 @@ function readEdits(setting: Setting, agent: string, path: string, wanted: string
     return edits;
   }
   return edits;
+}
+
+/** Searching is much faster than parsing. It looks for the longest part of each text that no JSON writer escapes. */
+function mayHold(path: string, size: number, wanted: string[]): boolean {
+  const parts = wanted.map(
+    (text) => text.split(/[^\w .:;,()[\]{}@#!?*-]/).sort((a, b) => b.length - a.length)[0] ?? '',
+  );
+  let text = '';
+  for (const chunk of readChunks(path, 0, size)) {
+    text = text.slice(-Math.max(...parts.map(({ length }) => length))) + chunk.toString('latin1');
+    if (parts.some((part) => text.includes(part))) return true;
+  }
+  return false;
 }
