@@ -39,7 +39,7 @@ export function isCheck({ program, args }: Pick<SimpleCommand, 'program' | 'args
 
 /** The commands of a shell line. A pipe is one command, named by its first stage. */
 export function parseCommands(line: string): SimpleCommand[] {
-  const text = withDocuments(line, () => '').slice(0, MAX_PARSED_CHARS);
+  const text = withDocuments(line, () => '…\n').slice(0, MAX_PARSED_CHARS);
   const commands: SimpleCommand[] = [];
   let current: SimpleCommand | null = null;
   let prefix: string[] = [];
