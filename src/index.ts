@@ -8,11 +8,11 @@ import { openConfig } from './config/load.js';
 import { pathsFor } from './config/paths.js';
 import type { Env } from './core/host.js';
 import type { Workspace } from './core/workspace.js';
-import { editCandidate } from './lessons/review/edits.js';
+import type { Installed, InstallOptions } from './lessons/review/install.js';
 import { installCandidate } from './lessons/review/install.js';
-import type { Installed, InstallOptions } from './lessons/review/install-types.js';
 import { type CandidateView, listQueue, showCandidate } from './lessons/review/queue.js';
 import { type Rejected, rejectCandidate } from './lessons/review/reject.js';
+import { editCandidate } from './lessons/review/revisions.js';
 import { type Preview, previewPass } from './run/pass/dry-run.js';
 import { type PassSummary, runPass } from './run/pass/pass.js';
 import { refillAfter } from './run/pass/queue.js';
@@ -20,7 +20,7 @@ import { readStatus, type Status } from './run/pass/status.js';
 import { withStore } from './store/open.js';
 
 export { SkillmineError, UsageError } from './core/errors.js';
-export { RiskError } from './lessons/review/risk-error.js';
+export { RiskError } from './lessons/review/risks.js';
 export type {
   CandidateView as Candidate,
   Config,

@@ -5,7 +5,7 @@ import { InvalidArgumentError } from 'commander';
 import { decodeText } from '../config/jsonc.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import { RiskError } from '../lessons/review/risk-error.js';
+import { RiskError } from '../lessons/review/risks.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { describeFinding } from './candidate-text.js';

@@ -5,10 +5,8 @@ import { type Check, checksOf } from '../core/check.js';
 import { UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { checkEdits } from '../lessons/review/edits.js';
-import { lessonFor } from '../lessons/review/install.js';
-import { resolveLesson } from '../lessons/review/lessons.js';
-import { planProposal } from '../lessons/review/proposal-plan.js';
-import { resolveCandidate } from '../lessons/review/queue.js';
+import { planInstall } from '../lessons/review/install.js';
+import { resolveCandidate, resolveLesson } from '../lessons/review/resolve.js';
 import { suggestInstall } from '../lessons/review/suggest.js';
 import { knownProjects, projectAt } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
@@ -69,10 +67,8 @@ async function readNew(store: Store, workspace: Workspace): Promise<void> {
 
 function findChecks(store: Store, workspace: Workspace, reference: string): { checks: Check[]; project: string } {
   const candidate = findLessons(store, reference).length > 0 ? null : resolveCandidate(store, reference);
-  const [lesson] = !candidate
-    ? [resolveLesson(store, reference)]
-    : candidate.kind === 'proposal'
-      ? planProposal(store, workspace, candidate).lessons
-      : [lessonFor(store, workspace, candidate, { scope: suggestInstall(candidate).scope })];
+  const plan = candidate && planInstall(store, workspace, candidate, suggestInstall(candidate));
+  if (plan?.obstacle) throw plan.obstacle;
+  const lesson = plan ? plan.lessons?.[0] : resolveLesson(store, reference);
   return { checks: checksOf(lesson ?? {}), project: lesson ? partitionOf(knownProjects(workspace.paths), lesson) : '' };
 }

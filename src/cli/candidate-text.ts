@@ -1,9 +1,9 @@
 // Candidates as a person reads them in a terminal.
 import type { Score } from '../../state/generated/candidate.js';
 import type { MemoryFields } from '../../state/generated/lesson.js';
-import type { Finding } from '../lessons/review/outputs.js';
 import { describeProposal } from '../lessons/review/proposal-diff.js';
 import type { CandidateView } from '../lessons/review/queue.js';
+import type { Finding } from '../lessons/review/risks.js';
 import { explainScore } from '../mine/score/explain.js';
 import { excerpt, plural } from '../text/cut.js';
 

@@ -1,7 +1,7 @@
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import { fetchedFiles } from '../lessons/review/community.js';
-import { resolveCandidate } from '../lessons/review/queue.js';
+import { fetchedFiles } from '../lessons/review/outside.js';
+import { resolveCandidate } from '../lessons/review/resolve.js';
 import { type AddOptions, addSkill } from '../lessons/share/discover/add.js';
 import { withoutCredentials } from '../lessons/share/discover/address.js';
 import type { Match } from '../lessons/share/discover/match.js';

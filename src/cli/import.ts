@@ -36,9 +36,10 @@ function importFrom(source: string | undefined, flags: Flags & { config?: string
 }
 
 function describeCatalog({ url, queued, unchanged, skipped, withdrawn }: QueuedCatalog): string {
-  const rows = queued.map(({ id, name, form, project, updates, risk }) => {
+  const rows = queued.map(({ id, name, form, project, updates, replaces_edit, risk }) => {
     const notes = [
       `${updates ? 'changed ' : ''}${form}${project ? ` for ${project.name}` : ''}`,
+      replaces_edit && 'it would replace your edit: its preview has the diff',
       project?.folder === null && 'that project was not found here: install it with --project FOLDER',
       risk.length > 0 && `risk: ${risk.join(', ')}`,
     ];

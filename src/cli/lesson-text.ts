@@ -1,8 +1,9 @@
 // Lessons and installs as a person reads them in a terminal.
 
 import { FORMS } from '../agents/forms/table.js';
-import type { Installed, InstallPreview } from '../lessons/review/install-types.js';
+import type { Installed } from '../lessons/review/install.js';
 import type { LessonView } from '../lessons/review/lessons.js';
+import type { InstallPreview } from '../lessons/review/preview.js';
 import { projectName } from '../read/project/identify.js';
 import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
 import { describeTrial } from './check-text.js';
@@ -21,7 +22,7 @@ export function describePreview(preview: InstallPreview): string {
 }
 
 /** Where it goes, and its text with the risky lines marked. */
-export function describeText({ form, scope, text, outputs, removed, findings }: InstallPreview): string {
+export function describeText({ form, scope, text, diff, outputs, removed, findings }: InstallPreview): string {
   const lines = text.trimEnd().split('\n');
   const gutter = (line: number): string =>
     `${findings.some((each) => each.line === line && !each.file) ? '!' : ' '}${String(line).padStart(3)} │`;
@@ -30,6 +31,7 @@ export function describeText({ form, scope, text, outputs, removed, findings }: 
     ...outputs.map(({ kind, path }) => `  ${path}${kind === 'entry' ? ' (in its marked block)' : ''}`),
     ...removed.map(({ kind, path }) => `  ${path} (${kind === 'entry' ? 'its entry is removed' : 'removed'})`),
     ...lines.map((line, index) => `${gutter(index + 1)} ${line}`.trimEnd()),
+    ...(diff ? ['Changes to the installed version:', diff] : []),
   ].join('\n');
 }
 

@@ -4,8 +4,9 @@ import { stringify } from 'yaml';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORM_NAMES } from '../agents/forms/table.js';
 import { addLesson } from '../lessons/review/add.js';
-import { editLesson, moveLesson, resolveLesson, viewOfLesson } from '../lessons/review/lessons.js';
-import { type MendOptions, mendLesson } from '../lessons/review/mend.js';
+import type { MendOptions, Revised } from '../lessons/review/lessons.js';
+import { editLesson, mendLesson, moveLesson, viewOfLesson } from '../lessons/review/lessons.js';
+import { resolveLesson } from '../lessons/review/resolve.js';
 import { lessonRevisions, revertLesson } from '../lessons/review/revisions.js';
 import { projectAt } from '../read/project/known.js';
 import { type LessonFilter, listLessons } from '../store/lessons.js';
@@ -142,8 +143,8 @@ function addChange(program: Command, name: string, description: string): Command
     .option(...JSON_FLAG);
 }
 
-function describeChange({ name, status, revision }: Lesson): string {
-  return `${name} is ${status}, at revision ${revision}.`;
+function describeChange({ name, status, revision, notices = [] }: Revised): string {
+  return [`${name} is ${status}, at revision ${revision}.`, ...notices].join('\n');
 }
 
 /** The lesson as its editor shows it. */

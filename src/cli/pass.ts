@@ -2,6 +2,7 @@ import type { Workspace } from '../core/workspace.js';
 import { adviseOnConsent } from '../mine/backends/consent.js';
 import { offeredRoutes } from '../mine/backends/routes.js';
 import { type PassSummary, runPass } from '../run/pass/pass.js';
+import { isMiningOff } from '../run/pass/problems.js';
 import { plural } from '../text/cut.js';
 import { askConsent } from './consent.js';
 import { noteLossShown } from './loss.js';
@@ -65,7 +66,8 @@ function isEmpty({ files, mined, backlog, pending }: PassSummary): boolean {
 
 function whyWaiting({ limit, failed }: PassSummary, { config }: Workspace): string {
   if (failed) return 'Nothing is lost: the next pass tries again.';
-  if (config.max_calls_per_run === 0) return 'Mining is off, since max_calls_per_run is 0.';
+  if (isMiningOff(config))
+    return `Mining is off, since max_calls_per_${config.max_calls_per_run === 0 ? 'run' : 'day'} is 0.`;
   if (limit === 'subscription') return 'It waits until the limit of your subscription resets.';
   if (limit?.endsWith('_day')) return `The budget ${limit} is used up until tomorrow.`;
   if (limit) return `The budget ${limit} ended this pass. Run "skillmine" again to go on.`;

@@ -1,7 +1,7 @@
 import { FORMS } from '../agents/forms/table.js';
 import { type Effect, reportEffects } from '../lessons/report/report.js';
 import type { Verdict } from '../lessons/report/verdict.js';
-import { resolveLesson } from '../lessons/review/lessons.js';
+import { resolveLesson } from '../lessons/review/resolve.js';
 import { excerpt, plural } from '../text/cut.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { alignColumns } from './candidate-text.js';

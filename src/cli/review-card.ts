@@ -1,7 +1,7 @@
 // One candidate on the screen. Risks and warnings come last, so that they stay in view when the card is long.
 
 import { styleText } from 'node:util';
-import type { InstallPreview } from '../lessons/review/install-types.js';
+import type { InstallPreview } from '../lessons/review/preview.js';
 import type { CandidateView } from '../lessons/review/queue.js';
 import { excerpt, plural } from '../text/cut.js';
 import { describeDoubts, describeFinding, describeMemory, describeSource, titleCell } from './candidate-text.js';

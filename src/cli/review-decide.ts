@@ -2,12 +2,11 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Form, Scope } from '../../state/generated/lesson.js';
 import { FORM_NAMES, SCOPES } from '../agents/forms/table.js';
-import { editCandidate } from '../lessons/review/edits.js';
+import type { InstallOptions } from '../lessons/review/install.js';
 import { installCandidate, previewInstall } from '../lessons/review/install.js';
-import type { InstallOptions } from '../lessons/review/install-types.js';
 import { showCandidate } from '../lessons/review/queue.js';
 import { rejectCandidate } from '../lessons/review/reject.js';
-import { candidateRevisions, revertCandidate } from '../lessons/review/revisions.js';
+import { candidateRevisions, editCandidate, revertCandidate } from '../lessons/review/revisions.js';
 import { undoDecision } from '../lessons/review/undo.js';
 import { refillAfter } from '../run/pass/queue.js';
 import {
@@ -38,8 +37,9 @@ export interface InstallFlags extends Flags {
 export function addDeciding(program: Command): void {
   program
     .command('edit <id>')
-    .description("change a candidate's text")
+    .description("change a candidate's text, or that of the lesson that it became")
     .requiredOption(...EDITS_FLAG)
+    .option(...RISK_FLAG)
     .option(...JSON_FLAG)
     .action((id: string, flags: Flags) => {
       const edits = readEdits(flags);
@@ -48,7 +48,7 @@ export function addDeciding(program: Command): void {
         (store, workspace) => ({
           ok: true,
           action: 'edit',
-          ...showCandidate(store, workspace, editCandidate(store, workspace, id, edits).id),
+          ...showCandidate(store, workspace, editCandidate(store, workspace, id, edits, flags).id),
         }),
         describeCandidate,
       );
@@ -115,8 +115,8 @@ export function addDeciding(program: Command): void {
 export function addChoices(command: Command): Command {
   return command
     .option(...EDITS_FLAG)
-    .addOption(new Option('--as <form>', 'skill unless given').choices(FORM_NAMES))
-    .addOption(new Option('--scope <scope>', 'global unless given').choices(SCOPES))
+    .addOption(new Option('--as <form>', 'by default the one that its draft names, else skill').choices(FORM_NAMES))
+    .addOption(new Option('--scope <scope>', "by default private for a project's lesson, else global").choices(SCOPES))
     .option('--agent <name>', 'an agent or a folder, in place of install_targets; may be repeated', addTarget)
     .option('--project <folder>', 'a project other than the one that the lesson came from')
     .option(...JSON_FLAG);

@@ -9,7 +9,7 @@ import { materialOf } from '../core/material.js';
 import type { Moment } from '../core/moment.js';
 import { wordsOfMoment } from '../core/theme.js';
 import { getCandidate, nearestCandidates } from '../store/candidates.js';
-import { recentVerdicts } from '../store/decisions.js';
+import { recentApprovals } from '../store/decisions.js';
 import { nearestInstalled } from '../store/installed.js';
 import { excerpt } from '../text/cut.js';
 import { termsOf } from '../text/terms.js';
@@ -68,7 +68,7 @@ export function joinPassages(passages: Passage[]): Passage {
 
 /** Newest first. A comment is about its candidate, so it goes only where that may go. */
 function recentDecisions({ store, redact }: Gate): Passage[] {
-  return recentVerdicts(store, NEAREST).flatMap(({ id, installed, comment }) => {
+  return recentApprovals(store, NEAREST).flatMap(({ id, installed, comment }) => {
     const candidate = getCandidate(store, id);
     if (!candidate) return [];
     const why = comment.trim() && `: ${excerpt(redact(comment), COMMENT_CHARS)}`;

@@ -20,10 +20,10 @@ export function callsSince(store: Store, since: string): { time: string; tokens:
 }
 
 /** Approvals and rejections that have not been undone. */
-export function verdictsSince(store: Store, since: string): { time: string; verdict: 'approved' | 'rejected' }[] {
+export function decisionsSince(store: Store, since: string): { time: string; verdict: 'approved' | 'rejected' }[] {
   const query = `SELECT time, iif(action IN ('reject', 'dismiss'), 'rejected', 'approved') AS verdict
     FROM decisions WHERE NOT undone AND time >= ? AND action IN ('install', 'auto_install', 'apply', 'reject', 'dismiss')`;
-  return store.sql<ReturnType<typeof verdictsSince>[number]>(query).all(since);
+  return store.sql<ReturnType<typeof decisionsSince>[number]>(query).all(since);
 }
 
 /** The moments that are unmined, or were mined after `since`. */

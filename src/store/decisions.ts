@@ -48,19 +48,19 @@ export function standingDecisions(store: Store, { id, limit = -1 }: { id?: strin
   return records.map((record) => JSON.parse(record));
 }
 
-export interface Verdict extends Pick<Candidate, 'id' | 'category' | 'tags'> {
+export interface Approval extends Pick<Candidate, 'id' | 'category' | 'tags'> {
   installed: boolean;
   comment: string;
 }
 
 /** The last word on each candidate that is installed or rejected, newest first. */
-export function recentVerdicts(store: Store, limit: number): Verdict[] {
+export function recentApprovals(store: Store, limit: number): Approval[] {
   const query = `SELECT c.id, c.status, c.record ->> 'category' AS category, c.record -> 'tags' AS tags, d.record ->> 'comment' AS comment
     FROM (SELECT id, record, max(seq) AS last FROM decisions WHERE NOT undone AND action IN ('install', 'reject', 'delete')
       GROUP BY id ORDER BY last DESC LIMIT ?) d CROSS JOIN candidates c ON c.id = d.id
     WHERE c.status IN ('installed', 'rejected') ORDER BY d.last DESC`;
   const rows = store
-    .sql<Pick<Verdict, 'id' | 'category' | 'comment'> & { status: string; tags: string }>(query)
+    .sql<Pick<Approval, 'id' | 'category' | 'comment'> & { status: string; tags: string }>(query)
     .all(limit);
   return rows.map(({ status, tags, ...row }) => ({
     ...row,

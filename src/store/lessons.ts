@@ -3,6 +3,7 @@
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
 import { groupBy } from '../core/group.js';
 import { knownProjects } from '../read/project/known.js';
+import { relocate } from '../read/project/moved.js';
 import { partitionOf } from '../read/project/projects.js';
 import { termsOf } from '../text/terms.js';
 import { undoneRevisions } from './decisions.js';
@@ -98,5 +99,6 @@ function indexLesson(store: Store, lesson: Lesson): void {
 
 function select(store: Store, clauses: string, ...values: unknown[]): Lesson[] {
   const rows = store.sql<{ record: string }>(`SELECT record FROM lessons ${clauses}`).all(...values);
-  return rows.map((row) => JSON.parse(row.record));
+  const projects = knownProjects(store.paths);
+  return rows.map((row) => relocate(projects, JSON.parse(row.record)));
 }

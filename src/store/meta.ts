@@ -14,7 +14,8 @@ interface Meta {
   files_read: string;
   /** `limit` is the config key of the budget that ended its mining. */
   last_pass: { time: string; problems: string[]; limit?: string | null };
-  daemon: { pid: number; next_pass: string | null; problems: string[] };
+  /** `was_stopped`: it was told to stop, and did not just die. */
+  daemon: { pid: number; next_pass: string | null; problems: string[]; was_stopped?: boolean };
   /** session-count.json describes this index, and not one that was lost. */
   sessions_counted: boolean;
   /** When a call was last spent on nothing but scripts' prompts. */

@@ -3,8 +3,8 @@
 import { type PageRequest, validatePageRequest } from '../../state/generated/request.js';
 import { codeOf, messageOf, SkillmineError, UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import type { Finding } from '../lessons/review/outputs.js';
-import { RiskError } from '../lessons/review/risk-error.js';
+import type { Finding } from '../lessons/review/risks.js';
+import { RiskError } from '../lessons/review/risks.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';
@@ -33,17 +33,17 @@ const METHODS = {
   dismissLoss,
   dashboard: (store, workspace, { days = DEFAULT_DAYS }) => readDashboard(store, workspace, days),
   previewCandidate: deciding.previewCandidate,
-  previewLesson: deciding.previewRevision,
+  previewLesson: deciding.previewLesson,
   install: deciding.install,
   reject: deciding.reject,
   saveCandidate: deciding.saveCandidate,
-  saveLesson: deciding.saveLesson,
-  archive: deciding.move('archive'),
-  restore: deciding.move('restore'),
-  delete: deciding.move('delete'),
-  mend: deciding.mend,
-  pin: deciding.pin(true),
-  unpin: deciding.pin(false),
+  saveLesson: deciding.revise('edit'),
+  archive: deciding.revise('archive', {}),
+  restore: deciding.revise('restore'),
+  delete: deciding.revise('delete', {}),
+  mend: deciding.revise('mend'),
+  pin: deciding.revise('edit', { pinned: true }),
+  unpin: deciding.revise('edit', { pinned: false }),
   readSessions: repeats.readSessions,
   keepRepeat: repeats.keepRepeat,
   dismissRepeat: repeats.dismissRepeat,

@@ -2,7 +2,7 @@ import type { Workspace } from '../core/workspace.js';
 import { repeatsPerWeek } from '../lessons/review/repeats.js';
 import { allowsOrigin } from '../mine/backends/routes.js';
 import { readStatus, type Status } from '../run/pass/status.js';
-import { backlogStays, callsSince, verdictsSince } from '../store/dashboard.js';
+import { backlogStays, callsSince, decisionsSince } from '../store/dashboard.js';
 import type { Store } from '../store/store.js';
 
 const WEEKS = 13;
@@ -38,7 +38,7 @@ export async function readDashboard(store: Store, workspace: Workspace, length: 
     const day = dayOf(time);
     if (day) Object.assign(day, { calls: day.calls + 1, tokens: day.tokens + tokens, usd: day.usd + usd });
   }
-  for (const { time, verdict } of verdictsSince(store, since)) {
+  for (const { time, verdict } of decisionsSince(store, since)) {
     const day = dayOf(time);
     if (day) day[verdict] += 1;
   }

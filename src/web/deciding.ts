@@ -1,19 +1,21 @@
 // The calls that decide. Whatever puts text in force must name the preview that the person saw.
 
 import { isDeepStrictEqual } from 'node:util';
-import type { Lesson } from '../../state/generated/lesson.js';
+import type { Edits } from '../../state/generated/edits.js';
 import type { PageRequest } from '../../state/generated/request.js';
 import { defaultTargets, listInstallAgents } from '../agents/instructions/places.js';
+import type { Candidate } from '../core/candidate.js';
 import { UsageError } from '../core/errors.js';
 import { asList, asObject } from '../core/json.js';
 import type { Workspace } from '../core/workspace.js';
-import { checkEdits, editCandidate, editedLesson } from '../lessons/review/edits.js';
-import { installCandidate, previewInstall, previewLesson } from '../lessons/review/install.js';
-import type { InstallPreview } from '../lessons/review/install-types.js';
-import { editLesson, moveLesson, placedLesson, resolveLesson, reviseLesson } from '../lessons/review/lessons.js';
-import { mendLesson, withHandEdit } from '../lessons/review/mend.js';
-import { resolveCandidate } from '../lessons/review/queue.js';
+import type { DecideOptions } from '../lessons/review/decide.js';
+import { installCandidate, previewInstall } from '../lessons/review/install.js';
+import type { LessonChange } from '../lessons/review/lessons.js';
+import { previewRevision, reviseLesson } from '../lessons/review/lessons.js';
+import type { InstallPreview } from '../lessons/review/preview.js';
 import { rejectCandidate } from '../lessons/review/reject.js';
+import { resolveCandidate, resolveLesson } from '../lessons/review/resolve.js';
+import { editCandidate } from '../lessons/review/revisions.js';
 import { takeBack, withDecision } from '../lessons/review/undo.js';
 import { refillAfter } from '../run/pass/queue.js';
 import { ConflictError } from '../store/changes.js';
@@ -34,66 +36,45 @@ export function previewCandidate(store: Store, workspace: Workspace, request: Pa
   return reworded(previewInstall(store, workspace, request.id ?? '', request));
 }
 
-export function install(store: Store, workspace: Workspace, request: PageRequest): Promise<Done> {
+/** The lesson as it would be after this request: edited, moved, taken from its hand-edited copy, or restored. */
+export function previewLesson(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
+  const { id, agents } = resolveLesson(store, request.id ?? '');
+  checkAgents(workspace, request, agents);
+  return reworded(previewRevision(store, workspace, id, changeOf('edit', request)));
+}
+
+export const install = onCandidate((store, workspace, { id }, request) => {
   checkAgents(workspace, request);
   if (!request.previewed) throw new UsageError('An install needs the digest of its preview.');
-  const { id } = resolveCandidate(store, request.id ?? '');
-  const done = record(store, id, () => installCandidate(store, workspace, id, request));
-  return refillAfter(store, workspace, done);
-}
+  return installCandidate(store, workspace, id, request);
+});
 
-export function reject(store: Store, workspace: Workspace, request: PageRequest): Promise<Done> {
-  const { id } = resolveCandidate(store, request.id ?? '');
-  const done = record(store, id, () => rejectCandidate(store, workspace, id, request));
-  return refillAfter(store, workspace, done);
-}
+export const reject = onCandidate((store, workspace, { id }, request) =>
+  rejectCandidate(store, workspace, id, request),
+);
 
-export function saveCandidate(store: Store, workspace: Workspace, request: PageRequest): Done {
-  const { id } = resolveCandidate(store, request.id ?? '');
-  return record(store, id, () => {
-    checkBase(resolveCandidate(store, id), request);
-    editCandidate(store, workspace, id, request.edits ?? {});
-  });
-}
+export const saveCandidate = onCandidate((store, workspace, candidate, request) => {
+  if (candidate.status === 'installed')
+    throw new ConflictError(
+      'This was installed meanwhile, so nothing was saved. Your edit is kept: open the lesson, and save it there.',
+    );
+  checkBase(candidate, request);
+  return editCandidate(store, workspace, candidate.id, request.edits ?? {});
+});
 
-/** The lesson as it would be after this request: edited, moved, taken from its hand-edited copy, or restored. */
-export function previewRevision(store: Store, workspace: Workspace, request: PageRequest): InstallPreview {
-  const stored = resolveLesson(store, request.id ?? '');
-  const lesson = revised(workspace, request.keep ? withHandEdit(stored) : stored, request);
-  return reworded(previewLesson(store, workspace, { ...lesson, status: 'active' }));
-}
-
-export function saveLesson(store: Store, workspace: Workspace, request: PageRequest): Done {
-  const { id } = resolveLesson(store, request.id ?? '');
-  return record(store, id, () => {
-    checkBase(resolveLesson(store, id), request);
-    checkSeen(store, workspace, request);
-    reviseLesson(store, workspace, id, 'edit', (lesson) => revised(workspace, lesson, request), request);
-  });
-}
-
-export function move(action: Parameters<typeof moveLesson>[3]): typeof saveLesson {
+/** `edits` makes it a fixed change that puts no text in force, such as a pin. */
+export function revise(
+  action: LessonChange['action'],
+  edits?: Edits,
+): (store: Store, workspace: Workspace, request: PageRequest) => Done {
   return (store, workspace, request) => {
-    const { id } = resolveLesson(store, request.id ?? '');
+    const { id, agents } = resolveLesson(store, request.id ?? '');
     return record(store, id, () => {
-      if (action === 'restore') checkSeen(store, workspace, { id, previewed: request.previewed });
-      moveLesson(store, workspace, id, action, request);
+      if (edits) return reviseLesson(store, workspace, id, { action, edits, comment: request.comment });
+      checkAgents(workspace, request, agents);
+      checkBase(resolveLesson(store, id), request);
+      return reviseLesson(store, workspace, id, changeOf(action, request));
     });
-  };
-}
-
-export function mend(store: Store, workspace: Workspace, request: PageRequest): Done {
-  const { id } = resolveLesson(store, request.id ?? '');
-  return record(store, id, () => {
-    checkSeen(store, workspace, { id, keep: request.keep, previewed: request.previewed });
-    mendLesson(store, workspace, id, request);
-  });
-}
-
-export function pin(pinned: boolean): typeof saveLesson {
-  return (store, workspace, request) => {
-    const { id } = resolveLesson(store, request.id ?? '');
-    return record(store, id, () => editLesson(store, workspace, id, { pinned }));
   };
 }
 
@@ -111,19 +92,26 @@ export function record(store: Store, id: string, work: () => unknown): Done {
   return { id, decision: decision?.decision ?? null, notices: asList(asObject(result).notices).map(String) };
 }
 
-function revised(workspace: Workspace, lesson: Lesson, request: PageRequest): Lesson {
-  checkAgents(workspace, request, lesson.agents);
-  const edited = editedLesson(lesson, checkEdits(request.edits ?? {}));
-  return request.form || request.scope || request.agents ? placedLesson(workspace, edited, request) : edited;
+function onCandidate(
+  work: (store: Store, workspace: Workspace, candidate: Candidate, request: PageRequest) => unknown,
+): (store: Store, workspace: Workspace, request: PageRequest) => Promise<Done> {
+  return (store, workspace, request) => {
+    const { id } = resolveCandidate(store, request.id ?? '');
+    return refillAfter(
+      store,
+      workspace,
+      record(store, id, () => work(store, workspace, resolveCandidate(store, id), request)),
+    );
+  };
+}
+
+function changeOf(action: LessonChange['action'], request: PageRequest): LessonChange & DecideOptions {
+  const { edits, form, scope, agents, keep, comment, acknowledgeRisk, previewed = '' } = request;
+  return { action, edits, form, scope, agents, keep, comment, acknowledgeRisk, previewed };
 }
 
 function reworded(preview: InstallPreview): InstallPreview {
   return { ...preview, problem: preview.problem && forThePage(preview.problem) };
-}
-
-function checkSeen(store: Store, workspace: Workspace, request: PageRequest): void {
-  if (request.previewed !== previewRevision(store, workspace, request).digest)
-    throw new ConflictError('The lesson has changed since it was shown. Look at it again.');
 }
 
 function checkBase(current: object, { base }: PageRequest): void {

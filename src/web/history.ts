@@ -1,19 +1,16 @@
 // One history for a candidate and the lesson that it became: the mined text, and each edit before and after the install.
 
-import { structuredPatch } from 'diff';
-import type { MemoryFields } from '../../state/generated/lesson.js';
 import type { PageRequest } from '../../state/generated/request.js';
-import { type TextFields, textFieldsOf } from '../core/candidate.js';
-import { checksOf, describeCheck } from '../core/check.js';
+import { textFieldsOf } from '../core/candidate.js';
 import type { Workspace } from '../core/workspace.js';
-import { candidateJournal } from '../store/candidates.js';
+import { candidateJournal, getCandidate } from '../store/candidates.js';
 import { readHistory } from '../store/history.js';
-import { lessonJournal } from '../store/lessons.js';
+import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
+import type { FullText } from '../text/diff.js';
+import { diffOf, layOut } from '../text/diff.js';
 
 const MAX_SHOWN = 20;
-
-type Text = TextFields & { memory?: MemoryFields | undefined };
 
 interface PastText {
   /** From 1. */
@@ -21,7 +18,7 @@ interface PastText {
   time: string;
   /** Against the text before it, as the lines of a unified diff. All of the first is unchanged. */
   diff: string;
-  fields: Text;
+  fields: FullText;
 }
 
 /** Newest first. A long history keeps its first text. */
@@ -39,7 +36,7 @@ export function readTexts(store: Store, _: Workspace, { id = '' }: PageRequest):
 }
 
 /** Every text, oldest first. While a lesson is installed, its candidate only copies it, so those lines are skipped. */
-function inOrder(store: Store, id: string): { time: string; record: Text }[] {
+function inOrder(store: Store, id: string): { time: string; record: FullText }[] {
   let latest = '';
   const drafts = readHistory(store, candidateJournal, id).flatMap((record) => {
     // An undo restores the old timestamp too, so never let the time run backwards.
@@ -49,31 +46,10 @@ function inOrder(store: Store, id: string): { time: string; record: Text }[] {
   const revisions = readHistory(store, lessonJournal, id)
     .filter(({ status }) => status !== 'deleted')
     .map((record) => ({ time: record.updated, record }));
-  return [...drafts, ...revisions].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
-}
-
-function layOut(text: Text): string {
-  const { name, title, description, trigger, body, tags, said = [], response_guard: guard, memory = {} } = text;
-  const fields = {
-    Name: name,
-    Title: title,
-    Description: description,
-    When: trigger,
-    Tags: tags.join(', '),
-    'You say': said.join(' | '),
-    Check: checksOf(text).map(describeCheck).join(' '),
-    'Response guard': guard && JSON.stringify(guard),
-    Symptom: memory.symptom,
-    'Root cause': memory.root_cause,
-    Fix: memory.fix,
-    Verification: memory.verification,
-  };
-  const lines = Object.entries(fields).flatMap(([label, value]) => (value ? `${label}: ${value}` : []));
-  return `${lines.join('\n')}\n\n${body.replaceAll('\r\n', '\n').trimEnd()}\n`;
-}
-
-export function diffOf(before: string, after: string): string {
-  return structuredPatch('', '', before, after)
-    .hunks.map(({ lines }) => lines.filter((line) => !line.startsWith('\\')).join('\n'))
-    .join('\n@\n');
+  const all = [...drafts, ...revisions].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  // Time alone cannot place an undo, so end on the text as it stands.
+  const lesson = getLesson(store, id);
+  const current = lesson && lesson.status !== 'deleted' ? lesson : getCandidate(store, id);
+  const time = all.at(-1)?.time;
+  return current && time ? [...all, { time, record: current }] : all;
 }

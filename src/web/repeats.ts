@@ -3,9 +3,9 @@
 import type { PageRequest } from '../../state/generated/request.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
+import { lessonIdOf } from '../lessons/review/outside.js';
 import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../lessons/review/repeats.js';
 import { holdsWords } from '../lessons/review/search.js';
-import { lessonIdOf } from '../lessons/review/shared.js';
 import { refillAfter } from '../run/pass/queue.js';
 import { readHistory } from '../run/pass/repeats.js';
 import { getCandidate } from '../store/candidates.js';

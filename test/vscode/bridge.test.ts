@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
-import { editCandidate } from '../../src/lessons/review/edits.js';
+import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { Bridge } from '../../vscode/src/bridge.js';
 import { gateRisks } from '../../vscode/src/risk-gate.js';
 import { CLI } from '../support/machine.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { editCandidate } from '../../src/lessons/review/edits.js';
 import { editLesson } from '../../src/lessons/review/lessons.js';
+import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { answerCall } from '../../src/web/api.js';
 import { createReviewer } from '../support/review.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { editCandidate } from '../../src/lessons/review/edits.js';
 import { rejectCandidate } from '../../src/lessons/review/reject.js';
+import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createReviewer } from '../support/review.js';
 import { createShowcase } from '../support/showcase.js';

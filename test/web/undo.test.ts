@@ -1,9 +1,9 @@
 // No key, reload or other program loses a person's work, and u takes back exactly the last step.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { editCandidate } from '../../src/lessons/review/edits.js';
 import { installCandidate } from '../../src/lessons/review/install.js';
 import { editLesson } from '../../src/lessons/review/lessons.js';
+import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../src/lessons/review/undo.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createReviewer } from '../support/review.js';

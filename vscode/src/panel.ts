@@ -1,6 +1,6 @@
 // The web page's code, in a webview.
 import { Uri, ViewColumn, type Webview, type WebviewPanel, window } from 'vscode';
-import type { Finding } from '../../src/lessons/review/outputs.js';
+import type { Finding } from '../../src/lessons/review/risks.js';
 import { plural } from '../../src/text/cut.js';
 import type { Send } from './bridge.js';
 import { gateRisks } from './risk-gate.js';

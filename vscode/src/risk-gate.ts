@@ -1,5 +1,5 @@
 import { asObject } from '../../src/core/json.js';
-import type { Finding } from '../../src/lessons/review/outputs.js';
+import type { Finding } from '../../src/lessons/review/risks.js';
 import type { Send } from './bridge.js';
 
 /**

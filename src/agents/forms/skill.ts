@@ -22,10 +22,14 @@ export const skill: FormSpec = {
   load: 'named',
 };
 
-/** A SKILL.md that came as a file is not escaped, since its author may mean $1 as an argument. */
+/** Whether a $1 in it is plain text. The author of a SKILL.md that came as a file may mean an argument. */
+export function isLiteral({ form, files = [] }: Lesson): boolean {
+  return form === 'command' || (form === 'skill' && files.every(({ path, literal }) => path !== SKILL_FILE || literal));
+}
+
 function placeSkill(lesson: Lesson, places: Places): Output[] {
   const text = skill.render(lesson);
-  const escaped = ownSkillFile(lesson) ?? escapeArguments(text);
+  const escaped = isLiteral(lesson) ? escapeArguments(text) : text;
   return places.skillFolders(escaped !== text).flatMap((place) => {
     const main = { path: SKILL_FILE, content: place.escapesArguments ? escaped : text };
     // SKILL.md comes last, so that no agent loads a skill whose other files are yet to come.

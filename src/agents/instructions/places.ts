@@ -142,6 +142,6 @@ function projectOf({ scope, project_id: id, project_path: path }: Lesson): strin
   if (scope === 'global') return null;
   if (existsSync(path)) return path;
   throw new SkillmineError(
-    `The project's folder "${path || id}" does not exist here. Install with --scope global, or name the folder with --project.`,
+    `The project's folder "${path || id}" does not exist here. Keep the lesson as a memory, which needs no folder, or make it global. If the project is elsewhere, name its folder with --project.`,
   );
 }

@@ -35,7 +35,7 @@ export function placesOf({ targets }: Proposal): string[] {
   return targets.map(({ lesson, path = '' }) => lesson ?? path);
 }
 
-export function toCandidate(store: Store, offer: Offer, now: number): Proposed {
+export function proposalOf(store: Store, offer: Offer, now: number): Proposed {
   const { title, proposal, lesson } = offer;
   const key = keyOf(offer);
   const evidence = offer.evidence ?? getCandidate(store, lesson.id)?.evidence.slice(0, MAX_QUOTES) ?? [];

@@ -57,10 +57,10 @@ function findSkill(store: Store, workspace: Workspace, memory: Lesson, name: str
   const installed = activeLessonsNamed(store, name).filter(({ form }) => form === 'skill');
   for (const scope of memory.project_path ? (['project', 'global'] as const) : (['global'] as const)) {
     const lesson = installed.find((each) =>
-      each.scope === 'global' ? scope === 'global' : scope === 'project' && projectOf(each) === projectOf(memory),
+      each.scope === 'global' ? scope === 'global' : scope !== 'global' && projectOf(each) === projectOf(memory),
     );
     if (lesson) return { target: targetOf(lesson), scope, text: lesson.body };
-    const project = scope === 'project' ? memory.project_path : null;
+    const project = scope === 'global' ? null : memory.project_path;
     for (const skill of listSkills(workspace, project).filter((each) => each.name === name)) {
       const path = ifAccessible(() => followLinks(skill.path, project));
       const bytes = path && readOwnSkill(path);

@@ -1,4 +1,6 @@
 import { setMeta } from '../../store/meta.js';
+import { obstacleTo } from '../review/plan.js';
+import { planProposal } from '../review/proposal.js';
 import { offerWidening } from './widen.js';
 // Brings the proposals in the queue into line with what is measured. It applies none, and calls no model.
 
@@ -10,12 +12,11 @@ import { countCandidates, getCandidate, saveCandidates } from '../../store/candi
 import type { Store } from '../../store/store.js';
 import { listProposals } from '../../store/tracking.js';
 import { gatherRecords } from '../report/records.js';
-import { previewProposal } from '../review/proposal.js';
 import { whyStale } from '../review/proposal-target.js';
 import { offerArchive } from './archive.js';
 import { offerCheck } from './check.js';
 import { offerMerge } from './merge.js';
-import { keyOf, type Offer, placesOf, toCandidate } from './offer.js';
+import { keyOf, type Offer, placesOf, proposalOf } from './offer.js';
 import { findOverlaps } from './overlaps.js';
 import { offerSkillPatches } from './promote.js';
 import { offerRemedy } from './remedies.js';
@@ -48,8 +49,8 @@ export function updateProposals(store: Store, workspace: Workspace): number {
       const weighed = new Set(decided.get(key)?.flatMap(({ proposal }) => proposal.basis));
       const places = placesOf(offer.proposal);
       if (offer.proposal.basis.every((id) => weighed.has(id)) || places.some((place) => taken.has(place))) continue;
-      const candidate = withEarlierEdits(store, toCandidate(store, offer, workspace.host.now()));
-      if (previewProposal(store, workspace, candidate).problem) continue;
+      const candidate = withEarlierEdits(store, proposalOf(store, offer, workspace.host.now()));
+      if (obstacleTo(store, workspace, planProposal(store, workspace, candidate))) continue;
       waits = made.length >= free;
       if (waits) break;
       for (const place of places) taken.add(place);

@@ -8,8 +8,8 @@ import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
 import { capitalize, head } from '../../text/cut.js';
 import { applyEdits, checkEdits } from './edits.js';
+import type { Installed, InstallOptions } from './install.js';
 import { install } from './install.js';
-import type { Installed, InstallOptions } from './install-types.js';
 
 const DESCRIPTION_CHARS = 300;
 
@@ -38,7 +38,7 @@ export function addLesson(store: Store, workspace: Workspace, cwd: string, optio
     evidence: [],
   };
   const project = options.project ?? (options.scope && options.scope !== 'global' ? cwd : undefined);
-  return install(store, workspace, own, { ...options, project });
+  return store.write(() => install(store, workspace, own, { ...options, project }));
 }
 
 /** The first paragraph of prose, on one line. Empty if code comes first. */

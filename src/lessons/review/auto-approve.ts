@@ -3,7 +3,6 @@
 import type { Candidate } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { lackOfSupport } from '../../core/eligibility.js';
-import { SkillmineError } from '../../core/errors.js';
 import { materialOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';
 import { seenText, ungroundedCommands } from '../../mine/score/grounding.js';
@@ -13,7 +12,8 @@ import { standingDecisions } from '../../store/decisions.js';
 import { getLesson } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { decide } from './decide.js';
-import { lessonFor } from './install.js';
+import { planInstall } from './install.js';
+import { attempt } from './plan.js';
 import { suggestInstall } from './suggest.js';
 
 /** Approves the pending memories that are beyond doubt, or just the one named by `only`. Returns their ids. */
@@ -48,14 +48,7 @@ function isBeyondDoubt(store: Store, workspace: Workspace, candidate: Candidate)
 
 /** The action is not "install", so that it is never taken for a sign of the user's taste. */
 function approve(store: Store, workspace: Workspace, pending: Candidate): boolean {
-  const lesson = lessonFor(store, workspace, pending, suggestInstall(pending));
-  const subject: Candidate = { ...pending, status: 'installed' };
-  try {
-    decide(store, workspace, { action: 'auto_install', subject, lessons: [lesson], candidates: [subject] });
-    return true;
-  } catch (error) {
-    // A risk finding or a name that is taken: it waits for a person.
-    if (error instanceof SkillmineError) return false;
-    throw error;
-  }
+  const plan = { ...planInstall(store, workspace, pending, suggestInstall(pending)), action: 'auto_install' };
+  // With a risk finding or a name that is taken, it waits for a person.
+  return !(attempt(() => decide(store, workspace, plan)) instanceof Error);
 }

@@ -8,13 +8,10 @@ import { isMined, textFieldsOf } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { UsageError } from '../../core/errors.js';
 import { asObject } from '../../core/json.js';
-import type { Workspace } from '../../core/workspace.js';
 import { lessonName } from '../../mine/score/name.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import type { Store } from '../../store/store.js';
-import { decide } from './decide.js';
 import { editableField } from './proposal-diff.js';
-import { resolveCandidate } from './queue.js';
 import { reviseSkillFiles } from './skill-file.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -23,24 +20,6 @@ const TYPE_NAMES: Record<string, string> = {
   object: 'an object',
   boolean: 'true or false',
 };
-
-/** Changes a candidate's text, which mining then leaves alone. An installed lesson follows at the next install. */
-export function editCandidate(store: Store, workspace: Workspace, reference: string, input: unknown): Candidate {
-  const edits = checkEdits(input);
-  if (edits.memory || edits.pinned !== undefined)
-    throw new UsageError('"memory" and "pinned" belong to an installed lesson. Give them to install.');
-  return store.write(() => {
-    const candidate = resolveCandidate(store, reference);
-    return reviseCandidate(store, workspace, candidate, applyEdits(candidate, edits));
-  });
-}
-
-/** An edit is a decision like any other, so that undo takes it back first. */
-export function reviseCandidate(store: Store, workspace: Workspace, candidate: Candidate, text: TextFields): Candidate {
-  const edited = withText(store, candidate, text, workspace.host.now());
-  if (edited !== candidate) decide(store, workspace, { action: 'edit', subject: edited, candidates: [edited] });
-  return edited;
-}
 
 /** Validates edits that come from a file, the page or a script. */
 export function checkEdits(input: unknown): Edits {

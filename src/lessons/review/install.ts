@@ -1,30 +1,55 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Lesson } from '../../../state/generated/lesson.js';
-import { trialsOf } from '../../agents/checks/backtest.js';
+import type { Form, Lesson, Scope } from '../../../state/generated/lesson.js';
 import { limitToPackage } from '../../agents/checks/trees.js';
 import { FORM_NAMES, FORMS, SCOPES } from '../../agents/forms/table.js';
 import { defaultTargets } from '../../agents/instructions/places.js';
 import type { Candidate } from '../../core/candidate.js';
 import { textFieldsOf } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
-import { digest } from '../../core/digest.js';
-import { isSystemError, SkillmineError, UsageError } from '../../core/errors.js';
+import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findOwnRepository, identifyProject } from '../../read/project/identify.js';
 import { knownProjects, projectAt } from '../../read/project/known.js';
-import { ConflictError } from '../../store/changes.js';
+import { clonesOf } from '../../read/project/moved.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
 import { saveFoldersSeen } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';
-import { fetchedFiles } from './community.js';
-import { decide, type PlannedFiles, previewFiles } from './decide.js';
+import type { DecideOptions } from './decide.js';
+import { decide } from './decide.js';
 import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
-import type { InstallChoice, Installed, InstallOptions, InstallPreview } from './install-types.js';
-import { findRisks } from './outputs.js';
-import { applyProposal, previewProposal } from './proposal.js';
-import { resolveCandidate } from './queue.js';
-import { lessonIdOf, sharedOf } from './shared.js';
+import { fetchedFiles, isEditedHere, lessonIdOf, sharedOf } from './outside.js';
+import type { Plan } from './plan.js';
+import type { InstallPreview } from './preview.js';
+import { headOf, previewOf } from './preview.js';
+import { planProposal } from './proposal.js';
+import { resolveCandidate } from './resolve.js';
+import { usualPlace } from './suggest.js';
+
+export interface InstallChoice {
+  /** See edits.schema.json. */
+  edits?: unknown;
+  /** By default as `usualPlace` and `install_targets` say. An installed lesson keeps its current ones. */
+  form?: Form | undefined;
+  scope?: Scope | undefined;
+  agents?: string[] | undefined;
+  /** A folder that stands in for the project that the lesson came from. */
+  project?: string | undefined;
+}
+
+export interface InstallOptions extends InstallChoice, DecideOptions {}
+
+export interface Installed extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
+  ok: true;
+  action: 'install';
+  /** The first SKILL.md or rule file; for a memory, the journal. */
+  path: string;
+  paths: string[];
+  /** The title, if it was a proposal. */
+  applied?: string;
+  notices: string[];
+  risk: string[];
+}
 
 /** Exactly what `installCandidate` would write. It changes nothing. */
 export function previewInstall(
@@ -33,28 +58,7 @@ export function previewInstall(
   reference: string,
   choice: InstallChoice = {},
 ): InstallPreview {
-  const stored = resolveCandidate(store, reference);
-  if (stored.kind === 'proposal') return previewProposal(store, workspace, stored, choice);
-  return previewLesson(store, workspace, lessonFor(store, workspace, stored, choice));
-}
-
-export function previewLesson(store: Store, workspace: Workspace, lesson: Lesson): InstallPreview {
-  const { id, name, form, scope, agents = [] } = lesson;
-  const findings = findRisks(lesson);
-  let files: PlannedFiles = { outputs: [], removed: [], notices: [] };
-  let problem: string | null = null;
-  try {
-    checkProject(lesson);
-    files = previewFiles(store, workspace, 'install', [lesson]);
-  } catch (error) {
-    if (!(error instanceof SkillmineError) && !isSystemError(error)) throw error;
-    problem = error.message;
-  }
-  const text = FORMS[form].render(lesson);
-  const risk = [...new Set(findings.map((finding) => finding.label))];
-  const seen = digest(JSON.stringify([form, scope, text, risk, files.outputs, files.removed, lesson.check]));
-  const checks = trialsOf(store, workspace, lesson);
-  return { id, name, form, scope, agents, text, ...files, checks, findings, risk, problem, digest: seen };
+  return previewOf(store, workspace, planInstall(store, workspace, resolveCandidate(store, reference), choice));
 }
 
 /** Any candidate can be installed. Installing one again brings its files up to date. */
@@ -67,33 +71,39 @@ export function installCandidate(
   return store.write(() => install(store, workspace, resolveCandidate(store, reference), options));
 }
 
-/** The candidate need not be stored yet. */
-export function install(store: Store, workspace: Workspace, stored: Candidate, options: InstallOptions): Installed {
-  return store.write(() => {
-    if (stored.kind === 'proposal') return applyProposal(store, workspace, stored, options);
-    const lesson = lessonFor(store, workspace, stored, options);
-    checkProject(lesson);
-    if (options.previewed && options.previewed !== previewLesson(store, workspace, lesson).digest)
-      throw new ConflictError('The candidate has changed since it was shown. Look at it again.');
-    const candidate: Candidate = { ...withText(store, stored, lesson, workspace.host.now()), status: 'installed' };
-    const { comment, acknowledgeRisk } = options;
-    const records = { subject: candidate, lessons: [lesson], candidates: [candidate] };
-    const { decision, lessons, notices } = decide(store, workspace, {
-      action: 'install',
-      ...records,
-      comment,
-      acknowledgeRisk,
-    });
-    const { id, name, form, scope } = lesson;
-    if (scope === 'global' && stored.scope === 'project' && checksOf(lesson).some(({ require }) => require))
-      notices.push(
-        'Its check now holds in every project, also in those that lack the required command. To limit it, undo this and install it for its project.',
-      );
-    if (options.project) learnFolder(store, workspace, lesson.project_path);
-    const paths = lessons.flatMap(({ targets }) => targets.map((target) => target.path));
-    const path = decision.path ?? join(store.paths.state, lessonJournal.name);
-    return { ok: true, action: 'install', name, path, risk: decision.risk, id, form, scope, paths, notices };
-  });
+/** Call it inside a `store.write`. The candidate need not be stored yet. */
+export function install(store: Store, workspace: Workspace, candidate: Candidate, options: InstallOptions): Installed {
+  const plan = planInstall(store, workspace, candidate, options);
+  const { decision, lessons, notices } = decide(store, workspace, plan, options);
+  if (options.project && lessons[0]) learnFolder(store, workspace, lessons[0].project_path);
+  return {
+    ok: true,
+    action: 'install',
+    ...headOf(plan),
+    id: candidate.kind === 'proposal' ? candidate.id : lessonIdOf(candidate),
+    path: decision.path ?? join(store.paths.state, lessonJournal.name),
+    paths: [...lessons.flatMap(({ targets }) => targets), ...(plan.changes ?? [])].map(({ path }) => path),
+    risk: decision.risk,
+    notices,
+    ...(candidate.kind === 'proposal' && { applied: candidate.title }),
+  };
+}
+
+export function planInstall(store: Store, workspace: Workspace, stored: Candidate, choice: InstallChoice): Plan {
+  if (stored.kind === 'proposal') return planProposal(store, workspace, stored, choice);
+  const lesson = lessonFor(store, workspace, stored, choice);
+  const subject: Candidate = { ...withText(store, stored, lesson, workspace.host.now()), status: 'installed' };
+  const installed = stored.status !== 'installed' && sharedOf(stored) && getLesson(store, lesson.id);
+  const notices = [
+    lesson.scope === 'global' &&
+      stored.scope === 'project' &&
+      checksOf(lesson).some(({ require }) => require) &&
+      'Its check holds in every project, also in those that lack the required command, unless it is installed for its own project.',
+    installed &&
+      isEditedHere(store, installed) &&
+      'You have edited this lesson. This version replaces your edit, as the diff shows.',
+  ].filter((notice) => typeof notice === 'string');
+  return { action: 'install', subject, lessons: [lesson], candidates: [subject], notices };
 }
 
 /** The lesson that a candidate would become. */
@@ -101,9 +111,8 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
   const known = getLesson(store, lessonIdOf(candidate));
   const previous = known?.status === 'deleted' ? undefined : known;
   const shared = candidate.status === 'installed' ? undefined : sharedOf(candidate);
-  const usual = shared ?? previous;
-  const form = choice.form ?? usual?.form ?? 'skill';
-  const scope = choice.scope ?? (choice.project && usual?.scope !== 'private' ? 'project' : usual?.scope) ?? 'global';
+  const usual = previous && !shared ? previous : usualPlace(candidate);
+  const { form = usual.form, scope = choice.project && usual.scope === 'global' ? 'private' : usual.scope } = choice;
   if (!FORM_NAMES.includes(form) || !SCOPES.includes(scope))
     throw new UsageError(
       `The form must be one of ${FORM_NAMES.join(', ')}, and the scope one of ${SCOPES.join(', ')}.`,
@@ -146,16 +155,9 @@ function projectOf(
   const path = folder ? resolve(folder) : source.project;
   const id = !folder && source.project_id ? projects.idOf({ id: source.project_id, path }) : projectAt(workspace, path);
   // A worktree may be gone tomorrow, or be gone already.
-  const clone = projects.aliasesOf(id, 'folder').find(({ main, value }) => main && existsSync(value))?.value;
+  const [clone] = clonesOf(projects, id);
   const top = projects.pinned(path)?.value ?? findOwnRepository(path, workspace.host.home)?.mainRoot;
   return { project_id: id, project_path: top ?? (existsSync(path) ? path : (clone ?? path)) };
-}
-
-function checkProject({ scope, project_id: project }: Lesson): void {
-  if (scope !== 'global' && !project)
-    throw new SkillmineError(
-      'This lesson came from no project. Install it with --scope global, or name a folder with --project.',
-    );
 }
 
 /**

@@ -4,36 +4,46 @@ import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import { FORMS } from '../../agents/forms/table.js';
 import { defaultTargets } from '../../agents/instructions/places.js';
 import type { Candidate } from '../../core/candidate.js';
-import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { getCandidate } from '../../store/candidates.js';
-import { findLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { type DecideOptions, decide } from './decide.js';
 import { checkEdits, editedLesson, withText } from './edits.js';
 import { stateOfTarget } from './file-plan.js';
-import type { InstallChoice } from './install-types.js';
+import { withHandEdit } from './hand-edit.js';
+import type { InstallChoice } from './install.js';
+import type { Plan } from './plan.js';
+import type { InstallPreview } from './preview.js';
+import { previewOf } from './preview.js';
+import { resolveLesson } from './resolve.js';
 
 const STATUS_AFTER = { archive: 'archived', restore: 'active', delete: 'deleted' } as const;
+
+export type Move = keyof typeof STATUS_AFTER;
+
+/** A new form or scope gets its default agents, unless some are named. */
+export interface LessonChange extends Omit<InstallChoice, 'project'> {
+  action: 'edit' | 'mend' | Move;
+  /** Take the edit that was made by hand into the lesson, and so into its other copies. */
+  keep?: boolean | undefined;
+  /** Fields to take as they are, such as those of an earlier revision. */
+  text?: Partial<Lesson>;
+}
+
+export type MendOptions = DecideOptions & Pick<LessonChange, 'keep'>;
+
+export type Revised = Lesson & { notices?: string[] };
 
 export interface LessonView extends Lesson {
   text: string;
   targets: (Target & { state: ReturnType<typeof stateOfTarget> })[];
 }
 
-/** By id, by the start of an id, or by name. */
-export function resolveLesson(store: Store, reference: string): Lesson {
-  const [found, ...others] = findLessons(store, reference);
-  if (!found) throw new SkillmineError(`Lesson "${reference}" was not found. "skillmine lessons" shows every id.`);
-  if (others.length === 0) return found;
-  throw new SkillmineError(
-    `"${reference}" could be any of ${[found, ...others].map(({ id }) => id).join(', ')}. Give the whole id.`,
-  );
-}
-
 /** A lesson with its rendered text, and whether each of its files is still as it was written. */
 export function viewOfLesson(lesson: Lesson): LessonView {
-  const targets = lesson.targets.map((target) => ({ ...target, state: stateOfTarget(target, lesson) }));
+  const targets = lesson.targets
+    .map((target) => ({ ...target, state: stateOfTarget(target, lesson) }))
+    .filter(({ state }) => lesson.status === 'active' || state !== 'missing');
   return { ...lesson, text: FORMS[lesson.form].render(lesson), targets };
 }
 
@@ -43,23 +53,8 @@ export function editLesson(
   reference: string,
   edits: unknown,
   options: DecideOptions = {},
-): Lesson {
-  return reviseLesson(
-    store,
-    workspace,
-    reference,
-    'edit',
-    (lesson) => editedLesson(lesson, checkEdits(edits)),
-    options,
-  );
-}
-
-/** The lesson with another form, scope or agents. A new form or scope gets its default agents unless some are named. */
-export function placedLesson(workspace: Workspace, lesson: Lesson, choice: InstallChoice): Lesson {
-  const { form = lesson.form, scope = lesson.scope } = choice;
-  const kept =
-    form === lesson.form && scope === lesson.scope ? lesson.agents : defaultTargets(workspace, { form, scope });
-  return { ...lesson, form, scope, agents: FORMS[form].place ? (choice.agents ?? kept) : [] };
+): Revised {
+  return reviseLesson(store, workspace, reference, { ...options, action: 'edit', edits: checkEdits(edits) });
 }
 
 /** Archiving and deleting both take its files away. A deleted lesson also counts as rejected, and is not listed. */
@@ -67,40 +62,65 @@ export function moveLesson(
   store: Store,
   workspace: Workspace,
   reference: string,
-  action: keyof typeof STATUS_AFTER,
+  action: Move,
   options: DecideOptions = {},
-): Lesson {
-  return reviseLesson(
-    store,
-    workspace,
-    reference,
-    action,
-    (lesson) => ({ ...lesson, status: STATUS_AFTER[action] }),
-    options,
-  );
+): Revised {
+  return reviseLesson(store, workspace, reference, { ...options, action });
 }
 
-/** Writes the next revision, and keeps the candidate that it came from in step. */
+/** Afterwards every copy says what the lesson says. Undo brings back each file as it was. */
+export function mendLesson(store: Store, workspace: Workspace, reference: string, options: MendOptions = {}): Revised {
+  return reviseLesson(store, workspace, reference, { ...options, action: 'mend' });
+}
+
+export function previewRevision(
+  store: Store,
+  workspace: Workspace,
+  reference: string,
+  change: LessonChange,
+): InstallPreview {
+  return previewOf(store, workspace, planRevision(store, workspace, resolveLesson(store, reference), change));
+}
+
+/** Writes the next revision, unless the lesson and its files are as wanted already. */
 export function reviseLesson(
   store: Store,
   workspace: Workspace,
   reference: string,
-  action: string,
-  revise: (lesson: Lesson) => Lesson,
-  { comment, acknowledgeRisk, overwrite }: DecideOptions & { overwrite?: boolean },
-): Lesson {
+  change: LessonChange & DecideOptions,
+): Revised {
   return store.write(() => {
     const current = resolveLesson(store, reference);
-    const lesson = revise(current);
-    const states = current.targets.map((target) => stateOfTarget(target, current));
-    const isWhole = !states.includes('missing') && !(overwrite && states.includes('edited'));
-    if (isWhole && JSON.stringify(lesson) === JSON.stringify(current)) return current;
-    const source = getCandidate(store, lesson.id);
-    const status = lesson.status === 'deleted' ? 'rejected' : 'installed';
-    const candidates: Candidate[] = source
-      ? [{ ...withText(store, source, lesson, workspace.host.now()), status }]
-      : [];
-    const verdict = { action, subject: lesson, lessons: [lesson], candidates, comment, acknowledgeRisk, overwrite };
-    return decide(store, workspace, verdict).lessons[0] as Lesson;
+    const plan = planRevision(store, workspace, current, change);
+    const isDone = (target: Target): boolean => {
+      const state = stateOfTarget(target, current);
+      return current.status === 'active' && (state === 'intact' || (state === 'edited' && !plan.overwrite));
+    };
+    if (JSON.stringify(plan.subject) === JSON.stringify(current) && current.targets.every(isDone)) return current;
+    const { lessons, notices } = decide(store, workspace, plan, change);
+    return { ...(lessons[0] as Lesson), ...(notices.length > 0 && { notices }) };
   });
+}
+
+/** The candidate that it came from is kept in step. */
+function planRevision(store: Store, workspace: Workspace, current: Lesson, change: LessonChange): Plan {
+  const { action, keep, edits = {}, form = current.form, scope = current.scope } = change;
+  const edited = editedLesson(
+    keep ? withHandEdit(workspace, current) : { ...current, ...change.text },
+    checkEdits(edits),
+  );
+  const usual =
+    form === current.form && scope === current.scope ? current.agents : defaultTargets(workspace, { form, scope });
+  const status = STATUS_AFTER[action as Move] ?? current.status;
+  const lesson = { ...edited, status, form, scope, agents: FORMS[form].place ? (change.agents ?? usual) : [] };
+  const source = getCandidate(store, lesson.id);
+  const candidates: Candidate[] = source
+    ? [
+        {
+          ...withText(store, source, lesson, workspace.host.now()),
+          status: status === 'deleted' ? 'rejected' : 'installed',
+        },
+      ]
+    : [];
+  return { action, subject: lesson, lessons: [lesson], candidates, overwrite: action === 'mend' };
 }

@@ -2,14 +2,13 @@
 
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { type Fault, Reach } from '../../agents/instructions/reach.js';
-import { isSystemError, SkillmineError } from '../../core/errors.js';
 import { groupBy } from '../../core/group.js';
 import type { Workspace } from '../../core/workspace.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
-import { decide, previewFiles } from './decide.js';
-
-const ACTION = 'mend';
+import { decide } from './decide.js';
+import type { Plan } from './plan.js';
+import { obstacleTo } from './plan.js';
 
 export interface Misplaced {
   lesson: Lesson;
@@ -25,7 +24,7 @@ export function findMisplaced(store: Store, workspace: Workspace): Misplaced[] {
     .flatMap((lesson) => {
       const faults = reach.faultsOf(lesson);
       if (faults.length === 0) return [];
-      const obstacle = isMovable(faults) ? failureOf(() => previewFiles(store, workspace, ACTION, [lesson])) : null;
+      const obstacle = isMovable(faults) ? obstacleTo(store, workspace, planMove([lesson])) : null;
       return { lesson, faults, obstacle };
     });
 }
@@ -41,9 +40,8 @@ function moveMisplaced(store: Store, workspace: Workspace): Lesson[] {
   const movable = findMisplaced(store, workspace).flatMap(({ lesson, faults, obstacle }) =>
     isMovable(faults) && !obstacle ? lesson : [],
   );
-  const move = (lessons: Lesson[]): Lesson[] =>
-    decide(store, workspace, { action: ACTION, subject: lessons[0] as Lesson, lessons }).lessons;
-  const fits = (lessons: Lesson[]): boolean => !failureOf(() => previewFiles(store, workspace, ACTION, lessons));
+  const move = (lessons: Lesson[]): Lesson[] => decide(store, workspace, planMove(lessons)).lessons;
+  const fits = (lessons: Lesson[]): boolean => !obstacleTo(store, workspace, planMove(lessons));
   // A project's rules move together: what the agents load changes only when the last has left a file.
   const groups = groupBy(movable, ({ scope, project_path: path }) => (scope === 'global' ? '' : path));
   return [...groups.values()].flatMap((group) =>
@@ -55,12 +53,6 @@ function isMovable(faults: Fault[]): boolean {
   return faults.some(({ remedy }) => !remedy);
 }
 
-function failureOf(work: () => unknown): string | null {
-  try {
-    work();
-    return null;
-  } catch (error) {
-    if (error instanceof SkillmineError || isSystemError(error)) return error.message;
-    throw error;
-  }
+function planMove(lessons: Lesson[]): Plan {
+  return { action: 'mend', subject: lessons[0] as Lesson, lessons };
 }

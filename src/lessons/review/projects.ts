@@ -1,5 +1,6 @@
 // Lists projects, and lets the user merge and split them.
 
+import { existsSync } from 'node:fs';
 import type { Alias } from '../../../state/generated/alias.js';
 import { expandHome } from '../../config/paths.js';
 import { SkillmineError } from '../../core/errors.js';
@@ -11,6 +12,7 @@ import type { KnownProject } from '../../read/project/projects.js';
 import { appendRecords } from '../../store/journal.js';
 import { aliasJournal, listWorkplaces } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';
+import { onlyOne } from './resolve.js';
 
 export interface ProjectView {
   id: string;
@@ -45,13 +47,13 @@ export function listProjects(store: Store, workspace: Workspace): ProjectView[] 
     .sort((a, b) => b.sessions - a.sessions || a.id.localeCompare(b.id));
 }
 
-/** The second becomes part of the first. Returns the id that stays. */
+/** Returns the id that stays: the first's, unless only the second is a repository that is still there. */
 export function mergeProjects(store: Store, workspace: Workspace, first: string, second: string): string {
   return store.write(() => {
-    const [kept, other] = [first, second].map((reference) => resolveProject(workspace, reference)) as [
-      KnownProject,
-      KnownProject,
-    ];
+    const [a, b] = [resolveProject(workspace, first), resolveProject(workspace, second)];
+    const life = ({ aliases }: KnownProject): number =>
+      Math.max(0, ...aliases.map(({ main, by, value }) => (main && existsSync(value) ? (by === 'path' ? 1 : 2) : 0)));
+    const [kept, other] = life(b) > life(a) ? [b, a] : [a, b];
     if (kept.id === other.id) throw new SkillmineError(`Those are one project already: ${kept.id}.`);
     // Mark only remotes and commits as the user's choice. A folder marked so would also claim other projects below it.
     const moved = other.aliases.map(
@@ -94,10 +96,6 @@ function resolveProject({ paths, host }: Workspace, reference: string): KnownPro
   const alias = projects.find('folder', expandHome(reference, host)) ?? projects.find('remote', reference);
   const all = projects.list();
   const exact = all.find(({ id }) => id === reference) ?? all.find(({ id }) => id === alias?.project);
-  const [found, ...others] = exact ? [exact] : all.filter(({ name }) => name.toLowerCase() === reference.toLowerCase());
-  if (!found) throw new SkillmineError(`Project "${reference}" was not found. "skillmine projects" lists them.`);
-  if (others.length === 0) return found;
-  throw new SkillmineError(
-    `"${reference}" could be any of ${[found, ...others].map(({ id }) => id).join(', ')}. Give the whole id.`,
-  );
+  const named = all.filter(({ name }) => name.toLowerCase() === reference.toLowerCase());
+  return onlyOne(exact ? [exact] : named, 'Project', reference, 'projects');
 }

@@ -6,12 +6,12 @@ import { describeWritten, type Written } from '../../agents/instructions/written
 import type { Candidate } from '../../core/candidate.js';
 import { toRecord } from '../../core/candidate.js';
 import { holdReason, lackOfSupport } from '../../core/eligibility.js';
-import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { Known } from '../../mine/score/known.js';
-import { findCandidates, listCandidates } from '../../store/candidates.js';
+import { listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
-import { labelsOf, lintExposed } from './outputs.js';
+import { resolveCandidate } from './resolve.js';
+import { labelsOf, lintExposed } from './risks.js';
 import { findInCandidates } from './search.js';
 import { suggestInstall } from './suggest.js';
 
@@ -44,17 +44,6 @@ export function listQueue(
   const timesIgnored = ({ written, status, occurrences }: CandidateView): number =>
     written && status === 'pending' ? 1 + occurrences : 0;
   return views.sort((a, b) => timesIgnored(b) - timesIgnored(a));
-}
-
-/** By id, by the start of an id, or by name. */
-export function resolveCandidate(store: Store, reference: string): Candidate {
-  const [found, ...others] = findCandidates(store, reference);
-  if (!found)
-    throw new SkillmineError(`Candidate "${reference}" was not found. "skillmine review list --all" shows every id.`);
-  if (others.length === 0) return found;
-  throw new SkillmineError(
-    `"${reference}" could be any of ${[found, ...others].map(({ id }) => id).join(', ')}. Give the whole id.`,
-  );
 }
 
 export function showCandidate(store: Store, workspace: Workspace, reference: string): CandidateView {

@@ -2,7 +2,7 @@ import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
 import { decide } from './decide.js';
-import { resolveCandidate } from './queue.js';
+import { resolveCandidate } from './resolve.js';
 
 export interface Rejected {
   ok: true;
@@ -28,13 +28,17 @@ export function rejectCandidate(
         `${id} is installed. Take it out with "skillmine review undo ${id}" or "skillmine lessons delete ${id}".`,
       );
     if (status !== 'rejected' || comment)
-      decide(store, workspace, {
-        // To turn down a change says nothing of the user's taste in lessons, which is learned from "reject".
-        action: subject.kind === 'proposal' ? 'dismiss' : 'reject',
-        subject,
-        comment,
-        candidates: [{ ...subject, status: 'rejected' }],
-      });
+      decide(
+        store,
+        workspace,
+        {
+          // To turn down a change says nothing of the user's taste in lessons, which is learned from "reject".
+          action: subject.kind === 'proposal' ? 'dismiss' : 'reject',
+          subject,
+          candidates: [{ ...subject, status: 'rejected' }],
+        },
+        { comment },
+      );
     return { ok: true, action: 'reject', id, comment };
   });
 }

@@ -1,20 +1,23 @@
-// The history of a candidate's or a lesson's text.
+// Editing a candidate, and the history of a candidate's or a lesson's text.
 
 import { createTwoFilesPatch } from 'diff';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import type { Candidate } from '../../core/candidate.js';
+import type { Candidate, TextFields } from '../../core/candidate.js';
 import { fromRecord, textFieldsOf } from '../../core/candidate.js';
-import { SkillmineError } from '../../core/errors.js';
+import { SkillmineError, UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { candidateJournal } from '../../store/candidates.js';
+import { ConflictError } from '../../store/changes.js';
 import { readHistory } from '../../store/history.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { renderInFull } from '../../text/render.js';
 import type { DecideOptions } from './decide.js';
-import { reviseCandidate } from './edits.js';
-import { resolveLesson, reviseLesson } from './lessons.js';
-import { resolveCandidate } from './queue.js';
+import { decide } from './decide.js';
+import { applyEdits, checkEdits, withLessonText, withText } from './edits.js';
+import { reviseLesson } from './lessons.js';
+import { lessonIdOf } from './outside.js';
+import { resolveCandidate, resolveLesson } from './resolve.js';
 
 export interface Revision<T> {
   /** From 1. */
@@ -64,11 +67,50 @@ export function diffRevisions<T>(revisions: Revision<T>[], from?: number, to?: n
   return patch.slice(patch.indexOf('--- '));
 }
 
+/** Changes a candidate's text, which mining then leaves alone. If it is installed, its lesson changes. */
+export function editCandidate(
+  store: Store,
+  workspace: Workspace,
+  reference: string,
+  input: unknown,
+  options: DecideOptions = {},
+): Candidate {
+  const edits = checkEdits(input);
+  if (edits.memory || edits.pinned !== undefined)
+    throw new UsageError('"memory" and "pinned" belong to an installed lesson. Give them to install.');
+  return reviseCandidate(store, workspace, reference, (current) => applyEdits(current, edits), options);
+}
+
 /** The old text becomes the newest revision. */
 export function revertCandidate(store: Store, workspace: Workspace, reference: string, revision: number): Candidate {
+  return reviseCandidate(
+    store,
+    workspace,
+    reference,
+    () => pick(candidateRevisions(store, reference), revision).record,
+  );
+}
+
+/** An edit is a decision like any other, so that undo takes it back first. */
+function reviseCandidate(
+  store: Store,
+  workspace: Workspace,
+  reference: string,
+  revise: (current: TextFields) => TextFields,
+  { comment, acknowledgeRisk }: DecideOptions = {},
+): Candidate {
   return store.write(() => {
-    const current = resolveCandidate(store, reference);
-    return reviseCandidate(store, workspace, current, pick(candidateRevisions(store, current.id), revision).record);
+    const candidate = resolveCandidate(store, reference);
+    if (candidate.status !== 'installed') {
+      const edited = withText(store, candidate, revise(candidate), workspace.host.now());
+      if (edited !== candidate) decide(store, workspace, { action: 'edit', subject: edited, candidates: [edited] });
+      return edited;
+    }
+    if (candidate.kind === 'proposal') throw new ConflictError(`The proposal ${candidate.id} is applied already.`);
+    const lesson = resolveLesson(store, lessonIdOf(candidate));
+    const text = withLessonText(lesson, revise(lesson));
+    reviseLesson(store, workspace, lesson.id, { action: 'edit', text, comment, acknowledgeRisk });
+    return resolveCandidate(store, lesson.id);
   });
 }
 
@@ -80,11 +122,9 @@ export function revertLesson(
   revision: number,
   options: DecideOptions = {},
 ): Lesson {
-  const revert = (lesson: Lesson): Lesson => {
-    const { record } = pick(lessonRevisions(store, lesson.id), revision);
-    return { ...lesson, ...textFieldsOf(record), memory: record.memory, files: record.files };
-  };
-  return reviseLesson(store, workspace, reference, 'edit', revert, options);
+  const { record } = pick(lessonRevisions(store, reference), revision);
+  const text = { ...textFieldsOf(record), memory: record.memory, files: record.files };
+  return reviseLesson(store, workspace, reference, { ...options, action: 'edit', text });
 }
 
 function pick<T>(revisions: Revision<T>[], wanted: number | undefined): Revision<T> {

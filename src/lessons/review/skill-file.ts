@@ -13,6 +13,7 @@ import { paragraphs } from '../../text/render.js';
 
 const TITLE_CHARS = 120;
 const HEADING = /^#+ +(.+)/;
+const TITLE = /^# +(.+)/;
 const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n([\s\S]*?\n)?---[ \t]*(?:\r?\n|$)/;
 
 /** Reads a lesson's text fields from a SKILL.md. */
@@ -42,7 +43,7 @@ export function reviseSkillFiles(
   return files?.map((file) => {
     if (file.path !== SKILL_FILE) return file;
     const content = String(bytesOf(file));
-    return { path: SKILL_FILE, content: revise(content, before ?? textOfSkillFile(content), after) };
+    return { ...file, encoding: undefined, content: revise(content, before ?? textOfSkillFile(content), after) };
   });
 }
 
@@ -62,14 +63,16 @@ function revise(content: string, before: TextFields, after: TextFields): string 
   }
   const newHead = fields.length > 0 || differs('tags') ? `---\n${document.toString({ lineWidth: 0 })}---\n` : head;
   const isRewritten = differs('title') || differs('trigger') || differs('body');
-  const text = newHead + (isRewritten ? `\n${bodyOf(before, after)}\n` : content.slice(head.length));
+  const text =
+    newHead +
+    (isRewritten ? `\n${bodyOf(textOfSkillFile(content).body, before, after)}\n` : content.slice(head.length));
   return content.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
-/** Keeps the file's own heading, unless the edit changed the title. */
-function bodyOf(before: TextFields, after: TextFields): string {
-  const heading = HEADING.exec(after.body)?.[1];
-  const title = after.title === before.title ? (heading ?? after.title) : after.title;
-  const body = heading === undefined ? after.body : after.body.replace(HEADING, '');
-  return paragraphs({ ...after, title, body, memory: undefined }, '#').join('\n\n');
+/** The heading is the one that this edit gave, as the title or in the body. Otherwise the file's own stays. */
+function bodyOf(present: string, before: TextFields, after: TextFields): string {
+  const [inFile, old, heading] = [present, before.body, after.body].map((body) => TITLE.exec(body)?.[1]);
+  const title = after.title === before.title ? (heading !== old && heading) || inFile : undefined;
+  const body = after.body.replace(TITLE, '');
+  return paragraphs({ ...after, title: title ?? after.title, body, memory: undefined }, '#').join('\n\n');
 }

@@ -1,40 +1,38 @@
-import { existsSync } from 'node:fs';
-import type { Form, Scope } from '../../../state/generated/lesson.js';
-import { FORMS } from '../../agents/forms/table.js';
+import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Candidate } from '../../core/candidate.js';
 import { namesRepository } from '../../mine/score/scope.js';
-import { findRepository } from '../../read/project/repository.js';
-import { sharedOf } from './shared.js';
+import { sharedOf } from './outside.js';
 
 /** A rule is read in every session, so it has to be short. */
 const MAX_RULE_CHARS = 800;
 const STEPS_OF_A_PROCEDURE = 3;
 
-/** The form and scope that suit a candidate. Every review surface starts with them selected. */
-export function suggestInstall(candidate: Candidate): { form: Form; scope: Scope } {
-  const { category, body, memory } = candidate;
+type Place = Pick<Lesson, 'form' | 'scope'>;
+
+/** What a bare install takes. A project's lesson is private, since sharing it with the team is a choice. */
+export function usualPlace(candidate: Candidate): Place {
+  const { form = 'skill', scope, source } = candidate;
   const shared = sharedOf(candidate);
-  if (shared) return { form: shared.form, scope: shared.scope };
+  if (shared?.updates) return { form: shared.form, scope: shared.scope };
+  const isLocal = scope === 'project' && (shared !== undefined || source.project !== '');
+  return { form, scope: isLocal ? 'private' : 'global' };
+}
+
+/** The form and scope that suit a candidate. Every review surface starts with them selected. */
+export function suggestInstall(candidate: Candidate): Place {
+  if (candidate.kind === 'outside') return usualPlace(candidate);
+  const { category, body, memory, source, evidence } = candidate;
   if (candidate.kind === 'proposal') {
-    const { scope } = candidate;
     const { kind, targets } = candidate.proposal;
-    return { form: kind === 'make_rule' ? 'rule' : (targets[0]?.form ?? 'skill'), scope };
+    return { form: kind === 'make_rule' ? 'rule' : (targets[0]?.form ?? 'skill'), scope: candidate.scope };
   }
   // What was recorded as a memory stays one, whatever its category and however many steps it has.
   const isFact = memory !== undefined || (category === 'domain' && !isProcedure(body));
   const form = (!memory && candidate.form) || (isFact ? 'memory' : suitsRule(candidate) ? 'rule' : 'skill');
-  return { form, scope: scopeOf(candidate, form) };
-}
-
-/** An edit, or an earlier version's miner, may leave a lesson global although it names one project's own things. */
-function scopeOf(candidate: Candidate, form: Form): Scope {
-  const { scope, source, evidence } = candidate;
-  if (source.project === '') return 'global';
+  // An edit may leave a lesson global although it names one project's own things.
   const projects = new Set(evidence.map(({ project, project_id: id }) => id || project));
-  if (namesRepository(candidate)) return projects.size === 1 ? 'project' : scope;
-  // Files cannot be written into a project that is not on this machine, so suggest global instead.
-  const isHere = existsSync(source.project) || findRepository(source.project) !== null;
-  return isHere || !FORMS[form].place ? scope : 'global';
+  const isLocal = source.project !== '' && projects.size === 1 && namesRepository(candidate);
+  return { form, scope: isLocal ? 'private' : usualPlace(candidate).scope };
 }
 
 export function suitsRule({ category, body }: Pick<Candidate, 'category' | 'body'>): boolean {

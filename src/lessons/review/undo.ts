@@ -10,8 +10,7 @@ import { getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { candidatesBefore } from './candidates-before.js';
 import { decide } from './decide.js';
-import { resolveLesson } from './lessons.js';
-import { resolveCandidate } from './queue.js';
+import { resolveCandidate, resolveLesson } from './resolve.js';
 
 interface Undone {
   ok: true;

@@ -1,5 +1,9 @@
 // Finds commands that a lesson tells the agent to run and that nobody was seen to run or mention.
+
 import type { Evidence } from '../../../state/generated/candidate.js';
+import type { Candidate } from '../../core/candidate.js';
+import { actionsOfSession } from '../../store/actions.js';
+import type { Store } from '../../store/store.js';
 import { head } from '../../text/cut.js';
 
 const MAX_LISTED = 10;
@@ -10,15 +14,28 @@ const PLACEHOLDER = /<[^<>]*>|\{[^{}]*\}|\$\w+|\.{3}|…/g;
 
 export function ungroundedCommands(body: string, seen: string): string[] {
   const known = new Set(wordsOf(seen));
-  const unseen = commandsIn(body).filter(
-    (command) => !wordsOf(command.replace(PLACEHOLDER, ' ')).every((word) => known.has(word)),
-  );
+  const unseen = commandsIn(body).filter((command) => !isMadeOf(command, known));
   return [...new Set(unseen)].slice(0, MAX_LISTED).map((command) => head(command, COMMAND_CHARS));
 }
 
 /** All that the author of a draft saw around its quotes. */
 export function seenText(evidence: Evidence[]): string {
   return evidence.map((entry) => entry.context ?? entry.quote).join('\n');
+}
+
+/** The commands of its body that an agent ran in a session of its evidence, although no quote shows them. */
+export function commandsRun(store: Store, { body, evidence }: Pick<Candidate, 'body' | 'evidence'>): string {
+  const unseen = ungroundedCommands(body, seenText(evidence));
+  if (unseen.length === 0) return '';
+  const sessions = new Map(evidence.map(({ session_id: session, agent }) => [session, agent]));
+  const run = [...sessions]
+    .flatMap(([session, agent]) => actionsOfSession(store, agent, session))
+    .flatMap(({ command, failed }) => (command && !failed ? new Set(wordsOf(command)) : []));
+  return unseen.filter((command) => run.some((words) => isMadeOf(command, words))).join('\n');
+}
+
+function isMadeOf(command: string, words: Set<string>): boolean {
+  return wordsOf(command.replace(PLACEHOLDER, ' ')).every((word) => words.has(word));
 }
 
 function commandsIn(body: string): string[] {

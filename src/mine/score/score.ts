@@ -5,7 +5,7 @@ import type { Mined } from '../../core/candidate.js';
 import { countSessionsIn } from '../../core/session-key.js';
 import { type TaskFacts, tasksBehind } from '../../store/backlog.js';
 import type { Store } from '../../store/store.js';
-import { ungroundedCommands } from './grounding.js';
+import { commandsRun, seenText, ungroundedCommands } from './grounding.js';
 import { tasteFor } from './taste.js';
 
 /** How much of a lesson's worth depends on the work having gone well. A guardrail is born of failure. */
@@ -34,11 +34,11 @@ export function scoreInStore(store: Store, candidate: Mined): Mined {
       candidate.evidence.flatMap((entry) => entry.moment ?? []),
     ),
     tasteFor(store, candidate),
+    `${seenText(candidate.evidence)}\n${commandsRun(store, candidate)}`,
   );
 }
 
-function rescore(candidate: Mined, tasks: TaskFacts[], taste: number): Mined {
-  const seen = candidate.evidence.map((entry) => entry.context ?? entry.quote).join('\n');
+function rescore(candidate: Mined, tasks: TaskFacts[], taste: number, seen: string): Mined {
   const sum = (value: (task: TaskFacts) => number): number => tasks.reduce((total, task) => total + value(task), 0);
   // If the tasks are gone from the index, keep the earlier measurements.
   const measured = tasks.length > 0 && {

@@ -1,12 +1,15 @@
 // Works out which project a folder belongs to: from git while the folder exists, and else from its path.
 
 import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Alias } from '../../../state/generated/alias.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
+import { groupBy } from '../../core/group.js';
 import type { Project } from '../../core/moment.js';
 import { identifyProject, isRemote } from './identify.js';
 import type { Layout } from './layouts.js';
 import { holdsProjects, layoutOf } from './layouts.js';
+import { clonesOf } from './moved.js';
 import { isInside, lastPart, parentsOf, pathKey, plainPath } from './paths.js';
 import type { Projects } from './projects.js';
 import type { Repository } from './repository.js';
@@ -27,6 +30,7 @@ export function learnProjects(projects: Projects, folders: FolderSeen[], home: s
     repository ? 0 : isRemote(id) ? 1 : layoutOf(path, home) ? 3 : 2;
   for (const seen of folders.toSorted((a, b) => rank(a) - rank(b) || a.path.length - b.path.length))
     learner.place(seen);
+  learner.adoptDeletedWorktrees();
   return learner.learnt;
 }
 
@@ -48,6 +52,36 @@ class Learner {
     if (pinned) this.note(pinned, 'folder', path, 'path');
     else if (repository) this.placeByGit(path, repository, remote);
     else this.placeByPath(seen, remote);
+  }
+
+  /** Git vouches for the worktrees that are left. A deleted folder among them was most likely one too. */
+  adoptDeletedWorktrees(): void {
+    const all = this.projects.list();
+    const checkouts = all
+      .flatMap(({ aliases }) => aliases)
+      .filter(({ kind, by, value }) => kind === 'folder' && by === 'git' && findRepository(value)?.root === value);
+    const byParent = groupBy(checkouts, ({ value }) => dirname(value));
+    const ownerOf = (folder: string): string | undefined => {
+      if (existsSync(folder) || dirname(folder) === folder) return undefined;
+      const beside = byParent.get(dirname(folder)) ?? [];
+      const worktrees = beside.filter(({ value }) => findRepository(value)?.gitFolder !== join(value, '.git'));
+      const isForOne = !!layoutOf(folder, this.home)?.root || !holdsProjects(dirname(folder), this.home);
+      const isTheirs = isForOne && worktrees.length === beside.length;
+      // Among other repositories, it has to be named after its own, as a worktree that is left is.
+      const isNamedAlike = ({ project, value }: Alias): boolean =>
+        clonesOf(this.projects, project).some((clone) =>
+          [value, folder].every((each) => lastPart(each).startsWith(`${lastPart(clone)}-`)),
+        );
+      const [only, other] = new Set(
+        worktrees.filter((each) => isTheirs || isNamedAlike(each)).map(({ project }) => project),
+      );
+      return (other ? undefined : only) ?? ownerOf(dirname(folder));
+    };
+    for (const { id, aliases } of all.filter(({ id }) => this.isGuess(id))) {
+      const [owner, other] = new Set(aliases.flatMap(({ value }) => ownerOf(value) ?? []));
+      if (owner && !other && owner !== id)
+        for (const { main: _, ...alias } of aliases) this.record({ ...alias, project: owner });
+    }
   }
 
   private placeByGit(path: string, repository: NonNullable<FolderSeen['repository']>, recorded: string): void {

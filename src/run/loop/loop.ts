@@ -91,6 +91,7 @@ class Loop {
       this.schedule.stop();
       await this.watcher.close();
     }
+    await this.publish();
     log(signal.aborted ? 'Stopped.' : 'skillmine was upgraded, so the loop starts again.');
     return signal.aborted ? 'stopped' : 'upgraded';
   }
@@ -163,9 +164,12 @@ class Loop {
     if (this.isUpgraded()) return;
     const due = this.configFault === null && this.mineAt > 0 && Number.isFinite(this.mineAt);
     const problems = [this.configFault, this.passFault].filter((problem) => problem !== null);
+    const was_stopped = this.options.signal.aborted;
     const state = { pid: process.pid, next_pass: due ? new Date(this.mineAt).toISOString() : null, problems };
     try {
-      await withStore(this.workspace, (store) => store.write(() => setMeta(store, 'daemon', state)));
+      await withStore(this.workspace, (store) =>
+        store.write(() => setMeta(store, 'daemon', { ...state, was_stopped })),
+      );
     } catch (error) {
       this.options.log(messageOf(error));
     }

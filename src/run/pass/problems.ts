@@ -64,14 +64,19 @@ export function passWarnings(store: Store, workspace: Workspace): string[] {
   return warnings.filter((warning) => warning !== null);
 }
 
+export function isMiningOff(config: Config): boolean {
+  return config.max_calls_per_run === 0 || config.max_calls_per_day === 0;
+}
+
 function spentBudget(store: Store, workspace: Workspace): string | null {
   const { config, host, paths } = workspace;
   const { calls, usd } = readSpend(store, host.now());
+  if (isMiningOff(config)) return null;
   const last = getMeta(store, 'last_pass');
   // A pass stops short of the limit in dollars, at the first call that might go over it.
   const stoppedShort = last?.limit === 'max_usd_per_day' && last.time >= dayOf(host.now())[0];
   const spent =
-    calls > 0 && calls >= config.max_calls_per_day
+    calls >= config.max_calls_per_day
       ? `${calls} of ${plural(config.max_calls_per_day, 'call')}`
       : config.max_usd_per_day > 0 &&
         (stoppedShort || usd >= config.max_usd_per_day) &&
@@ -83,7 +88,7 @@ function spentBudget(store: Store, workspace: Workspace): string | null {
 /** Whoever has run a pass since the one that the loop missed is doing without it. */
 function stoppedLoop(store: Store): string | null {
   const loop = getMeta(store, 'daemon');
-  if (!loop || isLocked(store.paths, 'daemon')) return null;
+  if (!loop || loop.was_stopped || isLocked(store.paths, 'daemon')) return null;
   if (loop.next_pass && (getMeta(store, 'last_pass')?.time ?? '') > loop.next_pass) return null;
   return 'The background loop has stopped, so new sessions are not read. To start it and keep it running, run "skillmine service install".';
 }

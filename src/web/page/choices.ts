@@ -1,7 +1,7 @@
 // Form, scope and agents. What the person picks is kept by the item's id, and laid over what the item starts on.
 
 import type { Form, Scope } from '../../../state/generated/lesson.js';
-import type { InstallPreview } from '../../lessons/review/install-types.js';
+import type { InstallPreview } from '../../lessons/review/preview.js';
 import { head } from '../../text/cut.js';
 import { fill, h } from './dom.js';
 import type { Chosen } from './kept.js';

@@ -1,4 +1,4 @@
-import type { InstallPreview } from '../../lessons/review/install-types.js';
+import type { InstallPreview } from '../../lessons/review/preview.js';
 import { type Child, h } from './dom.js';
 import type { Page } from './page.js';
 import { renderFinding, renderText } from './text.js';

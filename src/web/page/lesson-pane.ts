@@ -1,6 +1,6 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { PageRequest } from '../../../state/generated/request.js';
-import type { InstallPreview } from '../../lessons/review/install-types.js';
+import type { InstallPreview } from '../../lessons/review/preview.js';
 import type { Results } from '../api.js';
 import type { Done } from '../deciding.js';
 import { type Choices, createChoices } from './choices.js';

@@ -1,21 +1,20 @@
 // The exact text, and every path that it goes to.
 
 import type { Output } from '../../agents/forms/form.js';
-import type { Removal } from '../../lessons/review/decide.js';
-import type { InstallPreview } from '../../lessons/review/install-types.js';
-import type { Finding } from '../../lessons/review/outputs.js';
+import type { InstallPreview, Removal } from '../../lessons/review/preview.js';
+import type { Finding } from '../../lessons/review/risks.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { renderChecks } from './checks.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
-import { renderFinding, renderText } from './text.js';
+import { renderDiff, renderFinding, renderText } from './text.js';
 import { icon, notice, withCode } from './widgets.js';
 
 const MAX_NAMED_RISKS = 4;
 
 export function renderPreview(
-  { form, text, outputs, removed, findings, notices, checks, problem }: InstallPreview,
+  { form, text, diff, outputs, removed, findings, notices, checks, problem }: InstallPreview,
   { home, forms }: Overview,
 ): Child {
   const [own, elsewhere] = [findings.filter(({ file }) => !file), findings.filter(({ file }) => file)];
@@ -28,6 +27,8 @@ export function renderPreview(
   return [
     renderChecks(checks),
     notices.map((sentence) => notice('info', withCode(sentence))),
+    diff &&
+      h('div', { class: 'card', role: 'group', 'aria-label': 'Changes to the installed version' }, renderDiff(diff)),
     h(
       'div',
       'card',

@@ -1,5 +1,5 @@
 // Text as it will be written: numbered, never rendered as Markdown, with its risks in place.
-import type { Finding } from '../../lessons/review/outputs.js';
+import type { Finding } from '../../lessons/review/risks.js';
 import { h } from './dom.js';
 import { chip } from './widgets.js';
 

@@ -3,7 +3,7 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { PageRequest } from '../../../state/generated/request.js';
 import { messageOf } from '../../core/errors.js';
-import type { InstallPreview } from '../../lessons/review/install-types.js';
+import type { InstallPreview } from '../../lessons/review/preview.js';
 import type { Done } from '../deciding.js';
 import { pause, whileBusy } from './busy.js';
 import { confirmOverwrite } from './dialogs.js';

@@ -28,5 +28,5 @@ test('a lesson of the user’s own needs a name and a body, and passes the risk 
   expect(m.candidates()).toEqual([]);
   expect(
     add(m, { name: 'tabs', body: 'Indent with tabs.' }, '--as', 'rule', '--project', m.project).json(),
-  ).toMatchObject({ scope: 'project' });
+  ).toMatchObject({ scope: 'private' });
 });

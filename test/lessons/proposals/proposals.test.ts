@@ -1,13 +1,13 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { describeInstalled, describePreview } from '../../../src/cli/lesson-text.js';
-import { editCandidate } from '../../../src/lessons/review/edits.js';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
 import { editLesson } from '../../../src/lessons/review/lessons.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
+import { editCandidate } from '../../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { countCandidates } from '../../../src/store/candidates.js';
-import { verdictsSince } from '../../../src/store/dashboard.js';
+import { decisionsSince } from '../../../src/store/dashboard.js';
 import { forget } from '../../../src/store/forget.js';
 import { draft } from '../../support/records.js';
 import { writeFile } from '../../support/scratch.js';
@@ -209,6 +209,6 @@ test.each([
 test('a dismissed proposal counts as a rejection on the dashboard', async () => {
   const { tracker, proposal } = await corrected();
   await tracker.call(rejectCandidate, proposal.id);
-  const verdicts = await tracker.call((store) => verdictsSince(store, ''));
+  const verdicts = await tracker.call((store) => decisionsSince(store, ''));
   expect(verdicts.map(({ verdict }) => verdict).sort()).toEqual(['approved', 'rejected']);
 });

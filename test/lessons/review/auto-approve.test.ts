@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { approveMemories } from '../../../src/lessons/review/auto-approve.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
-import { recentVerdicts } from '../../../src/store/decisions.js';
+import { recentApprovals } from '../../../src/store/decisions.js';
 import { createAgentAtWork, gotchaDraft, resetDraft } from '../../support/capture.js';
 import { draft } from '../../support/records.js';
 
@@ -17,9 +17,9 @@ test("once opted in it is approved, on record, without counting as the user's ta
   const m = createAgentAtWork(ON);
   const { id, status } = await m.capture(gotchaDraft());
   expect(status).toBe('installed');
-  expect(m.journal('lessons')).toMatchObject([{ id, form: 'memory', scope: 'project', targets: [] }]);
+  expect(m.journal('lessons')).toMatchObject([{ id, form: 'memory', scope: 'private', targets: [] }]);
   expect(m.journal('decisions')).toMatchObject([{ id, action: 'auto_install' }]);
-  expect(await m.call((store) => recentVerdicts(store, 10))).toEqual([]);
+  expect(await m.call((store) => recentApprovals(store, 10))).toEqual([]);
   await m.call(undoDecision);
   expect(await m.call(approveMemories)).toEqual([]);
   expect(await m.capture(gotchaDraft())).toMatchObject({ id, status: 'pending' });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { addLesson } from '../../../src/lessons/review/add.js';
-import { installCandidate } from '../../../src/lessons/review/install.js';
+import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
 import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
@@ -69,7 +69,8 @@ test('every form arrives as it left, with its checks and its project, and nothin
 
   const { queued } = mate.run('import', pathToFileURL(folder).href, { cwd: theirs }).json();
   expect([queued.length, mate.pending().length, await mate.lessons()]).toEqual([9, 9, []]);
-  for (const { id } of queued) await mate.install(id);
+  expect(new Set(queued.map(({ scope }) => scope))).toEqual(new Set(['global', 'private']));
+  for (const { id, project } of queued) await mate.install(id, project ? { scope: 'project' } : {});
   const shown = ({ name, form, scope, title, description, trigger, body, tags, category, check, memory, files }) => ({
     ...{ name, form, scope, title, description, trigger, body, tags, category, check, memory, files },
   });
@@ -86,7 +87,8 @@ test('two projects may each have a lesson of one name', async () => {
   const [author, mate, folder] = [createPerson(), createPerson(), scratchDir()];
   for (const name of ['shop', 'blog']) {
     const project = author.clone(name, `git@example.com:acme/${name}.git`);
-    for (const form of ['skill', 'rule']) await author.add(`test-${form}`, { form, project }, { body: `make ${name}` });
+    for (const form of ['skill', 'rule'])
+      await author.add(`test-${form}`, { form, scope: 'project', project }, { body: `make ${name}` });
   }
   expect(await author.export(folder)).toMatchObject({ lessons: { length: 4 }, skipped: [] });
   expect((await author.export(folder)).commit).toBeNull();
@@ -97,7 +99,11 @@ test('two projects may each have a lesson of one name', async () => {
 
 test('a lesson for a project that is not here never becomes global, and finds the project later', async () => {
   const [author, mate, folder] = [createPerson(), createPerson(), scratchDir()];
-  await author.add('make-it', { form: 'rule', project: author.clone('shop', 'git@example.com:acme/shop.git') });
+  await author.add('make-it', {
+    form: 'rule',
+    scope: 'project',
+    project: author.clone('shop', 'git@example.com:acme/shop.git'),
+  });
   await author.export(folder);
   const [{ id, project }] = (await mate.import(folder)).queued;
   expect(project).toEqual({ name: 'shop', folder: null });
@@ -235,14 +241,44 @@ test('a private lesson stays at home unless it is asked for, and one of an exclu
 test('a project’s lesson whose files came with the repository is installed for its check, and they stay the repository’s', async () => {
   const [author, mate, folder] = [createPerson(), createPerson(), scratchDir()];
   const project = author.clone('shop', 'git@example.com:acme/shop.git');
-  for (const form of FORMS) await author.add(`team-${form}`, { form, project }, { check: { forbid: `rm ${form}` } });
+  for (const form of FORMS)
+    await author.add(`team-${form}`, { form, scope: 'project', project }, { check: { forbid: `rm ${form}` } });
   await author.export(folder);
   git(project, 'add', '.');
   git(project, 'commit', '--quiet', '--message', 'Lessons');
   const theirs = mate.at('shop');
   cpSync(project, theirs, { recursive: true });
-  for (const { id } of (await mate.import(folder, theirs)).queued) await mate.install(id);
+  for (const { id } of (await mate.import(folder, theirs)).queued) await mate.install(id, { scope: 'project' });
   expect((await mate.lessons()).filter(({ check }) => check)).toHaveLength(FORMS.length);
   for (const { id } of await mate.lessons()) await mate.call(moveLesson, id, 'archive');
   expect(git(theirs, 'status', '--short')).toBe('');
+});
+
+test('a change to a lesson that was edited here is shown as a diff, with the edit going', async () => {
+  const { mate, installed, change } = await sharedRule();
+  expect((await change({ body: 'Use pnpm 9.' })).queued).toMatchObject([{ replaces_edit: false }]);
+  await mate.call(editLesson, installed.id, { body: 'Use pnpm, but not in CI.' });
+  const [queued] = (await change({ body: 'Use pnpm 10.' })).queued;
+  expect(queued.replaces_edit).toBe(true);
+  expect(await mate.call(previewInstall, queued.id)).toMatchObject({
+    id: queued.id,
+    diff: expect.stringContaining('-Use pnpm, but not in CI.\n+Use pnpm 10.'),
+    notices: [expect.stringContaining('replaces your edit')],
+  });
+});
+
+test("a shared skill's new title outlasts later changes to its body", async () => {
+  const [author, mate, folder] = [createPerson(), createPerson(), scratchDir()];
+  await author.add('use-pnpm');
+  await author.export(folder);
+  writeFile(
+    join(folder, 'skills/use-pnpm/SKILL.md'),
+    '---\nname: use-pnpm\ndescription: Packages.\nlicense: MIT\n---\n\n# Old title\n\nUse it.\n',
+  );
+  const { id, path } = await mate.install((await mate.import(folder)).queued[0].id);
+  const { body } = await mate.call(editLesson, id, { title: 'New title' });
+  for (const next of [`${body} Always.`, 'Never npm.']) {
+    await mate.call(editLesson, id, { body: next });
+    expect(read(path)).toContain(`license: MIT\n---\n\n# New title\n\n${next.split('\n').at(-1)}\n`);
+  }
 });

@@ -13,7 +13,7 @@ import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } 
 import { getLesson, listLessons } from '../../../store/lessons.js';
 import type { Store } from '../../../store/store.js';
 import { plural } from '../../../text/cut.js';
-import { sharedOf } from '../../review/shared.js';
+import { sharedOf } from '../../review/outside.js';
 import { commitPaths } from './git.js';
 import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
 import { type Shareable, shareable } from './shareable.js';

@@ -1,5 +1,6 @@
 // Queues what is new or changed in a catalog. Nothing is installed here.
 
+import type { Shared } from '../../../../state/generated/candidate.js';
 import type { SharedProject } from '../../../../state/generated/catalog.js';
 import type { Form, Lesson, Scope } from '../../../../state/generated/lesson.js';
 import type { Outside } from '../../../core/candidate.js';
@@ -9,10 +10,10 @@ import { exclusionsOf } from '../../../read/project/known.js';
 import { listCandidates, saveCandidates } from '../../../store/candidates.js';
 import { getLesson } from '../../../store/lessons.js';
 import type { Store } from '../../../store/store.js';
-import { stampText } from '../../review/community.js';
 import { lessonFor } from '../../review/install.js';
-import { findRisks } from '../../review/outputs.js';
-import { lessonIdOf, sharedOf } from '../../review/shared.js';
+import { isEditedHere, lessonIdOf, outsideCandidate, sharedOf } from '../../review/outside.js';
+import { findRisks, labelsOf } from '../../review/risks.js';
+import { usualPlace } from '../../review/suggest.js';
 import type { Address } from '../discover/address.js';
 import type { Limits } from '../discover/git.js';
 import { type LocalProject, listLocalProjects, matchProject } from './project.js';
@@ -42,6 +43,8 @@ interface Queued {
   project: { name: string; folder: string | null } | null;
   /** The id of the installed lesson that it would change. */
   updates: string | null;
+  /** It would replace an edit that the user made to that lesson. */
+  replaces_edit: boolean;
   risk: string[];
 }
 
@@ -92,7 +95,7 @@ export async function queueCatalog(
       else if ('reason' in outcome) skipped.push({ name, ...outcome });
       else {
         current.add(outcome.id);
-        done.queued.push(describe(outcome, shared));
+        done.queued.push(describe(store, outcome, shared));
       }
       retire(store, versions, current);
     }
@@ -124,13 +127,13 @@ function receive(
   if (same?.status === 'rejected') return { reason: 'You have rejected it.' };
 
   const installed = isOwn ? own : taken && getLesson(store, lessonIdOf(taken));
-  const fresh = toCandidate(
+  const fresh = versionOf(
     arrival,
     workspace.host.now(),
     installed?.status === 'deleted' ? undefined : installed,
     taken,
   );
-  const risk = [...new Set(findRisks(lessonFor(store, workspace, fresh, {})).map(({ label }) => label))];
+  const risk = labelsOf(findRisks(lessonFor(store, workspace, fresh, {})));
   // One that is waiting keeps the reviewer's edits. Its project may have been cloned since.
   const waiting = versions.find(({ id }) => id === fresh.id);
   const candidate: Outside = waiting
@@ -140,12 +143,7 @@ function receive(
   return candidate;
 }
 
-function toCandidate(
-  arrival: Arrival,
-  now: number,
-  installed: Lesson | undefined,
-  taken: Outside | undefined,
-): Outside {
+function versionOf(arrival: Arrival, now: number, installed: Lesson | undefined, taken: Outside | undefined): Outside {
   const { entry, text, memory, files, project, url, commit, path, content } = arrival;
   const { form = 'skill', scope = 'global', category = 'technique' } = entry;
   const breadth = scope === 'global' ? 'global' : 'project';
@@ -155,30 +153,16 @@ function toCandidate(
   const place = keepsScope
     ? { project: installed.project_path, project_id: installed.project_id }
     : { project: project?.path ?? '', project_id: project?.id ?? entry.project?.remote ?? '' };
-  const shared = {
+  const shared: Shared = {
     id: entry.id,
     form: keepsForm ? installed.form : form,
-    scope: keepsScope ? installed.scope : scope,
+    scope: keepsScope ? installed.scope : breadth === 'global' ? breadth : 'private',
     ...(installed && { updates: installed.id }),
   };
-  return {
-    kind: 'outside',
-    id: digest('catalog', entry.id, content, taken?.id ?? '').slice(0, 12),
-    key: text.name,
-    created: new Date(now).toISOString(),
-    ...text,
-    said: installed?.said,
-    memory,
-    category,
-    form,
-    scope: breadth,
-    source: { ...place, session_id: '', segment: '', backend: 'catalog' },
-    status: 'pending',
-    surfaced: true,
-    occurrences: 0,
-    evidence: [],
-    community: { url, commit, path, content, text: stampText(text), risk: [], files, shared },
-  };
+  const id = digest('catalog', entry.id, content, taken?.id ?? '').slice(0, 12);
+  const source = { ...place, session_id: '', segment: '', backend: 'catalog' };
+  const details = { id, said: installed?.said, memory, category, form, scope: breadth, source } as const;
+  return outsideCandidate(text, { url, commit, path, content, files, shared }, details, now);
 }
 
 /** Takes versions that the catalog has dropped or replaced out of the queue. */
@@ -190,8 +174,19 @@ function retire(store: Store, candidates: Outside[], current: Set<string>): void
   );
 }
 
-function describe({ id, name, source, community }: Outside, project: SharedProject | undefined): Queued {
-  const { form = 'skill', scope = 'global', updates = null } = community.shared ?? {};
+function describe(store: Store, candidate: Outside, project: SharedProject | undefined): Queued {
+  const { id, name, source, community } = candidate;
+  const { form, scope } = usualPlace(candidate);
+  const installed = getLesson(store, community.shared?.updates ?? '');
   const place = project && scope !== 'global' ? { name: project.name, folder: source.project || null } : null;
-  return { id, name, form, scope, project: place, updates, risk: community.risk };
+  return {
+    id,
+    name,
+    form,
+    scope,
+    project: place,
+    updates: installed?.id ?? null,
+    replaces_edit: !!installed && isEditedHere(store, installed),
+    risk: community.risk,
+  };
 }

@@ -14,9 +14,9 @@ import { getCandidate, saveCandidates } from '../../../store/candidates.js';
 import { activeLessonsNamed } from '../../../store/lessons.js';
 import { withStore } from '../../../store/open.js';
 import { excerpt, head } from '../../../text/cut.js';
-import { stampText } from '../../review/community.js';
 import { lessonFor } from '../../review/install.js';
-import { type Finding, findRisks } from '../../review/outputs.js';
+import { outsideCandidate } from '../../review/outside.js';
+import { type Finding, findRisks, labelsOf } from '../../review/risks.js';
 import { resolveSource } from './address.js';
 import type { Limits } from './git.js';
 import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
@@ -65,14 +65,14 @@ export async function addSkill(workspace: Workspace, options: AddOptions): Promi
     const skill = chooseSkill(await listSkills(snapshot), options.skill, address.shown);
     return { url: address.shown, commit: snapshot.commit, skill, files: await readSkillFiles(snapshot, skill) };
   });
-  const fresh = toCandidate(fetched, workspace.host.now());
+  const fresh = candidateOfSkill(fetched, workspace.host.now());
 
   return withStore(workspace, (store) =>
     store.write((): Added => {
       const known = getCandidate(store, fresh.id);
       const { community, ...candidate } = known?.kind === 'outside' ? known : fresh;
       const findings = findRisks(lessonFor(store, workspace, known ?? fresh, { form: 'skill' }));
-      const risk = [...new Set(findings.map(({ label }) => label))];
+      const risk = labelsOf(findings);
       // To ask for it again is to take back a rejection.
       const status = known?.status === 'installed' ? 'installed' : 'pending';
       if (known?.status !== status)
@@ -113,7 +113,7 @@ function chooseSkill(skills: ListedSkill[], wanted: string, place: string): List
   throw new SkillmineError(`${place} has no skill "${wanted}". ${others}.`);
 }
 
-function toCandidate({ url, commit, skill, files }: Fetched, now: number): Outside {
+function candidateOfSkill({ url, commit, skill, files }: Fetched, now: number): Outside {
   const { name, fields, body, folder } = skill;
   const description = head(asString(fields.description).trim(), DESCRIPTION_CHARS);
   if (!description || !body)
@@ -132,20 +132,7 @@ function toCandidate({ url, commit, skill, files }: Fetched, now: number): Outsi
   const content = digest(JSON.stringify(files));
   // A skill's name must be its folder's. Where that had to be mended, the SKILL.md is written anew.
   const kept = files.filter(({ path }) => path !== SKILL_FILE || fields.name === name);
-  return {
-    kind: 'outside',
-    id: digest('community', remoteId(url), name, content).slice(0, 12),
-    key: name,
-    created: new Date(now).toISOString(),
-    ...text,
-    category: 'technique',
-    scope: 'global',
-
-    source: { project: '', session_id: '', segment: '', backend: 'discover' },
-    status: 'pending',
-    surfaced: true,
-    occurrences: 0,
-    evidence: [],
-    community: { url, commit, path: folder, content, text: stampText(text), risk: [], files: kept },
-  };
+  const id = digest('community', remoteId(url), name, content).slice(0, 12);
+  const source = { project: '', session_id: '', segment: '', backend: 'discover' };
+  return outsideCandidate(text, { url, commit, path: folder, content, files: kept }, { id, source }, now);
 }

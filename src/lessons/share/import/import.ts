@@ -21,7 +21,7 @@ import { plural } from '../../../text/cut.js';
 import { createRedactor, type Redact } from '../../../text/redact/redact.js';
 import { lessonFor } from '../../review/install.js';
 import { importConfig } from './config.js';
-import { adoptSkill, toCandidate, toDecision } from './records.js';
+import { adoptSkill, convertCandidate, convertDecision } from './records.js';
 import { findExtractor, timerNotes } from './source.js';
 
 const NOT_CARRIED = {
@@ -86,7 +86,7 @@ function importRecords(
   const fresh = readCandidates(store, workspace, source, queued);
   const decisions = readLines(source, 'decisions.jsonl').flatMap((old): Decision[] => {
     const candidate = fresh.get(asString(old.id));
-    const decision = candidate && toDecision(old, candidate, redact, workspace.host.now());
+    const decision = candidate && convertDecision(old, candidate, redact, workspace.host.now());
     if (!decision && (candidate || !getCandidate(store, asString(old.id))))
       dropped.push(
         `a decision on ${redact(asString(old.id))}: ${candidate ? 'it is no install or rejection' : 'its candidate was not imported'}`,
@@ -109,7 +109,7 @@ function importRecords(
   const lessons = candidates
     .filter(({ id, status }) => status === 'installed' && !getLesson(store, id))
     .flatMap((candidate) => {
-      const lesson = lessonFor(store, workspace, candidate, {});
+      const lesson = lessonFor(store, workspace, candidate, { form: 'skill', scope: 'global' });
       const adopted = adoptSkill(lesson, last.get(candidate.id) as Decision, redact);
       if (adopted && lessonWithout(adopted, forgotten)) return [adopted];
       dropped.push(
@@ -148,7 +148,7 @@ function readCandidates(
   } as Config;
   const [ofPaths, ofSlugs] = [config, encoded].map((each) => exclusionsOf({ host, paths, config: each }));
   for (const old of latest.values()) {
-    const candidate = toCandidate(old, source.redact, host.now());
+    const candidate = convertCandidate(old, source.redact, host.now());
     const project = candidate?.source.project ?? '';
     const isOut = (/[/\\]/.test(project) ? ofPaths : ofSlugs)?.covers(project);
     if (!candidate) counts['no id, body or known category'] += 1;

@@ -23,7 +23,7 @@ const ACTIONS: Record<string, string> = {
 };
 
 /** Null if it lacks what a candidate needs. It has no quotes, so it has no evidence. */
-export function toCandidate(old: Json, redact: Redact, now: number): Mined | null {
+export function convertCandidate(old: Json, redact: Redact, now: number): Mined | null {
   const text = (field: string): string => redact(asString(old[field]));
   const [score, source] = [asObject(old.score), asObject(old.source)];
   const figure = (field: string): number => Number(score[field]) || 0;
@@ -62,7 +62,7 @@ export function toCandidate(old: Json, redact: Redact, now: number): Mined | nul
 }
 
 /** Null for an action other than install and reject. */
-export function toDecision(old: Json, candidate: Mined, redact: Redact, now: number): Decision | null {
+export function convertDecision(old: Json, candidate: Mined, redact: Redact, now: number): Decision | null {
   const action = ACTIONS[asString(old.action)];
   if (typeof action !== 'string') return null;
   return {

@@ -1,15 +1,10 @@
-// What a lesson comes to on disk, and what the risk lint says of exactly that.
+// What the risk lint says of all that a lesson would show an agent.
 
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Exposed } from '../../agents/forms/form.js';
 import { FORMS } from '../../agents/forms/table.js';
-import { TrialDisk } from '../../agents/instructions/disk.js';
-import { type Placement, placeLesson } from '../../agents/instructions/places.js';
-import { withOutputs, withoutTargets } from '../../agents/instructions/trial.js';
 import { checksOf } from '../../core/check.js';
-import type { Workspace } from '../../core/workspace.js';
-import { getLesson } from '../../store/lessons.js';
-import type { Store } from '../../store/store.js';
+import { SkillmineError } from '../../core/errors.js';
 import { lintFrontMatter } from '../../text/risk/front-matter.js';
 import type { RiskFinding } from '../../text/risk/lint.js';
 import { lintRisk } from '../../text/risk/lint.js';
@@ -63,15 +58,19 @@ export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Fin
   return file === undefined ? all : all.map((finding) => ({ ...finding, file }));
 }
 
-/** Where each lesson would be written, once the present files of all of them are removed. */
-export function placeLessons(store: Store, workspace: Workspace, lessons: Lesson[]): Placement[] {
-  const present = lessons.flatMap(({ id }) => getLesson(store, id) ?? []);
-  let disk = present.reduce(withoutTargets, new TrialDisk());
-  return lessons.map((lesson) => {
-    const placement = placeLesson(workspace, disk, lesson);
-    disk = withOutputs(disk, lesson.name, placement.outputs);
-    return placement;
-  });
+/** The risk lint found something that nobody has acknowledged: exit status 3. Nothing was written. */
+export class RiskError extends SkillmineError {
+  override name = 'RiskError';
+  readonly risk: string[];
+
+  constructor(
+    readonly id: string,
+    readonly findings: Finding[],
+  ) {
+    const risk = labelsOf(findings);
+    super(`Refused as risky: ${risk.join(', ')}.`);
+    this.risk = risk;
+  }
 }
 
 export function labelsOf(findings: Finding[]): string[] {

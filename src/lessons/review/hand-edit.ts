@@ -1,30 +1,16 @@
-// A lesson whose copy on disk is missing, or was edited by hand.
+// Takes an edit that was made by hand in one copy of a lesson back into the lesson.
 
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
-import { SKILL_FILE } from '../../agents/forms/skill.js';
+import { escapeArguments, isLiteral, SKILL_FILE } from '../../agents/forms/skill.js';
 import { FORMS } from '../../agents/forms/table.js';
 import { readEntry } from '../../agents/instructions/rule-block.js';
 import { textFieldsOf } from '../../core/candidate.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { readInside } from '../../store/changes.js';
-import type { Store } from '../../store/store.js';
-import type { DecideOptions } from './decide.js';
 import { stateOfTarget } from './file-plan.js';
-import { reviseLesson } from './lessons.js';
 import { ifAccessible } from './proposal-target.js';
 import { textOfSkillFile } from './skill-file.js';
-
-export interface MendOptions extends DecideOptions {
-  /** Take the edit into the lesson, and so into its other copies. Otherwise it is written over. */
-  keep?: boolean | undefined;
-}
-
-/** Afterwards every copy says what the lesson says. Undo brings back each file as it was. */
-export function mendLesson(store: Store, workspace: Workspace, reference: string, options: MendOptions = {}): Lesson {
-  const revise = (lesson: Lesson): Lesson => (options.keep ? withHandEdit(lesson) : lesson);
-  return reviseLesson(store, workspace, reference, 'mend', revise, { ...options, overwrite: true });
-}
 
 /** What a copy holds now. Null if it is missing, or is no plain file. */
 export function readCopy({ kind, root, path }: Target, name: string): string | null {
@@ -35,25 +21,42 @@ export function readCopy({ kind, root, path }: Target, name: string): string | n
 }
 
 /** The lesson with the text of its hand-edited copy. */
-export function withHandEdit(lesson: Lesson): Lesson {
+export function withHandEdit({ agents }: Workspace, lesson: Lesson): Lesson {
   const { name, form } = lesson;
   const edited = lesson.targets.filter((target) => stateOfTarget(target, lesson) === 'edited');
-  const [text, ...others] = new Set(edited.map((target) => readCopy(target, name)));
+  const isEscaping = (target: Target): boolean =>
+    isLiteral(lesson) && agents.some((agent) => agent.install?.escapesArguments && target.agents.includes(agent.name));
+  const copies = edited.map((target) => {
+    const copy = readCopy(target, name);
+    return copy && isEscaping(target) ? unescaped(copy, FORMS[form].render(lesson)) : copy;
+  });
+  const [text, ...others] = new Set(copies);
   if (!text) throw new SkillmineError(`No copy of ${name} holds an edit that could be kept.`);
   if (others.length > 0)
     throw new SkillmineError(`The copies of ${name} were edited in different ways. Make them the same, and try again.`);
   if (FORMS[form].isFolder && edited.every(({ path }) => path.endsWith(SKILL_FILE))) {
     const files = [
       ...(lesson.files ?? []).filter(({ path }) => path !== SKILL_FILE),
-      { path: SKILL_FILE, content: text },
+      { path: SKILL_FILE, content: text, ...(isLiteral(lesson) && { literal: true }) },
     ];
     const { title, description, trigger, body } = textOfSkillFile(text);
     return { ...lesson, title, description: description || lesson.description, trigger, body, files };
   }
-  const body = bodyIn(lesson, text.replaceAll('\r\n', '\n'));
+  const lines = text.replaceAll('\r\n', '\n');
+  // Only some agents' commands get this line, and they get it again.
+  const body = bodyIn(
+    lesson,
+    form === 'command' && !lesson.body.includes('$ARGUMENTS') ? lines.replace(/\n\n\$ARGUMENTS$/m, '') : lines,
+  );
   if (FORMS[form].isFolder || !body)
     throw new SkillmineError(`More than the body of ${name} was changed. Make that change by editing the lesson.`);
   return { ...lesson, ...textFieldsOf({ ...lesson, body }) };
+}
+
+/** Reverses `escapeArguments`. A line of the `original` comes back as it was, also if it had a backslash of its own. */
+function unescaped(copy: string, original: string): string {
+  const lines = new Map(original.split('\n').map((line) => [escapeArguments(line), line]));
+  return copy.replace(/[^\r\n]+/g, (line) => lines.get(line) ?? line.replace(/\\(?=\$\d+\b)/g, ''));
 }
 
 /** Extracts the body from a rendered copy. Null if the text around the body was edited too. */
