@@ -25,7 +25,7 @@ interface Ruling {
 const MAX_SENT_BACK = 2;
 const MAX_LESSONS_NAMED = 5;
 const MAX_LESSON_CHARS = 1500;
-const TIME_LIMIT_MS = 850;
+const TIME_LIMIT_MS = 700;
 const OPENINGS: Record<Action | typeof STOP, string> = {
   block: 'This call was not run, because it breaks a check that the user approved.',
   ask: 'This call breaks a check that the user approved.',
