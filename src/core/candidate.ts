@@ -29,8 +29,9 @@ export function fromRecord({ v: _, proposal, community, ...record }: CandidateRe
   return community ? { kind: 'outside', ...common, community } : ({ kind: 'mined', ...record } as Mined);
 }
 
-export function toRecord({ kind: _, ...record }: Candidate): CandidateRecord {
-  return { v: 1, trace_outcome: null, outcome_reason: '', score: null, signals: {}, ...record };
+export function toRecord({ kind, ...record }: Candidate): CandidateRecord {
+  const unscored = { trace_outcome: null, outcome_reason: '', score: null, signals: {} };
+  return { v: 1, ...record, ...(kind !== 'mined' && unscored) } as CandidateRecord;
 }
 
 export function isMined(candidate: Candidate | undefined): candidate is Mined {

@@ -68,11 +68,11 @@ describe.skipIf(skipsBrowser)('the page, in Chromium', () => {
     await see('example.com/b', '.line.risky');
     await acknowledge();
     await see('changed since it was shown');
-    expect(machine.journal('decisions')).toEqual([]);
+    expect(machine.journal('decisions')).toMatchObject([{ action: 'edit' }]);
     await press('i');
     await acknowledge();
     await see('The queue is clear');
-    expect(machine.journal('decisions')).toMatchObject([{ acknowledged_risk: ['pipe-to-shell'] }]);
+    expect(machine.journal('decisions')).toMatchObject([{ action: 'edit' }, { acknowledged_risk: ['pipe-to-shell'] }]);
   });
 
   test('an edit is previewed live, and outlasts updates, a change of view and a decision elsewhere', async () => {

@@ -1,9 +1,13 @@
 // A draft that an agent wrote on request becomes a candidate, verified against the session that it came from.
 
+import { captureSchema, validateCapture } from '../../../state/generated/capture.js';
+import type { Draft } from '../../../state/generated/draft.js';
+import type { MemoryFields } from '../../../state/generated/lesson.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined, toRecord } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
-import { SkillmineError } from '../../core/errors.js';
+import { SkillmineError, UsageError } from '../../core/errors.js';
+import { isObject } from '../../core/json.js';
 import { materialOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';
 import { toCandidate } from '../../mine/score/admit.js';
@@ -16,12 +20,16 @@ import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { everForgotten } from '../../store/tombstones.js';
 import { excerpt } from '../../text/cut.js';
+import type { Redact } from '../../text/redact/redact.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
-import { type CapturedDraft, checkDraft } from './draft.js';
 import { excludedError, type SessionChoice, withSession } from './locate.js';
 import { placeCapture } from './place.js';
 import { type Findings, findQuotes } from './quotes.js';
+
+/** The default confidence and utility. It is high because the user asked for this lesson. */
+const USUAL_RATING = 0.8;
+const PARTS_OF_A_GOTCHA = ['symptom', 'root_cause', 'fix', 'verification'] as const;
 
 const SHOWN_QUOTE_CHARS = 100;
 
@@ -128,4 +136,44 @@ function tellOfFailure(candidate: Candidate, fresh: Mined): string {
     'Copy each from one entry of "skillmine transcript": the user\'s words, a command, or what a command printed.',
     "The draft itself, skillmine's output and what the agent has said since the user's last turn do not count.",
   ].join(' ');
+}
+
+interface CapturedDraft extends Draft {
+  evidence: string[];
+  memory?: MemoryFields;
+}
+
+/** Checks a draft, redacts all of it, and fills in what was left out. */
+export function checkDraft(input: unknown, redact: Redact): CapturedDraft {
+  const draft = tidy(input, redact);
+  if (!validateCapture(draft)) {
+    const faults = (validateCapture.errors ?? []).slice(0, 5).map(({ instancePath, message, params }) => {
+      const subject = instancePath ? `"${instancePath.slice(1).replaceAll('/', '.')}"` : 'it';
+      if (params.additionalProperty) return `${subject} cannot hold "${redact(params.additionalProperty)}"`;
+      return `${subject} ${message}${params.allowedValues ? ` (${params.allowedValues.join(', ')})` : ''}`;
+    });
+    const fields = Object.keys(captureSchema.properties).join(', ');
+    throw new UsageError(`The draft is not valid: ${faults.join('; ')}. Its fields are ${fields}.`);
+  }
+  const { memory } = draft;
+  const lacking = memory?.kind === 'gotcha' ? PARTS_OF_A_GOTCHA.filter((part) => !memory[part]) : [];
+  if (lacking.length > 0) throw new UsageError(`The draft is not valid: a gotcha needs its ${lacking.join(', ')}.`);
+  return {
+    title: draft.name,
+    category: memory ? 'domain' : 'technique',
+    scope: memory ? 'project' : 'global',
+    llm_confidence: USUAL_RATING,
+    llm_utility: USUAL_RATING,
+    ...draft,
+  };
+}
+
+/** Models write null for a field that they mean to leave out. No valid draft is nested deeper than three. */
+function tidy(value: unknown, redact: Redact, depth = 3): unknown {
+  if (typeof value === 'string') return redact(value.replace(/\r\n/g, '\n')).trim();
+  if (depth === 0) return null;
+  if (Array.isArray(value)) return value.map((each) => tidy(each, redact, depth - 1));
+  if (!isObject(value)) return value;
+  const given = Object.entries(value).filter(([, each]) => each !== null);
+  return Object.fromEntries(given.map(([key, each]) => [key, tidy(each, redact, depth - 1)]));
 }

@@ -35,7 +35,7 @@ interface Located {
 /** Returns the session's id if it is the wanted session, and else null. */
 type Test = (session: OpenSession) => string | null;
 
-export function currentSessionIds({ env }: Host): string[] {
+function currentSessionIds({ env }: Host): string[] {
   return SESSION_VARIABLES.flatMap((name) => env[name]?.trim() || []);
 }
 

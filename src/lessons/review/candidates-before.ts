@@ -29,7 +29,7 @@ export function candidatesBefore(
     if (!statusBefore.has(id) && (current.decision !== decision || current.status !== 'pending')) return [];
     const status = statusBefore.get(id) ?? 'scratch';
     if (!before || !after) {
-      // The decision made the candidate, or is from release 0.1.0, which marked no lines.
+      // With no earlier line to go back to, it takes its lesson's text.
       const text = lessons.find((lesson) => lesson.id === id && lesson.status !== 'deleted') ?? current;
       return [fromRecord({ ...current, ...textFieldsOf(text), status })];
     }

@@ -10,7 +10,7 @@ import { decide } from './decide.js';
 import type { Plan } from './plan.js';
 import { obstacleTo } from './plan.js';
 
-export interface Misplaced {
+interface Misplaced {
   lesson: Lesson;
   faults: Fault[];
   /** Why the lesson cannot be moved, if it needs to be and cannot. */

@@ -5,10 +5,10 @@ import { exposedOfSkill } from '../../agents/forms/skill.js';
 import { describeWritten, type Written } from '../../agents/instructions/written.js';
 import type { Candidate } from '../../core/candidate.js';
 import { toRecord } from '../../core/candidate.js';
-import { holdReason, lackOfSupport } from '../../core/eligibility.js';
+import { holdReason } from '../../core/eligibility.js';
 import type { Workspace } from '../../core/workspace.js';
 import { Known } from '../../mine/score/known.js';
-import { listCandidates } from '../../store/candidates.js';
+import { eligibleCandidates, listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { resolveCandidate } from './resolve.js';
 import { labelsOf, lintExposed } from './risks.js';
@@ -64,10 +64,12 @@ function lineToReword(candidate: Candidate): Written | null {
 
 function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): CandidateView[] {
   const known = new Known(store, workspace);
+  const hasScratch = candidates.some(({ status }) => status === 'scratch');
+  const eligible = new Set(hasScratch ? eligibleCandidates(store, workspace.config).map(({ id }) => id) : []);
   return candidates.map((candidate) => {
     const record = toRecord(candidate);
     const { community, score } = record;
-    const cover = candidate.status === 'scratch' && !lackOfSupport(candidate) ? known.coverOf(candidate) : null;
+    const cover = eligible.has(candidate.id) ? known.coverOf(candidate) : null;
     const written = known.lineOf(candidate) ?? cover ?? lineToReword(candidate);
     return {
       ...record,

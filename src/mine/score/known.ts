@@ -15,7 +15,7 @@ import { findRepository } from '../../read/project/repository.js';
 import type { Store } from '../../store/store.js';
 import { splitFrontMatter } from '../../text/front-matter.js';
 import type { LessonText } from '../../text/relation/profile.js';
-import { relate } from '../../text/relation/relate.js';
+import { relate, similarity } from '../../text/relation/relate.js';
 import { spansProjects } from './scope.js';
 
 /** A long body dilutes the likeness, so the texts are compared without their bodies too. */
@@ -58,6 +58,9 @@ function projectsOf({ paths }: Workspace, { source, evidence }: Candidate): (str
 
 /** The same name proves nothing: an unrelated skill that has it is a clash, which the preview reports. */
 function covers(skill: Texts, candidate: Texts, threshold: number): boolean {
+  // Most pairs share too few words, which is far cheaper to find out.
+  const isNear = (at: 0 | 1): boolean => similarity(skill[at], candidate[at]) >= threshold;
+  if (skill[0].title !== candidate[0].title && !isNear(0) && !isNear(1)) return false;
   const relation = relate(skill[0], candidate[0], threshold);
   return (relation === 'different' ? relate(skill[1], candidate[1], threshold) : relation) === 'same';
 }

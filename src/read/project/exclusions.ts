@@ -22,7 +22,7 @@ const MAX_SEARCHED_FOLDERS = 2000;
 export type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
 
 /** `unclear` is a folder that is not known, or one that would have to be read to tell, which `unreadable` then names. */
-interface Verdict {
+interface Admission {
   is: 'admitted' | 'excluded' | 'unclear';
   unreadable?: string;
 }
@@ -43,7 +43,7 @@ export class Exclusions {
   readonly isActive: boolean;
   private readonly excluded: Rule[];
   private readonly scope: Rule[] | null;
-  private readonly verdicts = new Map<string, Verdict>();
+  private readonly admissions = new Map<string, Admission>();
 
   constructor(
     { scope, exclude_projects: excluded }: Limits,
@@ -57,17 +57,17 @@ export class Exclusions {
 
   /** Whether the folder is kept out, or may be. `id` is its clue from `identifyProject`, if one was recorded. */
   covers(path: string, id = ''): boolean {
-    return this.verdictOn(path, id).is !== 'admitted';
+    return this.admissionOf(path, id).is !== 'admitted';
   }
 
   /** Whether it is sure to be kept out. Nothing is erased on less. */
   isExcluded(path: string, id = ''): boolean {
-    return this.verdictOn(path, id).is === 'excluded';
+    return this.admissionOf(path, id).is === 'excluded';
   }
 
   /** The folder that would have to be read, to tell whether this one is kept out. */
   findUnreadable(path: string, id = ''): string | undefined {
-    return this.verdictOn(path, id).unreadable;
+    return this.admissionOf(path, id).unreadable;
   }
 
   /** Whether the text is from a folder that is kept out, be it only in part. */
@@ -96,21 +96,21 @@ export class Exclusions {
       .map(({ typed }) => typed);
   }
 
-  private verdictOn(path: string, id: string): Verdict {
+  private admissionOf(path: string, id: string): Admission {
     if (!this.isActive) return { is: 'admitted' };
     const key = `${path}\0${id}`;
-    const verdict = this.verdicts.get(key) ?? this.judge({ id, path });
-    this.verdicts.set(key, verdict);
-    return verdict;
+    const admission = this.admissions.get(key) ?? this.judge({ id, path });
+    this.admissions.set(key, admission);
+    return admission;
   }
 
-  private judge(project: Project): Verdict {
+  private judge(project: Project): Admission {
     const { path } = project;
     if (this.entriesFor(project).length > 0) return { is: 'excluded' };
     if (path.startsWith(UNKNOWN_FOLDER)) return { is: 'unclear' };
     const remotes = this.remotesOf(project);
     const isInScope = this.scope?.some((rule) => matches(rule, this.pathsOf(project), remotes)) ?? true;
-    // The entries that could still turn the verdict, if more were known.
+    // The entries that could still turn the admission, if more were known.
     const open = isInScope ? this.excluded : (this.scope ?? []);
     const hidden = findHidden(path);
     if (hidden && open.some((rule) => hidden.hides === 'all' || rule.remote !== null))

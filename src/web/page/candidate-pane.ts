@@ -1,7 +1,9 @@
 import type { Edits } from '../../../state/generated/edits.js';
+import type { Proposal } from '../../../state/generated/proposal.js';
 import type { PageRequest } from '../../../state/generated/request.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
-import { editableField } from '../../lessons/review/proposal-diff.js';
+import { diffProposal, editableField } from '../../lessons/review/proposal-diff.js';
+import { plural } from '../../text/cut.js';
 import type { Done } from '../deciding.js';
 import type { CandidateDetail } from '../reading.js';
 import { renderChecks } from './checks.js';
@@ -10,15 +12,24 @@ import { renderSource } from './community.js';
 import { approvePreview, askReason } from './dialogs.js';
 import { type Child, fill, h } from './dom.js';
 import { renderEvidence } from './evidence.js';
-import { capitalize, formatAgo, joinFacts, projectName } from './format.js';
+import { capitalize, formatAgo, joinFacts, projectName, shortenPath } from './format.js';
 import type { Chosen } from './kept.js';
 import { renderGuard, renderNotices } from './notices.js';
 import { renderPreview } from './preview.js';
-import { renderProposal } from './proposal.js';
 import { renderOpinions, renderScore } from './score.js';
-import { renderText } from './text.js';
+import { renderDiff, renderText } from './text.js';
 import { button, section } from './widgets.js';
 import { Workbench } from './workbench.js';
+
+const FIELDS = {
+  description: 'New description',
+  body: 'Added to the body',
+  form: 'New form',
+  status: 'New status',
+  line: 'New line',
+  scope: 'New scope',
+  check: 'New check',
+};
 
 export class CandidatePane extends Workbench<CandidateDetail> {
   private picker: Choices | undefined;
@@ -130,4 +141,17 @@ export class CandidatePane extends Workbench<CandidateDetail> {
       await this.page.call('reject', { id: this.id, comment }),
     );
   }
+}
+
+function renderProposal(proposal: Proposal, home: string): Child {
+  const items = diffProposal(proposal).map(({ target, field, removed, added }) => {
+    const head = h('li', '', h('code', '', shortenPath(target, home)), h('span', 'muted', FIELDS[field]));
+    const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+    return h('div', 'card', h('ul', 'places', head), renderDiff(lines.join('\n')));
+  });
+  return section(
+    'Proposed change',
+    `${plural(items.length, 'item')}; nothing else is touched`,
+    h('div', 'stack close', items),
+  );
 }

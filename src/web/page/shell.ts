@@ -14,7 +14,6 @@ import { createLessons } from './lessons.js';
 import type { Page, View } from './page.js';
 import { createRepeats } from './repeats.js';
 import { showShortcuts } from './shortcuts.js';
-import { applyTheme, switchTheme } from './theme.js';
 import { showToast, toastRegion } from './toast.js';
 import { callThrough, type Transport } from './transport.js';
 import { button, icon, iconButton, notice } from './widgets.js';
@@ -184,4 +183,17 @@ class Shell implements Page {
     this.seen.version = '';
     this.showFault(messageOf(error));
   }
+}
+
+function applyTheme(): void {
+  document.documentElement.dataset.theme = localStorage.getItem('theme') ?? '';
+}
+
+function switchTheme(): void {
+  const isDark = (): boolean => getComputedStyle(document.body).colorScheme === 'dark';
+  const wantsDark = !isDark();
+  localStorage.removeItem('theme');
+  applyTheme();
+  if (isDark() !== wantsDark) localStorage.setItem('theme', wantsDark ? 'dark' : 'light');
+  applyTheme();
 }

@@ -111,7 +111,9 @@ describe('a written rule that is still repeated', () => {
       .filter(({ written }) => written);
     expect(offers).toMatchObject([{ check: LINT, scope: 'project', written: { line: 3 } }]);
     expect(offers[0].body).toContain('`make lint` before `git push`');
-    expect(machine.run('review', 'install', offers[0].id).json().notices.join()).toContain('in every project');
+    expect(machine.run('review', 'install', offers[0].id, '--scope', 'global').json().notices.join()).toContain(
+      'in every project',
+    );
   });
 
   test('brings no check where the agent kept to it', async () => {

@@ -125,7 +125,7 @@ test('a gotcha reaches the installed memory, and only the transcript can confirm
   expect(m.candidates()[0].memory.confidence).toBe('observed');
   const { id } = await m.capture(gotchaDraft({ body: '1. Stop.\n2. Reset.\n3. Test.' }));
   const { suggested } = m.run('review', 'show', id).json();
-  expect(suggested).toEqual({ form: 'memory', scope: 'project' });
+  expect(suggested).toEqual({ form: 'memory', scope: 'private' });
   await m.call(installCandidate, id, suggested);
   expect(m.journal('lessons')).toMatchObject([{ memory: { ...memory, confidence: 'confirmed' } }]);
 });

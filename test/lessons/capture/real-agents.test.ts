@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HARMLESS_KEYS } from '../../../src/config/write.js';
-import { checkDraft } from '../../../src/lessons/capture/draft.js';
+import { checkDraft } from '../../../src/lessons/capture/capture.js';
 import { lintRisk } from '../../../src/text/risk/lint.js';
 import { resetDraft } from '../../support/capture.js';
 import { CLI, createMachine } from '../../support/machine.js';

@@ -43,7 +43,7 @@ export interface SharedLesson extends Pick<Lesson, 'files' | 'memory'> {
   isAsExported: boolean;
 }
 
-export interface FetchedCatalog {
+interface FetchedCatalog {
   /** Empty for a folder, which is read as it stands. */
   commit: string;
   lessons: SharedLesson[];

@@ -6,7 +6,7 @@ import { SKILL_FILE } from '../../../agents/forms/skill.js';
 import type { Candidate, Outside } from '../../../core/candidate.js';
 import { digest } from '../../../core/digest.js';
 import { SkillmineError, UsageError } from '../../../core/errors.js';
-import { asObject, asString } from '../../../core/json.js';
+import { asString } from '../../../core/json.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { lessonName } from '../../../mine/score/name.js';
 import { remoteId } from '../../../read/project/repository.js';
@@ -17,13 +17,13 @@ import { excerpt, head } from '../../../text/cut.js';
 import { lessonFor } from '../../review/install.js';
 import { outsideCandidate } from '../../review/outside.js';
 import { type Finding, findRisks, labelsOf } from '../../review/risks.js';
+import { textOfSkillFile } from '../../review/skill-file.js';
 import { resolveSource } from './address.js';
 import type { Limits } from './git.js';
 import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
 import { readSkillFiles } from './skill-files.js';
 
 const REVISION = /^\w[\w./-]{0,200}$/;
-const TITLE_CHARS = 120;
 const DESCRIPTION_CHARS = 1024;
 const MAX_TAGS = 8;
 const TAG_CHARS = 40;
@@ -120,15 +120,9 @@ function candidateOfSkill({ url, commit, skill, files }: Fetched, now: number): 
     throw new SkillmineError(
       `The skill ${name} was refused: its ${SKILL_FILE} needs a description in its front matter, and a body.`,
     );
-  const tags = asString(asObject(fields.metadata).tags).split(',');
-  const text = {
-    name,
-    title: excerpt(/^#+ +(.+)/.exec(body)?.[1] ?? name, TITLE_CHARS),
-    description,
-    trigger: '',
-    body,
-    tags: [...new Set(tags.map((tag) => excerpt(tag, TAG_CHARS)).filter(Boolean))].slice(0, MAX_TAGS),
-  };
+  const read = textOfSkillFile(files.find(({ path }) => path === SKILL_FILE)?.content ?? '');
+  const tags = [...new Set(read.tags.map((tag) => excerpt(tag, TAG_CHARS)))].slice(0, MAX_TAGS);
+  const text = { ...read, name, title: read.title || name, description, tags };
   const content = digest(JSON.stringify(files));
   // A skill's name must be its folder's. Where that had to be mended, the SKILL.md is written anew.
   const kept = files.filter(({ path }) => path !== SKILL_FILE || fields.name === name);
