@@ -9,6 +9,8 @@ import { checkLessons } from '../../../src/run/doctor/lessons.js';
 import { hashOf } from '../../../src/store/changes.js';
 import { appendRecords } from '../../../src/store/journal.js';
 import { getLesson, lessonJournal } from '../../../src/store/lessons.js';
+import { setMeta } from '../../../src/store/meta.js';
+import { guardRule, paragraphs, renderInFull } from '../../../src/text/render.js';
 import { createReviewer } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 
@@ -21,7 +23,7 @@ async function installAsReleased(m, form, files, changes = {}) {
   await m.call(installCandidate, id, { form: 'memory', scope: 'project' });
   await m.call((store) => {
     const lesson = { ...getLesson(store, id), form, agents: Object.keys(files), revision: 2 };
-    const [text] = releasedTexts(lesson);
+    const text = form === 'rule' ? guardRule(paragraphs(lesson, '###')) : renderInFull(lesson);
     const targets = Object.entries(files).map(([agent, name]) => {
       const path = join(m.project, name);
       const present = existsSync(path) ? readFileSync(path) : null;
@@ -30,6 +32,7 @@ async function installAsReleased(m, form, files, changes = {}) {
       return { kind, agents: [agent], root, path, hash: hashOf(Buffer.from(text)) };
     });
     store.write(() => appendRecords(store, lessonJournal, [{ ...lesson, targets }]));
+    setMeta(store, 'conversions', 0);
   });
   return id;
 }
