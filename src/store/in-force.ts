@@ -11,6 +11,7 @@ import { parseJson } from '../core/json.js';
 import { readChunks } from '../core/system/bytes.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
+import { relocate } from '../read/project/moved.js';
 import { partitionOf } from '../read/project/projects.js';
 import { fingerprintAt } from '../read/tail/cursor.js';
 import { TERMS_VERSION } from '../text/terms.js';
@@ -47,8 +48,6 @@ export function withLessonsInForce<T>(
   const stats = statSync(journal, { throwIfNoEntry: false });
   // While a `forget` is unfinished, any lesson may be one that has to go.
   if (!stats?.size || existsSync(join(paths.state, FORGETTING_FILE))) return undefined;
-  const applies = (lesson: Lesson): boolean =>
-    isInForce(lesson) && (lesson.scope === 'global' || partitionOf(knownProjects(paths), lesson) === project);
   const index = join(paths.state, 'index.db');
   let db: Database | undefined;
   try {
@@ -60,9 +59,9 @@ export function withLessonsInForce<T>(
       const row = db.prepare(query).get(JOURNAL);
       const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
       if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
-        return work(lessonsInForce(db, [], project, applies));
+        return work(lessonsInForce(db, [], project, paths));
       const later = position && readLessonsAfter(journal, position);
-      if (later) return work(lessonsInForce(db, later, project, applies));
+      if (later) return work(lessonsInForce(db, later, project, paths));
     }
   } catch (error) {
     // Fall back to the journal if the index fails, or if SQLite's module does not load (a SkillmineError).
@@ -71,22 +70,21 @@ export function withLessonsInForce<T>(
     db?.close();
   }
   const all = readLessonsAfter(journal, null);
-  return all && work(lessonsInForce(null, all, project, applies));
+  return all && work(lessonsInForce(null, all, project, paths));
 }
 
-function lessonsInForce(
-  db: Database | null,
-  unindexed: Lesson[],
-  project: string,
-  applies: (lesson: Lesson) => boolean,
-): LessonsInForce {
+function lessonsInForce(db: Database | null, unindexed: Lesson[], project: string, paths: Paths): LessonsInForce {
+  const applies = (lesson: Lesson): boolean =>
+    isInForce(lesson) && (lesson.scope === 'global' || partitionOf(knownProjects(paths), lesson) === project);
   const latest = new Map(unindexed.map((lesson) => [lesson.id, lesson]));
   const fresh = [...latest.values()].filter(applies);
   return {
-    near: (terms) => [
-      ...fresh.filter(({ form }) => form !== 'rule'),
-      ...(db ? searchLessons(db, terms, project) : []).filter(({ id }) => !latest.has(id)),
-    ],
+    // A skill with files is recalled as a pointer to them, which must follow a renamed folder.
+    near: (terms) =>
+      [
+        ...fresh.filter(({ form }) => form !== 'rule'),
+        ...(db ? searchLessons(db, terms, project) : []).filter(({ id }) => !latest.has(id)),
+      ].map((lesson) => (lesson.files ? relocate(knownProjects(paths), lesson) : lesson)),
     guards: () => [
       ...fresh.flatMap(({ id, response_guard: guard }) => (guard ? { id, guard } : [])),
       ...(db ? indexedGuards(db, project) : []).filter(({ id }) => !latest.has(id)),
