@@ -47,9 +47,9 @@ test('only the modal acknowledges a risk, and only for the text that it showed',
   expect(await install(async () => false)).toMatchObject({ error: 'cancelled' });
   const swap = () => machine.call(editCandidate, id, { body: `${RISKY} Twice.` });
   expect(await install(swap)).toMatchObject({ error: 'conflict' });
-  expect(machine.journal('decisions')).toEqual([]);
+  expect(machine.journal('decisions')).toMatchObject([{ action: 'edit' }]);
   await install(async ([finding]) => finding.text.includes('Twice'));
-  expect(machine.journal('decisions')).toMatchObject([{ acknowledged_risk: ['pipe-to-shell'] }]);
+  expect(machine.journal('decisions')).toMatchObject([{ action: 'edit' }, { acknowledged_risk: ['pipe-to-shell'] }]);
 });
 
 test('the .vsix has the package’s version and the page, and needs nothing but Node and the editor', () => {
