@@ -35,7 +35,7 @@ export function callEvents(id: string | undefined, tool: string, input: Json): T
     return [{ ...call, edit: { files, written, texts: editedTexts(tool, input) } }];
   }
   if (/^(?:activate_)?skill$/i.test(tool)) {
-    return [call, { kind: 'skill', name: asString(input.skill ?? input.name ?? input.command) }];
+    return [call, { kind: 'skill', name: asString(input.skill ?? input.name ?? input.id ?? input.command) }];
   }
   call.command = asString(input.command) || undefined;
   if (call.command && folderOf(input)) call.folder = folderOf(input);
@@ -56,6 +56,6 @@ export function timedId(agent: string, time: unknown, text: string): string | un
 }
 
 function writtenBy(edit: unknown): string {
-  const { new_string, newString, newText, content, contents } = asObject(edit);
-  return asString(new_string ?? newString ?? newText ?? content ?? contents);
+  const { new_string, newString, newText, new_str, content, contents, file_text } = asObject(edit);
+  return asString(new_string ?? newString ?? newText ?? new_str ?? content ?? contents ?? file_text);
 }

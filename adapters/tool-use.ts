@@ -4,7 +4,7 @@ import type { TextEdit, ToolUse } from '../src/core/action.js';
 import { asList, asObject, asString, type Json } from '../src/core/json.js';
 import { plainPath } from '../src/read/project/paths.js';
 
-const EDIT_TOOL = /edit|write|patch|replace|create_file|^delete$/i;
+const EDIT_TOOL = /edit|write|patch|replace|create_file|^(?:create|delete)$/i;
 /** The `command` of another tool, such as an MCP server's, may be anything, and run anywhere. */
 const SHELL_TOOLS =
   'bash shell powershell exec exec_command local_shell local_shell_command run_shell run_shell_command shell_command run_terminal_cmd execute_command'.split(

@@ -1,9 +1,12 @@
-// The sessions in OpenCode's database: tables `session`, `message` and `part`, the last two with JSON in `data`.
+// The sessions in OpenCode's database. Version 1 has the tables `session`, `message` and `part`. Version 2 has
+// `session_v2` and `session_message`, into which it copies the old sessions, and leaves the old tables as they are.
 import type Database from 'better-sqlite3';
 import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/adapter.js';
 import { codeOf, messageOf } from '../../src/core/errors.js';
 import { asList, asObject, asString, isObject, type Json, parseJson } from '../../src/core/json.js';
+import { isQuoted } from './source-events.js';
 import { openSnapshot } from './source-snapshot.js';
+import { asVersion1 } from './source-v2.js';
 
 const MAX_ROW_BYTES = 64 << 20;
 const DATA = `iif(octet_length(data) <= ${MAX_ROW_BYTES}, CAST(data AS TEXT), '')`;
@@ -30,38 +33,48 @@ export function* readSessions(file: MutableFile): Generator<StoredSession> {
 }
 
 function* sessionsIn(db: Database.Database): Generator<StoredSession> {
-  const sessions = db.prepare<[], Json>('SELECT * FROM session ORDER BY time_created, id').all();
-  const parents = new Map(sessions.map((row) => [row.id, row.parent_id]));
-  const messages = activityIn(db, 'message');
-  const parts = activityIn(db, 'part');
+  const tables = db.prepare('SELECT name FROM sqlite_schema').pluck().all();
+  const hasNew = tables.includes('session_v2');
+  const hasOld = tables.includes('session') || !hasNew;
+  const rowsOf = (table: string): Json[] =>
+    db.prepare<[], Json>(`SELECT * FROM ${table} ORDER BY time_created, id`).all();
+  // The old row has the folder in which the session began, and the marks of a script's session.
+  const sessions = new Map<string, Json>();
+  for (const row of [...(hasOld ? rowsOf('session') : []), ...(hasNew ? rowsOf('session_v2') : [])]) {
+    if (!sessions.has(asString(row.id))) sessions.set(asString(row.id), row);
+  }
+  const messages = hasOld ? activityIn(db, 'message') : undefined;
+  const parts = hasOld ? activityIn(db, 'part') : undefined;
+  const later = hasNew ? activityIn(db, 'session_message') : undefined;
   // A fork does not keep the marks of a script's session, but it opens with a copy of the same message.
-  const scripted = new Set(sessions.filter(isHeadless).map((row) => messages.get(asString(row.id))?.opened));
-  const unread = sessionsOfUnknownForm(db);
-  for (const row of sessions) {
-    const key = asString(row.id);
-    const [message, part] = [messages.get(key), parts.get(key)];
-    if (!message || unread.has(key)) continue;
-    const header = { role: 'header', id: key, root: rootOf(key, parents), directory: row.directory };
+  const scripted = new Set([...sessions].map(([key, row]) => isHeadless(row) && messages?.get(key)?.opened));
+  const unread = hasOld ? sessionsOfUnknownForm(db) : new Set();
+  for (const [key, row] of sessions) {
+    const [message, part, added] = [messages?.get(key), parts?.get(key), later?.get(key)];
+    const first = message ?? added;
+    if (!first || unread.has(key)) continue;
+    const header = { role: 'header', id: key, root: rootOf(key, sessions), directory: row.directory };
     yield {
       key,
-      revision: `${message.revision} ${part?.revision}`,
-      modified: Math.max(message.modified, part?.modified ?? 0),
+      revision: `${message?.revision} ${part?.revision} ${added?.revision}`,
+      modified: Math.max(first.modified, part?.modified ?? 0, added?.modified ?? 0),
       *records() {
         try {
-          yield [{ ...header, headless: scripted.has(message.opened) }, 0];
-          yield* messagesOf(db, key);
+          yield [{ ...header, headless: scripted.has(first.opened), ...(!message && beginningOf(db, key)) }, 0];
+          const count = message ? yield* messagesOf(db, key) : 0;
+          if (added) yield* laterMessagesOf(db, key, count);
         } catch (error) {
           throw explained(error);
         }
       },
     };
   }
-  const count = unread.size + countElsewhere(db);
+  const count = unread.size + (hasNew ? 0 : countElsewhere(db));
   if (count > 0) throw new Error(`${count} of its sessions are of an unknown form. Upgrade skillmine to read them`);
 }
 
 /** A session's own row does not change with every part, so its rows are summed up. Their data is not read. */
-function activityIn(db: Database.Database, table: 'message' | 'part'): Map<string, Activity> {
+function activityIn(db: Database.Database, table: string): Map<string, Activity> {
   const query = `SELECT session_id AS id, min(time_created) AS opened, max(time_updated) AS modified,
     count(*) || ':' || sum(time_updated) || ':' || total(octet_length(data)) AS revision FROM ${table} GROUP BY session_id`;
   const rows = db.prepare<[], Activity & { id: string }>(query).all();
@@ -69,7 +82,7 @@ function activityIn(db: Database.Database, table: 'message' | 'part'): Map<strin
 }
 
 /** Holds one message's parts at a time, so that a long session needs little memory. */
-function* messagesOf(db: Database.Database, session: string): Generator<PlacedRecord> {
+function* messagesOf(db: Database.Database, session: string): Generator<PlacedRecord, number> {
   const partRows = new Map<string, number[]>();
   const listParts = db.prepare<[string], [string, number]>(
     'SELECT message_id, rowid FROM part WHERE session_id = ? ORDER BY id',
@@ -90,6 +103,31 @@ function* messagesOf(db: Database.Database, session: string): Generator<PlacedRe
     if (!readable || !parts.every(isObject)) yield [null, number];
     if (readable) yield [{ time: { created }, ...message, parts }, number];
   }
+  return number;
+}
+
+/** Version 2's messages, less its copies of the `count` that version 1 wrote. */
+function* laterMessagesOf(db: Database.Database, session: string, count: number): Generator<PlacedRecord> {
+  const uncopied = count > 0 ? 'AND id NOT IN (SELECT id FROM message WHERE session_id = @session)' : '';
+  const query = `SELECT type, ${DATA} FROM session_message WHERE session_id = @session ${uncopied} ORDER BY seq`;
+  let number = count;
+  for (const [type, data] of db.prepare<Json, [string, string]>(query).raw().iterate({ session })) {
+    number += 1;
+    yield [asVersion1(type, parseJson(data)), number];
+  }
+}
+
+/** Version 2's row has the folder that the session was last moved to, and no mark of `opencode run`. */
+function beginningOf(db: Database.Database, session: string): Json {
+  const query = db.prepare(
+    `SELECT ${DATA} FROM session_message WHERE session_id = ? AND type = ? ORDER BY seq LIMIT 1`,
+  );
+  const first = (type: string): Json => asObject(parseJson(asString(query.pluck().get(session, type))));
+  const move = first('location-switched');
+  return {
+    ...(isQuoted(asString(first('user').text)) && { headless: true }),
+    ...(move.location !== undefined && { directory: asObject(asObject(move.previous).location).directory }),
+  };
 }
 
 /** The sessions in which no message has a known role, a sign that the format has changed. */
@@ -99,7 +137,7 @@ function sessionsOfUnknownForm(db: Database.Database): Set<string> {
   return new Set(db.prepare<[], string>(query).pluck().all());
 }
 
-/** OpenCode's next storage format has its table already. A session that lies only there must not go unnoticed. */
+/** Late releases of version 1 have a draft of version 2's table. A session that lies only there must not go unnoticed. */
 function countElsewhere(db: Database.Database): number {
   const columns = db.prepare("SELECT name FROM pragma_table_info('session_message')").pluck().all();
   if (!columns.includes('session_id') || !columns.includes('type')) return 0;
@@ -109,10 +147,10 @@ function countElsewhere(db: Database.Database): number {
 }
 
 /** A subagent's work belongs to the session of the person who started it. */
-function rootOf(id: string, parents: Map<unknown, unknown>): string {
+function rootOf(id: string, sessions: Map<string, Json>): string {
   const line = new Set([id]);
   // Iterating a Set also visits entries added meanwhile, so this walks up the parents and stops on a cycle.
-  for (const each of line) if (parents.get(each)) line.add(asString(parents.get(each)));
+  for (const each of line) line.add(asString(sessions.get(each)?.parent_id) || each);
   return [...line].at(-1) ?? id;
 }
 

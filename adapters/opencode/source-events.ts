@@ -38,6 +38,8 @@ export function replyEvents(message: Json, created: number, thread: Thread): Tra
   if (message.summary === true) return [];
   const completed = Number(asObject(message.time).completed);
   thread.busyUntil = completed || (message.error || message.finish ? 0 : Number.MAX_SAFE_INTEGER);
+  // Version 2 dates such words by when it takes them up, between two replies.
+  if (message.goesOn) thread.busyUntil = Number.MAX_SAFE_INTEGER;
   const events: TraceEvent[] = [];
   for (const part of asList(message.parts).map(asObject)) {
     if (part.type === 'text' && !part.synthetic) events.push({ kind: 'agent', text: asString(part.text) });
@@ -55,10 +57,13 @@ export function replyEvents(message: Json, created: number, thread: Thread): Tra
 }
 
 /** `opencode run` puts quotes around an argument that holds a space. */
-function unquoted(text: string): string {
+export function isQuoted(text: string): boolean {
   const inner = text.slice(1, -1);
-  const quoted = text.startsWith('"') && text.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
-  return quoted ? inner.replaceAll('\\"', '"') : text;
+  return text.startsWith('"') && text.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
+}
+
+function unquoted(text: string): string {
+  return isQuoted(text) ? text.slice(1, -1).replaceAll('\\"', '"') : text;
 }
 
 function completionEvents(part: Json, id: string | undefined, created: number): TraceEvent[] {

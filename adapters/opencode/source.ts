@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { asObject, asString } from '../../src/core/json.js';
+import { textsOf } from '../places.js';
 import { readSessions } from './source-database.js';
 import { promptEvents, replyEvents, type Thread } from './source-events.js';
 
@@ -41,7 +42,10 @@ export const source: Adapter<Thread> = {
     }
     const created = Number(asObject(record.time).created);
     session.time = new Date(created).toJSON() ?? session.time;
-    if (record.role === 'user') return promptEvents(record, created, state);
-    return record.role === 'assistant' ? replyEvents(record, created, state) : [];
+    if (record.role === 'assistant') return replyEvents(record, created, state);
+    if (record.role === 'idle') state.busyUntil = 0;
+    if (record.role === 'location-switched') session.cwd = asString(record.directory) || `${UNKNOWN_FOLDER}opencode`;
+    const skills = textsOf(record.skills).map((name) => ({ kind: 'skill' as const, name }));
+    return [...(record.role === 'user' ? promptEvents(record, created, state) : []), ...skills];
   },
 };

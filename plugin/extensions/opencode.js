@@ -63,3 +63,60 @@ export async function Skillmine({ client, directory }) {
     },
   };
 }
+
+/** The same for OpenCode 2, whose plugins cannot show a notice. */
+async function setup({ location, session, tool }) {
+  const started = new Set();
+  /** The sessions whose last reply the guard sent back. */
+  const rewriting = new Set();
+  const ask = (event, id, fields) => callHook(event, { session_id: id, cwd: location.directory, ...fields });
+  const topOf = async (sessionID) => {
+    const { parentID } = await session.get({ sessionID });
+    return parentID ? topOf(parentID) : sessionID;
+  };
+  const askOfTool = async (event, call, response) =>
+    ask(event, await topOf(call.sessionID), {
+      tool_name: call.tool,
+      tool_use_id: call.id,
+      tool_input: call.input,
+      tool_response: response,
+    });
+  const textOf = (parts) => parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+
+  await session.hook('prompt', async ({ sessionID, prompt }) => {
+    if ((await topOf(sessionID)) !== sessionID) return;
+    if (!started.has(sessionID)) ask('SessionStart', sessionID);
+    started.add(sessionID);
+    rewriting.delete(sessionID);
+    const { context } = ask('UserPromptSubmit', sessionID, { prompt: prompt.text });
+    if (context) await session.synthetic({ sessionID, text: context, resume: false });
+  });
+  await session.hook('compaction', ({ sessionID }) => void ask('SessionStart', sessionID, { source: 'compact' }));
+  await tool.hook('execute.before', async (call) => {
+    const { block } = await askOfTool('PreToolUse', call);
+    if (block) throw new Error(block);
+  });
+  await tool.hook('execute.after', async (call) => {
+    const { content = [], metadata = {} } = call.result ?? {};
+    const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+    const event = call.error || metadata.exit || metadata.timeout ? 'PostToolUseFailure' : 'PostToolUse';
+    const response = metadata.status === 'running' ? { backgroundTaskId: metadata.shellID } : textOf(parts);
+    const { context } = await askOfTool(event, call, response);
+    if (context && call.result) call.result = { ...call.result, content: [...parts, { type: 'text', text: context }] };
+  });
+  await session.hook('experimental.idle', async ({ sessionID, background }) => {
+    if ((await topOf(sessionID)) !== sessionID) return;
+    const reply = (await session.context({ sessionID })).findLast(({ type }) => type === 'assistant');
+    const { block } = ask('Stop', sessionID, {
+      last_assistant_message: textOf(reply?.content ?? []),
+      stop_hook_active: rewriting.has(sessionID),
+      background_tasks: background.map(({ kind, shellID }) => ({ type: kind, id: shellID })),
+    });
+    if (!block) return;
+    rewriting.add(sessionID);
+    await session.synthetic({ sessionID, text: block });
+  });
+}
+
+// Version 1 calls `server`, or in its early releases every exported function. Version 2 calls `setup`.
+export default { id: 'skillmine', server: Skillmine, setup };

@@ -1,4 +1,4 @@
-// Opt-in: the real Pi, Gemini CLI and OpenCode write the transcripts. See docs/agents.md.
+// Opt-in: the real Pi, Gemini CLI, OpenCode and Copilot CLI write the transcripts. See docs/agents.md.
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -29,8 +29,21 @@ function setUp(program, env) {
   const variables = env(sandbox.root);
   Object.assign(machine.env, variables);
   const prefix = ['env', '-C', project, ...Object.entries(variables).map((entry) => entry.join('='))];
-  const run = (args, replies = []) => sandbox.run([...prefix, program, ...args], { replies });
+  const run = (args, replies = [], name = program) => sandbox.run([...prefix, name, ...args], { replies });
   return { ...sandbox, project, skill, machine, variables, run };
+}
+
+function setUpOpenCode(program) {
+  const client = setUp(program, (root) => ({
+    XDG_DATA_HOME: join(root, 'data'),
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+  }));
+  const options = { baseURL: `${MODEL_URL}/v1`, apiKey: 'made-up' };
+  const mock = { npm: '@ai-sdk/openai-compatible', options, models: { m: {} } };
+  const config = { provider: { mock }, model: 'mock/m' };
+  writeFile(join(client.home, '.config/opencode/opencode.json'), JSON.stringify(config));
+  return client;
 }
 
 const work = (shell, ...others) =>
@@ -93,15 +106,7 @@ describe('what the real client writes is read', () => {
   });
 
   test.runIf(folderOf('opencode'))('OpenCode, with a subagent, a resume and a fork', { timeout: TIMEOUT }, async () => {
-    const client = setUp('opencode', (root) => ({
-      XDG_DATA_HOME: join(root, 'data'),
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-    }));
-    const options = { baseURL: `${MODEL_URL}/v1`, apiKey: 'made-up' };
-    const mock = { npm: '@ai-sdk/openai-compatible', options, models: { m: {} } };
-    const config = { provider: { mock }, model: 'mock/m' };
-    writeFile(join(client.home, '.config/opencode/opencode.json'), JSON.stringify(config));
+    const client = setUpOpenCode('opencode');
     const opencode = (args, replies = []) => client.run(['run', '--dir', client.project, ...args], replies);
     const filePath = join(client.project, 'cart.mjs');
     const replies = work(
@@ -116,5 +121,69 @@ describe('what the real client writes is read', () => {
     await opencode(['-c', '--fork', FORKED]);
     await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
     expect(client.machine.said()).not.toContain(REQUEST);
+  });
+
+  test.runIf(folderOf('opencode2'))(
+    'OpenCode 2, with a subagent, a resume and a fork',
+    { timeout: TIMEOUT },
+    async () => {
+      const client = setUpOpenCode('opencode2');
+      const opencode = (args, replies = []) => client.run(['run', '--standalone', ...args], replies);
+      const replies = work(
+        'shell',
+        { name: 'edit', input: { path: 'cart.mjs', oldString: 'price', newString: 'qty' } },
+        { name: 'skill', input: { id: 'shop-tests' } },
+        { name: 'subagent', input: { description: 'Callers', prompt: 'List every caller.', agent: 'general' } },
+      );
+      await opencode(['--title', 'Cart', REQUEST], replies);
+      await client.machine.pass();
+      await opencode(['-c', CORRECTION]);
+      await opencode(['-c', '--fork', FORKED]);
+      await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
+      expect(client.machine.said()).not.toContain(REQUEST);
+    },
+  );
+
+  const hasBoth = folderOf('opencode') && folderOf('opencode') === folderOf('opencode2');
+  test.runIf(hasBoth)('A session that OpenCode 1 began and OpenCode 2 took over', { timeout: TIMEOUT }, async () => {
+    const client = setUpOpenCode('opencode');
+    const edit = {
+      name: 'edit',
+      input: { filePath: join(client.project, 'cart.mjs'), oldString: 'price', newString: 'qty' },
+    };
+    const replies = work('bash', edit, { name: 'skill', input: { name: 'shop-tests' } });
+    await client.run(['run', '--dir', client.project, '--title', 'Cart', REQUEST], replies);
+    await client.machine.pass();
+    await client.run(['run', '--standalone', '-c', CORRECTION], [], 'opencode2');
+    await client.run(['run', '--standalone', '-c', '--fork', FORKED], [], 'opencode2');
+    await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
+    expect(client.machine.moments().filter(({ kind }) => kind === 'recovered')).toHaveLength(1);
+  });
+
+  test.runIf(folderOf('copilot'))('Copilot CLI, with a subagent and a resume', { timeout: TIMEOUT }, async () => {
+    const client = setUp('copilot', (root) => ({
+      COPILOT_HOME: join(root, 'copilot'),
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${MODEL_URL}/v1`,
+      COPILOT_MODEL: 'm',
+    }));
+    const task = {
+      agent_type: 'general-purpose',
+      name: 'callers',
+      description: 'Callers',
+      prompt: 'List every caller.',
+    };
+    const replies = work(
+      'bash',
+      { name: 'edit', input: { path: join(client.project, 'cart.mjs'), old_str: 'price', new_str: 'qty' } },
+      { name: 'skill', input: { skill: 'shop-tests' } },
+      { name: 'task', input: task },
+    );
+    for (const { tools } of replies) tools[0].input.description ??= 'Work';
+    await client.run(['--allow-all-tools', '-p', REQUEST], replies);
+    await client.machine.pass();
+    await client.run(['--allow-all-tools', '--continue', '-p', CORRECTION]);
+    await expectRead(client, 'copilot', [REQUEST, CORRECTION]);
+    expect(client.machine.said()).toEqual([CORRECTION]);
   });
 });

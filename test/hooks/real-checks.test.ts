@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
 import { createSandbox } from '../support/real-cli.js';
 import { writeFile } from '../support/scratch.js';
-import { CLIENTS, pairs } from './real-clients.js';
+import { agentOf, CLIENTS, pairs } from './real-clients.js';
 
 const BODY = 'The pipeline is slow, so check here first.';
 const CHECKS = [
@@ -30,6 +30,7 @@ const TOOLS = {
   gemini: tools('run_shell_command', 'write_file', 'file_path'),
   pi: tools('bash', 'write', 'path'),
   opencode: tools('bash', 'write', 'filePath'),
+  opencode2: tools('shell', 'write', 'path'),
 };
 
 describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client', '']])('%s in %s', (program, dir) => {
@@ -47,7 +48,7 @@ describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client
     const machine = createMachine({ max_calls_per_run: 0 });
     const env = { ...machine.env, HOME: sandbox.home, SKILLMINE_HOME: machine.paths.home };
     const input = JSON.stringify({ name: 'check-first', body: BODY, check: CHECKS });
-    machine.run('connect', program, { env });
+    machine.run('connect', agentOf(program), { env });
     machine.run('lessons', 'add', '--as', 'memory', '--project', project, '--edits', '-', { env, input });
 
     const { shell, write, flags = [] } = TOOLS[program];

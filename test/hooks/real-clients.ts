@@ -55,7 +55,14 @@ export const CLIENTS = {
     );
     return { start: [...env, 'sh', served], resume: [...env, 'opencode', 'run', '-c'] };
   },
+  opencode2(sandbox) {
+    CLIENTS.opencode(sandbox);
+    const run = ['env', 'OPENCODE_DISABLE_MODELS_FETCH=1', 'opencode2', 'run', '--standalone'];
+    return { start: [...run, '--title', 'Shop'], resume: [...run, '-c'] };
+  },
 };
+
+export const agentOf = (program) => ({ claude: 'claude_code', opencode2: 'opencode' })[program] ?? program;
 
 /** Each program that is installed, with its folder. */
 export const pairs = realCliDirs.flatMap((dir) =>

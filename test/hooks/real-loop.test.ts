@@ -6,7 +6,7 @@ import { CLI, createMachine } from '../support/machine.js';
 import { createSandbox } from '../support/real-cli.js';
 import { draft } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
-import { CLIENTS, pairs } from './real-clients.js';
+import { agentOf, CLIENTS, pairs } from './real-clients.js';
 
 const OPTIONS = { timeout: 300_000 };
 const CORRECTION = 'No, use pnpm in this repository, never npm.';
@@ -53,11 +53,11 @@ async function setUp(dir, program) {
 }
 
 describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client', '']])('%s in %s', (program, dir) => {
-  const agent = program === 'claude' ? 'claude_code' : program;
+  const agent = agentOf(program);
 
   test('a correction becomes a lesson that is recalled, guards a reply and is counted', OPTIONS, async () => {
     const { run, start, machine, skillmine, learn, approve, sent } = await setUp(dir, program);
-    skillmine('connect', program);
+    skillmine('connect', agent);
     const candidate = await learn();
     expect(candidate.evidence[0].agent).toBe(agent);
     expect(sent().join()).not.toContain(BODY);

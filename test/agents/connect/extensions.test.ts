@@ -48,6 +48,20 @@ test('OpenCode gets the lesson and two blocks, under the agent that replied', as
   expect(drive(machine, '.config/opencode/plugins/skillmine.js', script)).toEqual(DELIVERED);
 });
 
+test('OpenCode 2 gets the lesson and two blocks, and its subagents get neither', async () => {
+  const machine = await createHooked(GUARDED);
+  machine.run('connect', 'opencode');
+  const script = `const session = { hook: host.on, synthetic: async ({ text }) => sent.push(text),
+      get: async ({ sessionID }) => (sessionID === 'child' ? { parentID: 's' } : {}),
+      context: async () => [{ type: 'assistant', content: bad }] };
+    await setup({ location: { directory: '/shop' }, session, tool: { hook: host.on } });
+    for (const sessionID of ['child', 's']) {
+      await on.prompt({ sessionID, prompt: ask[0] });
+      for (const _ of [1, 2, 3]) await on['experimental.idle']({ sessionID, background: [] });
+    }`;
+  expect(drive(machine, '.config/opencode/plugins/skillmine.js', script)).toEqual(DELIVERED);
+});
+
 test('DeepSeek Harness gets the lesson and two blocks', async () => {
   const machine = await createHooked(GUARDED);
   machine.run('connect', 'dsh');
