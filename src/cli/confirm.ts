@@ -4,7 +4,7 @@ import { isInteractive, warn } from './output.js';
 
 /** What agents set for the commands that they run. */
 const AGENT_VARIABLE =
-  /^(?:AI_AGENT|CLAUDECODE|CLAUDE_CODE_SESSION_ID|CODEX_(?:CI|THREAD_ID|SESSION_ID|SANDBOX\w*)|CURSOR_AGENT|GEMINI_CLI|OPENCODE|PI_CODING_AGENT|COPILOT_CLI|SKILLMINE_CHILD)$/;
+  /^(?:AI_AGENT|CLAUDECODE|CLAUDE_CODE_SESSION_ID|CODEX_(?:CI|THREAD_ID|SESSION_ID|SANDBOX\w*)|CURSOR_AGENT|GEMINI_CLI|OPENCODE|PI_CODING_AGENT|COPILOT_CLI|CLINE_ACTIVE|SKILLMINE_CHILD)$/;
 
 /** A terminal alone does not show it: an agent can make one, and type into it. */
 export function isPersonPresent({ env }: Host): boolean {

@@ -114,7 +114,7 @@ test('a script’s prompt is not a person’s, and a command that is still runni
 });
 
 test('an exclusion follows the session’s folder and remote, and covers a session that names none', async () => {
-  const machine = createReader({ exclude_projects: ['secret', 'github.com/acme/vault'] });
+  const machine = createReader({ exclude_projects: ['secret', 'git@github.com:acme/vault.git'] });
   write(machine, 'moved', [
     start(),
     user('use pnpm'),

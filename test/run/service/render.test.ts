@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -82,6 +82,18 @@ test.skipIf(!hasSystemd).each([AWKWARD, `O'Brien "x" \\ \${y}`])(
     );
   },
 );
+
+test('the service gets every variable by which an adapter finds its agent', () => {
+  const files = readdirSync('adapters', { recursive: true }).filter(
+    (name) => name.endsWith('.ts') && !name.includes('hook'),
+  );
+  const names = files.flatMap(
+    (name) => readFileSync(join('adapters', name), 'utf8').match(/(?<=env\.)[A-Z_]+\b/g) ?? [],
+  );
+  expect(names).toContain('COPILOT_HOME');
+  const unit = renderService('systemd', createSpec('plain', Object.fromEntries(names.map((name) => [name, '/moved']))));
+  for (const name of names) expect(unit).toContain(`Environment=${name}=/moved`);
+});
 
 test('systemd gets % doubled everywhere, and $ doubled in arguments alone', () => {
   const spec = { ...createSpec(), node: '/a $b%/node', script: '/a $b%/cli.js', stateHome: '/a $b%' };
