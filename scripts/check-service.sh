@@ -31,7 +31,8 @@ build_image() {
   install "$(node -p process.execPath)" "$root/usr/local/bin/node"
   (cd "$checkout" && node scripts/build.mjs && npm pack --silent --ignore-scripts --pack-destination "$work" >/dev/null)
   stage .local "${old:-$(echo "$work"/skillmine-*.tgz)}"
-  stage upgrade "$work"/skillmine-*.tgz
+  stage first "$work"/skillmine-*.tgz
+  cp -a "$root/home/ann/first" "$root/home/ann/second"
   chroot "$root" chown -R ann: /home/ann
   mke2fs -q -t ext4 -d "$root" "$work/disk" 3G >/dev/null
 }
@@ -55,6 +56,8 @@ log=/home/ann/.skillmine/logs/skillmine.log
 no_process='! pgrep -u ann -x node >/dev/null'
 passes() { as_root "grep -c 'Pass: ' $log || true"; }
 await_pass_after() { await "[ \"\$(grep -sc 'Pass: ' $log)\" -gt $1 ] 2>/dev/null"; }
+# As npm does it: the old folder is moved aside, and the new one takes its place.
+upgrade_from() { as_ann "cd .local/lib/node_modules; mv skillmine .old; mv ~/$1/lib/node_modules/skillmine .; rm -r .old"; }
 reboot_guest() {
   local boot
   boot=$(as_root 'cat /proc/sys/kernel/random/boot_id')
@@ -79,9 +82,15 @@ as_ann 'mkdir -m 700 .skillmine; cp -R .local/lib/node_modules/skillmine/sample 
 await_pass_after 0
 as_ann 'skillmine review list | grep -i pnpm >/dev/null; skillmine service status | grep "and running"'
 
-step 'Upgrade while it runs, by replacing the folder as npm does'
+step 'Upgrade, and install again, as the changelog asks'
 seen=$(passes)
-as_ann 'mv .local/lib/node_modules/skillmine replaced; mv upgrade/lib/node_modules/skillmine .local/lib/node_modules; rm -r replaced'
+upgrade_from first
+as_ann 'skillmine service install'
+await_pass_after "$seen"
+
+step 'Upgrade while it runs: it restarts by itself'
+seen=$(passes)
+upgrade_from second
 await_pass_after "$seen"
 as_ann "grep 'was upgraded' $log; skillmine review list | grep -i pnpm >/dev/null; skillmine doctor"
 

@@ -103,7 +103,7 @@ interface Installation {
 async function inspect(spec: ServiceSpec): Promise<Installation> {
   const kind = spec.platform === 'darwin' ? 'launchd' : spec.platform === 'win32' ? 'schtasks' : 'systemd';
   const supervisor = SUPERVISORS[kind];
-  const definition = supervisor.locate(spec);
+  const definition = await supervisor.locate(spec);
   const file = readDefinition(definition, supervisor);
   const text = supervisor.query ? await supervisor.query(spec) : file;
   const foreign = [text, file].some((found) => found !== undefined && !found.includes(MARKER));

@@ -29,7 +29,7 @@ export interface Launch {
 /** One platform's service manager. */
 export interface Supervisor {
   encoding: 'utf8' | 'utf16le';
-  locate(spec: ServiceSpec): string;
+  locate(spec: ServiceSpec): string | Promise<string>;
   render(launch: Launch, spec: ServiceSpec): string;
   parse(definition: string): Launch;
   /** The definition in force, for a manager that keeps its own copy. */

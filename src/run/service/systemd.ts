@@ -45,7 +45,7 @@ export const systemd: Supervisor = {
   stop: (spec) => runOrThrow(spec, 'systemctl', ['--user', 'disable', '--now', UNIT]),
 
   async forget(spec) {
-    rmSync(join(dirname(locate(spec)), 'default.target.wants', UNIT), { force: true });
+    rmSync(join(dirname(await locate(spec)), 'default.target.wants', UNIT), { force: true });
     // Both fail harmlessly where the manager is down, or the unit never failed.
     await runTool(spec.host.env, 'systemctl', ['--user', 'daemon-reload']);
     await runTool(spec.host.env, 'systemctl', ['--user', 'reset-failed', UNIT]);
@@ -54,8 +54,11 @@ export const systemd: Supervisor = {
   isRunning: async ({ host }) => (await runTool(host.env, 'systemctl', ['--user', 'is-active', UNIT])).ok,
 };
 
-function locate({ host }: ServiceSpec): string {
-  const configured = host.env.XDG_CONFIG_HOME;
+/** systemd does not see an XDG_CONFIG_HOME that a shell's profile sets, so it is asked where it looks first. */
+async function locate({ host }: ServiceSpec): Promise<string> {
+  const { stdout } = await runTool(host.env, 'systemctl', ['--user', 'show', '--property=UnitPath']);
+  const searched = /^UnitPath="?(\/.*?)\/systemd\/user\.control/.exec(stdout)?.[1]?.replace(/\\(.)/g, '$1');
+  const configured = searched ?? host.env.XDG_CONFIG_HOME;
   return join(configured && isAbsolute(configured) ? configured : join(host.home, '.config'), 'systemd', 'user', UNIT);
 }
 

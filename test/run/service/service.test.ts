@@ -11,6 +11,7 @@ const FAKES = {
   linux: [
     'systemctl',
     `need(args[0] === '--user');
+    if (args.includes('--property=UnitPath')) console.log('UnitPath="' + process.env.UNIT.replace('/skillmine.service', '.control').replaceAll('$', '\\\\$') + '" /etc/systemd/user');
     if (args[1] === 'daemon-reload') state.job = fs.existsSync(process.env.UNIT) && fs.readFileSync(process.env.UNIT, 'utf8');
     if (['enable', 'restart', 'disable'].includes(args[1])) need(state.job);
     if (args[1] === 'restart') state.running = state.job;
@@ -112,6 +113,12 @@ describe.each(Object.keys(FAKES))('on %s', (platform) => {
     expect(existsSync(spec.host.home)).toBe(false);
     expect((await uninstallService(spec)).changed).toBe(false);
   });
+});
+
+test('the unit goes where systemd looks, whatever XDG_CONFIG_HOME the shell has', async () => {
+  const { spec, read } = createMachine('linux', { XDG_CONFIG_HOME: scratchDir() });
+  expect((await installService(spec)).definition).toBe(spec.host.env.UNIT);
+  expect(read().running).toContain('Restart=always');
 });
 
 test('a masked unit stays masked', async () => {
