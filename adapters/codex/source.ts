@@ -94,7 +94,7 @@ function noteMeta(meta: Json, { session, state }: Context): TraceEvent[] {
   session.cwd = asString(meta.cwd);
   session.remote = remoteId(asString(asObject(meta.git).repository_url));
   session.time = asString(meta.timestamp) || null;
-  session.headless = meta.originator === 'codex_exec' || meta.source === 'exec';
+  session.headless = meta.originator === 'codex_exec' || meta.source === 'exec' || meta.thread_source === 'automation';
   return [];
 }
 

@@ -13,6 +13,8 @@ export interface Thread {
 }
 
 const REJECTED = /^(?:Error: )?The user (?:rejected permission|dismissed this question)/;
+/** A skill that the user starts is written out as their message. */
+const EXPANDED_SKILL = /^Base directory for this skill: .*?([^/\\\n]+)[/\\]?\r?$/m;
 const FEEDBACK = 'with the following feedback: ';
 /** The call did not run or did not end, for a reason that says nothing of the command. */
 const NOT_RUN = /^(?:Error: )?(?:The user has specified a rule|Tool execution aborted|Cancelled$)/;
@@ -29,6 +31,8 @@ export function promptEvents(message: Json, created: number, thread: Thread): Tr
   // A fork gives its copies new ids, and keeps their times.
   const id = timedId('opencode', created, text);
   if (thread.subagent) return [{ kind: 'brief', text, id }];
+  const skill = EXPANDED_SKILL.exec(text)?.[1];
+  if (skill) return [{ kind: 'brief', text: `/${skill}`, id }];
   const via = created < thread.busyUntil ? 'mid_turn' : 'prompt';
   return [{ kind: 'user', via, text: unquoted(text), id }];
 }

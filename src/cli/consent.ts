@@ -41,7 +41,7 @@ export async function askConsent(workspace: Workspace, { again = false } = {}): 
       : [];
   if (config.embeddings && asked.includes(answerFor(workspace, EMBEDDINGS))) {
     backends.push(EMBEDDINGS);
-    notices.push('Your lessons, and short requests that you typed, will be sent to the "embeddings" endpoint.');
+    notices.push('Your lessons will be sent to the "embeddings" endpoint.');
   }
 
   if (backends.length > 0 && (again || config.max_calls_per_run > 0) && isPersonPresent(host)) {

@@ -27,6 +27,8 @@ export async function dryRun({ full, remine, json }: RootOptions): Promise<void>
   );
   if (sent < prompts.length)
     print('No model is in use, so the local rules would mine these. docs/models.md says how to set one up.');
+  if (sent > 0)
+    print('The themes that the model finds go back to it with their counts, for it to write their lessons.');
   if (sent > 0 && workspace.config.model_judge) {
     print('If lessons are found, they go back to the same place for a second opinion, within the same budget.');
   }

@@ -1,24 +1,38 @@
+import { SkillmineError, UsageError } from '../core/errors.js';
+import type { Turn } from '../core/theme.js';
+import type { Workspace } from '../core/workspace.js';
+import { wordingsOf } from '../find/themes/wordings.js';
+import type { Repeat, RepeatFilter } from '../lessons/report/repeats.js';
+import { listRepeats } from '../lessons/report/repeats.js';
 import {
   dismissTheme,
+  findTheme,
+  joinThemes,
   keepTheme,
-  listRepeats,
-  type Repeat,
-  type RepeatFilter,
+  moveTurn,
+  renameTheme,
   restoreTheme,
-} from '../lessons/review/repeats.js';
+} from '../lessons/review/themes.js';
+import { allowsOrigin, answerFor, offeredRoutes } from '../mine/backends/routes.js';
+import { costOfSorting, describeSorting } from '../mine/sort/job.js';
+import { themesOf } from '../mine/themes.js';
 import { refillAfter } from '../run/pass/queue.js';
-import { readHistory } from '../run/pass/repeats.js';
 import { withStore } from '../store/open.js';
+import type { Store } from '../store/store.js';
 import { withoutChatter } from '../text/clauses.js';
 import { excerpt, squeeze } from '../text/cut.js';
-import { likeness } from '../text/likeness.js';
 import { answer, type Flags, JSON_FLAG } from './answer.js';
-import { print, printJson, showProgress, warn } from './output.js';
+import { alignColumns } from './candidate-text.js';
+import { confirm, isPersonPresent } from './confirm.js';
+import { askConsent } from './consent.js';
+import { print, printJson } from './output.js';
+import { pass } from './pass.js';
 import { createProgram, parseDate, runProgram } from './program.js';
-import { describeRepeat, nothingFound } from './wording.js';
-import { openWorkspace } from './workspace.js';
+import { describeRepeat, localDay, nothingFound } from './wording.js';
+import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const EXAMPLES = 2;
+const TURN_ID_CHARS = 10;
 const EXAMPLE_CHARS = 90;
 const BARS = '▁▂▃▄▅▆▇█';
 const STANDING: Record<NonNullable<Repeat['lesson_status']>, string> = {
@@ -71,24 +85,101 @@ export async function run(args: string[]): Promise<void> {
         ),
       );
   }
+  program
+    .command('show <id>')
+    .description('its turns, each with its id')
+    .option(...JSON_FLAG)
+    .action((id: string, flags: Flags) =>
+      answer(flags, (store, workspace) => showRepeat(store, workspace, id), describeTurns),
+    );
+  const correct = (
+    action: string,
+    flags: Flags,
+    change: (store: Store, workspace: Workspace) => string,
+  ): Promise<void> =>
+    answer(
+      flags,
+      (store, workspace) => ({ ok: true, action, id: change(store, workspace) }),
+      () => 'Done. "skillmine review undo" takes it back.',
+    );
+  program
+    .command('move <turn> [id]')
+    .description('put a turn in this repeat, and take it out of the others')
+    .option('--none', 'put it in none')
+    .option('--from <id>', 'take it out of this repeat alone')
+    .option(...JSON_FLAG)
+    .action((turn: string, to: string | undefined, flags: Flags & { none?: boolean; from?: string }) => {
+      if (!to === !flags.none) throw new UsageError('Give the id of a repeat, or --none.');
+      return correct('move', flags, (store, workspace) =>
+        moveTurn(store, workspace, turn, { to: to ?? null, from: flags.from }),
+      );
+    });
+  program
+    .command('join <id> <other>')
+    .description('make the other part of the first')
+    .option(...JSON_FLAG)
+    .action((id: string, other: string, flags: Flags) =>
+      correct('join', flags, (store, workspace) => joinThemes(store, workspace, id, other)),
+    );
+  program
+    .command('rename <id> <label...>')
+    .description('give it a label of your own')
+    .option(...JSON_FLAG)
+    .action((id: string, words: string[], flags: Flags) =>
+      correct('rename', flags, (store, workspace) => renameTheme(store, workspace, id, words.join(' '))),
+    );
   await runProgram(program, args);
 }
 
 async function list(flags: Flags & RepeatFilter): Promise<void> {
   const workspace = openWorkspace();
-  const read = await readHistory(workspace, { onProgress: showProgress, onNotice: warn });
-  showProgress('');
-  for (const problem of read?.problems ?? ['A pass is running, so this shows what it has read so far.']) warn(problem);
-  const repeats = await withStore(workspace, (store) => listRepeats(store, workspace, flags));
-  if (flags.json) printJson(repeats);
-  else if (repeats.length > 0) print(describeRepeats(repeats));
+  const read = await readWhatIsNew(workspace);
+  const { repeats, cost } = await withStore(workspace, (store) => ({
+    repeats: listRepeats(store, workspace, flags),
+    cost: costOfSorting(unsortedTurns(store, workspace), workspace.config),
+  }));
+  if (flags.json) return printJson(repeats);
+  if (repeats.length > 0) print(describeRepeats(repeats));
   else if (read?.files === 0) print(nothingFound(read.roots));
   else if (flags.project || flags.since)
     print('No repeat matches that project or date. "skillmine projects" lists the projects that were read.');
-  else
-    print(
-      'No repeats yet: a repeat is something that you said in three sessions or more.\nNext: "skillmine" also finds lessons in what you said once, with a model if you agree.',
-    );
+  else print('No repeats yet: by words alone, a repeat is something that you said in three sessions or more.');
+  if (cost.turns > 0) await offerSorting(workspace, describeSorting(cost), flags);
+  else if (repeats.length > 0)
+    print('Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines them all.');
+  else if (read?.files) print('Next: "skillmine" also finds lessons in what you said once.');
+}
+
+/** Those that a model could be asked about, if the user agreed. */
+function unsortedTurns(store: Store, workspace: Workspace): Turn[] {
+  const offered = workspace.config.max_calls_per_run > 0 ? offeredRoutes(workspace) : [];
+  const routes = offered.filter(({ backend }) => answerFor(workspace, backend) !== 'declined');
+  const { turns } = themesOf(store, workspace);
+  return turns.filter(({ isOpen, origin }) => isOpen && routes.some((route) => allowsOrigin(route, origin)));
+}
+
+async function offerSorting(workspace: Workspace, cost: string, flags: Flags & RepeatFilter): Promise<void> {
+  const notice = `A model finds what you say in different words. It has yet to sort ${cost}.`;
+  if (!isPersonPresent(workspace.host))
+    return print(`${notice}\nNext: "skillmine" sorts them and writes their lessons, with a model if you agree.`);
+  if (!(await confirm(notice, 'Sort them now, and write their lessons?')) || !(await askConsent(workspace))) return;
+  await pass({});
+  print(`\n${describeRepeats(await withStore(workspace, (store) => listRepeats(store, workspace, flags)))}`);
+}
+
+function showRepeat(store: Store, workspace: Workspace, id: string): Repeat {
+  const [repeat] = listRepeats(store, workspace, { id: findTheme(themesOf(store, workspace).themes, id).id });
+  if (!repeat) throw new SkillmineError('That was said in only one session, so it is no repeat yet.');
+  return repeat;
+}
+
+function describeTurns(repeat: Repeat): string {
+  const rows = repeat.evidence.map(({ id, time, quote }) => [
+    id.slice(0, TURN_ID_CHARS),
+    time ? localDay(time) : '',
+    excerpt(quote, EXAMPLE_CHARS),
+  ]);
+  return [describeRepeat(repeat), alignColumns(rows), '"skillmine repeats move TURN --none" takes one out.'].join('\n');
 }
 
 function describeRepeats(repeats: Repeat[]): string {
@@ -97,13 +188,13 @@ function describeRepeats(repeats: Repeat[]): string {
     const facts = [
       id,
       sparkline(trend),
-      last && `last on ${last.slice(0, 10)}`,
+      last && `last on ${localDay(last)}`,
+      repeat.sorted_by === 'words' && 'by words',
       dismissed && 'dismissed',
       status && STANDING[status],
     ];
-    const others = new Map(evidence.map(({ quote }) => [squeeze(withoutChatter(quote)), quote]));
-    others.delete(squeeze(label));
-    const examples = [...others.values()].sort((a, b) => likeness(b, label) - likeness(a, label)).slice(0, EXAMPLES);
+    const others = wordingsOf(evidence).filter(({ text }) => squeeze(withoutChatter(text)) !== squeeze(label));
+    const examples = others.slice(0, EXAMPLES).map(({ text }) => text);
     return [
       `${String(at + 1).padStart(2)}. ${describeRepeat(repeat)}`,
       ...(repeat.written_note ? [`    ${repeat.written_note}`] : []),
@@ -111,12 +202,8 @@ function describeRepeats(repeats: Repeat[]): string {
       ...examples.map((quote) => `    "${excerpt(quote, EXAMPLE_CHARS)}"`),
     ].join('\n');
   });
-  return [
-    ...entries,
-    '',
-    'The bars are the last eight weeks of your history. Nothing was sent anywhere.',
-    'Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines them all, with a model if you agree.',
-  ].join('\n');
+  const days = repeats[0]?.trend_days ?? 1;
+  return [...entries, '', `Each bar is ${days === 1 ? 'a day' : `${days} days`} of your history.`].join('\n');
 }
 
 function sparkline(counts: number[]): string {

@@ -4,15 +4,12 @@ import { createInterface } from 'node:readline';
 import { InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../core/errors.js';
 import { asObject, parseJson } from '../core/json.js';
-import { readHistory } from '../run/pass/repeats.js';
-import { withStore } from '../store/open.js';
-import { countTurns } from '../store/turns.js';
 import { answerCall } from '../web/api.js';
 import { servePage } from '../web/server.js';
-import { print, showProgress, warn } from './output.js';
+import { print, warn } from './output.js';
 import { createProgram, runProgram } from './program.js';
 import { abortOnSignals } from './signals.js';
-import { openWorkspace } from './workspace.js';
+import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const MAX_PORT = 65_535;
 
@@ -34,10 +31,8 @@ export async function run(args: string[]): Promise<void> {
 async function serve(flags: UiFlags): Promise<void> {
   const signal = abortOnSignals();
   const workspace = openWorkspace();
-  // A newcomer's first screen is their repeats, so those are read before it opens. No model is asked.
-  if ((await withStore(workspace, countTurns)) === 0)
-    await readHistory(workspace, { signal, onProgress: showProgress });
-  showProgress('');
+  // The first screen is the repeats, so what is new is read before it opens. No model is asked.
+  await readWhatIsNew(workspace, signal);
   const server = await servePage(openWorkspace, flags.port);
   print(server.url);
   if (process.stderr.isTTY)

@@ -17,3 +17,8 @@ export function describeSpend({ calls, tokens, usd }: Spend): string {
 export function describeRepeat({ label, turns, sessions }: { label: string; turns: number; sessions: number }): string {
   return `${label}: ${plural(turns, 'time')} in ${plural(sessions, 'session')}`;
 }
+
+/** As 2026-03-01, in the user's zone. */
+export function localDay(time: string): string {
+  return new Date(time).toLocaleDateString('sv');
+}

@@ -7,6 +7,9 @@ import { UsageError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Workspace } from '../core/workspace.js';
 import { chooseSources } from '../read/tail/discover.js';
+import { readHistory } from '../run/pass/read/history.js';
+import type { ReadSummary } from '../run/pass/read/read.js';
+import { showProgress, warn } from './output.js';
 
 export function processHost(): Host {
   return { home: homedir(), env: process.env, now: Date.now };
@@ -36,4 +39,12 @@ export function openWorkspaceOrFault(): { workspace: Workspace; fault: string | 
       fault: error.message,
     };
   }
+}
+
+/** For the commands that show counts. It calls no model. Null if a pass is running, and so reading already. */
+export async function readWhatIsNew(workspace: Workspace, signal?: AbortSignal): Promise<ReadSummary | null> {
+  const read = await readHistory(workspace, { signal, onProgress: showProgress, onNotice: warn });
+  showProgress('');
+  for (const problem of read?.problems ?? ['A pass is running, so this shows what it has read so far.']) warn(problem);
+  return read;
 }

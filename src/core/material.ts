@@ -55,6 +55,10 @@ export function provenanceOf(entry: Whence): Provenance {
   return { agent: entry.agent, origin, session, project: { id, path }, visited, file, time };
 }
 
+export function placeOf(entry: Evidence): Place {
+  return { ...provenanceOf(entry), agent: entry.agent, offset: entry.offset };
+}
+
 type Whence = Pick<Evidence, 'origin' | 'session_id' | 'project' | 'project_id' | 'visited' | 'file' | 'time'> & {
   agent?: string;
 };

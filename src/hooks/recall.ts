@@ -4,9 +4,10 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import { renderPointer } from '../agents/forms/skill.js';
 import { FORMS } from '../agents/forms/table.js';
 import type { LessonsInForce } from '../store/in-force.js';
+import type { Recallable } from '../store/lesson-search.js';
 import type { Sentence } from '../text/clauses.js';
 import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
-import { FITS, fitOf, meaningOf } from '../text/meaning.js';
+import { bestMatch, cuesOf, FITS, meaningOf } from '../text/meaning.js';
 import { isEveryday, isUnspaced, withoutUnspaced } from '../text/terms.js';
 import { authorOf } from '../text/typed.js';
 import { defuse, withoutContext, wrapContext } from './context.js';
@@ -64,7 +65,7 @@ export function findFitting(inForce: LessonsInForce, prompt: string): Fitting[] 
   const isConfirmed = ({ lesson }: Fitting): number => Number(lesson.memory?.confidence === 'confirmed');
   return inForce
     .near(searchTerms([...sentences, ...pasted]))
-    .map((lesson) => ({ lesson, fit: measureFit(lesson, sentences, pasted) }))
+    .map((lesson) => ({ lesson, fit: Math.max(Number(wasSaid(lesson, asked)), measureFit(lesson, sentences, pasted)) }))
     .filter(({ fit }) => fit >= FITS)
     .sort((a, b) => b.fit - a.fit || isConfirmed(b) - isConfirmed(a));
 }
@@ -112,8 +113,13 @@ function skillNamesOf(items: Fitting[]): string[] {
   return items.filter(({ lesson }) => FORMS[lesson.form].load === 'named').map(({ lesson }) => lesson.name);
 }
 
+function wasSaid({ said = [] }: Lesson, prompt: string): boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s.!⏎]+/g, '');
+  return said.some((text) => plain(text) === plain(prompt));
+}
+
 function measureFit(
-  { name, title, trigger, tags, description, said, memory = {} }: Lesson,
+  { name, title, trigger, tags, description, said, cues = [], memory = {} }: Recallable,
   sentences: Sentence[],
   pasted: Sentence[],
 ): number {
@@ -135,9 +141,9 @@ function measureFit(
       ],
     });
   return Math.max(
-    0,
-    ...sentences.map((sentence) => fitOf(meaning, sentence)),
-    ...pasted.map((line) => (fault ? fitOf(fault, line) : 0)),
+    cues.length > 0 && sentences.flatMap(cuesOf).some((cue) => cues.includes(cue)) ? FITS : 0,
+    ...sentences.map((sentence) => bestMatch(meaning, sentence).fit),
+    ...pasted.map((line) => (fault ? bestMatch(fault, line).fit : 0)),
   );
 }
 

@@ -1,28 +1,28 @@
 // Gives candidates the checks that their user's history bears out, and takes away those that it does not.
+
 import { brokenAmong, suggestChecks } from '../agents/checks/suggest.js';
 import { Instructions } from '../agents/instructions/written.js';
 import { isMined, type Mined } from '../core/candidate.js';
 import { type Check, checksOf, STOP } from '../core/check.js';
 import type { Theme } from '../core/theme.js';
 import type { Workspace } from '../core/workspace.js';
-import { coversOf } from '../find/themes/covers.js';
-import { labelOf } from '../find/themes/describe.js';
-import { topThemes } from '../find/themes/load.js';
+import { MIN_SESSIONS } from '../find/themes/by-words.js';
 import { knownProjects } from '../read/project/known.js';
 import { getCandidate, listCandidates, saveCandidates } from '../store/candidates.js';
 import type { Store } from '../store/store.js';
 import { candidateOfTheme } from './rules/themes.js';
 import { lessonName } from './score/name.js';
+import { coversOf } from './themes.js';
 
 const THEMES = 20;
 
 /** For the undecided candidates that were written or have grown since this time. */
-export function settleChecks(store: Store, workspace: Workspace, since: number): void {
+export function settleChecks(store: Store, workspace: Workspace, themes: Theme[], since: number): void {
   const fresh = [...listCandidates(store, 'pending'), ...listCandidates(store, 'scratch')]
     .filter(isMined)
     .filter((each) => !each.merged_into && Date.parse(each.updated ?? each.created) >= since);
   const instructions = new Instructions(store, workspace);
-  offerForWrittenThemes(store, workspace, instructions);
+  offerForWrittenThemes(store, workspace, themes, instructions);
   for (const candidate of fresh) {
     const checked = withChecks(store, workspace, candidate, instructions);
     const [before, after] = [candidate, checked].map((each) => JSON.stringify(each));
@@ -35,10 +35,12 @@ export function settleChecks(store: Store, workspace: Workspace, since: number):
 }
 
 /** A rule that is written down and still repeated gets its check even where no miner wrote a lesson for it. */
-function offerForWrittenThemes(store: Store, workspace: Workspace, instructions: Instructions): void {
+function offerForWrittenThemes(store: Store, workspace: Workspace, themes: Theme[], instructions: Instructions): void {
   const isBare = (theme: Theme): boolean => coversOf(store, theme).length === 0;
-  for (const theme of topThemes(store, THEMES)) {
-    if (!instructions.findForTheme(labelOf(theme.sample), theme.sample) || !isBare(theme)) continue;
+  for (const theme of themes
+    .filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed)
+    .slice(0, THEMES)) {
+    if (!instructions.findForTheme(theme) || !isBare(theme)) continue;
     const candidate = withChecks(store, workspace, candidateOfTheme(store, theme, workspace.host.now()), instructions);
     if (candidate.check) store.write(() => isBare(theme) && saveCandidates(store, [candidate]));
   }

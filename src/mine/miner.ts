@@ -3,21 +3,22 @@
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { isConfigCurrent } from '../config/load.js';
-import { DAY_MS, MINUTE_MS } from '../core/time.js';
-import { getMeta, setMeta } from '../store/meta.js';
+import { MINUTE_MS } from '../core/time.js';
+import { estimateTokens } from './backends/budget.js';
 import type { Gate } from './backends/gate.js';
 import type { Destination } from './backends/routes.js';
-import { type BatchResult, mineBatch } from './batch.js';
-import { type Batch, isScripted } from './pack.js';
-import { Planner } from './planner.js';
+import type { Job, JobResult } from './job.js';
+import { runJob } from './job.js';
+import type { Planner } from './planner.js';
 
 /** After this many failures in a row, a backend has to prove again that it works. */
 const TRUST_LASTS = 3;
+/** What goes with a reserved call: enough to judge a full queue. */
+const JUDGE_TOKENS = 18_000;
 
 export interface MineOptions {
   /** A pass of the loop, in which a prompt less than half full waits for more. */
   unattended?: boolean | undefined;
-  remine?: boolean | undefined;
   /** Calls to leave unspent for later steps of the pass. */
   reservedCalls?(): number;
   onProgress?: ((message: string) => void) | undefined;
@@ -34,6 +35,8 @@ export interface MineSummary {
 
 interface DestinationState {
   busy: number;
+  /** It is sorting. The next prompt has to know the themes that this one finds. */
+  isSorting: boolean;
   /** Failures since it last answered in this pass. Null until it has. */
   failures: number | null;
   closed: boolean;
@@ -41,37 +44,35 @@ interface DestinationState {
 
 export async function mineWithModels(
   destinations: Destination[],
+  planner: Planner,
   gate: Gate,
   options: MineOptions,
 ): Promise<MineSummary> {
-  const { store, budget, workspace } = gate;
+  const { budget, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
-  const planner = new Planner(gate);
   const states = new Map(
     destinations.map((destination): [Destination, DestinationState] => [
       destination,
-      { busy: 0, failures: null, closed: false },
+      { busy: 0, isSorting: false, failures: null, closed: false },
     ]),
   );
   const isDue = dueRule(gate, options);
   const busy = (): number => [...states.values()].reduce((sum, state) => sum + state.busy, 0);
 
-  const record = (state: DestinationState, batch: Batch, result: BatchResult): void => {
+  const record = (state: DestinationState, job: Job, result: JobResult): void => {
     if (result.status === 'mined') {
       state.failures = 0;
-      summary.mined += batch.spent.length;
+      summary.mined += job.items.filter((item) => !('theme' in item)).length;
       summary.created += result.created;
       summary.merged += result.merged;
-      if (batch.moments.every(isScripted))
-        store.write(() => setMeta(store, 'last_scripted_call', workspace.host.now()));
     } else if (result.status === 'withheld') state.closed ||= !isConfigCurrent(workspace);
     else if (result.status === 'stopped') {
-      planner.release(batch);
+      planner.release(job);
       // Calls in flight hold their worst case, and may yet leave room for this one.
       summary.limit = result.limit;
       state.closed ||= busy() <= 1;
     } else {
-      if (result.status === 'blamed') planner.release(batch);
+      if (result.status === 'blamed') planner.release(job);
       if (!summary.failures.includes(result.message)) summary.failures.push(result.message);
       state.failures = (state.failures ?? 0) + 1;
       state.closed ||= result.status === 'down';
@@ -84,21 +85,28 @@ export async function mineWithModels(
     if (gate.signal?.aborted || (summary.limit && busy() > 0) || (reserved > 0 && budget.callsLeft() <= reserved))
       return false;
     // A destination's first call goes alone: it shows whether the backend works, and what a call really costs.
-    const open = [...states].filter(([, state]) => !state.closed && (state.busy === 0 || state.failures === 0));
+    const open = [...states].filter(
+      ([, state]) => !state.closed && !state.isSorting && (state.busy === 0 || state.failures === 0),
+    );
     const next = planner.next(
       open.map(([destination]) => destination),
       isDue,
     );
     if (!next) return false;
-    const { destination, batch } = next;
+    const { destination, job } = next;
     const state = states.get(destination) as DestinationState;
+    const tokens = estimateTokens(job.instructions + job.input.text) + budget.outputTokens + JUDGE_TOKENS;
+    if (reserved > 0 && budget.spendLimitHitBy({ tokens, usd: 0 }) === 'max_tokens_per_run') {
+      record(state, job, { status: 'stopped', limit: 'max_tokens_per_run' });
+      return false;
+    }
     summary.limit = null;
-    options.onProgress?.(
-      `Mining ${batch.moments.length} moments with ${destination.backend.name} (call ${budget.spent.calls + 1})`,
-    );
+    options.onProgress?.(`${job.title} with ${destination.backend.name} (call ${budget.spent.calls + 1})`);
     const trusted = state.failures !== null && state.failures < TRUST_LASTS;
     state.busy += 1;
-    record(state, batch, await mineBatch(batch, { gate, destination, trusted, instructions: planner.instructions }));
+    state.isSorting = job.purpose === 'sort';
+    record(state, job, await runJob(job, destination, gate, trusted));
+    if (job.purpose === 'sort') state.isSorting = false;
     state.busy -= 1;
     return true;
   };
@@ -118,18 +126,8 @@ export async function mineWithModels(
   return summary;
 }
 
-function dueRule({ store, workspace }: Gate, options: MineOptions): (batch: Batch) => boolean {
-  const {
-    config,
-    host: { now },
-  } = workspace;
-  // Another tool's model calls are headless sessions too, and two such tools could feed each other for ever.
-  const scriptsHadTheirTurn = !options.remine && now() - (getMeta(store, 'last_scripted_call') ?? 0) < DAY_MS;
-  const overdue = now() - config.max_wait_minutes * MINUTE_MS;
-  return ({ moments, fullness }) => {
-    if (scriptsHadTheirTurn && moments.every(isScripted)) return false;
-    return (
-      !options.unattended || fullness >= 0.5 || moments.some((moment) => moment.added <= overdue || moment.failures > 0)
-    );
-  };
+function dueRule({ workspace: { config, host } }: Gate, { unattended }: MineOptions): (job: Job) => boolean {
+  const overdue = host.now() - config.max_wait_minutes * MINUTE_MS;
+  return ({ items, fullness }) =>
+    !unattended || fullness >= 0.5 || items.some(({ added, failures }) => added <= overdue || failures > 0);
 }

@@ -1,116 +1,93 @@
-// Reads a model's reply, which may stand in a code fence or in prose, be cut short, or be an error notice.
+// Reads a model's reply, which may stand in a code fence or in prose, be sloppy or cut short, or be an error notice.
 
+import { JSONRepairError, jsonrepair } from 'jsonrepair';
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
 import { faultOfChecks } from '../agents/checks/valid.js';
 import { FORM_NAMES } from '../agents/forms/table.js';
-import { asList, asObject, isObject, type Json, parseJson, valueEnd } from '../core/json.js';
+import { asList, isObject, type Json, parseJson, valueEnd } from '../core/json.js';
 import type { Redact } from '../text/redact/redact.js';
+import { listOf } from './prompt.js';
 
 const MAX_DRAFTS = 50;
 const MAX_CHECKS = 4;
 /** Each failed try scans to the end of the reply, so their number is bounded. */
-const MAX_FAILED_TRIES = 200;
+const MAX_FAILED_TRIES = 20;
 const ERROR_NOTICE =
   /\b(?:error|exception|traceback|rate.?limit|usage limit|quota|overloaded|unauthori[sz]ed|not logged in|timed out|unavailable)\b/i;
 
 /** A model leaves the fields that do not apply empty. */
-const CHECKS_SCHEMA = {
-  type: 'array',
-  items: closedObject(
-    Object.fromEntries(
-      ['forbid', 'forbid_edit', 'forbid_text', 'in', 'require', 'before'].map((name) => [name, { type: 'string' }]),
-    ),
-  ),
-};
+const CHECK_FIELDS = ['forbid', 'forbid_edit', 'forbid_text', 'in', 'require', 'before'];
 
-/** The reply's schema in the subset that constrained decoders accept: every field required, and no bounds. */
-export const REPLY_SCHEMA = closedObject({
-  dismissed: { type: 'array', items: { type: 'string' } },
-  candidates: {
-    type: 'array',
-    items: closedObject(
-      Object.fromEntries(
-        Object.entries<Json>(draftSchema.properties).map(([name, { type = 'string', enum: values, items }]) => [
-          name,
-          name === 'check' ? CHECKS_SCHEMA : { type, enum: name === 'form' ? FORM_NAMES : values, items },
-        ]),
-      ),
-    ),
-  },
-});
+export const DRAFT_FIELDS: Json = Object.fromEntries(
+  Object.entries<Json>(draftSchema.properties).map(([name, { type = 'string', enum: values, items }]) => [
+    name,
+    name === 'check'
+      ? listOf(Object.fromEntries(CHECK_FIELDS.map((field) => [field, { type: 'string' }])))
+      : { type, enum: name === 'form' ? FORM_NAMES : values, items },
+  ]),
+);
 
-export function closedObject(properties: Json): Json {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+export interface Reply {
+  /** Each list that it has, by its key. */
+  lists: Partial<Record<string, unknown[]>>;
+  /** The key of the list in which it breaks off, if it does. The entry that was under way is in `unfinished`. */
+  cutIn?: string;
+  unfinished?: unknown;
 }
 
-/** With the labels of the themes that the model takes for noise. */
-export function parseReply(reply: string, redact: Redact): { drafts: Draft[]; dismissed: string[] } | null {
-  const drafts = parseDrafts(reply, redact);
-  return (
-    drafts && {
-      drafts,
-      dismissed: jsonValuesIn(reply)
-        .values.flatMap((value) => asList(asObject(value).dismissed))
-        .map(String),
-    }
-  );
+/** A bare list, or a bare entry, is taken for the list under `bareKey`. */
+export function readReply(reply: string, bareKey: string): Reply {
+  // Local reasoning models write their thinking first, with trial answers in it.
+  const text = /^\s*<think>/.test(reply) ? reply.slice(reply.indexOf('</think>')) : reply;
+  const read: Reply = { lists: {} };
+  const opening = /\{\s*["']|\[\s*[{\]]/g;
+  let failures = 0;
+  for (let match = opening.exec(text); match && failures < MAX_FAILED_TRIES; match = opening.exec(text)) {
+    const end = valueEnd(text, match.index);
+    const json = text.slice(match.index, end > 0 ? end : undefined);
+    const value = parseJson(json) ?? repair(json);
+    failures += Number(value === undefined);
+    opening.lastIndex = match.index + (value === undefined ? 1 : json.length);
+    // An empty list also turns up inside error notices.
+    const isNotice = isObject(value) ? value.error : asList(value).length === 0 && ERROR_NOTICE.test(text);
+    if (value === undefined || isNotice) continue;
+    const isBare = !isObject(value) || 'id' in value || 'name' in value;
+    const lists = Object.entries(isBare ? { [bareKey]: [value].flat() } : value);
+    for (const [key, list] of lists) if (Array.isArray(list)) read.lists[key] = (read.lists[key] ?? []).concat(list);
+    const [last] = lists.at(-1) ?? [];
+    if (end > 0 || last === undefined) continue;
+    read.cutIn = last;
+    if (!/\}[\s,\]`]*$/.test(json)) read.unfinished = read.lists[last]?.pop();
+  }
+  return read;
 }
 
-/** The valid drafts, redacted. Null if the reply neither holds one nor says that there is none. */
-export function parseDrafts(reply: string, redact: Redact): Draft[] | null {
-  const { values, prose, broken } = jsonValuesIn(reply);
-  const drafts = entriesOf(values)
-    .map((entry) => tidy(entry, redact))
-    .flatMap((entry) => (validateDraft(entry) ? [entry] : []));
-  if (drafts.length > 0) return drafts.slice(0, MAX_DRAFTS);
+export function entriesIn({ lists }: Reply, key: string): Json[] {
+  return (lists[key] ?? []).filter(isObject);
+}
 
-  // A bare [] also turns up inside error notices and inside a draft that was cut short.
-  const saysNone = (value: unknown): boolean =>
-    isObject(value)
-      ? Array.isArray(value.candidates) && value.candidates.length === 0 && !value.error
-      : Array.isArray(value) && value.length === 0 && values.length === 1 && !broken && !ERROR_NOTICE.test(prose);
-  return values.some(saysNone) ? [] : null;
+/** The valid ones, redacted. */
+export function draftsAmong(entries: Json[], redact: Redact): Draft[] {
+  const drafts = entries.map((entry) => tidy(entry, redact)).flatMap((entry) => (validateDraft(entry) ? [entry] : []));
+  return drafts.slice(0, MAX_DRAFTS);
 }
 
 /** What is wrong with the first draft of a reply that holds drafts and no valid one. */
 export function faultInDrafts(reply: string): string | null {
-  const entry = entriesOf(jsonValuesIn(reply).values).find((each) => 'name' in each);
+  const entry = entriesIn(readReply(reply, 'candidates'), 'candidates').find((each) => 'name' in each);
   if (!entry || validateDraft(tidy(entry, String))) return null;
   const [error] = validateDraft.errors ?? [];
   return error ? `in its first draft, ${error.instancePath.slice(1) || 'it'} ${error.message}` : null;
 }
 
-function entriesOf(values: unknown[]): Json[] {
-  return values
-    .map((value) => (isObject(value) ? (value.candidates ?? [value]) : value))
-    .filter(Array.isArray)
-    .flat()
-    .filter(isObject);
-}
-
-/** The outermost JSON objects and arrays of a reply, and the text around them. */
-export function jsonValuesIn(reply: string): { values: unknown[]; prose: string; broken: boolean } {
-  // Local reasoning models write their thinking first, with trial answers in it.
-  const text = /^\s*<think>/.test(reply) ? reply.slice(reply.indexOf('</think>')) : reply;
-  const values: unknown[] = [];
-  const opening = /\{\s*"|\[\s*[{\]]/g;
-  let prose = '';
-  let covered = 0;
-  let failures = 0;
-  for (let match = opening.exec(text); match && failures < MAX_FAILED_TRIES; match = opening.exec(text)) {
-    const end = valueEnd(text, match.index);
-    const value = end > 0 ? parseJson(text.slice(match.index, end)) : undefined;
-    if (value === undefined) {
-      failures += 1;
-      opening.lastIndex = match.index + 1;
-      continue;
-    }
-    values.push(value);
-    prose += text.slice(covered, match.index);
-    covered = end;
-    opening.lastIndex = end;
+function repair(json: string): unknown {
+  try {
+    return parseJson(jsonrepair(json));
+  } catch (error) {
+    // A RangeError is its stack, on brackets that are nested without end.
+    if (error instanceof JSONRepairError || error instanceof RangeError) return undefined;
+    throw error;
   }
-  return { values, prose: prose + text.slice(covered), broken: failures > 0 };
 }
 
 /** Models write null for a field that they mean to leave out. A wrong form or check does not cost the draft. */

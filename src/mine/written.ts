@@ -1,58 +1,74 @@
-// The lines of the user's own instructions that come nearest to what a prompt is about. No file is sent whole.
+// What an agent is told already, as far as a prompt may show it: lessons, and paragraphs of the user's own instructions.
 
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import type { Lesson } from '../../state/generated/lesson.js';
+import { wiredIn } from '../agents/connect/wired.js';
 import type { Statement } from '../agents/instructions/lines.js';
-import { bearingOn, wordingOf } from '../agents/instructions/wish.js';
-import { type Heard, Instructions } from '../agents/instructions/written.js';
+import { Instructions, nearestStatements } from '../agents/instructions/written.js';
+import { LOCAL_ORIGIN } from '../core/adapter.js';
+import type { Agent } from '../core/agent.js';
+import { textFieldsOf } from '../core/candidate.js';
+import { digest } from '../core/digest.js';
+import { groupBy } from '../core/group.js';
 import type { Material } from '../core/material.js';
-import type { Provenance } from '../core/moment.js';
-import { sentencesOf } from '../text/clauses.js';
+import { materialOf } from '../core/material.js';
+import type { Place, Provenance } from '../core/moment.js';
+import { getCandidate } from '../store/candidates.js';
 import { excerpt } from '../text/cut.js';
 import type { Gate } from './backends/gate.js';
 import type { Route } from './backends/routes.js';
 import { answerFor } from './backends/routes.js';
+import type { Part } from './prompt.js';
 
-/** The share of a prompt that these lines may take. */
-export const WRITTEN_SHARE = 0.04;
-const LINES_PER_SENTENCE = 2;
-const LINE_CHARS = 200;
+/** No file is sent whole. */
+const PARAGRAPHS = 3;
 const CONTEXT_CHARS = 60;
 
-/** Something that a person said to an agent, or a lesson that was drawn from it. */
-export interface Topic {
-  agent: string;
-  from: Provenance;
-  text: string;
+export interface Paragraph extends Part {
+  file: string;
+  /** The headings that it stands under. */
+  context: string;
+  digest: string;
 }
 
 const read = new WeakMap<Gate, Instructions>();
 
-/** Whether a prompt about these moments could hold any line. */
-export function hasWritten(moments: Heard[], gate: Gate, route: Route): boolean {
+/** The nearest to these texts, of what the agent was told at most of these places. Only those that may take the route. */
+export function paragraphsNear(texts: string[], places: Place[], gate: Gate, route: Route): Paragraph[] {
   const instructions = instructionsFor(gate, route);
-  return instructions !== null && moments.some((moment) => instructions.at(moment).length > 0);
+  const told = groupBy(places, (place) => instructions?.at(place) ?? []);
+  const [[statements, [place] = []] = []] = [...told].sort((a, b) => b[1].length - a[1].length);
+  if (!statements || !place) return [];
+  const near = groupBy(nearestStatements(texts, statements), ({ paragraph }) => paragraph);
+  return [...near.values()]
+    .flatMap(([statement]) => (statement ? paragraphOf(statement, place) : []))
+    .slice(0, PARAGRAPHS)
+    .filter(({ material }) => material.every((each) => gate.allows(route, each)));
 }
 
-/** Nearest first, redacted, and only those that may take the route. */
-export function writtenNear(topics: Topic[], gate: Gate, route: Route): { text: string; material: Material[] }[] {
-  const instructions = instructionsFor(gate, route);
-  const near = new Map<string, { statement: Statement; topic: Topic; weight: number }>();
-  for (const topic of instructions ? topics : []) {
-    const statements = instructions?.at({ ...topic.from, agent: topic.agent }) ?? [];
-    for (const { text } of statements.length > 0 ? sentencesOf(topic.text) : []) {
-      const wording = wordingOf(text);
-      const ranked = statements
-        .map((statement) => ({ statement, weight: bearingOn(wording, statement) }))
-        .filter(({ weight }) => weight > 0)
-        .sort((a, b) => b.weight - a.weight);
-      for (const { statement, weight } of ranked.slice(0, LINES_PER_SENTENCE))
-        near.set(statement.text, { statement, topic, weight: weight + (near.get(statement.text)?.weight ?? 0) });
-    }
-  }
-  return [...near.values()]
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ statement, topic }) => ({ text: describe(statement), material: [materialOfLine(statement, topic)] }))
-    .filter(({ material }) => material.every((each) => gate.allows(route, each)));
+/** The model calls each by its place in the list. */
+export function showParagraphs(paragraphs: Paragraph[]): Part[] {
+  return paragraphs.map(({ file, context, text, material }, at) => ({
+    text: `\n## P${at + 1}, from ${basename(file)}${context && ` (${excerpt(context, CONTEXT_CHARS)})`}\n${text}`,
+    material,
+  }));
+}
+
+/** An installed lesson may go to a vendor whose agent loads it, whoever's sessions it was drawn from. */
+export function materialOfLesson(lesson: Lesson, { store, workspace }: Gate, { origins }: Route): Material {
+  const { id, agents = [], targets, project_id, project_path, scope } = lesson;
+  const candidate = getCandidate(store, id);
+  const loads = (agent: Agent): boolean =>
+    targets.length > 0 ? agents.includes(agent.name) : wiredIn(workspace, agent).length > 0;
+  const loader = workspace.agents.find((agent) => origins?.includes(agent.name) && loads(agent))?.name;
+  const drawn = candidate?.evidence.length ? materialOf(candidate) : { from: [], withheld: candidate?.withheld };
+  const home = { origin: LOCAL_ORIGIN, session: '', visited: [], file: '', time: null };
+  const own =
+    scope === 'global' && drawn.from.length > 0 ? [] : [{ ...home, project: { id: project_id, path: project_path } }];
+  const origin = (place: Provenance): string =>
+    loader ?? (place.session || !drawn.from[0] ? place : drawn.from[0]).origin;
+  const from = [...drawn.from, ...own].map((place) => ({ ...place, origin: origin(place) }));
+  return { text: textFieldsOf(lesson), from, withheld: drawn.withheld === true };
 }
 
 /** Each file is redacted whole, since a secret may span its lines. */
@@ -65,11 +81,10 @@ function instructionsFor(gate: Gate, route: Route): Instructions | null {
 }
 
 /** Its origin is the agent that loads it, so under `auto` it goes only to a vendor that gets it anyway. */
-function materialOfLine({ file, text, context }: Statement, { agent, from }: Topic): Material {
-  return { text: [context, text], from: [from, { ...from, origin: agent, visited: [dirname(file)] }] };
-}
-
-function describe({ text, context }: Statement): string {
-  const line = `- ${context && `(${excerpt(context, CONTEXT_CHARS)}) `}${excerpt(text, LINE_CHARS)}`;
-  return line.replace(/<(\/?(?:excerpts|lessons))/gi, '‹$1');
+function paragraphOf({ file, paragraph: text, context }: Statement, place: Place): Paragraph {
+  const from = [
+    { ...place, visited: [] },
+    { ...place, origin: place.agent, visited: [dirname(file)] },
+  ];
+  return { text, file, context, digest: digest(text), material: [{ text: [basename(file), context, text], from }] };
 }

@@ -3,7 +3,7 @@ import type { Injection } from '../../state/generated/injection.js';
 import type { Outcome } from '../core/moment.js';
 import type { Store } from './store.js';
 
-export interface Sighting {
+export interface Occasion {
   id: string;
   agent: string;
   session: string;
@@ -13,20 +13,19 @@ export interface Sighting {
   time: string | null;
 }
 
-interface SessionRow extends Omit<Sighting, 'id'>, Record<Outcome, number> {
+interface SessionRow extends Omit<Occasion, 'id'>, Record<Outcome, number> {
   until: string | null;
   /** When its file last changed, or it was first read. Zero if neither is known. */
   seen: number;
-  unmined: number;
   /** How many turns a person typed. */
   typed: number;
 }
 
-export interface TaskRow extends Sighting {
+export interface TaskRow extends Occasion {
   outcome: Outcome;
 }
 
-interface SaidRow extends Sighting {
+interface SaidRow extends Occasion {
   origin: string;
   offset: number;
   added: number;
@@ -46,10 +45,10 @@ const SAID = `SELECT id, ${PLACE}, time, origin, offset, added,
 /** One row for each project that a session worked in. */
 export function listSessions(store: Store): SessionRow[] {
   const query = `SELECT agent, session, project_id, min(project_path) AS project_path, min(file) AS file,
-      min(time) AS time, max(time) AS until, coalesce(max(quiet), min(added), 0) AS seen, sum(unmined) AS unmined, sum(typed) AS typed,
+      min(time) AS time, max(time) AS until, coalesce(max(quiet), min(added), 0) AS seen, sum(typed) AS typed,
       sum(outcome = 'success') AS success, sum(outcome = 'meh') AS meh, sum(outcome = 'failure') AS failure
-    FROM (SELECT ${PLACE}, time, outcome, nullif(quiet_since, 0) AS quiet, NULL AS added, 0 AS unmined, 0 AS typed FROM tasks
-      UNION ALL SELECT ${PLACE}, time, '', NULL, added, state IN ('new', 'aside'), instr(lines, '["user",') > 0 FROM moments WHERE kind = 'said')
+    FROM (SELECT ${PLACE}, time, outcome, nullif(quiet_since, 0) AS quiet, NULL AS added, 0 AS typed FROM tasks
+      UNION ALL SELECT ${PLACE}, time, '', NULL, added, 1 FROM moments WHERE kind = 'said')
     GROUP BY agent, session, project_id`;
   return store.sql<SessionRow>(query).all();
 }
@@ -71,4 +70,10 @@ export function listInjections(store: Store): InjectionRow[] {
 
 export function getSaid(store: Store, id: string): SaidRow | undefined {
   return store.sql<SaidRow>(`${SAID} WHERE id = ?`).get(id);
+}
+
+/** The tasks whose request opens with a heading, as the text of a command does. */
+export function listHeadedTasks(store: Store): (TaskRow & { request: string })[] {
+  const query = `SELECT id, ${PLACE}, time, outcome, request FROM tasks WHERE request GLOB '# *'`;
+  return store.sql<TaskRow & { request: string }>(query).all();
 }

@@ -5,15 +5,17 @@ import type { PlaceColumns } from './place-row.js';
 import { withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
-/** A moment with its task's outcome and what the ledger says of it. */
-export interface BacklogMoment extends Moment {
-  state: 'new' | 'ruled' | 'mined';
-  outcome: Outcome;
-  reason: string;
-  added: number;
+/** What the ledger says of the calls that held something. */
+export interface Attempts {
   failures: number;
-  /** If a prompt that held it caused a call to fail: how many moments that prompt had. */
+  /** If such a call failed because of its prompt: how many items that prompt had. */
   suspectAmong: number | null;
+}
+
+/** A moment with its task's outcome. */
+export interface BacklogMoment extends Moment, Attempts {
+  outcome: Outcome;
+  added: number;
   /** For a sequence: the sessions that are cited for it. */
   sessions: number;
 }
@@ -39,53 +41,39 @@ type Row = Omit<BacklogMoment, 'project' | 'visited' | 'lines'> & PlaceColumns &
 const IN_ORIGINS = '(@origins IS NULL OR m.origin IN (SELECT value FROM json_each(@origins)))';
 
 /** Best first, and among equals the newest. Moments that made a call fail come last. */
-export function waitingForModel(store: Store, query: BacklogQuery, kinds: 'said' | 'work'): BacklogMoment[] {
-  const filter = `m.state IN ('new', 'ruled') AND m.kind ${kinds === 'said' ? '=' : '!='} 'said' AND ${IN_ORIGINS}`;
-  return select(
-    store,
-    filter,
-    'ORDER BY a.suspect_among IS NOT NULL, m.priority DESC, m.time DESC, m.offset DESC',
-    query,
-  );
+export function waitingWork(store: Store, query: BacklogQuery): BacklogMoment[] {
+  const order = 'ORDER BY a.suspect_among IS NOT NULL, m.priority DESC, m.time DESC, m.offset DESC';
+  return select(store, `m.state IN ('new', 'ruled') AND m.kind != 'said' AND ${IN_ORIGINS}`, order, query);
 }
 
 export function waitingForRules(store: Store, query: BacklogQuery): BacklogMoment[] {
   return select(store, `m.state = 'new' AND ${IN_ORIGINS}`, '', query);
 }
 
-/** These moments, mined or not, except those that have made a call fail. */
-export function settledMoments(store: Store, ids: string[], settledBy: number): BacklogMoment[] {
-  const filter = "m.id IN (SELECT value FROM json_each(@ids)) AND m.state != 'aside' AND a.suspect_among IS NULL";
-  return select(store, filter, '', { ids: JSON.stringify(ids), origins: null, settledBy, limit: ids.length });
+/** Returns a function that looks an item up. */
+export function attemptsAt(store: Store): (id: string) => Attempts {
+  const query = "SELECT moment AS id, failures, suspect_among AS suspectAmong FROM attempts WHERE state = 'new'";
+  const rows = store.sql<Attempts & { id: string }>(query).all();
+  const failed = new Map(rows.map(({ id, ...attempts }) => [id, attempts]));
+  return (id) => failed.get(id) ?? { failures: 0, suspectAmong: null };
 }
 
-/** The id of the next thing that the user said in that session, if there is one. */
-export function nextTurnAfter(store: Store, id: string): string[] {
-  const query = `SELECT n.id FROM moments m CROSS JOIN moments n USING (agent, session, file)
-    WHERE m.id = ? AND n.kind = 'said' AND n.offset > m.offset ORDER BY n.offset LIMIT 1`;
-  return store.sql<string>(query).pluck().all(id);
-}
-
-export function hasWaitingTurn(store: Store, theme: string, origins: string[] | null): boolean {
-  const query = `SELECT 1 FROM theme_turns CROSS JOIN turns ON seq = turn CROSS JOIN moments m ON m.id = moment
-    WHERE theme = @theme AND m.state IN ('new', 'ruled') AND ${IN_ORIGINS}`;
-  return store.sql(query).get({ theme, origins: origins && JSON.stringify(origins) }) !== undefined;
-}
-
-/** Whether a call with this moment was answered, or failed because of its prompt. */
-export function wasTried(store: Store, id: string): boolean {
-  return (
-    store.sql("SELECT 1 FROM attempts WHERE moment = ? AND (state != 'new' OR suspect_among)").get(id) !== undefined
-  );
+/** The ids with this prefix of the items that were paid for or set aside. */
+export function settledItems(store: Store, prefix: string): string[] {
+  const query = "SELECT moment FROM attempts WHERE moment > @prefix AND moment < @prefix || '~' AND state != 'new'";
+  return store.sql<string>(query).pluck().all({ prefix });
 }
 
 export function markRuled(store: Store, moments: string[]): void {
   for (const id of moments) store.sql("UPDATE moments SET state = 'ruled' WHERE id = ? AND state = 'new'").run(id);
 }
 
+/** A turn waits until it has an answer, even if an earlier release has mined it. */
 export function countMoments(store: Store): { state: 'new' | 'ruled' | 'aside'; origin: string; count: number }[] {
-  const query =
-    "SELECT state, origin, count(*) AS count FROM moments WHERE state IN ('new', 'ruled', 'aside') GROUP BY 1, 2";
+  const query = `SELECT state, origin, count(*) AS count FROM moments
+      WHERE state IN ('new', 'ruled', 'aside') AND kind != 'said' GROUP BY 1, 2
+    UNION ALL SELECT iif(state = 'mined', 'ruled', state), origin, count(*) FROM moments
+      WHERE kind = 'said' AND state != 'counted' AND id NOT IN (SELECT id FROM sorted_turns WHERE NOT stale) GROUP BY 1, 2`;
   return store.sql<ReturnType<typeof countMoments>[number]>(query).all();
 }
 
@@ -99,6 +87,8 @@ export function reopenMoments(store: Store, { mined }: { mined: boolean }): void
   store.db.exec(
     `DELETE FROM attempts WHERE state IN (${states}); UPDATE moments SET state = 'new' WHERE state IN (${states})`,
   );
+  if (mined)
+    store.db.exec("UPDATE sorted_turns SET stale = 1 WHERE id IN (SELECT id FROM moments WHERE state != 'counted')");
 }
 
 /** The distinct tasks behind these moments, as far as the index still has them. */
@@ -124,10 +114,10 @@ export function takeRevisedCandidates(store: Store): string[] {
   return ids;
 }
 
-function select(store: Store, filter: string, order: string, query: BacklogQuery & { ids?: string }): BacklogMoment[] {
+function select(store: Store, filter: string, order: string, query: BacklogQuery): BacklogMoment[] {
   const rows = store
     .sql<Row>(
-      `SELECT m.*, t.outcome, t.reason, coalesce(a.failures, 0) AS failures, a.suspect_among AS suspectAmong,
+      `SELECT m.*, t.outcome, coalesce(a.failures, 0) AS failures, a.suspect_among AS suspectAmong,
          iif(m.kind = 'sequence', (SELECT count(*) FROM sequence_runs WHERE moment = m.id), 1) AS sessions
        FROM moments m CROSS JOIN tasks t ON t.id = m.task LEFT JOIN attempts a ON a.moment = m.id
        WHERE ${filter} AND t.quiet_since <= @settledBy ${order} LIMIT @limit`,

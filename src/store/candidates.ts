@@ -82,16 +82,15 @@ export function candidatesWithKey(store: Store, key: string): Candidate[] {
   return select(store, 'WHERE key = ?', key);
 }
 
-/** Those that are tied to the theme, or to one that was joined to it. */
-export function candidatesOfTheme(store: Store, theme: string): Candidate[] {
+export function candidatesOfThemes(store: Store, themes: string[]): Candidate[] {
   const filter = `INDEXED BY candidates_themed WHERE record ->> 'themes' IS NOT NULL
-    AND EXISTS (SELECT 1 FROM json_each(record, '$.themes') WHERE value = ? OR value IN
-      (SELECT r.id FROM theme_records r WHERE r.record ->> 'joined' = ?)) ORDER BY seq`;
-  return select(store, filter, theme, theme);
+    AND EXISTS (SELECT 1 FROM json_each(record, '$.themes') WHERE value IN (SELECT value FROM json_each(?))) ORDER BY seq`;
+  return select(store, filter, JSON.stringify(themes));
 }
 
-export function candidatesCiting(store: Store, moment: string): Candidate[] {
-  return select(store, 'WHERE id IN (SELECT candidate FROM citations WHERE moment = ?)', moment);
+export function candidatesCiting(store: Store, moments: string[]): Candidate[] {
+  const filter = 'WHERE id IN (SELECT candidate FROM citations WHERE moment IN (SELECT value FROM json_each(?)))';
+  return select(store, filter, JSON.stringify(moments));
 }
 
 /** The candidates that share the rarest of these terms, which come from `termsOf`. Nearest first. */

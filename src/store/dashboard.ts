@@ -42,7 +42,7 @@ function minedSince(store: Store, since: string): Map<string, number> {
   const path = join(store.paths.state, usageJournal.name);
   const mined = new Map<string, number>();
   for (const [call] of readRecords({ path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 })) {
-    if (!usageJournal.isRecord(call) || call.purpose !== 'mine' || call.status !== 'ok' || call.time < since) continue;
+    if (!usageJournal.isRecord(call) || call.status !== 'ok' || call.time < since) continue;
     for (const moment of call.moments) mined.set(moment, Date.parse(call.time));
   }
   return mined;

@@ -21,6 +21,7 @@ import { usageJournal } from './ledger.js';
 import { lessonJournal } from './lessons.js';
 import type { Store } from './store.js';
 import { listTombstones, tombstoneJournal } from './tombstones.js';
+import { turnJournal } from './turns.js';
 
 /** What cannot be searched with any certainty: torn lines, corrupt indexes, and what a crash or an editor left. */
 const LEFTOVER = /\.torn$|\.corrupt-|\.new$|-copy\.json$|^edit-|^reading$/;
@@ -101,6 +102,10 @@ function reopenMoments(store: Store, calls: Usage[], erased: CandidateRecord[]):
   const evidence = erased.flatMap(({ evidence, status }) => (status === 'rejected' ? [] : evidence));
   const reopened = new Set(evidence.flatMap(({ moment }) => moment ?? []));
   for (const id of reopened) store.sql("UPDATE moments SET state = 'new' WHERE id = ? AND state != 'counted'").run(id);
+  // A lesson that came from turns which the model did not sort has no theme to be written from again.
+  const turns = readJournal(store, turnJournal);
+  const kept = turns.filter(({ id, themes }) => themes !== null || !reopened.has(id));
+  if (kept.length < turns.length) rewriteJournal(store, turnJournal, kept);
   return calls.map((call) => ({
     ...call,
     moments: call.moments.filter((id) => !reopened.has(id)),

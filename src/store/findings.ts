@@ -62,9 +62,9 @@ export function outdateFindings(store: Store): void {
   store.db.exec('UPDATE tasks SET extent = -1; UPDATE moments SET extent = -1');
 }
 
-/** Removes the digests and recoveries that a task no longer gave when it was read again. */
+/** Removes the moments that a task no longer gave when it was read again. */
 export function dropOutdated(store: Store): void {
-  store.db.exec(`DELETE FROM moments WHERE extent = -1 AND kind IN ('procedure', 'recovered')
+  store.db.exec(`DELETE FROM moments WHERE extent = -1 AND kind != 'sequence'
     AND task IN (SELECT id FROM tasks WHERE extent >= 0)`);
 }
 

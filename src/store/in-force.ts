@@ -17,6 +17,7 @@ import { fingerprintAt } from '../read/tail/cursor.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
 import { FORGETTING_FILE } from './files.js';
+import type { Recallable } from './lesson-search.js';
 import { searchLessons } from './lesson-search.js';
 
 const BUSY_TIMEOUT_MS = 100;
@@ -32,7 +33,7 @@ export interface Guarded {
 /** What applies in one project: its own active lessons and the global ones, less drafts and deprecated ones. */
 export interface LessonsInForce {
   /** Skills and memories that may fit these terms. */
-  near(terms: string[]): Lesson[];
+  near(terms: string[]): Recallable[];
   guards(): Guarded[];
   privateRules(): Lesson[];
   get(id: string): Lesson | undefined;

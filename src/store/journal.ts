@@ -12,11 +12,11 @@ import type { Erasure } from './erase/erasure.js';
 import { appendDurably, replaceDurably } from './files.js';
 import type { Store } from './store.js';
 
-const FORMAT_VERSION = 1;
-
 export interface Journal<T> {
   /** The file's name in the state folder. */
   name: string;
+  /** The `v` of its records, if that is not 1. */
+  version?: number;
   isRecord(value: unknown): value is T;
   index(store: Store, record: T, offset: number): void;
   /** Empties all that `index` has filled. */
@@ -57,7 +57,7 @@ export function follow<T>(store: Store, journal: Journal<T>, appended = false): 
   }
   let { skipped } = position;
   const take = (record: Json, offset: number): void => {
-    if (Number(record.v) > FORMAT_VERSION) throw new NewerFormatError(path);
+    if (Number(record.v) > (journal.version ?? 1)) throw new NewerFormatError(path);
     if (journal.isRecord(record)) journal.index(store, record, offset);
     else skipped += 1;
   };

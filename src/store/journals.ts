@@ -8,6 +8,7 @@ import { observationJournal } from './observations.js';
 import { aliasJournal } from './projects.js';
 import { themeJournal } from './themes.js';
 import { tombstoneJournal } from './tombstones.js';
+import { turnJournal } from './turns.js';
 
 /** In the order in which they are indexed. */
 export const JOURNALS: readonly Journal<unknown>[] = [
@@ -19,5 +20,6 @@ export const JOURNALS: readonly Journal<unknown>[] = [
   lessonJournal,
   aliasJournal,
   themeJournal,
+  turnJournal,
   observationJournal,
 ];

@@ -22,7 +22,7 @@ export const usageJournal: Journal<Usage> = {
       .sql(`INSERT INTO calls (id, time, backend, tokens, usd, record) VALUES (?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET tokens = excluded.tokens, usd = excluded.usd, record = excluded.record`)
       .run(call.id, call.time, call.backend, summary.tokens, summary.usd, JSON.stringify(summary));
-    if (call.purpose !== 'mine' || call.status === 'sent') return;
+    if (!['mine', 'sort'].includes(call.purpose) || call.status === 'sent') return;
     for (const moment of moments) {
       if (call.status === 'ok') noteMined(store, moment);
       else if (call.error?.kind !== 'aborted')

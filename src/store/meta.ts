@@ -18,14 +18,10 @@ interface Meta {
   daemon: { pid: number; next_pass: string | null; problems: string[]; was_stopped?: boolean };
   /** session-count.json describes this index, and not one that was lost. */
   sessions_counted: boolean;
-  /** When a call was last spent on nothing but scripts' prompts. */
-  last_scripted_call: number;
-  /** How many turns there were when all were last grouped. The loss of a turn removes it. */
-  turns_grouped: number;
-  /** The themes have changed since their candidates were last brought up to date. */
-  themes_changed: boolean;
-  /** The endpoint and model that the stored senses came from. */
-  sense_model: string;
+  /** How things stood when the ids of themes and the keys for recall were last brought up to date. */
+  themes_recorded: string;
+  /** The same for mining, and how many themes it left waiting for the writer. */
+  themes_mined: { stamp: string; waiting: number };
   /** The `TERMS_VERSION` of the stored terms. */
   terms_version: number;
   /** The `min_occurrences` of the last search for sequences, while its results stand. A trigger removes it too. */

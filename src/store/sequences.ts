@@ -54,14 +54,13 @@ export function candidatesOfSequence(store: Store, moment: string): string[] {
   return store.sql<string>(query).pluck().all({ moment });
 }
 
-/** The candidates for command sequences that were mostly run in answer to this theme. */
-export function sequenceCandidatesAfter(store: Store, theme: string): Candidate[] {
+/** The candidates for command sequences that were mostly run in answer to these turns. */
+export function sequenceCandidatesAfter(store: Store, turns: string[]): Candidate[] {
   const query = `SELECT candidate FROM sequence_runs s CROSS JOIN citations c ON c.moment = s.id
-    LEFT JOIN turns u ON u.moment = s.task LEFT JOIN theme_turns t ON t.theme = ? AND t.turn = u.seq
-    GROUP BY candidate HAVING 2 * count(t.turn) >= count(*)`;
+    GROUP BY candidate HAVING 2 * sum(s.task IN (SELECT value FROM json_each(?))) >= count(*)`;
   return store
     .sql<string>(query)
     .pluck()
-    .all(theme)
+    .all(JSON.stringify(turns))
     .flatMap((id) => getCandidate(store, id) ?? []);
 }

@@ -1,111 +1,56 @@
-// themes.jsonl, and the themes as they were last grouped.
+// themes.jsonl: what the model and the user have said of each theme.
 
-import { type ThemeRecord, validateThemeRecord } from '../../state/generated/theme.js';
-import type { Moment } from '../core/moment.js';
+import { type ThemeFact, validateThemeFact } from '../../state/generated/theme.js';
+import { provenanceOf } from '../core/material.js';
+import { termsOf } from '../text/terms.js';
+import { coversMaterial } from './erase/erasure.js';
 import { appendRecords, type Journal } from './journal.js';
-import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
-export interface GroupedTheme {
-  id: string;
-  quality: number;
-  keys: string[];
-}
-
-export interface Member {
-  turn: number;
-  sentence: number;
-  clarity: number;
-}
-
-export type MemberMoment = Moment & Omit<Member, 'turn'>;
-
-export const themeJournal: Journal<ThemeRecord> = {
+export const themeJournal: Journal<ThemeFact> = {
   name: 'themes.jsonl',
-  isRecord: validateThemeRecord,
-  clear: (store) => void store.db.exec("DELETE FROM theme_records; DELETE FROM meta WHERE key = 'turns_grouped'"),
-  index(store, record) {
-    store.sql('REPLACE INTO theme_records VALUES (?, ?)').run(record.id, JSON.stringify(record));
-    if (!record.joined) return;
-    store.sql('UPDATE OR IGNORE theme_turns SET theme = ? WHERE theme = ?').run(record.joined, record.id);
-    store.sql('DELETE FROM theme_turns WHERE theme = ?').run(record.id);
-    store.sql('DELETE FROM themes WHERE id = ?').run(record.id);
-    store.sql("DELETE FROM meta WHERE key = 'turns_grouped'").run();
+  version: 2,
+  isRecord: validateThemeFact,
+  clear: (store) => void store.db.exec('DELETE FROM theme_facts'),
+  index: (store, fact) =>
+    void store
+      .sql('INSERT INTO theme_facts (decision, record) VALUES (?, ?)')
+      .run(fact.decision ?? null, JSON.stringify(fact)),
+  /** A theme outlives its label, and then goes by the user's own words. */
+  without(fact, erasure) {
+    const { label, name, written, from = [], ...rest } = fact;
+    const isGone = coversMaterial(erasure, { text: [label, name, written?.file], from: from.map(provenanceOf) });
+    const hasSecret = [label ?? '', name ?? ''].some((text) => erasure.redact(text) !== text);
+    return isGone || hasSecret ? rest : fact;
   },
 };
 
-export function listThemeRecords(store: Store): Map<string, ThemeRecord> {
-  const records = store.sql<string>('SELECT record FROM theme_records').pluck().all();
-  return new Map(records.map((text): ThemeRecord => JSON.parse(text)).map((record) => [record.id, record]));
+/** Oldest first, without those whose decision was undone. */
+export function listThemeFacts(store: Store): ThemeFact[] {
+  const query = `SELECT record FROM theme_facts f WHERE decision IS NULL
+    OR EXISTS (SELECT 1 FROM decisions d WHERE d.decision = f.decision AND NOT undone) ORDER BY seq`;
+  const records = store.sql<string>(query).pluck().all();
+  return records.map((record) => JSON.parse(record));
 }
 
-export function hasThemeRecord(store: Store, id: string): boolean {
-  return store.sql('SELECT 1 FROM theme_records WHERE id = ?').get(id) !== undefined;
+export function saveThemeFacts(store: Store, facts: Omit<ThemeFact, 'v'>[]): void {
+  appendRecords(
+    store,
+    themeJournal,
+    facts.map((fact) => ({ v: 2, ...fact })),
+  );
 }
 
-export function saveThemeRecords(store: Store, records: ThemeRecord[]): void {
-  appendRecords(store, themeJournal, records);
+/** For recall: what the user typed in a lesson's theme, and the words that they used for nothing else. */
+export interface RecallKeys {
+  wordings: string[];
+  cues: string[];
 }
 
-/** Best first. */
-export function listGrouped(store: Store): GroupedTheme[] {
-  return store
-    .sql<Omit<GroupedTheme, 'keys'> & { keys: string }>('SELECT id, quality, keys FROM themes ORDER BY rank')
-    .all()
-    .map((row) => ({ ...row, keys: row.keys.split(' ') }));
-}
-
-export function replaceGrouped(store: Store, themes: (GroupedTheme & { members: Member[] })[]): void {
-  store.db.exec('DELETE FROM themes; DELETE FROM theme_turns');
-  for (const [rank, { id, quality, keys, members }] of themes.entries()) {
-    store.sql('INSERT INTO themes VALUES (?, ?, ?, ?)').run(id, rank, quality, keys.join(' '));
-    for (const member of members) saveMember(store, id, member);
+export function replaceRecallKeys(store: Store, lessons: (RecallKeys & { id: string })[]): void {
+  store.db.exec('DELETE FROM recall_keys');
+  for (const { id, ...keys } of lessons) {
+    const terms = [...termsOf(keys.wordings.join('\n')), ...keys.cues].join(' ');
+    store.sql('INSERT INTO recall_keys VALUES (?, ?, ?)').run(terms, id, JSON.stringify(keys));
   }
-}
-
-export function saveMember(store: Store, theme: string, { turn, sentence, clarity }: Member): void {
-  store.sql('INSERT OR IGNORE INTO theme_turns VALUES (?, ?, ?, ?)').run(theme, turn, sentence, clarity);
-}
-
-/** Oldest first. */
-export function membersOf(store: Store, theme: string): MemberMoment[] {
-  return selectMembers(store, 'SELECT * FROM theme_turns WHERE theme = ?', 'time, seq', theme);
-}
-
-/** The clearest turn of each session, clearest first. */
-export function sampleOf(store: Store, theme: string, limit: number): MemberMoment[] {
-  const best = `SELECT turn, sentence, max(clarity) AS clarity FROM theme_turns CROSS JOIN turns ON seq = turn
-    WHERE theme = ? GROUP BY session ORDER BY 3 DESC, turn DESC LIMIT ?`;
-  return selectMembers(store, best, 'clarity DESC, seq DESC', theme, limit);
-}
-
-export function sizeOf(store: Store, theme: string): { sessions: number; turns: number } {
-  const query = `SELECT count(DISTINCT session) AS sessions, count(*) AS turns
-    FROM theme_turns CROSS JOIN turns ON seq = turn WHERE theme = ?`;
-  return store.sql<ReturnType<typeof sizeOf>>(query).get(theme) as ReturnType<typeof sizeOf>;
-}
-
-function selectMembers(store: Store, members: string, order: string, ...values: unknown[]): MemberMoment[] {
-  const query = `SELECT m.id, task, kind, priority, extent, agent, origin, m.session, project_id, project_path, visited,
-      file, offset, time, lines, sentence, clarity
-    FROM (${members}) CROSS JOIN turns ON seq = turn CROSS JOIN moments m ON m.id = moment ORDER BY ${order}`;
-  return store
-    .sql<Omit<MemberMoment, 'project' | 'visited' | 'lines'> & PlaceColumns & { lines: string }>(query)
-    .all(...values)
-    .map((row) => ({ ...withPlace(row), lines: JSON.parse(row.lines) }));
-}
-
-/** The ids of the moments in these themes. */
-export function momentsInThemes(store: Store, themes: string[]): string[] {
-  const query = `SELECT DISTINCT moment FROM theme_turns CROSS JOIN turns ON seq = turn
-    WHERE theme IN (SELECT value FROM json_each(?))`;
-  return store.sql<string>(query).pluck().all(JSON.stringify(themes));
-}
-
-export function timesInThemes(store: Store, themes: string[]): string[] {
-  const query = `SELECT time FROM moments WHERE time IS NOT NULL AND id IN (SELECT value FROM json_each(?))`;
-  return store
-    .sql<string>(query)
-    .pluck()
-    .all(JSON.stringify(momentsInThemes(store, themes)));
 }

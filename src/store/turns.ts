@@ -1,70 +1,89 @@
-// The user's turns as terms. Triggers add a row for each said moment, and take it away again.
+// What the user typed, and turns.jsonl: the model's answer for each turn, so that none is paid for twice.
 
-import type { MomentLine, Step } from '../core/moment.js';
-import { getMeta } from './meta.js';
+import type { Evidence } from '../../state/generated/candidate.js';
+import { type SortedTurn, validateSortedTurn } from '../../state/generated/turn.js';
+import { placeOf, provenanceOf } from '../core/material.js';
+import type { Moment } from '../core/moment.js';
+import { type Turn, wordsOfMoment } from '../core/theme.js';
+import { coversMaterial } from './erase/erasure.js';
+import { appendRecords, type Journal } from './journal.js';
+import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
-export interface StoredTurn {
-  seq: number;
-  /** The agent's name and the session's id. */
-  session: string;
-  /** From `packSentences`. */
-  sentences: string;
-  /** The names of the commands that followed, one a line. */
-  actions: string;
-  /** The sense of each sentence, between spaces, if it was embedded. */
-  senses?: string | null;
+export const turnJournal: Journal<SortedTurn> = {
+  name: 'turns.jsonl',
+  isRecord: validateSortedTurn,
+  clear: (store) => void store.db.exec('DELETE FROM sorted_turns; DELETE FROM recall_keys'),
+  index(store, record) {
+    store.sql('REPLACE INTO sorted_turns (id, record) VALUES (?, ?)').run(record.id, JSON.stringify(record));
+    store.sql("UPDATE moments SET state = 'mined' WHERE id = ? AND state IN ('new', 'ruled')").run(record.id);
+  },
+  without({ said, ...record }, erasure) {
+    if (!said) return record;
+    const isGone = coversMaterial(erasure, { text: said.quote, from: [provenanceOf(said)] });
+    return isGone ? null : { ...record, said: { ...said, quote: erasure.redact(said.quote) } };
+  },
+};
+
+type Row = Omit<Moment, 'project' | 'visited' | 'lines'> &
+  PlaceColumns &
+  Pick<Turn, 'added' | 'quietSince'> & { lines: string; isOpen: number; themes: string | null };
+
+/** Oldest first. */
+export function listTurns(store: Store): Turn[] {
+  const read = `SELECT m.id, task, kind, priority, m.extent, m.agent, m.origin, m.session, m.project_id, m.project_path,
+      m.visited, m.file, m.offset, m.time, added, lines, coalesce(quiet_since, 0) AS quietSince,
+      state != 'aside' AND coalesce(stale, 1) AS isOpen, record ->> 'themes' AS themes
+    FROM moments m LEFT JOIN sorted_turns s USING (id) LEFT JOIN tasks t ON t.id = task WHERE kind = 'said'`;
+  const turns: Turn[] = [];
+  for (const row of store.sql<Row>(read).iterate()) {
+    const [lines, themes] = [JSON.parse(row.lines), JSON.parse(row.themes ?? 'null')];
+    turns.push(Object.assign(withPlace(row), { lines, words: wordsOfMoment({ lines }), themes, isOpen: !!row.isOpen }));
+  }
+  const outlived = "SELECT record FROM sorted_turns WHERE id NOT IN (SELECT id FROM moments WHERE kind = 'said')";
+  for (const text of store.sql<string>(outlived).pluck().iterate()) {
+    const { id, themes, said }: SortedTurn = JSON.parse(text);
+    if (said) turns.push({ ...turnOfQuote(id, said), themes });
+  }
+  return turns.sort(byTime);
 }
 
-interface UnreadTurn {
-  seq: number;
-  session: string;
-  lines: MomentLine[];
-  /** The steps of the task that this turn opened. Empty for words that were typed while a task ran. */
-  steps: Step[];
+/** For a turn that is known only from a journal. */
+export function turnOfQuote(id: string, said: Evidence): Turn {
+  const moment = { id, task: id, kind: 'said', priority: 0, extent: 0 } as const;
+  const lines: Moment['lines'] = [['user', said.quote]];
+  return {
+    ...placeOf(said),
+    ...moment,
+    lines,
+    words: said.quote,
+    themes: null,
+    isOpen: false,
+    added: 0,
+    quietSince: 0,
+  };
 }
 
-export function hasUnreadTurns(store: Store): boolean {
-  return store.sql('SELECT 1 FROM turns WHERE sentences IS NULL LIMIT 1').get() !== undefined;
+export function byTime(a: Turn, b: Turn): number {
+  const [first, second] = [a.time ?? '', b.time ?? ''];
+  return first === second ? a.added - b.added || a.offset - b.offset : first < second ? -1 : 1;
 }
 
-export function unreadTurns(store: Store, limit: number): UnreadTurn[] {
-  const query = `SELECT seq, u.session, lines, coalesce(steps, '[]') AS steps FROM turns u INDEXED BY turns_unread
-    CROSS JOIN moments m ON m.id = u.moment LEFT JOIN tasks t ON t.id = u.moment WHERE sentences IS NULL LIMIT ?`;
-  return store
-    .sql<Omit<UnreadTurn, 'lines' | 'steps'> & Record<'lines' | 'steps', string>>(query)
-    .all(limit)
-    .map((row) => ({ ...row, lines: JSON.parse(row.lines), steps: JSON.parse(row.steps) }));
+export function saveSortedTurns(store: Store, records: SortedTurn[]): void {
+  appendRecords(store, turnJournal, records);
 }
 
-export function saveTurn(store: Store, { seq, sentences, actions }: StoredTurn): void {
-  store.sql('UPDATE turns SET sentences = ?, actions = ? WHERE seq = ?').run(sentences, actions, seq);
-  store.sql('DELETE FROM theme_turns WHERE turn = ?').run(seq);
-}
-
-/** All turns, grouped by session. */
-export function listTurns(store: Store): StoredTurn[] {
-  const query =
-    "SELECT seq, session, sentences, actions, senses FROM turns WHERE sentences != '' ORDER BY session, seq";
-  return store.sql<StoredTurn>(query).all();
-}
-
-/** The turns after this one, in the order in which they were read. Nothing may be written meanwhile. */
-export function turnsAfter(store: Store, seq: number): Iterable<{ seq: number; moment: string; sentences: string }> {
-  const query = "SELECT seq, moment, sentences FROM turns WHERE seq > ? AND sentences != ''";
-  return store.sql<{ seq: number; moment: string; sentences: string }>(query).iterate(seq);
-}
-
-export function countTurns(store: Store): number {
-  return store.sql<number>('SELECT count(*) FROM turns').pluck().get() ?? 0;
+export function hasSortedTurns(store: Store): boolean {
+  return store.sql('SELECT 1 FROM sorted_turns LIMIT 1').get() !== undefined;
 }
 
 export function latestTurnTime(store: Store): number | null {
-  const time = store.sql<string | null>("SELECT max(time) FROM moments WHERE kind = 'said'").pluck().get();
-  return Date.parse(time ?? '') || null;
+  return Date.parse(store.sql<string>("SELECT max(time) FROM moments WHERE kind = 'said'").pluck().get() ?? '') || null;
 }
 
-/** Whether turns have changed since the themes were last grouped. */
-export function hasThemeWork(store: Store): boolean {
-  return hasUnreadTurns(store) || getMeta(store, 'turns_grouped') === undefined;
+/** Changes whenever the themes may have. */
+export function stampOfThemes(store: Store): string {
+  const query = `SELECT concat_ws(' ', (SELECT max(rowid) FROM moments), (SELECT count(*) FROM moments WHERE kind = 'said'),
+    (SELECT group_concat(stamp) FROM journals WHERE name IN ('turns.jsonl', 'themes.jsonl', 'lessons.jsonl', 'decisions.jsonl')))`;
+  return store.sql<string>(query).pluck().get() ?? '';
 }

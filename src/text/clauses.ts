@@ -8,19 +8,15 @@ export interface Clause {
   isOrder: boolean;
   /** It asks for a fact. */
   isQuestion: boolean;
-  /** Those of its terms that it forbids. */
-  negated: string[];
 }
 
 export interface Sentence {
+  /** As it was typed. */
+  text: string;
   clauses: Clause[];
   terms: string[];
-}
-
-/** With the words as they were typed. */
-export interface TypedSentence extends Sentence {
-  text: string;
-  clauses: (Clause & { text: string })[];
+  /** Its numbers, file names and addresses, which are no terms. */
+  values: string[];
 }
 
 const FENCED = /```.*?(?:```|$)/gs;
@@ -36,7 +32,7 @@ const NOT_WORDS =
   /\b[a-z]+:\/\/\S+|\[(?:REDACTED|Image|Pasted)[^\]]*\]|^\/[\w:-]+|[\w~.@-]*\/(?:[\w.@-]+\/)*(?=[\w-]+\.md\b)|[\w~.@-]*(?:\/[\w.@-]+){2,}|\b[\w-]+\.(?!md\b)[a-z]{1,4}\b|\.md\b|#?\bv?\d[\w.]*/gi;
 /** What opens a request, and is no part of it. */
 const CHATTER =
-  /^(?:[\s!-&(-/:-?{-~，。]+|(?:ok(?:ay)?|yes|yeah|yep|no(?=\s*[,.!])|now|also|and|then|but|so|just|great|good|cool|sure|again|please|pls|let'?s|ugh|i (?:already )?(?:told you|said)(?: to)?|go ahead and|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b|好的|请|麻烦|帮我)+/i;
+  /^(?:[\s!-&(-/:-?{-~，。]+|(?:ok(?:ay)?|yes|yeah|yep|no(?=\s*[,.!])|now|also|and|then|but|so|just|great|good|cool|sure|again|please|pls|let'?s|ugh|i (?:already )?(?:told you|said)(?: to)?|go ahead and|(?:can|could|would|will|shall) (?:you|we)|(?:you|we) (?:should|must|need to|have to)|i(?:'d| would)? (?:want|need|like)(?: you| us)? to)\b|(?:и|да|ок|теперь|пожалуйста)(?=[\s,])|好的|请|麻烦|帮我)+/i;
 /** What else may come before the verb of an order. */
 const LEAD_IN = new RegExp(
   `^(?:${CHATTER.source.slice(4, -2)}|['[-\`]+|(?:no|we(?= use| always| never)|first|always|never|don'?t|do not|stop(?=\\s+\\w+ing)|you (?:forgot|need)(?: to)?|why (?:didn'?t|did not|don'?t) you|you (?:didn'?t|did not)|forget to|make sure(?: to| that| you)?|ensure(?: that| you)?|remember(?: to)?)\\b)+`,
@@ -46,15 +42,11 @@ const PLAIN_VERB = /^(?:use|using|make|get|go|do|think)$/;
 /** A Chinese clause may open with its subject or its verb alike, so its particles tell an order from a remark. */
 const CHINESE_ORDER = /^[先再]|请|帮|把|不要|别|记得|一下|吧$/;
 const CHINESE_REMARK = /[是太很]|了[。！!]?$|不对|不行|怎么|什么/;
-const NEGATOR =
-  /\b(?:not|never|no|don'?t|avoid|stop(?=\s+\w+ing)|instead of|rather than)\s|不要|不用|别|禁止|(?:^|\s)не\s/i;
-/** "Why didn't you push?" asks for a push. */
-const REPROACH = /\bwhy\b.*\b(?:not|n'?t)|\byou (?:did|have|were) ?n[o']?t|\bforget\b|^no\s/i;
 const QUESTION = /^(?:how|what|where|which|who)\b(?! about| many times| did I)|怎么|什么/i;
 const MAX_SYMBOL_SHARE = 0.2;
 
 /** Only the sentences that hold a term. */
-export function sentencesOf(typed: string): TypedSentence[] {
+export function sentencesOf(typed: string): Sentence[] {
   const lines = typed
     .replace(FENCED, '\n')
     .split(LINE_BREAK)
@@ -73,60 +65,33 @@ export function pastedLinesOf(typed: string): Sentence[] {
 }
 
 /** For a text that is known to be one sentence and no paste, such as a title. */
-export function readSentence(sentence: string): TypedSentence {
-  const clauses = sentence.split(CLAUSE_END).flatMap((part) => {
-    const text = part.trim();
-    const words = text.replaceAll('’', "'").replace(NOT_WORDS, ' ');
-    const terms = termsOf(words);
-    let negated: string[] | undefined;
-    return terms.length > 0
-      ? {
-          text,
-          terms,
-          // Lazy, since recall needs only the terms, and compiling these patterns would slow the prompt hook.
-          get isOrder(): boolean {
-            return isOrder(text);
-          },
-          get isQuestion(): boolean {
-            return QUESTION.test(text);
-          },
-          get negated(): string[] {
-            negated ??= negatedIn(words);
-            return negated;
-          },
-        }
-      : [];
-  });
-  return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms) };
-}
-
-function negatedIn(words: string): string[] {
-  const turn = REPROACH.test(words) ? -1 : words.search(NEGATOR);
-  return turn < 0 ? [] : termsOf(words.slice(turn));
-}
-
-/** The form in which sentences are stored. Each term stands between spaces, so that SQL can look for it. */
-export function packSentences(sentences: Sentence[]): string {
-  const pack = ({ terms, isOrder, isQuestion, negated }: Clause): string =>
-    `${isOrder ? '!' : isQuestion ? '?' : '.'}${negated.length} ${terms.join(' ')} `;
-  return sentences.map(({ clauses }) => clauses.map(pack).join('|')).join('\n');
-}
-
-export function unpackSentences(packed: string): Sentence[] {
-  const unpack = (clause: string): Clause => {
-    const [mark = '', ...terms] = clause.slice(0, -1).split(' ');
-    const negated = Number(mark.slice(1));
-    return {
-      terms,
-      isOrder: mark[0] === '!',
-      isQuestion: mark[0] === '?',
-      negated: negated > 0 ? terms.slice(-negated) : [],
-    };
+export function readSentence(sentence: string): Sentence {
+  const values: string[] = [];
+  const takeValue = (value: string): string => {
+    values.push(value.toLowerCase().replace(/\.$/, ''));
+    return ' ';
   };
-  return (packed ? packed.split('\n') : []).map((line) => {
-    const clauses = line.split('|').map(unpack);
-    return { clauses, terms: clauses.flatMap(({ terms }) => terms) };
+  const clauses = sentence.split(CLAUSE_END).flatMap((part) => {
+    const terms = termsOf(part.trim().replaceAll('’', "'").replace(NOT_WORDS, takeValue));
+    return terms.length > 0 ? new ReadClause(part.trim(), terms) : [];
   });
+  return { text: sentence.trim(), clauses, terms: clauses.flatMap(({ terms }) => terms), values };
+}
+
+/** Its mood is worked out on demand: recall needs only the terms, and compiling the patterns would slow the hook. */
+class ReadClause implements Clause {
+  constructor(
+    private readonly text: string,
+    readonly terms: string[],
+  ) {}
+
+  get isOrder(): boolean {
+    return isOrder(this.text);
+  }
+
+  get isQuestion(): boolean {
+    return QUESTION.test(this.text);
+  }
 }
 
 /** "Yes, can you push it please?" gives "push it". */

@@ -1,16 +1,11 @@
-// Whether something that a person typed is about a lesson. Recall and the report both ask this, and the answer does
-// not depend on what else is stored.
+// How well something that a person typed fits a lesson. The answer does not depend on what else is stored.
 
-import { memoize } from '../core/memoize.js';
 import type { Clause, Sentence } from './clauses.js';
-import { readSentence, sentencesOf } from './clauses.js';
+import { sentencesOf } from './clauses.js';
 import { isEveryday, termsOf } from './terms.js';
 
 /** From this fit, a lesson is worth bringing to the agent. */
 export const FITS = 0.7;
-/** From this fit, a turn says a lesson again. A miss here hides that a lesson does not work, so the bar is lower. */
-const REPEATS = 0.64;
-
 const EVERYDAY_WEIGHT = 0.6;
 /** What the user really typed outweighs what a lesson calls itself. */
 const SAID_WEIGHT = 1.5;
@@ -32,19 +27,9 @@ export interface Meaning {
   weights: Map<string, number>;
   /** The weight of its two heaviest terms. A sentence that has as much fits fully. */
   full: number;
-  /** Worked out on first use, since the prompt hook only measures fit. */
-  direction(): Direction;
 }
 
-interface Direction {
-  /** The terms that it only ever forbids, and those that it only ever asks for. */
-  negated: Set<string>;
-  wanted: Set<string>;
-  /** The user has put it as a question, such as "what is left to do?". */
-  isQuestion: boolean;
-}
-
-interface Wordings {
+export interface Wordings {
   /** What a lesson calls itself. */
   titles: string[];
   /** When it applies. */
@@ -72,60 +57,25 @@ export function meaningOf({ titles, details = [], said = [] }: Wordings): Meanin
   // EADDRINUSE means one thing only, and is enough by itself.
   for (const term of termsIn([...titles, ...details].flatMap((text) => text.match(ERROR_CODE) ?? [])))
     weights.set(term, 2 * (first + second));
-  return {
-    weights,
-    full: Math.max(LEAST_FULL, first + second),
-    direction: memoize<void, Direction>(() =>
-      directionOf([...turns.flat(), ...titles.flatMap((text) => readSentence(text).clauses)]),
-    ),
-  };
+  return { weights, full: Math.max(LEAST_FULL, first + second) };
 }
 
-function directionOf(clauses: Clause[]): Direction {
-  const negated = new Set(clauses.flatMap((clause) => clause.negated));
-  const wanted = new Set(clauses.flatMap(({ terms, negated }) => terms.filter((term) => !negated.includes(term))));
-  return {
-    negated: without(negated, wanted),
-    wanted: without(wanted, negated),
-    isQuestion: clauses.some(({ isQuestion }) => isQuestion),
-  };
-}
-
-/** 0 for no term in common, and about 1 where a sentence holds the heaviest terms and little else. */
-export function fitOf(meaning: Meaning, sentence: Sentence): number {
-  return bestMatch(meaning, sentence).fit;
-}
-
-/** The sentence in which the user asks for it again. To wonder about it, or to ask for its opposite, is no repeat. */
-export function findRepeat<S extends Sentence>(meaning: Meaning, sentences: S[]): S | undefined {
-  return sentences.find((sentence) => {
-    const { fit, terms } = bestMatch(meaning, sentence);
-    if (fit < REPEATS) return false;
-    const direction = meaning.direction();
-    const clauses = sentence.clauses.filter((clause) => clause.terms.some((term) => terms.includes(term)));
-    const isTurned = (term: string): boolean =>
-      clauses.every(
-        (clause) =>
-          !clause.terms.includes(term) ||
-          (clause.negated.includes(term) ? direction.wanted : direction.negated).has(term),
-      );
-    const asks = ({ isOrder, isQuestion }: Clause): boolean =>
-      isOrder || (terms.length > 1 && fit >= FITS && (direction.isQuestion || !isQuestion));
-    return !terms.every(isTurned) && clauses.some(asks);
+/** Its telling words, and its pairs of neighbouring words. One that a person uses for one theme alone marks that theme. */
+export function cuesOf({ terms }: Sentence): string[] {
+  return terms.flatMap((term, at) => {
+    const next = terms
+      .slice(at + 1, at + 3)
+      .filter((other) => other !== term && !(isEveryday(term) && isEveryday(other)));
+    return [...(isEveryday(term) ? [] : [term]), ...next.map((other) => [term, other].sort().join(' '))];
   });
-}
-
-/** A text that holds none of these cannot fit. */
-export function keyTermsOf({ weights, full }: Meaning, most: number): string[] {
-  const heaviest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, most);
-  return heaviest.filter(([, weight]) => weight * PLAIN_TERMS >= full * REPEATS).map(([term]) => term);
 }
 
 export function weightOf(term: string): number {
   return isEveryday(term) ? EVERYDAY_WEIGHT : 1;
 }
 
-function bestMatch({ weights, full }: Meaning, { terms }: Sentence): { fit: number; terms: string[] } {
+/** `fit` is 0 for no term in common, and about 1 where a sentence holds the heaviest terms and little else. */
+export function bestMatch({ weights, full }: Meaning, { terms }: Sentence): { fit: number; terms: string[] } {
   const total = (list: Iterable<string>, weigh: (term: string) => number): number =>
     [...list].reduce((sum, term) => sum + weigh(term), 0);
   let best = { fit: 0, terms: [] as string[] };
@@ -139,8 +89,4 @@ function bestMatch({ weights, full }: Meaning, { terms }: Sentence): { fit: numb
     if (fit > best.fit) best = { fit, terms: shared };
   }
   return best;
-}
-
-function without(set: Set<string>, other: Set<string>): Set<string> {
-  return new Set([...set].filter((term) => !other.has(term)));
 }

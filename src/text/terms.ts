@@ -3,7 +3,7 @@
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stem as stemEnglish } from 'porter2';
 import { memoize } from '../core/memoize.js';
-import { EVERYDAY_TERMS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
+import { COURTESIES, EVERYDAY_TERMS, PHRASES, STOP_WORDS, SYNONYMS } from './vocabulary.js';
 
 /** Raise it when the terms of any text change. Whatever was stored of them is then worked out again. */
 export const TERMS_VERSION = 2;
@@ -11,6 +11,7 @@ export const TERMS_VERSION = 2;
 /** Snowball takes "international" down to "intern", as it does "internal". No true ending is longer than this. */
 const MAX_ENDING_CHARS = 5;
 const MAX_WORD_CHARS = 40;
+const MAX_COURTESY_CHARS = 48;
 const MAX_REMEMBERED = 50_000;
 /** Thai, kana, Han and Hangul. These are ranges and not Unicode classes, which take a hook too long to compile. */
 const UNSPACED = '\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3';
@@ -46,6 +47,22 @@ export function termOf(word: string): string {
 
 export function isEveryday(term: string): boolean {
   return listOf(EVERYDAY_TERMS).has(term) || /^\d{1,2}$|^[a-z]$/.test(term);
+}
+
+/** "Thanks a lot", "ok, go ahead", "2": it holds nothing that could be learned. */
+export function isCourtesy(text: string): boolean {
+  if (text.length > MAX_COURTESY_CHARS) return false;
+  const words =
+    text
+      .toLowerCase()
+      .replace('no problem', '')
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const known = listOf(COURTESIES);
+  // Chinese and Japanese write such words with nothing between them.
+  const isMadeOf = (run: string): boolean =>
+    known.has(run) ||
+    (isUnspaced(run) && [...known].some((word) => run.startsWith(word) && isMadeOf(run.slice(word.length))));
+  return /^\d$/.test(words.join(' ')) || words.every(isMadeOf);
 }
 
 /** The terms that tell one lesson from another. */

@@ -19,6 +19,8 @@ const TEMPLATES: [opening: RegExp, chars: number][] = [
     /^Review the (?:current code changes \(staged,|code changes (?:against the base branch '|introduced by commit \w{40}))/,
     0,
   ],
+  // Codex's scheduled runs, also where they go on in a thread of the user's.
+  [/^Automation: [^\n]*\nAutomation ID: /, 0],
   [ROLE, 500],
   // A whole conversation with no request before it, which a tool hands to the agent to analyse.
   [/^(?:[-=#<][^\n]*\n+)?\W{0,4}(?:User|Human)\b[^\n]{0,8}:\s[\s\S]*\n\W{0,4}Assistant\b[^\n]{0,8}:\s/, 500],

@@ -6,24 +6,6 @@ const EMBEDDED_CHARS = 400;
 
 export const DEFAULT_MIN_COSINE = 0.86;
 
-/** Two sentences whose vectors are this close ask for the same thing. It is lower than for lessons, which are longer. */
-const SAME_SENSE = 0.75;
-
-/** A meaning that sentences share in any words. The vector is that of the first to have it. */
-export interface Sense {
-  id: string;
-  vector: Float32Array;
-}
-
-export function nearestSense(vector: Float32Array, senses: Sense[]): Sense | undefined {
-  let best: { cosine: number; sense?: Sense } = { cosine: SAME_SENSE };
-  for (const sense of senses) {
-    const cosine = cosineOf(vector, sense.vector);
-    if (cosine > best.cosine) best = { cosine, sense };
-  }
-  return best.sense;
-}
-
 export function embeddedText({ title, description, body }: LessonText): string {
   return head(`${title}\n${description}\n${body}`, EMBEDDED_CHARS);
 }

@@ -65,3 +65,21 @@ export const PHRASES: [RegExp, string][] = [
   [/制表符|タブ/g, ' tab '],
   [/空格|スペース/g, ' space '],
 ];
+
+/** Thanks, greetings and go-aheads. A message of nothing else teaches nothing. */
+export const COURTESIES = `y yes yeah yep yup ok okay k sure go ahead on for it do that continue proceed carry keep going next please
+pls thanks thank you thx ty cheers much very so lot a many great good nice cool perfect awesome excellent brilliant lgtm looks sounds
+done well work works job hi hello hey morning bye exit try again retry resume
+ja danke dankeschön schön sehr vielen dank gut super perfekt weiter mach bitte hallo guten morgen passt alles klar genau
+oui merci beaucoup bien parfait très vas continuer continuez bonjour d accord
+sí si gracias muchas muchísimas muy vale perfecto genial sigue continúa continua adelante dale hola por favor buen trabajo de acuerdo
+sim obrigado obrigada muito valeu ótimo perfeito pode continuar prossiga olá bom boa
+sì grazie mille perfetto ottimo va bene vai avanti procedi ciao
+bedankt dankjewel je wel prima ga door verder tack så mycket takk tak mange fortsätt kiitos paljon jatka
+dziękuję dzięki bardzo dobrze dalej kontynuuj děkuji díky moc köszönöm szépen mulțumesc mult teşekkürler teşekkür ederim çok tamam devam et evet
+terima kasih banyak lanjut lanjutkan cảm cám ơn bạn nhiều tiếp tục ευχαριστώ πολύ
+да спасибо большое отлично хорошо продолжай продолжи давай дальше привет ок дякую дуже так добре продовжуй
+شكرا جزيلا نعم تابع תודה רבה כן धन्यवाद बहुत शुक्रिया ขอบคุณ ครับ ค่ะ มาก
+好 好的 是 是的 对 行 可以 了 吧 的 请 你 继续 谢谢 多谢 感谢 非常 很好 不错 辛苦 完美 没问题 你好
+はい 続けて ください お願いします どうも ありがとう ございます ございました 了解 です お疲れ様 でした
+네 응 감사합니다 고마워 고마워요 고맙습니다 정말 좋아요 좋아 계속 계속해 진행해 해줘 주세요`;

@@ -48,6 +48,9 @@ const METHODS = {
   keepRepeat: repeats.keepRepeat,
   dismissRepeat: repeats.dismissRepeat,
   restoreRepeat: repeats.restoreRepeat,
+  renameRepeat: repeats.renameRepeat,
+  joinRepeats: repeats.joinRepeats,
+  moveTurn: repeats.moveRepeatTurn,
   undo: deciding.undo,
 } satisfies Record<string, Handler<unknown>>;
 

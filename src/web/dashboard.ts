@@ -1,6 +1,7 @@
 import type { Workspace } from '../core/workspace.js';
-import { repeatsPerWeek } from '../lessons/review/repeats.js';
+import { repeatsPerWeek } from '../lessons/report/repeats.js';
 import { allowsOrigin } from '../mine/backends/routes.js';
+import { themesOf } from '../mine/themes.js';
 import { readStatus, type Status } from '../run/pass/status.js';
 import { backlogStays, callsSince, decisionsSince } from '../store/dashboard.js';
 import type { Store } from '../store/store.js';
@@ -50,7 +51,7 @@ export async function readDashboard(store: Store, workspace: Workspace, length: 
     const end = days[index + 1]?.start ?? Number.POSITIVE_INFINITY;
     day.backlog = stays.filter(({ added, mined }) => added < end && (mined === undefined || mined >= end)).length;
   }
-  const weeks = repeatsPerWeek(store, host.now(), WEEKS);
+  const weeks = repeatsPerWeek(themesOf(store, workspace), host.now(), WEEKS);
   return { status, days, weeks, limits: { calls: config.max_calls_per_day, usd: config.max_usd_per_day } };
 }
 

@@ -3,15 +3,17 @@
 import type { PageRequest } from '../../state/generated/request.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
+import type { Repeat } from '../lessons/report/repeats.js';
+import { listRepeats } from '../lessons/report/repeats.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
-import { dismissTheme, keepTheme, listRepeats, type Repeat, restoreTheme } from '../lessons/review/repeats.js';
 import { holdsWords } from '../lessons/review/search.js';
+import { dismissTheme, joinThemes, keepTheme, moveTurn, renameTheme, restoreTheme } from '../lessons/review/themes.js';
 import { refillAfter } from '../run/pass/queue.js';
-import { readHistory } from '../run/pass/repeats.js';
+import { readHistory } from '../run/pass/read/history.js';
 import { getCandidate } from '../store/candidates.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import { countTurns, hasThemeWork, latestTurnTime } from '../store/turns.js';
+import { latestTurnTime, stampOfThemes } from '../store/turns.js';
 import { type Done, record } from './deciding.js';
 import { firstOf, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
 import { readVersion } from './version.js';
@@ -28,7 +30,7 @@ interface Cover {
 }
 
 export interface RepeatRow
-  extends Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'trend' | 'dismissed' | 'written'> {
+  extends Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'trend' | 'sorted_by' | 'dismissed' | 'written'> {
   cover: Cover | undefined;
 }
 
@@ -50,8 +52,8 @@ export function listRepeatRows(store: Store, workspace: Workspace, request: Page
       holdsWords(query, [label, ...projects, ...steps, ...evidence.map(({ quote }) => quote)]),
   );
   const rows = firstOf(found, selected).map((repeat) => {
-    const { id, label, sessions, turns, trend, dismissed, written } = repeat;
-    return { id, label, sessions, turns, trend, dismissed, written, cover: coverOf(store, repeat) };
+    const { id, label, sessions, turns, trend, sorted_by, dismissed, written } = repeat;
+    return { id, label, sessions, turns, trend, sorted_by, dismissed, written, cover: coverOf(store, repeat) };
   });
   return { rows, more: rows.length < found.length };
 }
@@ -80,6 +82,19 @@ export function restoreRepeat(store: Store, workspace: Workspace, { id = '' }: P
   return record(store, id, () => restoreTheme(store, workspace, id));
 }
 
+export function renameRepeat(store: Store, workspace: Workspace, { id = '', label = '' }: PageRequest): Done {
+  return record(store, id, () => renameTheme(store, workspace, id, label));
+}
+
+/** The repeat `to` becomes part of this one. */
+export function joinRepeats(store: Store, workspace: Workspace, { id = '', to = '' }: PageRequest): Done {
+  return record(store, id, () => joinThemes(store, workspace, id, to));
+}
+
+export function moveRepeatTurn(store: Store, workspace: Workspace, { id = '', turn = '', to }: PageRequest): Done {
+  return record(store, id, () => moveTurn(store, workspace, turn, { from: id, to: to || null }));
+}
+
 /** Reads what is new, with no model. Returns a sentence on what came of it. */
 export async function readSessions(_: Store, workspace: Workspace): Promise<string> {
   const read = await readHistory(workspace, {});
@@ -100,13 +115,7 @@ function currentRepeats(store: Store, workspace: Workspace, isAll: boolean): Rep
 }
 
 function stampOf(store: Store, workspace: Workspace): string {
-  return JSON.stringify([
-    workspace.paths.state,
-    readVersion(workspace),
-    countTurns(store),
-    hasThemeWork(store),
-    workspace.config,
-  ]);
+  return JSON.stringify([workspace.paths.state, readVersion(workspace), stampOfThemes(store), workspace.config]);
 }
 
 function coverOf(store: Store, { lesson }: Repeat): Cover | undefined {

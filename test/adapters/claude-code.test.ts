@@ -122,7 +122,7 @@ test('canned reasons, timed-out answers and withdrawn prompts are nobody’s wor
   expect(machine.said()).toEqual(['Fix the cart']);
 });
 
-test('a denial shows the call that was denied and what followed, and comes first', async () => {
+test('a denial shows the call that was denied and what followed', async () => {
   const machine = await read(({ user, agent, run, deny }) => [
     user('Add dayjs'),
     agent('Installing.'),
@@ -131,14 +131,13 @@ test('a denial shows the call that was denied and what followed, and comes first
     run('ls'),
     run('pnpm add dayjs'),
   ]);
-  const [opener, denial] = machine.moments().filter(({ kind }) => kind === 'said');
+  const [, denial] = machine.moments().filter(({ kind }) => kind === 'said');
   expect(denial.lines).toEqual([
     ['agent', 'Installing.'],
     ['denied', 'npm i dayjs'],
     ['user', 'use pnpm'],
     ['then', 'ran pnpm add dayjs'],
   ]);
-  expect(denial.priority).toBeGreaterThan(opener.priority);
 });
 
 test('a fork doubles nothing, not even a mid-turn prompt whose queue records it drops', async () => {

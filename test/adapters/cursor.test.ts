@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { refusedIn } from '../../src/find/themes/wordings.js';
 import { jsonl } from '../support/records.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { createReader, momentOf, taskOf } from '../support/sources.js';
@@ -44,7 +45,7 @@ test('the query is the person’s, and what surrounds it, a hook’s follow-up a
     origin: 'local',
   });
   expect(momentOf(machine, 'use pnpm').lines).toContainEqual(['agent', 'Testing.']);
-  expect(momentOf(machine, 'use pnpm').priority).toBeGreaterThanOrEqual(90);
+  expect(refusedIn(momentOf(machine, 'use pnpm'))).not.toBe('');
   expect(taskOf(machine, 'List the callers').session).toBe('a');
   expect(machine.stored()).not.toContain('injected');
 });

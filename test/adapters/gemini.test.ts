@@ -3,6 +3,7 @@ import { rmSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { refusedIn } from '../../src/find/themes/wordings.js';
 import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
 import { createReader, foundBy, momentOf, recoveredIn, START, taskOf } from '../support/sources.js';
@@ -155,7 +156,7 @@ test('denials, interruptions, hints, answers, commands and attached files are to
   ]);
   expect(machine.said()).toEqual(['Tidy @a.ts', 'use pnpm', 'the small one', 'skip the docs', '/review only the cart']);
   expect(momentOf(machine, 'use pnpm').lines).toContainEqual(['denied', 'npm i']);
-  expect(momentOf(machine, '/review only the cart').priority).toBeGreaterThanOrEqual(90);
+  expect(refusedIn(momentOf(machine, '/review only the cart'))).not.toBe('');
 });
 
 test('a subagent’s brief is no person’s, and belongs to the session that started it', async () => {

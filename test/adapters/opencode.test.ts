@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { source } from '../../adapters/opencode/source.js';
+import { refusedIn } from '../../src/find/themes/wordings.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { createReader, foundBy, momentOf, openOpenCode, recoveredIn, START, taskOf } from '../support/sources.js';
 
@@ -66,8 +67,8 @@ test('a refusal’s reason, an answer and an interruption are the person’s, an
   await machine.pass();
   expect(momentOf(machine, 'use pnpm').lines).toContainEqual(['denied', 'npm i dayjs']);
   expect(momentOf(machine, 'date-fns, as elsewhere').lines).toContainEqual(['agent', 'Which one?']);
-  expect(momentOf(machine, 'leave the lock file alone').priority).toBeGreaterThanOrEqual(90);
-  expect(momentOf(machine, 'now the docs').priority).toBeLessThan(90);
+  expect(refusedIn(momentOf(machine, 'leave the lock file alone'))).not.toBe('');
+  expect(refusedIn(momentOf(machine, 'now the docs'))).toBe('');
 });
 
 test('a subagent’s brief and a script’s prompt are not the user’s words, and a fork’s history counts once', async () => {
@@ -88,7 +89,16 @@ test('a subagent’s brief and a script’s prompt are not the user’s words, a
   expect(machine.said().sort()).toEqual(['go on in ses_first', 'go on in ses_fork', 'use pnpm']);
   expect(momentOf(machine, 'use pnpm').session).toBe('ses_first');
   expect(taskOf(machine, 'List the callers').session).toBe('ses_first');
-  expect(momentOf(machine, 'Write the "nightly" report').lines[0][0]).toBe('script');
+  expect(taskOf(machine, 'Write the "nightly" report').session).toMatch(/^ses_script/);
+});
+
+test('a skill that the client writes out is a use of it, and not the user’s words', async () => {
+  const { machine, client } = setUp();
+  client
+    .session('ses_skill')
+    .user('Feed the heron daily.\n\nBase directory for this skill: file:///skills/heron\nPaths are relative.');
+  await machine.pass();
+  expect([machine.said(), machine.query('SELECT skills FROM tasks')]).toEqual([[], [{ skills: '["heron"]' }]]);
 });
 
 test('a session read as it grows gives what it gives when read at once', async () => {

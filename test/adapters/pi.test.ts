@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { refusedIn } from '../../src/find/themes/wordings.js';
 import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
 import { createReader, momentOf, recoveredIn, START, taskOf } from '../support/sources.js';
@@ -43,7 +44,7 @@ test('words, failures, edits, skills, steering and interruptions are read, and i
     origin: 'local',
   });
   expect(taskOf(machine, 'cart only')).toMatchObject({ skills: '["shop-tests"]', project_path: '/work/shop' });
-  expect(momentOf(machine, 'cart only').priority).toBeGreaterThanOrEqual(90);
+  expect(refusedIn(momentOf(machine, 'cart only'))).not.toBe('');
   expect(recoveredIn(machine)).toHaveLength(1);
   expect(machine.stored()).not.toMatch(/injected|attached/);
 });

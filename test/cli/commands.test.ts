@@ -36,7 +36,7 @@ test('--dry-run prints what a pass then sends, and changes nothing', () => {
 
   machine.correct('one more thing');
   const before = machine.stored();
-  expect(machine.run('--dry-run').stdout.match(/USER: (?:use pnpm|one more thing)/g)).toEqual(['USER: one more thing']);
+  expect(machine.run('--dry-run').stdout.match(/\] (?:use pnpm|one more thing)/g)).toEqual(['] one more thing']);
   expect([machine.stored() === before, machine.prompts().length, readdirSync(machine.env.TMPDIR)]).toEqual([
     true,
     1,

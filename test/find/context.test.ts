@@ -39,15 +39,6 @@ test('a design pattern is named where code declares it, and not where it is ment
   expect(designsIn(['a.md'], 'class UserRepository')).toEqual([]);
 });
 
-test('sessions on the same code stand side by side in the prompt', async () => {
-  const machine = createMachine().useModel([]);
-  for (const [index, area] of ['cart', 'auth', 'cart', 'auth'].entries()) {
-    work(machine, [{ edit: `src/${area}/a.ts` }], { sessionId: `s${index}`, request: `Tidy up ${area}` });
-  }
-  await machine.pass();
-  expect(machine.prompts()[0].match(/(?<=USER: Tidy up )\w+/g)).toEqual(['auth', 'auth', 'cart', 'cart']);
-});
-
 async function withMental(script, { model = true, excluded = false } = {}) {
   const [cwd, log] = [join(scratchDir(), 'my shop'), join(scratchDir(), 'log')];
   const machine = createMachine({ exclude_projects: excluded ? ['my shop'] : [] }).useModel([draft()]);

@@ -41,10 +41,73 @@ test.each([
   expect(repeatsOf(say(createMachine(RULES), turns))).toMatchObject([{ sessions: 4 }]);
 });
 
-test('short requests that the agent answers with the same command are one, whatever their words', () => {
-  const machine = say(createMachine(RULES), ['ship it', 'roll this out', '上线', 'release to staging'], ['fly deploy']);
-  say(machine, ['explain the retry loop', 'rename the cart module'], [{ edit: 'a.ts' }]);
-  expect(repeatsOf(machine)).toMatchObject([{ sessions: 4, steps: ['fly deploy'] }]);
+test('one word is a request only if the agent does the same upon it', () => {
+  const machine = say(say(createMachine(RULES), Array(3).fill('deploy'), ['fly deploy']), Array(3).fill('investigate'));
+  expect(repeatsOf(machine)).toMatchObject([{ label: 'deploy', sorted_by: 'words', steps: ['fly deploy'] }]);
+});
+
+test('a label keeps its numbers, file names and negation, and a row holds no turn that says otherwise', async () => {
+  const wishes = [
+    'always use node 20',
+    'always use node 22',
+    "don't edit package-lock.json",
+    'commit to main directly',
+    "don't commit to main directly",
+    'nicht auf master pushen',
+    'auf master pushen',
+  ];
+  const machine = say(
+    createMachine(RULES),
+    wishes.flatMap((words) => Array(4).fill(words)),
+  );
+  await machine.pass();
+  const rows = repeatsOf(machine);
+  expect(rows.map(({ label }) => label)).toEqual(expect.arrayContaining(wishes.slice(0, 5)));
+  for (const { label, evidence } of rows) expect(new Set(evidence.map(({ quote }) => quote))).toEqual(new Set([label]));
+  expect(
+    pending(machine)
+      .map(({ body }) => body)
+      .sort(),
+  ).toEqual(['Always use node 20.', 'Always use node 22.', "Don't edit package-lock.json."]);
+});
+
+test('courtesies give no row, and a remark or steps that fall short of their name give no candidate', async () => {
+  const machine = createMachine(RULES);
+  for (const words of ['muchas gracias', 'vielen Dank!', 'большое спасибо', 'worth fixing the flake'])
+    say(machine, Array(4).fill(words));
+  say(machine, Array(4).fill('commit and push'), ['git commit -m Done']);
+  await machine.pass();
+  expect(
+    repeatsOf(machine)
+      .map(({ label }) => label)
+      .sort(),
+  ).toEqual(['commit and push', 'worth fixing the flake']);
+  expect(pending(machine)).toEqual([]);
+});
+
+test('the trend spans the history, and dates are in the user’s zone', () => {
+  const machine = createMachine(RULES);
+  for (const day of ['01-05', '03-01', '06-10'])
+    work(machine, [], { request: 'squash the commits', timestamp: `2026-${day}T03:30:00.000Z` });
+  expect(repeatsOf(machine)).toMatchObject([{ trend: [1, 0, 1, 0, 0, 0, 0, 1], trend_days: 20 }]);
+  expect(machine.run('repeats', { env: { ...machine.env, TZ: 'America/Los_Angeles' } }).stdout).toContain(
+    'last on 2026-06-09',
+  );
+});
+
+test('a scheduled run of Codex is not the user', async () => {
+  const machine = createMachine(RULES);
+  const session = codexSession();
+  const meta = session.meta();
+  meta.payload.thread_source = 'automation';
+  machine.writeCodex(session.id, [
+    meta,
+    session.user('Summarise the heron tickets'),
+    session.agent('Done.'),
+    session.user('shorter next time'),
+  ]);
+  await machine.pass();
+  expect(machine.said()).toEqual(['shorter next time']);
 });
 
 test('go-aheads, pastes, commands that exist and a product’s name give no candidate, and the real repeat leads', async () => {
@@ -78,7 +141,7 @@ test('a request becomes a command with its usual steps, and grows without a seco
   const [candidate] = pending(machine);
   expect(candidate).toMatchObject({ name: 'address-pr-comments', form: 'command', occurrences: 5, scope: 'project' });
   expect(candidate.body).toContain(
-    'gh api repos/acme/shop/pulls/<number>/comments\ngit commit -m "Answer review <number>"\ngit push',
+    'gh api repos/acme/shop/pulls/<number>/comments\ngh pr comment <number> --body Done\ngit commit -m "Answer review <number>"\ngit push',
   );
   work(machine, [], { request: 'address the PR comments once more' });
   await machine.pass();
@@ -100,21 +163,24 @@ test('a wish becomes a rule, and one that was rejected does not come back', asyn
   machine.run('review', 'reject', pending(machine)[0].id);
   await say(machine, ['again: don’t mock the database']).pass();
   expect(pending(machine)).toEqual([]);
+  const [{ id }] = repeatsOf(machine);
+  const { lesson } = machine.run('repeats', 'keep', id).json();
+  expect(repeatsOf(machine)).toMatchObject([{ lesson, lesson_status: 'pending' }]);
 });
 
 test('what is both a theme and a command sequence gives one candidate', async () => {
   const machine = createMachine(RULES);
   for (const minor of [1, 2, 3, 4, 5]) {
-    work(machine, release(`1.${minor}.0`), { request: 'cut a new release' });
+    work(machine, release(`1.${minor}.0`), { request: 'publish a new version' });
     await machine.pass();
   }
   expect(pending(machine)).toMatchObject([
-    { title: 'Cut a new release', body: expect.stringContaining('npm publish') },
+    { title: 'Publish a new version', body: expect.stringContaining('npm publish') },
   ]);
 });
 
 test('ids and dismissals outlive growth and the loss of the index', async () => {
-  const machine = say(withRepeats(), Array(4).fill('squash the commits'));
+  const machine = say(withRepeats(), Array(4).fill('squash the commits'), ['git commit --squash HEAD']);
   await machine.pass();
   const ids = Object.fromEntries(repeatsOf(machine).map(({ label, id }) => [label, id]));
   expect(machine.run('repeats', 'dismiss', ids['squash the commits']).status).toBe(0);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseDrafts } from '../../src/mine/reply.js';
+import { readAnswer } from '../../src/mine/job.js';
 import { draft } from '../support/records.js';
 
-const parse = (reply) => parseDrafts(reply, (text) => text);
+const parse = (reply) => readAnswer(reply, {}, (text) => text)?.drafts ?? null;
 const one = JSON.stringify(draft());
 
 test.each([
@@ -16,6 +16,11 @@ test.each([
   ],
   ['a neighbour that is not JSON', `{"candidates":[${one}, {"name": oops}]}`],
   ['a cut after it', `{"candidates":[${one},{"name":"x","tags":[],"bo`],
+  ['a comma too many', `{"candidates":[${one},],}`],
+  [
+    'a cut in a later body',
+    `[${one},${JSON.stringify({ ...draft({ name: 'cut' }), body: undefined }).slice(0, -1)},"body":"Never use`,
+  ],
   ['thinking first', `<think>maybe ${JSON.stringify(draft({ name: 'trial' }))}</think>[${one}]`],
   ['nulls and unknown fields', JSON.stringify([{ ...draft(), scope: null, status: 'installed' }])],
 ])('the valid draft is kept from a reply with %s', (_, reply) => expect(parse(reply)).toEqual([draft()]));

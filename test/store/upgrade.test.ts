@@ -51,9 +51,10 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
             .filter(Boolean)
         : [];
     };
-    const stored = JOURNALS.map(({ name }) => [name, linesOf(name)]).concat([
-      ['decisions.jsonl', linesOf('edits.jsonl')],
-    ]);
+    // Themes are converted, and have a test of their own.
+    const stored = JOURNALS.filter(({ name }) => name !== 'themes.jsonl')
+      .map(({ name }) => [name, linesOf(name)])
+      .concat([['decisions.jsonl', linesOf('edits.jsonl')]]);
     const calls = machine.journal('usage').filter(({ status }) => status === 'ok').length;
     await machine.pass();
     expect(await machine.status()).toMatchObject({ spend: { total: { calls } }, problems: [] });
@@ -175,4 +176,20 @@ describe('what format 2 added', () => {
     expect(folders).toEqual({ shop: at('shop', 'shop-copy'), tools: at('shop/tools'), blog: at('blog') });
     expect(machine.run('backtest', 'no-force-push', '--json').json()).toMatchObject({ fired: 4, sessions: 4 });
   });
+});
+
+test('the themes of format 2 keep their ids, dismissals and lessons', () => {
+  const { machine } = open('format 2');
+  const idOf = (action) => machine.journal('edits').find((decision) => decision.action === action).id;
+  const [kept, dismissed] = [idOf('keep_repeat'), idOf('dismiss_repeat')];
+  const lesson = machine.candidates().find(({ themes }) => themes?.includes(kept)).id;
+  const rowOf = (id) =>
+    machine
+      .run('repeats', '--all', '--json')
+      .json()
+      .find((row) => row.id === id);
+  expect(rowOf(kept)).toMatchObject({ sessions: 4, dismissed: false, lesson });
+  expect(rowOf(dismissed)).toMatchObject({ sessions: 4, dismissed: true });
+  expect(machine.run('review', 'undo', dismissed).status).toBe(0);
+  expect(rowOf(dismissed).dismissed).toBe(false);
 });

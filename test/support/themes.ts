@@ -1,5 +1,6 @@
 import { createMachine } from './machine.js';
 import { RULES, work } from './patterns.js';
+import { claudeSession } from './records.js';
 
 export const PR_COMMENTS = [
   'address the PR comments',
@@ -11,6 +12,7 @@ export const PR_COMMENTS = [
 
 const answerComments = (number) => [
   `gh api repos/acme/shop/pulls/${number}/comments`,
+  `gh pr comment ${number} --body Done`,
   { edit: `src/part${number}.ts` },
   `git commit -m "Answer review ${number}"`,
   'git push',
@@ -34,3 +36,31 @@ export function withRepeats(machine = createMachine(RULES), wordings = PR_COMMEN
 }
 
 export const repeatsOf = (machine, ...flags) => machine.run('repeats', '--json', ...flags).json();
+
+/** One session for each turn, a minute apart, in which the agent only answers. */
+export function say(machine, turns, { daysAgo = 2, ...options } = {}) {
+  for (const [at, words] of turns.entries()) {
+    const timestamp = new Date(Date.now() - daysAgo * 86_400_000 + at * 60_000).toISOString();
+    const { id, user, agent } = claudeSession({ timestamp, ...options });
+    machine.writeClaude(id, [user(words), agent('Done.')]);
+  }
+  return machine;
+}
+
+/** A model that puts a turn in each theme of whose `when` it holds a phrase, and gives the writer's prompt `written`. */
+export const sorter = (themes, written = { candidates: [] }) =>
+  new Function(
+    'prompt',
+    `if (!prompt.includes('<turns>')) return ${JSON.stringify(written)};
+     const lines = [...prompt.matchAll(/^\\[(\\d+)\\] (.*)/gm)];
+     return { themes: ${JSON.stringify(themes)}.map(({ when, ...theme }) => ({
+       ...theme, turns: lines.filter(([, , text]) => when.some((words) => text.includes(words))).map(([, n]) => +n) })) };`,
+  );
+
+export const SKIPS = [
+  'why is that zebra test off?',
+  'I want every test to run',
+  'take the skip out',
+  'we never disable one',
+];
+export const NO_SKIPS = { id: 'no-skips', label: 'Never skip a test', kind: 'wish', when: SKIPS };

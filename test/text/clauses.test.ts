@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { labelOf } from '../../src/find/themes/describe.js';
 import { readSentence } from '../../src/text/clauses.js';
 import { authorOf } from '../../src/text/typed.js';
 
@@ -19,9 +18,4 @@ test('a conversation that a tool hands over is not the user’s, unless they ask
   expect(
     [conversation, `=== LOG ===\n${conversation}`, `Why did it stop here?\n${conversation}`].map(authorOf),
   ).toEqual(['template', 'template', 'person']);
-});
-
-test('a label is a request, and not a bare mention', () => {
-  const quotes = ['@"reviewer (agent)"', '@"reviewer (agent)"', 'show the plan to @"reviewer (agent)"'];
-  expect(labelOf(quotes.map((quote) => ({ quote })))).toBe(quotes[2]);
 });

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { sentencesOf } from '../../src/text/clauses.js';
-import { findRepeat, meaningOf } from '../../src/text/meaning.js';
+import { asksFor } from '../../src/text/says.js';
 import { isEveryday, termsOf } from '../../src/text/terms.js';
 
-const repeats = (title, quote, message) =>
-  findRepeat(meaningOf({ titles: [title], said: [quote] }), sentencesOf(message)) !== undefined;
+const repeats = (title, quote, message) => sentencesOf(message).some(asksFor({ titles: [title], said: [quote] }).test);
 
 test.each([
   ['Use pnpm', 'use pnpm', 'USE PNPM!!'],

@@ -26,7 +26,7 @@ export const command: FormSpec = {
   place: (lesson: Lesson, places: Places) => places.commandPlaces().flatMap((place) => placeCommand(lesson, place)),
   isFolder: false,
   recall: (lesson) =>
-    `${renderMemory(lesson)}\n(This is how the user likes the job done. Their command for it is ${lesson.name}.)`,
+    `${renderMemory(lesson).replaceAll(ARGUMENTS, '<what the user asks for>')}\n(This is how the user likes the job done. Their command for it is ${lesson.name}.)`,
   load: 'named',
 };
 

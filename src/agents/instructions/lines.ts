@@ -5,6 +5,8 @@ import { termsOf } from '../../text/terms.js';
 
 const MAX_LINES = 5000;
 const MAX_STATEMENT_CHARS = 600;
+/** Of a longer paragraph or list, each item stands alone. */
+const MAX_PARAGRAPH_CHARS = 900;
 const FENCE = /^\s*(?:```|~~~)/;
 const HEADING = /^#{1,6}\s+(.*)/;
 const ITEM = /^\s*(?:>\s*)*(?:[-+*]|\d+[.)])\s+(?:\[[ x]\]\s+)?/;
@@ -36,6 +38,8 @@ export interface Statement {
   /** The heading that it stands under, and the sentence that leads up to its list or code block. */
   context: string;
   isCode: boolean;
+  /** The paragraph, list or block of code that holds it, as it is written. */
+  paragraph: string;
   /** It is the description of a skill or a command. */
   isSummary?: boolean;
   /** 2 if it insists, 1 if it gives an order, and 0 if it only tells. */
@@ -47,6 +51,7 @@ export interface Statement {
 export function statementsIn(file: string, markdown: string): Statement[] {
   const lines = markdown.replace(UNREAD, (unread) => unread.replace(/[^\n]+/g, '')).split('\n', MAX_LINES);
   const statements: Statement[] = [];
+  const paragraphs = paragraphsOf(lines);
   let [heading, leadIn, isCode] = ['', '', false];
   for (let at = 0; at < lines.length; at += 1) {
     const [first = '', start] = [lines[at], at + 1];
@@ -70,6 +75,7 @@ export function statementsIn(file: string, markdown: string): Statement[] {
     const context = [heading, leadIn].filter(Boolean).join(': ');
     const prefix = isListed && FORBIDS_WHAT_FOLLOWS.test(leadIn || heading) ? 'Never ' : '';
     const contextTerms = new Set(termsOf(isCode ? `run ${context}` : context));
+    const paragraph = paragraphs[at] || lines.slice(start - 1, at + 1).join('\n');
     let offset = 0;
     for (const sentence of isCode ? [block] : block.split(SENTENCE_END)) {
       offset = block.indexOf(sentence, offset);
@@ -80,11 +86,28 @@ export function statementsIn(file: string, markdown: string): Statement[] {
       const terms = new Set(readSentence(words).terms);
       const insists = DEMAND.test(isCode ? '' : text) || DEMAND.test(heading) || (isListed && DEMAND.test(leadIn));
       const force = insists ? 2 : Number(!isCode && ORDER.test(text));
-      if (terms.size > 0) statements.push({ file, line, text, context, isCode, force, terms, contextTerms });
+      if (terms.size > 0) statements.push({ file, line, text, context, isCode, paragraph, force, terms, contextTerms });
     }
     if (!isListed && /[:：]$/.test(block)) leadIn = (block.split(SENTENCE_END).at(-1) as string).slice(0, -1);
   }
   return statements;
+}
+
+/** For each line, its paragraph, or '' if that is too long. What ends in a colon belongs with what follows. */
+function paragraphsOf(lines: string[]): string[] {
+  const paragraphs: string[] = [];
+  let isCode = false;
+  for (const [at, line] of lines.entries()) {
+    if (FENCE.test(line)) isCode = !isCode;
+    const goesOn = isCode || line.trim() !== '' || /[:：]\W*$/.test(lines[at - 1] ?? '');
+    if (goesOn && at < lines.length - 1) continue;
+    const text = lines
+      .slice(paragraphs.length, at + 1)
+      .join('\n')
+      .trim();
+    while (paragraphs.length <= at) paragraphs.push(text.length > MAX_PARAGRAPH_CHARS ? '' : text);
+  }
+  return paragraphs;
 }
 
 function continues(line = ''): boolean {

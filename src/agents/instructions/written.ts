@@ -4,21 +4,26 @@ import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Agent } from '../../core/agent.js';
 import type { Candidate } from '../../core/candidate.js';
+import { digest } from '../../core/digest.js';
 import { groupBy } from '../../core/group.js';
 import { memoize } from '../../core/memoize.js';
 import type { Project } from '../../core/moment.js';
+import type { Theme } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
 import { findRepository } from '../../read/project/repository.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
+import { listThemeFacts } from '../../store/themes.js';
 import { plural } from '../../text/cut.js';
+import { createRedactor } from '../../text/redact/redact.js';
+import { conceptsOf } from '../../text/terms.js';
 import { TrialDisk } from './disk.js';
 import { type Statement, statementsIn } from './lines.js';
 import { loadedBy } from './loaded.js';
 import { withoutRules } from './rule-block.js';
 import { namedFor } from './skills.js';
-import { findSaying, type Wording, wordingOf, wordingsOfTheme } from './wish.js';
+import { findSaying } from './wish.js';
 
 const PROSE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
 const DESCRIPTION = /^description\s*[:=]\s*(?:[>|]-?\s+)?["']?(.+?)["']?$/m;
@@ -44,6 +49,8 @@ export class Instructions {
   private readonly byFolder = memoize((folder: string) => memoize((agent: string) => this.read(agent, folder || null)));
   private readonly byFile = memoize((file: string) => memoize((text: string) => this.parse(file, text)));
   private readonly summaries = new Set<string>();
+  /** By a theme's id, what the model found. */
+  private readonly verdicts: Map<string, Theme['written']>;
   private readonly folders = new Map<string, string>();
 
   constructor(
@@ -51,6 +58,9 @@ export class Instructions {
     private readonly workspace: Workspace,
     private readonly clean = (text: string): string => text,
   ) {
+    this.verdicts = new Map(
+      listThemeFacts(store).flatMap(({ id, written }) => (written === undefined ? [] : [[id, written]])),
+    );
     for (const { name, targets } of listLessons(store, { status: 'active' }))
       for (const { kind, path } of targets) {
         const file = this.disk.real(path);
@@ -64,29 +74,37 @@ export class Instructions {
   }
 
   findForCandidate(candidate: Candidate): Statement | undefined {
-    const { kind, category, title, description, trigger, body, evidence, source, themes, said } = candidate;
+    const { kind, category, title, description, trigger, body, evidence, source, themes = [], said = [] } = candidate;
     if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
-    const details = [title, description, trigger, body].join('\n');
     const isWish = category === 'preference' || category === 'guardrail';
-    const texts = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? ''] : [title];
-    const wordings = texts.map((text) => wordingOf(text, details));
-    const quotes = evidence.flatMap(({ quote, voice }) => (voice === 'user' ? quote : []));
+    // The title may have left behind the words in which its theme is most often put.
+    const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...said.slice(0, themes.length)] : [title];
     const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
       ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
     );
-    // The first thing said is the label of its theme, which the title may have left behind.
-    const labels = isWish && themes?.length ? [...new Set([title, said?.[0] ?? title])] : [];
-    return this.find([...wordings, ...labels.flatMap((label) => wordingsOfTheme(label, quotes))], heard);
+    const written = themes.map((id) => this.verdicts.get(id)).find((each) => each !== undefined);
+    return this.find(written, heard, wishes, [title, description, trigger, body].join('\n'));
   }
 
-  findForTheme(label: string, turns: (Heard & { quote: string })[]): Statement | undefined {
-    const quotes = turns.map(({ quote }) => quote);
-    return this.find(wordingsOfTheme(label, quotes), turns);
+  findForTheme({ written, label, turns }: Pick<Theme, 'written' | 'label' | 'turns'>): Statement | undefined {
+    return this.find(written, turns, [label], '');
   }
 
-  /** A line does not count if most of the turns went to an agent, or were in a project, that does not load it. */
-  private find(wordings: Wording[], heard: Heard[]): Statement | undefined {
-    const found = memoize((statements: Statement[]) => findSaying(wordings, statements));
+  /**
+   * The model's word holds while its paragraph stands, and words decide only where it has given none. A line does not
+   * count if most of the turns went to an agent, or were in a project, that does not load it.
+   */
+  private find(written: Theme['written'], heard: Heard[], wishes: string[], details: string): Statement | undefined {
+    if (written === null) return undefined;
+    const found = memoize((statements: Statement[]) => {
+      if (!written) return findSaying(wishes, statements, details);
+      // The model saw it redacted.
+      const redact = createRedactor(this.workspace.config);
+      const own = statements.filter(
+        ({ file, paragraph }) => file === written.file && digest(redact(paragraph)) === written.digest,
+      );
+      return nearestStatements(wishes, own)[0] ?? own[0];
+    });
     const hits = heard.flatMap((each) => found(this.at(each)) ?? []);
     if (hits.length * 2 <= heard.length) return undefined;
     return [...groupBy(hits, ({ file, line }) => `${file}:${line}`).values()].sort(
@@ -154,4 +172,30 @@ export function describeWritten({ file, line }: Written, sessions: number): stri
 function descriptionOf(text: string): string {
   const match = DESCRIPTION.exec(text);
   return match ? text.slice(0, match.index).replace(/[^\n]+/g, '') + match[1] : '';
+}
+
+/** Those that share a telling word with the texts, nearest first. A word counts more the fewer statements hold it. */
+export function nearestStatements(texts: string[], statements: Statement[]): Statement[] {
+  const wanted = groupBy(
+    texts.flatMap((text) => [...new Set(conceptsOf(text))]),
+    String,
+  );
+  const rarity = memoize((term: string) =>
+    Math.log(
+      1 +
+        statements.length /
+          statements.filter(({ terms, contextTerms }) => terms.has(term) || contextTerms.has(term)).length,
+    ),
+  );
+  const nearness = ({ terms, contextTerms, force }: Statement): number => {
+    if (![...terms].some((term) => wanted.has(term))) return 0;
+    const shared = [...new Set([...terms, ...contextTerms])].filter((term) => wanted.has(term));
+    const weight = shared.reduce((sum, term) => sum + rarity(term) * (wanted.get(term)?.length ?? 0), 0);
+    return (weight * (1 + force)) / Math.sqrt(terms.size);
+  };
+  return statements
+    .map((statement) => ({ statement, nearness: nearness(statement) }))
+    .filter((each) => each.nearness > 0)
+    .sort((a, b) => b.nearness - a.nearness)
+    .map(({ statement }) => statement);
 }

@@ -2,17 +2,11 @@
 
 import { setImmediate as yieldToLoop } from 'node:timers/promises';
 import { LOCAL_ORIGIN } from '../../core/adapter.js';
-import { isMined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import type { Moment, Place } from '../../core/moment.js';
 import type { Workspace } from '../../core/workspace.js';
-import { createVerifier } from '../../mine/score/evidence.js';
-import { scopeOf } from '../../mine/score/scope.js';
-import { scoreInStore } from '../../mine/score/score.js';
-import { knownProjects } from '../../read/project/known.js';
-import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { getMeta, setMeta } from '../../store/meta.js';
-import { candidatesOfSequence, copiesOfSequence, type FoundSequence, replaceSequences } from '../../store/sequences.js';
+import { type FoundSequence, replaceSequences } from '../../store/sequences.js';
 import { editedFolders, listSessionsWithSteps, tasksOfSession } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
 import { listTombstones } from '../../store/tombstones.js';
@@ -24,7 +18,13 @@ import { trailOf } from './trail.js';
 /** Every cited session adds evidence to a candidate's record, and more would hardly raise its score. */
 const MAX_CITED_SESSIONS = 20;
 
-export async function updateSequences(store: Store, workspace: Workspace, signal?: AbortSignal): Promise<void> {
+/** `onFound` runs in the transaction that saves each. */
+export async function updateSequences(
+  store: Store,
+  workspace: Workspace,
+  onFound: (store: Store, moment: Moment, now: number) => void,
+  signal?: AbortSignal,
+): Promise<void> {
   const { min_occurrences: minSessions } = workspace.config;
   if (getMeta(store, 'sequences_searched') === minSessions) return;
   await refreshDomains(store, workspace, editedFolders(store), signal);
@@ -45,7 +45,7 @@ export async function updateSequences(store: Store, workspace: Workspace, signal
     if (isStale()) return;
     const now = workspace.host.now();
     replaceSequences(store, found, now);
-    for (const { moment } of found) citeNewSessions(store, moment, now);
+    for (const { moment } of found) onFound(store, moment, now);
     setMeta(store, 'sequences_searched', minSessions);
   });
 }
@@ -70,24 +70,4 @@ function toMoment(id: string, { lines, priority, tasks, latest }: Sequence): Mom
   const { agent, origin, session, project, visited, file, offset, time } = source;
   const place = { agent, origin, session, project, visited, file, offset, time };
   return { ...place, id, task: latest.id, kind: 'sequence', priority, lines, extent: 0 };
-}
-
-/** A sequence is mined once. Sessions that run it afterwards still count for its undecided lessons. */
-function citeNewSessions(store: Store, moment: Moment, now: number): void {
-  for (const id of candidatesOfSequence(store, moment.id)) {
-    const candidate = getCandidate(store, id);
-    if (!isMined(candidate) || (candidate.status !== 'scratch' && candidate.status !== 'pending')) continue;
-    const { evidence: known } = candidate;
-    const quotes = new Set(known.filter((entry) => entry.moment?.startsWith(moment.id)).map((entry) => entry.quote));
-    const uncited = copiesOfSequence(store, moment).filter(
-      ({ agent, session }) => !known.some((entry) => entry.agent === agent && entry.session_id === session),
-    );
-    const added = createVerifier(uncited)([...quotes]).evidence;
-    if (added.length === 0) continue;
-    const evidence = [...known, ...added];
-    const scope = scopeOf(knownProjects(store.paths), { ...candidate, evidence });
-    saveCandidates(store, [
-      scoreInStore(store, { ...candidate, evidence, scope, updated: new Date(now).toISOString() }),
-    ]);
-  }
 }

@@ -1,43 +1,60 @@
-// The commands with which the agent usually answered a theme.
+// The commands with which the agent answered a theme.
 
 import { groupBy } from '../../core/group.js';
 import type { Step } from '../../core/moment.js';
-import type { ThemeTurn } from '../../core/theme.js';
 import { getTask, type StoredTask } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
 import { type Command, isInlineScript, readCommands } from '../../text/shell/command.js';
 import { Parameters } from '../sequences/template.js';
 
-/** A step is usual if it followed this share of the turns that any command followed. */
+/** A step is usual if it followed this share of the turns. */
 const USUAL_SHARE = 0.5;
 const MIN_RUNS = 3;
 const MAX_STEPS = 8;
 
+export interface CountedStep {
+  name: string;
+  /** Its first run in each task, in the order of the tasks. */
+  runs: { task: StoredTask; command: Command; step: Step }[];
+}
+
 /** The tasks that these turns opened. */
-export function tasksAfter(store: Store, turns: ThemeTurn[]): StoredTask[] {
+export function tasksAfter(store: Store, turns: { id: string }[]): StoredTask[] {
   return turns.flatMap(({ id }) => getTask(store, id) ?? []);
 }
 
-/** In their usual order, with a placeholder for each part that varied. */
-export function usualSteps(tasks: StoredTask[]): string[] {
-  const trails = tasks.map(commandsOf).filter((commands) => commands.length > 0);
-  const runs = trails.flatMap((commands) =>
-    commands.map((command, at) => ({ command, place: (at + 0.5) / commands.length })),
-  );
-  const parameters = new Parameters();
-  return [...groupBy(runs, ({ command }) => command.name.join(' ')).values()]
-    .filter(({ length }) => length >= Math.max(MIN_RUNS, USUAL_SHARE * trails.length))
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MAX_STEPS)
-    .map((group) => ({ group, place: group.reduce((sum, { place }) => sum + place, 0) / group.length }))
+/** The commonest of the commands that passed in at least `least` of the tasks, in their usual order. */
+export function countSteps(tasks: StoredTask[], least: number, most: number): CountedStep[] {
+  const runs = tasks.flatMap((task) => {
+    const passed = task.steps.flatMap((step) =>
+      step.kind === 'command' && !step.error ? readCommands(step.text).map((command) => ({ task, command, step })) : [],
+    );
+    const named = groupBy(
+      passed.filter(({ command }) => !isInlineScript(command)),
+      ({ command }) => command.name.join(' '),
+    );
+    return [...named].flatMap(([name, [run]], at) => (run ? { name, run, place: (at + 0.5) / named.size } : []));
+  });
+  return [...groupBy(runs, ({ name }) => name)]
+    .filter(([, { length }]) => length >= least)
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, most)
+    .map(([name, same]) => ({ name, same, place: same.reduce((sum, { place }) => sum + place, 0) / same.length }))
     .sort((a, b) => a.place - b.place)
-    .map(({ group }) => parameters.write(commonestShape(group.map(({ command }) => command))));
+    .map(({ name, same }) => ({ name, runs: same.map(({ run }) => run) }));
 }
 
-/** The first run of each command that passed. */
-function commandsOf({ steps }: StoredTask): Command[] {
-  const commands = tellingCommands(steps.filter(({ error }) => !error));
-  return [...groupBy(commands, ({ name }) => name.join(' ')).values()].flatMap((runs) => runs.slice(0, 1));
+/** With a placeholder for each part that varied. */
+export function usualSteps(tasks: StoredTask[]): string[] {
+  const least = Math.max(MIN_RUNS, USUAL_SHARE * tasks.length);
+  // Checks follow any edit, whatever was asked, so they tell of the request only where nothing was edited.
+  const isTelling = ({ task, command }: CountedStep['runs'][number]): boolean =>
+    command.kind !== 'check' || !task.steps.some(({ kind }) => kind === 'edit');
+  const parameters = new Parameters();
+  return countSteps(tasks, least, MAX_STEPS)
+    .map(({ runs }) => runs.filter(isTelling).map(({ command }) => command))
+    .filter(({ length }) => length >= least)
+    .map((runs) => parameters.write(commonestShape(runs)));
 }
 
 /** A template holds only what all its runs have, so one odd run would cost it an option such as --draft. */
@@ -49,12 +66,4 @@ function commonestShape(runs: Command[]): Command[] {
       .join();
   const [largest = []] = [...groupBy(runs, shapeOf).values()].sort((a, b) => b.length - a.length);
   return largest.length >= Math.max(MIN_RUNS, runs.length / 2) ? largest : runs;
-}
-
-/** Checks follow any edit, whatever was asked, so they tell of the request only where nothing was edited. */
-export function tellingCommands(steps: Step[]): Command[] {
-  const hasEdits = steps.some(({ kind }) => kind === 'edit');
-  return steps
-    .flatMap(({ kind, text }) => (kind === 'command' ? readCommands(text) : []))
-    .filter((command) => !isInlineScript(command) && (command.kind !== 'check' || !hasEdits));
 }

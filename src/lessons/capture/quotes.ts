@@ -1,12 +1,13 @@
 // Finds a draft's quotes in a whole session, with the verifier that mined drafts go through.
+
 import type { Evidence } from '../../../state/generated/candidate.js';
 import { digest } from '../../core/digest.js';
 import type { Moment, MomentLine, Role } from '../../core/moment.js';
 import { createVerifier, mergeEvidence } from '../../mine/score/evidence.js';
-import { isAcknowledgement } from '../../read/segment/feedback.js';
 import type { Tally } from '../../read/segment/outcome.js';
 import { ends, excerpt, squeeze } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
+import { isCourtesy } from '../../text/terms.js';
 import { holdsDraft, onlyPrints } from './echoes.js';
 import type { Entry } from './entries.js';
 
@@ -78,7 +79,7 @@ export function findQuotes(entries: Iterable<Entry>, sought: Sought, redact: Red
 
     const text = ends(redact(entry.text), MAX_ENTRY_CHARS);
     const letters = squeeze(text);
-    if (role === 'user' ? isAcknowledgement(text) : holdsDraft(text, letters, sought.description)) continue;
+    if (role === 'user' ? isCourtesy(text) : holdsDraft(text, letters, sought.description)) continue;
     const rank = RANK[role] ?? USUAL_RANK;
     for (const [index, { quote, probe, isCommand }] of wanted.entries()) {
       const known = hits.get(index);

@@ -11,10 +11,7 @@ import { digest } from '../../core/digest.js';
 import { groupBy } from '../../core/group.js';
 import { provenanceOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';
-import { coversOf } from '../../find/themes/covers.js';
-import { labelOf } from '../../find/themes/describe.js';
-import { topThemes } from '../../find/themes/load.js';
-import { citeTheme } from '../../find/themes/tie.js';
+import { citeTurn, coversOf, themesOf } from '../../mine/themes.js';
 import { findOwnRepository } from '../../read/project/identify.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { eligibleCandidates, listCandidates } from '../../store/candidates.js';
@@ -22,6 +19,7 @@ import { hashOf } from '../../store/changes.js';
 import type { Store } from '../../store/store.js';
 import { listProposals } from '../../store/tracking.js';
 import { createRedactor } from '../../text/redact/redact.js';
+import { isRepeat } from '../report/repeats.js';
 import { readOwnSkill } from '../review/proposal-target.js';
 import type { Offer } from './offer.js';
 
@@ -59,12 +57,15 @@ export function offerRewordings(store: Store, workspace: Workspace): Offer[] {
 
 function findRepeated(store: Store, workspace: Workspace): Repeated[] {
   const instructions = new Instructions(store, workspace);
-  const ofThemes = topThemes(store, THEMES).flatMap((theme) => {
-    const statement = instructions.findForTheme(labelOf(theme.sample), theme.sample);
-    if (!statement) return [];
-    const isTaken = coversOf(store, theme).some(({ status }) => status === 'installed' || status === 'pending');
-    return { statement, evidence: theme.sample.map(citeTheme), isTaken };
-  });
+  const ofThemes = themesOf(store, workspace)
+    .themes.filter((each) => isRepeat(each) && !each.dismissed)
+    .slice(0, THEMES)
+    .flatMap((theme) => {
+      const statement = instructions.findForTheme(theme);
+      if (!statement) return [];
+      const isTaken = coversOf(store, theme).some(({ status }) => status === 'installed' || status === 'pending');
+      return { statement, evidence: theme.turns.map(citeTurn), isTaken };
+    });
   const candidates = [
     ...eligibleCandidates(store, workspace.config),
     ...listCandidates(store, 'pending'),

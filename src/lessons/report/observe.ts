@@ -1,4 +1,6 @@
-import { getSaid } from '../../store/activity.js';
+import { callsLesson } from '../../find/themes/lessons.js';
+import type { Themes } from '../../find/themes/load.js';
+import { listHeadedTasks } from '../../store/activity.js';
 // Copies what the report counts from the index to its journal.
 
 import type { Lesson } from '../../../state/generated/lesson.js';
@@ -13,13 +15,12 @@ import {
   type InjectionRow,
   listSessions,
   listSkillLoads,
-  type Sighting,
+  type Occasion,
   type TaskRow,
   tasksOfSession,
 } from '../../store/activity.js';
 import { listObservations, saveObservations } from '../../store/observations.js';
 import type { Store } from '../../store/store.js';
-import { findCorrections } from './corrections.js';
 
 /** A hook runs a moment before or after its prompt is written to the transcript. */
 const HOOK_SKEW_MS = 10_000;
@@ -33,8 +34,10 @@ export function observe(
   lessons: Lesson[],
   history: Map<string, Lesson[]>,
   injections: InjectionRow[],
+  { themes, turns, waiting }: Themes,
   now: number,
 ): Observed[] {
+  const unsorted = new Set(waiting.map(sessionKey));
   return store.write(() => {
     const known = new Map(listObservations(store).map((each) => [each.id, each]));
     const changed = new Map<string, Observation>();
@@ -44,7 +47,7 @@ export function observe(
       changed.set(observation.id, observation);
     };
     // Words with no time keep the one that they were first given, however often they are read again.
-    const place = (id: string, kind: Observation['kind'], at: Omit<Sighting, 'id'>, seen: number): Observation => ({
+    const place = (id: string, kind: Observation['kind'], at: Omit<Occasion, 'id'>, seen: number): Observation => ({
       v: 1,
       id,
       kind,
@@ -54,7 +57,7 @@ export function observe(
       project: at.project_path ? `${at.project_path}/` : at.file,
       time: isoTime(at.time) ?? known.get(id)?.time ?? new Date(seen || now).toISOString(),
     });
-    const ofLesson = (kind: Observation['kind'], lesson: string, at: Sighting, seen = now): Observation => ({
+    const ofLesson = (kind: Observation['kind'], lesson: string, at: Occasion, seen = now): Observation => ({
       ...place(digest(kind, lesson, at.id), kind, at, seen),
       lesson,
       source: at.id,
@@ -68,7 +71,7 @@ export function observe(
       note({
         ...session,
         until,
-        unmined: row.unmined > 0,
+        unmined: unsorted.has(sessionKey(row)),
         ...(row.typed === 0 && { typed: false }),
         tasks: { success, meh, failure },
       });
@@ -82,19 +85,25 @@ export function observe(
       note({ ...ofLesson('injected', lesson, task), outcome: task.outcome });
 
     const quotes = new Map<string, string>();
-    for (const each of findCorrections(store, lessons)) {
-      const seen = Math.min(each.seen, lastSeen.get(sessionKey(each)) ?? now);
-      const correction = ofLesson('corrected', each.lesson.id, each, seen);
-      if (!known.has(correction.id)) note(correction);
-      quotes.set(correction.id, each.quote);
+    for (const { lessons: own, turns: said } of themes) {
+      for (const { id, installed } of own)
+        for (const turn of said.filter(({ waits }) => !waits)) {
+          // A quote that outlived its turn was said before the install.
+          const seen = Math.min(turn.added || Date.parse(installed) - 1, lastSeen.get(sessionKey(turn)) ?? now);
+          const at = { ...turn, project_id: turn.project.id || turn.project.path, project_path: turn.project.path };
+          const correction = ofLesson('corrected', id, at, seen);
+          if (!known.has(correction.id)) note(correction);
+          quotes.set(correction.id, turn.quote);
+        }
     }
     saveObservations(store, [...changed.values()]);
+    const present = new Set(turns.map(({ id }) => id));
     // The journal vouches for a correction whose turn is gone. One whose turn is there must still be found in it.
     return [...known.values()].flatMap((each): Observed[] => {
       if (each.kind !== 'corrected') return [each];
       const quote = quotes.get(each.id);
       if (quote !== undefined) return [{ ...each, quote }];
-      return getSaid(store, each.source ?? '') ? [] : [each];
+      return present.has(each.source ?? '') ? [] : [each];
     });
   });
 }
@@ -110,7 +119,10 @@ function findLoads(store: Store, lessons: Lesson[], history: Map<string, Lesson[
   const named = groupBy(skills, ({ name }) => name);
   for (const lesson of skills)
     for (const { name } of history.get(lesson.id) ?? []) if (!named.has(name)) named.set(name, [lesson]);
-  return listSkillLoads(store).flatMap((task): [Lesson, TaskRow][] => {
+  const expanded = listHeadedTasks(store).flatMap((task) =>
+    skills.flatMap((lesson) => (callsLesson(task.request, lesson) ? { ...task, skill: lesson.name } : [])),
+  );
+  return [...listSkillLoads(store), ...expanded].flatMap((task): [Lesson, TaskRow][] => {
     const namesakes = named.get(bareSkillName(task.skill)) ?? [];
     const lesson =
       namesakes.find(

@@ -1,4 +1,5 @@
 import { FORMS } from '../../agents/forms/table.js';
+import { themesOf } from '../../mine/themes.js';
 import { standingRevisions } from '../../store/lessons.js';
 import type { Observed } from './observe.js';
 // Gathers, for each active lesson, all that is on record about it.
@@ -17,14 +18,16 @@ import { Sessions, type Span } from './sessions.js';
 
 export interface TrackRecord {
   lesson: Lesson;
+  /** It does a job that the user asks for. To ask is then no correction. */
+  isJob: boolean;
   installed: number;
   /** Since when it has said what it says now, in its present form. */
   revised: number;
-  /** Since when it has had its present form. */
+  /** Since when it has had its present form and scope. */
   formed: number;
   /** In its scope. After the install, only those that it could reach: of its agents, and while it was not archived. */
   sessions: Sessions;
-  /** These four are since the install. `tasks` are those that it was loaded in or injected into. */
+  /** These four are since it was `formed`. `tasks` are those that it was loaded in or injected into. */
   loads: Observation[];
   recalls: InjectionRow[];
   blocks: InjectionRow[];
@@ -42,7 +45,13 @@ export function gatherRecords(store: Store, workspace: Workspace): TrackRecord[]
   const injections = listInjections(store);
   const [known, exclusions] = [knownProjects(workspace.paths), exclusionsOf(workspace)];
   const history = lessons.some(({ revision }) => revision > 1) ? standingRevisions(store) : new Map<string, Lesson[]>();
-  const observations = observe(store, lessons, history, injections, workspace.host.now()).flatMap((each) => {
+  const loaded = themesOf(store, workspace);
+  const jobs = new Set(
+    loaded.themes.flatMap(({ kind, sortedBy, lessons: own }) =>
+      kind === 'request' && sortedBy === 'model' ? own.map(({ id }) => id) : [],
+    ),
+  );
+  const observations = observe(store, lessons, history, injections, loaded, workspace.host.now()).flatMap((each) => {
     const [id, path] = [each.project_id, each.project.replace(/\/$/, '')];
     return exclusions.covers(path, id) ? [] : { ...each, project_id: known.idOf({ id, path }) };
   });
@@ -68,14 +77,16 @@ export function gatherRecords(store: Store, workspace: Workspace): TrackRecord[]
     shared.set(key, sessions);
     const all = (observed.get(lesson.id) ?? []).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
     const own = all.filter((each) => counts(each) && !isPaused(each));
-    const isSince = ({ time }: { time: string }): boolean => Date.parse(time) >= installed;
+    const formed = unchangedSince(lesson, history.get(lesson.id) ?? [], ({ form, scope }) => `${form} ${scope}`);
+    const isSince = ({ time }: { time: string }): boolean => Date.parse(time) >= formed;
     const hooks = (injected.get(lesson.id) ?? []).filter(isSince);
     const uses = own.filter((each) => each.kind !== 'corrected' && isSince(each));
     return {
       lesson,
+      isJob: lesson.form === 'command' || (lesson.form === 'skill' && jobs.has(lesson.id)),
       installed,
       revised: unchangedSince(lesson, history.get(lesson.id) ?? [], wordingOf),
-      formed: unchangedSince(lesson, history.get(lesson.id) ?? [], ({ form }) => form),
+      formed,
       sessions,
       elsewhere: all.filter((each) => each.kind === 'corrected' && !isInScope(each)),
       loads: uses.filter(({ kind }) => kind === 'loaded'),

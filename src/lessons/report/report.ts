@@ -18,7 +18,7 @@ export interface Effect
     Pick<Lesson, 'id' | 'name' | 'title' | 'form' | 'scope' | 'pinned' | 'installed'> {
   /** When its text or form last changed. The verdict counts from here, and all else from the install. */
   revised: string;
-  /** Skill loads plus injections. A rule is always in context, so for one each session counts as a load. */
+  /** Skill loads plus injections, in its present form and scope. A rule is always in context, so for one each session counts as a load. */
   loaded: number;
   skill_loads: number;
   injections: number;
@@ -36,7 +36,7 @@ export interface Effect
   rate_since: number | null;
   /** Every turn that was counted, before or since. The quote is empty if the index has lost its words. */
   said: { quote: string; time: string; session_id: string }[];
-  /** Those in which some of the user's words wait to be mined, so that a correction may yet be found. */
+  /** Those in which some of the user's words wait to be sorted, so that a correction may yet be found. */
   sessions_unmined: number;
   verdict: Verdict;
   /** The verdict's grounds, as a sentence. */
@@ -81,14 +81,14 @@ function effectOf(
   const { lesson, installed, sessions, loads, recalls, corrections } = record;
   const { id, name, title, form, scope, pinned } = lesson;
   const [formed, start] = [Math.max(record.formed, from), Math.max(installed, from)];
+  const isAlways = FORMS[form].load === 'session';
   const before = countSessions(corrections.filter(({ time }) => Date.parse(time) < installed));
   const since = countSessions(correctionsSince(record, installed));
   // A quote can outlast all other trace of its session.
   const sessionsBefore = from < installed ? Math.max(before, sessions.between(from, installed)) : 0;
   const sessionsSince = Math.max(since, sessions.between(start));
-  const outcomes = FORMS[form].load === 'session' ? sessions.outcomesSince(formed) : noOutcomes();
-  for (const { outcome = 'meh', time } of record.tasks)
-    if (FORMS[form].load !== 'session' || Date.parse(time) < formed) outcomes[outcome] += 1;
+  const outcomes = isAlways ? sessions.outcomesSince(formed) : noOutcomes();
+  for (const { outcome = 'meh' } of record.tasks) if (!isAlways) outcomes[outcome] += 1;
   return {
     id,
     name,
@@ -98,7 +98,7 @@ function effectOf(
     pinned,
     installed: lesson.installed,
     revised: new Date(record.revised).toISOString(),
-    loaded: loads.length + recalls.length + (FORMS[form].load === 'session' ? sessions.between(formed) : 0),
+    loaded: isAlways ? sessions.between(formed) : loads.length + recalls.length,
     skill_loads: loads.length,
     injections: recalls.length,
     guard_blocks: record.blocks.length,

@@ -8,6 +8,7 @@ import { SKILL_FILE } from '../../agents/forms/skill.js';
 import { toRecord } from '../../core/candidate.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
+import { keyLessonsForRecall } from '../../find/themes/record.js';
 import { getCandidate } from '../../store/candidates.js';
 import { ConflictError, checkChange } from '../../store/changes.js';
 import { commit } from '../../store/commit.js';
@@ -75,6 +76,7 @@ export function decide(store: Store, workspace: Workspace, plan: Plan, options: 
     };
     const marked = undoes ? candidates : candidates.map((each) => ({ ...each, decision: decision.decision }));
     commit(store, { decision, lessons, candidates: marked, changes });
+    if (lessons.length > 0 || undoes) keyLessonsForRecall(store);
     const unwired = lessons.length > 0 ? syncToolHooks(workspace) : [];
     return { decision, lessons, notices: [...notices, ...unwired] };
   });

@@ -2,7 +2,6 @@ import type { Decision } from '../../../state/generated/decision.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
-import { judgeTheme } from '../../find/themes/verdicts.js';
 import { findCandidates, getCandidate } from '../../store/candidates.js';
 import { standingDecisions } from '../../store/decisions.js';
 import { readHistory } from '../../store/history.js';
@@ -43,11 +42,6 @@ export function takeBack(store: Store, workspace: Workspace, decision: Decision)
     const candidates = candidatesBefore(store, decision, lessons);
     const restored = { lessons, candidates, changes: decision.files };
     decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
-    if (theme) {
-      // Clear the user's verdict first: a model's verdict, which may be the one to restore, cannot overwrite it.
-      judgeTheme(store, id, undefined, 'user');
-      if (theme.by) judgeTheme(store, id, theme.verdict, theme.by);
-    }
     return { ok: true, action: 'undo', id, name, undone: action };
   });
 }

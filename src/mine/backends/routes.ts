@@ -104,9 +104,7 @@ function embeddingsFault({ embeddings, ack_command_backend: ack }: Config): stri
   if (!embeddings) return null;
   if (!/^https?:$/.test(URL.parse(embeddings.base_url)?.protocol ?? ''))
     return '"embeddings.base_url" must start with http:// or https://, as in http://127.0.0.1:8081/v1.';
-  return ack
-    ? null
-    : '"embeddings" sends lessons and your requests wherever it points. Set "ack_command_backend" to true to allow that.';
+  return ack ? null : '"embeddings" sends lessons wherever it points. Set "ack_command_backend" to true to allow that.';
 }
 
 /** A CLI that was chosen, or was in use under `auto`, and is not on this PATH. */

@@ -17,7 +17,7 @@ const MAX_REWRITES = 2;
 /** A rewrite is of no use without the call that judges it. */
 const CALLS_PER_REWRITE = 2;
 
-interface Bench extends JudgeContext {
+interface Judging extends JudgeContext {
   /** Why this destination takes no more questions in this pass. */
   closed: string | null;
   shown: Set<string>;
@@ -31,54 +31,56 @@ export async function judgeCandidates(
   onProgress?: (message: string) => void,
 ): Promise<Map<Destination, string>> {
   const { store } = gate;
-  const benches = destinations.map(
-    (destination): Bench => ({ gate, destination, closed: null, shown: new Set(), mendable: [] }),
+  const judgings = destinations.map(
+    (destination): Judging => ({ gate, destination, closed: null, shown: new Set(), mendable: [] }),
   );
-  const isOpen = (bench: Bench): boolean => bench.closed === null && !gate.signal?.aborted;
-  const nextOf = ({ destination }: Bench): Mined[] =>
+  const isOpen = (judging: Judging): boolean => judging.closed === null && !gate.signal?.aborted;
+  const nextOf = ({ destination }: Judging): Mined[] =>
     aboutToSurface(store, gate.workspace).filter((each) => gate.allows(destination.route, materialOf(each)));
-  const waitingAt = (bench: Bench): Mined[] =>
-    isOpen(bench) ? nextOf(bench).filter((each) => awaitsJudge(each) && !bench.shown.has(each.id)) : [];
+  const waitingAt = (judging: Judging): Mined[] =>
+    isOpen(judging) ? nextOf(judging).filter((each) => awaitsJudge(each) && !judging.shown.has(each.id)) : [];
 
   // Each weak one frees its place for the next best, so this goes on until every place has a verdict.
   for (;;) {
-    const [next] = benches
-      .map((bench) => ({ bench, waiting: waitingAt(bench) }))
+    const [next] = judgings
+      .map((judging) => ({ judging, waiting: waitingAt(judging) }))
       .sort((a, b) => b.waiting.length - a.waiting.length);
     if (!next || next.waiting.length === 0) break;
-    onProgress?.(`Judging ${plural(next.waiting.length, 'candidate')} with ${next.bench.destination.backend.name}`);
-    await judge(next.waiting, next.bench);
+    onProgress?.(`Judging ${plural(next.waiting.length, 'candidate')} with ${next.judging.destination.backend.name}`);
+    await judge(next.waiting, next.judging);
   }
-  for (const bench of benches) {
-    for (let round = 0; round < MAX_REWRITES && isOpen(bench); round += 1) await mend(bench);
+  for (const judging of judgings) {
+    for (let round = 0; round < MAX_REWRITES && isOpen(judging); round += 1) await mend(judging);
   }
-  for (const bench of benches.filter(isOpen)) {
-    const passed = nextOf(bench).filter((each) => each.judge?.verdict === 'passed' && bench.shown.has(each.id));
-    if (passed.length > 0) await replayBatch(passed, bench);
+  for (const judging of judgings.filter(isOpen)) {
+    const passed = nextOf(judging).filter((each) => each.judge?.verdict === 'passed' && judging.shown.has(each.id));
+    if (passed.length > 0) await replayBatch(passed, judging);
   }
-  return new Map(benches.map(({ destination, closed }) => [destination, closed ?? 'The judge gave no verdict on it.']));
+  return new Map(
+    judgings.map(({ destination, closed }) => [destination, closed ?? 'The judge gave no verdict on it.']),
+  );
 }
 
-async function judge(waiting: Mined[], bench: Bench): Promise<void> {
-  const { asked, shown, mendable } = await judgeBatch(waiting, bench);
-  for (const id of shown) bench.shown.add(id);
-  bench.mendable.push(...mendable);
-  bench.closed = asked ? reasonToStop(asked) : 'It is too long for the judge’s prompt.';
+async function judge(waiting: Mined[], judging: Judging): Promise<void> {
+  const { asked, shown, mendable } = await judgeBatch(waiting, judging);
+  for (const id of shown) judging.shown.add(id);
+  judging.mendable.push(...mendable);
+  judging.closed = asked ? reasonToStop(asked) : 'It is too long for the judge’s prompt.';
 }
 
-async function mend(bench: Bench): Promise<void> {
+async function mend(judging: Judging): Promise<void> {
   const load = (ids: string[]): Mined[] =>
-    ids.flatMap((id) => getCandidate(bench.gate.store, id) ?? []).filter(isMined);
-  const weak = load(bench.mendable.splice(0)).filter(
+    ids.flatMap((id) => getCandidate(judging.gate.store, id) ?? []).filter(isMined);
+  const weak = load(judging.mendable.splice(0)).filter(
     (each) =>
       !each.edited &&
       (each.judge?.rewrites ?? 0) < MAX_REWRITES &&
-      bench.gate.allows(bench.destination.route, materialOf(each)),
+      judging.gate.allows(judging.destination.route, materialOf(each)),
   );
-  if (weak.length === 0 || bench.gate.budget.callsLeft() < CALLS_PER_REWRITE) return;
-  const { asked, changed } = await rewriteBatch(weak, bench);
-  bench.closed = asked && reasonToStop(asked);
-  if (changed.length > 0 && !bench.gate.signal?.aborted) await judge(load(changed), bench);
+  if (weak.length === 0 || judging.gate.budget.callsLeft() < CALLS_PER_REWRITE) return;
+  const { asked, changed } = await rewriteBatch(weak, judging);
+  judging.closed = asked && reasonToStop(asked);
+  if (changed.length > 0 && !judging.gate.signal?.aborted) await judge(load(changed), judging);
 }
 
 function reasonToStop(asked: Sent): string | null {

@@ -3,16 +3,17 @@
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
-import { asObject, isObject, type Json } from '../../core/json.js';
-import { OWN_PROMPT_MARK } from '../../core/moment.js';
+import type { Json } from '../../core/json.js';
 import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { ends, excerpt } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { termsOf } from '../../text/terms.js';
-import type { Gate } from '../backends/gate.js';
+import { ask } from '../backends/ask.js';
+import type { Gate, Sent } from '../backends/gate.js';
 import type { Destination } from '../backends/routes.js';
-import { closedObject, jsonValuesIn } from '../reply.js';
+import { closedObject, frame, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
+import { entriesIn, readReply } from '../reply.js';
 
 /** As many as a draft may quote. */
 const MAX_EXCERPTS = 4;
@@ -24,31 +25,62 @@ export interface JudgeContext {
   destination: Destination;
 }
 
-export function frame(sections: string[]): string {
-  const text = sections.join('\n\n').replace(/<(\/?lessons)/gi, '‹$1');
-  return `[${OWN_PROMPT_MARK}]\n<lessons>\n${text}\n</lessons>\nThe lessons end here. Reply with the JSON.`;
+export interface LessonPart extends Part {
+  lesson: Mined;
 }
 
-/** The characters that a prompt with these instructions has for its sections. */
-export function roomFor(instructions: string, { gate }: JudgeContext): number {
-  return gate.budget.promptChars() - `${instructions}\n\n${frame([])}`.length;
+interface LessonQuestion<Answer> {
+  purpose: string;
+  instructions: string;
+  /** The reply's list, and the fields that each entry has besides the lesson's id. */
+  key: string;
+  fields: Json;
+  /** A reply may leave out every lesson. */
+  mayBeEmpty?: boolean;
+  preface?: Part[];
+  parts: LessonPart[];
+  /** From the entries for one lesson. */
+  read(entries: Json[], lesson: Mined): Answer | undefined;
+  /** Not called for a lesson that a person has decided on or changed while the call was out. */
+  apply(lesson: Mined, answer: Answer): void;
 }
 
-/** As many of the first items as fit. One that does not fit even alone is passed over. */
-export function takeFitting<T extends { text: string }>(items: T[], room: number): T[] {
-  let free = room;
-  return items.filter(({ text }) => {
-    const fits = text.length + 2 <= free;
-    if (fits) free -= text.length + 2;
-    return fits;
-  });
+/** Asks about as many of the lessons as fit one prompt. `asked` is null if none does. */
+export async function askAboutLessons<Answer>(
+  { purpose, instructions, key, fields, preface = [], mayBeEmpty, parts, read, apply }: LessonQuestion<Answer>,
+  { gate, destination }: JudgeContext,
+): Promise<{ asked: Sent | null; shown: string[] }> {
+  const fitting = takeFitting(parts, roomFor(instructions, gate.budget.promptChars()) - sizeOf(preface));
+  const shown = fitting.map(({ lesson }) => lesson.id);
+  if (shown.length === 0) return { asked: null, shown };
+  const { text: input, material } = frame('lessons', [...preface, ...fitting]);
+  const parse = (text: string): [Mined, Answer][] | null => {
+    const reply = readReply(text, key);
+    const answers = fitting.flatMap(({ lesson }): [Mined, Answer][] => {
+      const answer = read(
+        entriesIn(reply, key).filter(({ id }) => String(id) === lesson.id),
+        lesson,
+      );
+      return answer === undefined ? [] : [[lesson, answer]];
+    });
+    return answers.length > 0 || (mayBeEmpty && reply.lists[key]) ? answers : null;
+  };
+  const accept = (answers: [Mined, Answer][]): void => {
+    for (const [lesson, answer] of answers) {
+      const current = stillAsAsked(gate.store, lesson);
+      if (current) apply(current, answer);
+    }
+  };
+  const schema = closedObject({ [key]: listOf({ id: { type: 'string', enum: shown }, ...fields }) });
+  const question = { purpose, instructions, input, material, schema, moments: [], optional: true, parse, accept };
+  return { asked: await ask(destination, question, gate), shown };
 }
 
 /** Each field is one line, so that none can pose as another lesson. It is redacted again, since patterns get added. */
 export function describeLesson(lesson: Candidate, chars: number, redact: Redact): string {
   const line = (text: string, limit: number): string => excerpt(redact(text), Math.ceil(limit), ends);
   return [
-    `## lesson ${lesson.id} (${lesson.form === 'command' ? 'command' : lesson.category}, ${lesson.scope}, sessions: ${lesson.occurrences})`,
+    `\n## lesson ${lesson.id} (${lesson.form === 'command' ? 'command' : lesson.category}, ${lesson.scope}, sessions: ${lesson.occurrences})`,
     `title: ${line(lesson.title, TITLE_CHARS)}`,
     `description: ${line(lesson.description, chars * 0.25)}`,
     `body: ${line(lesson.body, chars * 0.75)}`,
@@ -99,19 +131,7 @@ function chooseLines(entries: Evidence[], words: Set<string>, chars: number, red
     .join(' ¶ ');
 }
 
-export function listSchema(key: string, fields: Json): Json {
-  return closedObject({ [key]: { type: 'array', items: closedObject(fields) } });
-}
-
-/** The entries of `{key: [...]}` or of a bare list. Whole entries of a reply that was cut short count too. */
-export function entriesIn(reply: string, key: string): Json[] {
-  return jsonValuesIn(reply)
-    .values.flatMap((value) => asObject(value)[key] ?? value)
-    .filter(isObject);
-}
-
-/** The candidate as it is now, unless a person has decided on it or changed it while the call was out. */
-export function stillAsAsked(store: Store, asked: Mined): Mined | undefined {
+function stillAsAsked(store: Store, asked: Mined): Mined | undefined {
   const now = getCandidate(store, asked.id);
   if (!isMined(now)) return undefined;
   const isSame = now.body === asked.body && now.title === asked.title && now.edited === asked.edited;

@@ -2,12 +2,12 @@
 
 import type { Draft } from '../../../state/generated/draft.js';
 import { isConfigCurrent } from '../../config/load.js';
+import type { MomentLine } from '../../core/moment.js';
 import type { BacklogMoment } from '../../store/backlog.js';
 import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
 import { withContext } from '../admission.js';
 import type { Gate } from '../backends/gate.js';
 import { allowsOrigin, type Route } from '../backends/routes.js';
-import { prepare } from '../layout.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
 import { admitDrafts } from '../score/admit.js';
@@ -37,7 +37,9 @@ export async function mineWithRules(routes: Route[], { store, redact, signal, wo
   while (origins.length > 0 && !signal?.aborted && isConfigCurrent(workspace)) {
     const count = store.write(() => {
       const moments = waitingForRules(store, query);
-      for (const moment of moments.filter((each) => each.kind in TEMPLATES).map((each) => prepare(each, redact))) {
+      for (const each of moments.filter(({ kind }) => kind in TEMPLATES)) {
+        // Redacted again, since the user may have added a pattern.
+        const moment = { ...each, lines: each.lines.map(([role, text]): MomentLine => [role, redact(text)]) };
         const drafts = TEMPLATES[moment.kind]?.(moment) ?? [];
         const admitted = admitDrafts(store, config, {
           ...withContext(store, drafts, [moment], redact),

@@ -1,8 +1,15 @@
 // Writes up a sequence of commands that recurs.
+
 import type { Draft } from '../../../state/generated/draft.js';
+import { isMined } from '../../core/candidate.js';
 import type { Moment } from '../../core/moment.js';
+import { getCandidate, saveCandidates } from '../../store/candidates.js';
+import { candidatesOfSequence, copiesOfSequence } from '../../store/sequences.js';
+import type { Store } from '../../store/store.js';
 import { head } from '../../text/cut.js';
 import { type Command, readCommands, ships } from '../../text/shell/command.js';
+import { createVerifier } from '../score/evidence.js';
+import { scoreInStore } from '../score/score.js';
 import { CONFIDENCE, isWhole, jobOf } from './wording.js';
 
 const TITLE_CHARS = 120;
@@ -57,4 +64,21 @@ export function recurringSequence({ lines }: Moment): Draft[] {
 function longestLiteral(commands: string[]): string {
   const literals = commands.flatMap((text) => text.replace(/^\(cd .*? && (.*)\)$/, '$1').split(PARAMETER));
   return literals.reduce((a, b) => (b.length > a.length ? b : a)).trim();
+}
+
+/** A sequence is mined once. Sessions that run it afterwards still count for its undecided lessons. */
+export function citeNewSessions(store: Store, moment: Moment, now: number): void {
+  for (const id of candidatesOfSequence(store, moment.id)) {
+    const candidate = getCandidate(store, id);
+    if (!isMined(candidate) || (candidate.status !== 'scratch' && candidate.status !== 'pending')) continue;
+    const { evidence: known } = candidate;
+    const quotes = new Set(known.filter((entry) => entry.moment?.startsWith(moment.id)).map((entry) => entry.quote));
+    const uncited = copiesOfSequence(store, moment).filter(
+      ({ agent, session }) => !known.some((entry) => entry.agent === agent && entry.session_id === session),
+    );
+    const added = createVerifier(uncited)([...quotes]).evidence;
+    if (added.length === 0) continue;
+    const evidence = [...known, ...added];
+    saveCandidates(store, [scoreInStore(store, { ...candidate, evidence, updated: new Date(now).toISOString() })]);
+  }
 }

@@ -1,70 +1,106 @@
 // Turns themes into candidates with no model, and keeps the candidates of themes up to date.
 
-import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
+import { whenceOf } from '../../core/material.js';
 import type { Theme } from '../../core/theme.js';
-import { coversOf } from '../../find/themes/covers.js';
-import { kindOf } from '../../find/themes/describe.js';
-import { topThemes } from '../../find/themes/load.js';
-import { tasksAfter, usualSteps } from '../../find/themes/steps.js';
-import { citeTheme, withTheme } from '../../find/themes/tie.js';
+import { anchorOf } from '../../find/themes/record.js';
+import { countSteps, tasksAfter, usualSteps } from '../../find/themes/steps.js';
+import { statesRule } from '../../find/themes/wordings.js';
 import { knownProjects } from '../../read/project/known.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
-import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
+import { saveThemeFacts } from '../../store/themes.js';
+import { readSentence } from '../../text/clauses.js';
 import { capitalize } from '../../text/cut.js';
-import { termOf, wordsOf } from '../../text/terms.js';
+import { conceptsOf, termOf, termsOf, wordsOf } from '../../text/terms.js';
 import { toCandidate } from '../score/admit.js';
-import { scopeOf } from '../score/scope.js';
+import { namesRepository, spansProjects, withMainProject } from '../score/scope.js';
 import { scoreInStore } from '../score/score.js';
+import { citeTurn, coversOf, withTheme } from '../themes.js';
 import { CONFIDENCE } from './wording.js';
 
 const MIN_SESSIONS = 4;
-/** Below this quality, a theme is mostly a product's name or a paste. */
-const MIN_QUALITY = 0.18;
 const THEMES = 40;
-const NAME_WORDS = 5;
-
+const NAME_WORDS = 6;
+/** The latest turns show how the job is done now. */
+const TASKS_COUNTED = 60;
 const PLACEHOLDER = /<[a-z][\w-]*>/g;
+/** It needs its conversation to make sense. */
+const DANGLING = /\b(?:it|this|that|these|those|them|here)\b|[?？]/i;
 
-/** `isForModel` says of a theme whether a model will write its lesson. Returns how many candidates are new. */
-export function mineThemes(store: Store, now: number, isForModel: (theme: Theme) => boolean): number {
+/** Brings each theme's candidate up to date with its turns. */
+export function updateCandidates(store: Store, themes: Theme[], now: number): void {
+  for (const theme of themes.filter(({ sessions, dismissed }) => sessions > 1 && !dismissed)) {
+    const [cover] = coversOf(store, theme);
+    if (!isMined(cover) || (cover.status !== 'scratch' && cover.status !== 'pending')) continue;
+    // A lesson that goes on to the judge could not go there with another vendor's words in it.
+    const origins = new Set(cover.evidence.map(({ origin }) => origin));
+    const tied = withTheme(cover, { ...theme, turns: theme.turns.filter(({ origin }) => origins.has(origin)) });
+    if (cover.occurrences === theme.sessions && cover.themes?.length === tied.themes?.length) continue;
+    saveThemeFacts(store, anchorOf(theme));
+    saveCandidates(store, [scoreInStore(store, { ...tied, updated: new Date(now).toISOString() })]);
+  }
+}
+
+/** Writes up the themes that can be installed as they stand. Returns how many candidates are new. */
+export function mineThemes(store: Store, themes: Theme[], now: number): number {
   return store.write(() => {
     let created = 0;
-    for (const theme of topThemes(store, THEMES)) {
+    for (const theme of themes
+      .filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed)
+      .slice(0, THEMES)) {
       const [cover, ...others] = coversOf(store, theme);
-      const isDue = theme.sessions >= MIN_SESSIONS && theme.quality >= MIN_QUALITY && !isForModel(theme);
-      if (!cover && !isDue) continue;
-      const candidate = cover ? updated(store, cover, theme, isDue, now) : candidateOfTheme(store, theme, now);
-      if (candidate !== cover) saveCandidates(store, [candidate]);
-      // One thing gives one candidate, even if it is a command sequence or a standing instruction too.
-      const spare = others.filter(
-        (each) => isOpen(each) && each.source.backend === 'rules' && (each.themes ?? []).length <= 1,
-      );
-      saveCandidates(
-        store,
-        spare.map((each) => ({ ...each, status: 'scratch', merged_into: candidate.id })),
-      );
-      created += Number(!cover) - spare.filter(({ surfaced }) => !surfaced).length;
+      // A bare sequence of commands gains the request that it answers.
+      const isSequence = cover && isByRules(cover) && cover.category === 'automation';
+      if ((cover && !isSequence) || !isWorthInstalling(store, theme)) continue;
+      const fresh = candidateOfTheme(store, theme, now);
+      const { id, created: since, status, surfaced } = cover ?? fresh;
+      // One thing gives one candidate, though it may be several sequences.
+      const spare = others
+        .filter(isByRules)
+        .map((each): Candidate => ({ ...each, status: 'scratch', merged_into: id }));
+      saveThemeFacts(store, anchorOf(theme));
+      saveCandidates(store, [{ ...fresh, id, created: since, status, surfaced }, ...spare]);
+      created += Number(!cover) - spare.filter((each) => !each.surfaced).length;
     }
-    setMeta(store, 'themes_changed', false);
     return created;
   });
 }
 
 export function candidateOfTheme(store: Store, theme: Theme, now: number): Mined {
-  const evidence: Evidence[] = theme.sample.map(citeTheme);
-  const drafted = toCandidate(
-    draftOf(store, theme),
-    { evidence, missing: 0 },
-    { backend: 'rules', moments: theme.sample, now },
+  const projects = knownProjects(store.paths);
+  const evidence = theme.turns.slice(-1).map(citeTurn);
+  const drafted = toCandidate(draftOf(store, theme), { evidence, missing: 0 }, { backend: 'rules', moments: [], now });
+  const tied = withMainProject(
+    projects,
+    withTheme({ ...drafted, id: unusedId(store, digest('theme', theme.id)) }, theme),
   );
-  const tied = withTheme({ ...drafted, id: unusedId(store, digest('theme', theme.id)), evidence: [] }, theme);
-  return scoreInStore(store, { ...tied, scope: scopeOf(knownProjects(store.paths), tied) });
+  const isPlaced = tied.source.project !== '' && !tied.source.project.startsWith(UNKNOWN_FOLDER);
+  const isLocal = isPlaced && (namesRepository(tied) || !spansProjects(projects, tied.evidence));
+  // A label that a model wrote has sources of its own.
+  const others = theme.labelFrom.map(whenceOf);
+  return scoreInStore(store, {
+    ...tied,
+    scope: isLocal ? 'project' : 'global',
+    ...(others.length > 0 && { also_from: others }),
+  });
+}
+
+/** A wish must read as a rule. A job's steps must do all that its name says, though they may have another verb for it. */
+function isWorthInstalling(store: Store, theme: Theme): boolean {
+  const { label, kind, isContested, turns } = theme;
+  const { terms, values, clauses } = readSentence(label);
+  if (isContested || !clauses[0]?.isOrder) return false;
+  if (kind === 'wish') return statesRule(label) && !DANGLING.test(label) && terms.length + values.length > 0;
+  const tasks = tasksAfter(store, turns.slice(-TASKS_COUNTED));
+  const done = new Set(termsOf(usualSteps(tasks).join(' ').replace(PLACEHOLDER, ' ')));
+  const ran = new Set(countSteps(tasks, 1, Infinity).flatMap(({ name }) => termsOf(name)));
+  const named = conceptsOf(label).filter((term) => term !== terms[0] || ran.has(term));
+  return named.length > 0 && named.every((term) => done.has(term));
 }
 
 /** Only the rules' own unedited scratch candidate may be written over. A captured, edited or decided one keeps its id. */
@@ -75,28 +111,13 @@ function unusedId(store: Store, hash: string): string {
   return isFree ? id : unusedId(store, digest(id));
 }
 
-/** The same object if nothing has changed. */
-function updated(store: Store, cover: Candidate, theme: Theme, isDue: boolean, now: number): Candidate {
-  if (!isMined(cover) || (cover.status !== 'scratch' && cover.status !== 'pending')) return cover;
-  const { id, created, status, surfaced, source, category, themes } = cover;
-  // A bare sequence of commands gains the request that it answers.
-  if (isDue && isOpen(cover) && source.backend === 'rules' && category === 'automation')
-    return { ...candidateOfTheme(store, theme, now), id, created, status, surfaced };
-  // A lesson that goes on to the judge could not go there with another vendor's words in it.
-  const origins = new Set(cover.evidence.map(({ origin }) => origin));
-  const sample = theme.sample.filter(({ origin }) => (isDue && source.backend === 'rules') || origins.has(origin));
-  const tied = withTheme(cover, { ...theme, sample });
-  const hasNews = tied.evidence.length > cover.evidence.length || !themes?.includes(theme.id);
-  return hasNews ? scoreInStore(store, { ...tied, updated: new Date(now).toISOString() }) : cover;
+export function isByRules({ status, edited, source }: Candidate): boolean {
+  return source.backend === 'rules' && !edited && (status === 'scratch' || status === 'pending');
 }
 
-function isOpen({ status, edited }: Candidate): boolean {
-  return !edited && (status === 'scratch' || status === 'pending');
-}
-
-function draftOf(store: Store, { label, sample, quality }: Theme): Draft {
-  const isRequest = kindOf(sample) === 'request';
-  const steps = isRequest ? usualSteps(tasksAfter(store, sample)) : [];
+function draftOf(store: Store, { label, kind, turns }: Theme): Draft {
+  const isRequest = kind === 'request';
+  const steps = isRequest ? usualSteps(tasksAfter(store, turns.slice(-TASKS_COUNTED))) : [];
   const placeholders = [...new Set(steps.join(' ').match(PLACEHOLDER))].map((name) => `\`${name}\``);
   const title = capitalize(label);
   const body = [
@@ -105,18 +126,17 @@ function draftOf(store: Store, { label, sample, quality }: Theme): Draft {
     placeholders.length > 0 && `Fill in ${placeholders.join(', ')} each time.`,
   ];
   return {
-    name: wordsOf(label).filter(termOf).slice(0, NAME_WORDS).join(' '),
+    name: (isRequest ? wordsOf(label).filter(termOf) : label.replace(/['’]/g, '').split(' '))
+      .slice(0, NAME_WORDS)
+      .join(' '),
     title,
     description: isRequest ? `Use it when the user asks: "${label}".` : `The user keeps having to say: "${label}".`,
     category: isRequest ? 'workflow' : 'preference',
-    scope: sample.some(({ project }) => project.path && !project.path.startsWith(UNKNOWN_FOLDER))
-      ? 'project'
-      : 'global',
     form: isRequest ? 'command' : 'rule',
     body: body.filter(Boolean).join('\n\n'),
     trace_outcome: 'success',
     outcome_reason: 'The user said it in many sessions.',
     llm_confidence: CONFIDENCE.sure,
-    llm_utility: Math.min(0.9, 0.6 + quality / 2 + (steps.length > 0 ? 0.1 : 0)),
+    llm_utility: 0.8,
   };
 }

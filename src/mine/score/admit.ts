@@ -17,7 +17,7 @@ import { createVerifier, type Verified } from './evidence.js';
 import { mergeRepeat, rescored } from './merge.js';
 import { lessonName } from './name.js';
 import { findRelatives, recordConflicts } from './repeats.js';
-import { scopeOf } from './scope.js';
+import { scopeOf, withMainProject } from './scope.js';
 import { scoreInStore } from './score.js';
 
 const MAX_TAGS = 8;
@@ -28,8 +28,8 @@ export interface Admission {
   moments: Moment[];
   backend: string;
   now: number;
-  /** Adds the themes that a draft names. */
-  tie?(candidate: Mined, draft: Draft): Mined;
+  /** Adds the themes that a draft is about. It `replaces` the lesson that its author was shown for them. */
+  tie?(candidate: Mined, draft: Draft): { tied: Mined; replaces: Candidate | undefined };
   /** Marks the drafts of one reply that are not to be believed. */
   vet?(drafted: Mined[]): Mined[];
 }
@@ -45,18 +45,20 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
   if (admission.drafts.length === 0) return admitted;
   const verify = createVerifier(admission.moments);
   const projects = knownProjects(store.paths);
-  const drafted = admission.drafts
-    .map((draft) => {
-      const candidate = toCandidate(draft, verify(draft.evidence ?? []), admission);
-      // Add a theme's turns as evidence only if the draft already quotes the user.
-      return admission.tie && candidate.evidence.some(({ voice }) => voice === 'user')
-        ? admission.tie(candidate, draft)
-        : candidate;
-    })
-    .map((each): Mined => ({ ...each, scope: scopeOf(projects, each) }));
+  const earlier: (string | undefined)[] = [];
+  const drafted = admission.drafts.map((draft): Mined => {
+    const candidate = toCandidate(draft, verify(draft.evidence ?? []), admission);
+    const { tied, replaces } = admission.tie?.(candidate, draft) ?? { tied: candidate };
+    // Of two drafts for one theme, the first is the rewrite.
+    earlier.push(earlier.includes(replaces?.id) ? undefined : replaces?.id);
+    return { ...withMainProject(projects, tied), scope: scopeOf(projects, tied) };
+  });
   store.write(() => {
-    for (const fresh of admission.vet?.(drafted) ?? drafted) {
-      const { repeats, opposites } = findRelatives(store, config, fresh);
+    for (const [at, fresh] of (admission.vet?.(drafted) ?? drafted).entries()) {
+      const relatives = findRelatives(store, config, fresh);
+      const rewritten = getCandidate(store, earlier[at] ?? '');
+      const repeats = rewritten ? [rewritten] : relatives.repeats;
+      const opposites = relatives.opposites.filter(({ id }) => id !== rewritten?.id);
       const rejected = repeats.find((each) => each.status === 'rejected');
       const open = repeats.filter(
         (each) =>
@@ -66,7 +68,9 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
       // A repeat of an installed lesson shows that the lesson is not working, so that is where it must be counted.
       const known =
         open.find((each) => each.status === 'installed') ?? open.find((each) => !lackOfGrounds(each)) ?? open[0];
-      const candidate = known ? mergeRepeat(projects, known, fresh) : asNew(store, fresh, rejected);
+      const candidate = known
+        ? mergeRepeat(projects, known, fresh, known === rewritten)
+        : asNew(store, fresh, rejected);
       if (candidate) {
         saveCandidates(store, [rescored(store, candidate)]);
         admitted[known ? 'merged' : 'created'] += 1;

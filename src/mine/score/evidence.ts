@@ -12,7 +12,7 @@ const CONTEXT_CHARS = 3000;
 /** In bytes, so that a CJK character counts as about a syllable. */
 const DISTINCTIVE_BYTES = 12;
 const SHORT_PHRASE_BYTES = 6;
-const ROLE_LABEL = /^\W*(?:USER|SCRIPT|ASKED|TASK|AGENT|RAN|DENIED|FAILED|PASSED|EDITED|THEN):\s*/;
+const ROLE_LABEL = /^\W*(?:USER|SCRIPT|ASKED|TASK|AGENT|RAN|DENIED|FAILED|PASSED|EDITED|THEN)(?: \([^)]*\))?:\s*/;
 const VOICES: Partial<Record<Role, Evidence['voice']>> = { user: 'user', asked: 'user', script: 'script' };
 const COMMAND_ROLES: Role[] = ['ran', 'failed', 'passed'];
 /** A command that is less than this share of a person's message is part of a paste, and not something that they said. */

@@ -19,8 +19,8 @@ import { scoreInStore } from './score.js';
 const CONTEXTS_AT_EACH_END = 10;
 const KEPT_SHARE = 0.8;
 
-/** Null if the repeat brings nothing new. */
-export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined): Candidate | null {
+/** Null if the repeat brings nothing new. `isRewrite`: its author saw the known text whole, so the new text wins. */
+export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined, isRewrite = false): Candidate | null {
   if (fresh.evidence.length === 0 || (fresh.signals.doubt && !(isMined(known) && known.signals.doubt))) return null;
   if (!isMined(known)) {
     const evidence = mergeEvidence(known.evidence, fresh.evidence);
@@ -30,7 +30,10 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
   }
   const isOpen = !known.edited && (known.status === 'scratch' || known.status === 'pending');
   const isSound = lackOfGrounds(fresh) === null;
-  const replaces = isOpen && isSound && (isStandIn(known, fresh) || isBetter(projects, known, fresh));
+  const replaces =
+    isOpen &&
+    isSound &&
+    ((isRewrite && fresh.body !== known.body) || isStandIn(known, fresh) || isBetter(projects, known, fresh));
   // When a doubtful draft is replaced, drop its quotes too: they were about something else.
   const earlier = replaces && known.signals.doubt ? [] : known.evidence;
   // The quotes that the body rests on come first, since the judge and the reviewer read those.
@@ -59,7 +62,8 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined):
     ...(isOpen && isSound && !base.check && fresh.check && { check: fresh.check }),
     signals: { ...base.signals, llm_confidence: best('llm_confidence'), llm_utility: best('llm_utility') },
   };
-  return isOpen ? { ...merged, scope: scopeOf(projects, merged) } : merged;
+  const isLocal = known.scope === 'project' && !isStandIn(known, fresh);
+  return isOpen ? { ...merged, scope: isLocal ? 'project' : scopeOf(projects, merged) } : merged;
 }
 
 /** Merges a candidate that was saved separately, and that an embedding or the judge later found to be a repeat. */
@@ -96,10 +100,7 @@ function isBetter(projects: Projects, known: Mined, fresh: Mined): boolean {
     return false;
   // What was written from a whole theme has seen more than what came from one moment, or from a smaller theme.
   if (fresh.themes && known.themes)
-    return (
-      fresh.form === known.form &&
-      (shareTheme(fresh, known) || countSessionsIn(fresh.evidence) > countSessionsIn(known.evidence))
-    );
+    return fresh.form === known.form && countSessionsIn(fresh.evidence) > countSessionsIn(known.evidence);
   if (fresh.themes || known.themes) return fresh.themes !== undefined;
   const seen = seenText([...known.evidence, ...fresh.evidence]);
   const [was, is] = [known, fresh].map(({ body }) => ungroundedCommands(body, seen).length) as [number, number];

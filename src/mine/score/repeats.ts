@@ -111,7 +111,7 @@ function restatedBy(store: Store, config: Config, fresh: Candidate): Candidate[]
   return (
     fresh.evidence
       .flatMap((entry) =>
-        candidatesCiting(store, entry.moment ?? '').filter((other) =>
+        candidatesCiting(store, [entry.moment ?? '']).filter((other) =>
           other.evidence.some(({ quote }) => quote.includes(entry.quote) || entry.quote.includes(quote)),
         ),
       )

@@ -5,7 +5,7 @@ import type { Config } from '../../../state/generated/config.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import type { Mined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
-import { provenanceOf } from '../../core/material.js';
+import { placeOf } from '../../core/material.js';
 import type { Moment, MomentLine, Role } from '../../core/moment.js';
 import { knownProjects } from '../../read/project/known.js';
 import { saveCandidates } from '../../store/candidates.js';
@@ -43,7 +43,11 @@ export function admitRewrite(
     evidence,
     updated: fresh.created,
     source: { ...source, backend },
-    scope: known.check ? known.scope : scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
+    signals: { ...known.signals, ...fresh.signals },
+    scope:
+      known.check || known.scope === 'project'
+        ? known.scope
+        : scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
     judge: { ...judge, rewrites: (judge.rewrites ?? 0) + 1 },
   });
   saveCandidates(store, [rewritten]);
@@ -57,15 +61,13 @@ export function admitRewrite(
 
 /** The index may have lost the moment, but the evidence holds its lines as `renderLines` wrote them. */
 function toMoment(entry: Evidence): Moment {
-  const { agent, offset, quote, voice = 'agent', context } = entry;
+  const { quote, voice = 'agent', context } = entry;
   const lines = (context?.split('\n') ?? []).flatMap((line): MomentLine[] => {
     const [, role, text] = /^([A-Z]+): (.*)$/s.exec(line) ?? [];
     return role && text ? [[role.toLowerCase() as Role, text]] : [];
   });
   return {
-    ...provenanceOf(entry),
-    agent,
-    offset,
+    ...placeOf(entry),
     id: entry.moment ?? '',
     lines: [...lines, [voice, quote]],
     task: '',

@@ -2,7 +2,8 @@
 
 import type { Evidence } from '../../../state/generated/candidate.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
-import type { Candidate } from '../../core/candidate.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
+import { groupBy } from '../../core/group.js';
 import { isRemote } from '../../read/project/identify.js';
 import { lastPart } from '../../read/project/paths.js';
 import type { Projects } from '../../read/project/projects.js';
@@ -11,15 +12,22 @@ import type { Projects } from '../../read/project/projects.js';
 const OF_A_REPOSITORY =
   /(?<![\w~/.:<>@$-])(?:\.\/[\w.-]+|\.?[\w-]+\/(?:[\w.*-]+\/)*[\w*-]+\.[a-z]{1,5}\b|(?:src|lib|cmd|pkg|apps?|packages|scripts|internal|services)\/[\w*-]+)|\b[\w-]+\.(?:tsx?|py|go|rs|java|rb|php|cs|swift|kt|sql|proto|prisma)\b|\bmise run [a-z]|\b(?:(?:npm|pnpm|yarn|bun) run|`make|`just) (?!test\b(?!:)|build\b(?!:)|lint\b(?!:))[a-z][\w:-]*/;
 
-/**
- * A lesson that names one repository's files is limited to that project. Any other is global once it is seen in two
- * projects.
- */
+/** A lesson that names the files of the one project in which it was seen is limited to that. Only the user widens a scope. */
 export function scopeOf(projects: Projects, candidate: Candidate): Candidate['scope'] {
   const { scope, evidence } = candidate;
-  const isLocal = namesRepository(candidate);
-  if (spansProjects(projects, evidence)) return isLocal ? scope : 'global';
-  return isLocal && evidence.some(({ project }) => project && !project.startsWith(UNKNOWN_FOLDER)) ? 'project' : scope;
+  const isPlaced = evidence.some(({ project }) => project && !project.startsWith(UNKNOWN_FOLDER));
+  return isPlaced && namesRepository(candidate) && !spansProjects(projects, evidence) ? 'project' : scope;
+}
+
+/** Credits a candidate to the project in which most of its evidence was said. That is where a project's lesson goes. */
+export function withMainProject(projects: Projects, candidate: Mined): Mined {
+  const byProject = groupBy(candidate.evidence, ({ project_id: id = '', project: path }) =>
+    projects.idOf({ id, path }),
+  );
+  const [[main] = []] = [...byProject.values()].sort((a, b) => b.length - a.length);
+  if (!main || main === candidate.evidence[0]) return candidate;
+  const { project, project_id = '', agent, session_id } = main;
+  return { ...candidate, source: { ...candidate.source, project, project_id, agent, session_id, segment: '' } };
 }
 
 export function namesRepository({ title, trigger, body }: Pick<Candidate, 'title' | 'trigger' | 'body'>): boolean {

@@ -47,7 +47,7 @@ function rescore(candidate: Mined, tasks: TaskFacts[], taste: number, seen: stri
     tool_errors: sum((task) => task.toolErrors),
   };
   const signals = { ...candidate.signals, ...measured, ungrounded_commands: ungroundedCommands(candidate.body, seen) };
-  const sessions = countSessionsIn(candidate.evidence);
+  const sessions = signals.sessions ?? countSessionsIn(candidate.evidence);
   const updated = { ...candidate, signals, occurrences: sessions };
   return { ...updated, score: scoreOf(updated, taste) };
 }

@@ -1,13 +1,9 @@
-// Reads a person's words for how the work went. It sets outcomes and the order of mining, never what is shown.
+// Reads a person's words for how the work went. It sets outcomes, and never what a model is shown.
 
 export type Feedback = 'praise' | 'complaint' | null;
 
 /** A verdict opens or closes a message. What lies between is often pasted output. */
 const JUDGED_CHARS = 300;
-const MAX_ACKNOWLEDGEMENT_CHARS = 48;
-
-const ACKNOWLEDGEMENT =
-  /^(?:(?:y|yes|yeah|yep|yup|ok|okay|k|sure|go|go ahead|go on|go for it|do it|do that|continue|proceed|carry on|keep going|next|please|thanks|thank you|thx|ty|great|good|nice|cool|perfect|awesome|lgtm|looks good|sounds good|done|no problem|hi|hello|exit|ja|oui|sí|si|sim|да|danke|merci|gracias|obrigado|спасибо|好|好的|是|继续|谢谢|はい|続けて|ありがとう|네|응|감사합니다)(?: |$))*$/u;
 
 /** Phrases that only look like complaints. They are taken out first. */
 const HARMLESS =
@@ -45,16 +41,6 @@ export function readFeedback(words: string): Feedback {
   const text = judged.trim().toLowerCase().replaceAll('’', "'");
   if (COMPLAINT.test(text.replace(HARMLESS, '·'))) return 'complaint';
   return PRAISE.test(text) ? 'praise' : null;
-}
-
-/** "yes", "ok, go ahead", "2": the words hold nothing that could be learned. */
-export function isAcknowledgement(words: string): boolean {
-  if (words.length > MAX_ACKNOWLEDGEMENT_CHARS) return false;
-  const text = words
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-  return /^\d$/.test(text) || ACKNOWLEDGEMENT.test(text);
 }
 
 export function hasStandingCue(words: string): boolean {

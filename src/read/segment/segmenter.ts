@@ -13,17 +13,20 @@ import {
 import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../../core/moment.js';
 import { ends, excerpt, tail } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
+import { isCourtesy } from '../../text/terms.js';
 import { authorOf, givesRole } from '../../text/typed.js';
-import { type Feedback, isAcknowledgement, readFeedback } from './feedback.js';
+import { type Feedback, readFeedback } from './feedback.js';
 import { measureOutcome } from './outcome.js';
 import { isSubstantial, procedure } from './procedure.js';
-import { LAST_WORDS_CHARS, nextLine, saidLines, saidPriority } from './said.js';
+import { LAST_WORDS_CHARS, nextLine, saidLines } from './said.js';
 import { beginTask, type OpenTask, type SegmentState } from './state.js';
 import { noteCall, noteDenial, noteResult, summariseCalls } from './work.js';
 
 const REQUEST_CHARS = 600;
 const CLOSING_WORDS_CHARS = 300;
 const MAX_SKILLS = 20;
+/** A typed "/name", or "$name" in Codex, starts a command or a skill. */
+const CALL = /^[/$]([a-z][\w:.-]*)(?=\s|$)/i;
 const MAX_VISITED = 24;
 /** Past this many different id-less turns in one file, further ones are told apart by position. */
 const MAX_COUNTED_TURNS = 2000;
@@ -108,29 +111,25 @@ export class Segmenter {
     const author = event.kind === 'user' && !state.programmed ? authorOf(event.text) : 'template';
     const words = author === 'notice' ? '' : context.redact(event.text).trim();
     if (!words) return;
-    if (event.kind === 'brief' || author === 'template') {
-      this.open(this.turnId(event, context.session.lineage), words);
+    const [call, command = ''] = CALL.exec(words) ?? [];
+    // A script may repeat the prompt of a headless run every night, so that is not the user's word either.
+    if (event.kind === 'brief' || author === 'template' || isOpener || (call === words && event.via === 'prompt')) {
+      this.noteSkill(this.open(this.turnId(event, context.session.lineage), words), command);
       return;
     }
     const feedback = event.via === 'answer' ? null : readFeedback(words);
     const running = event.via !== 'prompt' && state.task?.own === false ? state.task : null;
     if (state.task) this.noteFeedback(state.task, feedback, running ? 1 : VERDICT_WEIGHT);
-    if (isAcknowledgement(words)) return;
+    if (isCourtesy(words)) return;
 
     const id = this.turnId(event, running?.id ?? context.session.lineage);
-    const utterance = {
-      words,
-      via: event.via,
-      question: context.redact(event.question ?? ''),
-      feedback,
-      scripted: isOpener,
-    };
-    const content = { lines: saidLines(utterance, state), priority: saidPriority(utterance, state) };
+    const lines = saidLines({ words, via: event.via, question: context.redact(event.question ?? '') }, state);
     // The context lines come from the previous task, so the moment inherits that task's folders for exclusions.
-    const before = state.task && content.lines.length > 1 ? foldersOf(state.task.place) : [];
+    const before = state.task && lines.length > 1 ? foldersOf(state.task.place) : [];
     const task = running ?? this.open(id, words);
     if (running) this.noteVisits(running, [context.session.cwd]);
-    task.asked ||= !running && !isOpener;
+    task.asked ||= !running;
+    this.noteSkill(task, command);
     this.settleSaid(task);
     const place = context.place();
     task.said = {
@@ -140,7 +139,8 @@ export class Segmenter {
       task: task.id,
       kind: 'said',
       extent: 0,
-      ...content,
+      priority: 0,
+      lines,
     };
     Object.assign(state, { lastWords: '', lastAction: null, stopped: false });
   }

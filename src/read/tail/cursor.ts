@@ -8,7 +8,7 @@ import { isCompressed } from './compressed.js';
 const FINGERPRINT_BYTES = 512;
 
 /** Raise it when adapters or the segmenter change what they remember or find: files are then read anew. */
-export const READER_VERSION = 3;
+export const READER_VERSION = 4;
 
 export interface TranscriptFile {
   agent: string;

@@ -1,10 +1,11 @@
 import type { ModelRoute } from '../../mine/backends/routes.js';
 import { allowsOrigin, type Route } from '../../mine/backends/routes.js';
 import { countMoments } from '../../store/backlog.js';
+import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 
 export interface BacklogCounts {
-  /** Moments that wait for whatever mines them now. */
+  /** Moments that wait for whatever mines them now, and themes that wait for the writer. */
   backlog: number;
   /** Moments that only the rules have seen. A model would still be shown them. */
   seen_by_rules: number;
@@ -12,7 +13,8 @@ export interface BacklogCounts {
 }
 
 export function countBacklog(store: Store, routes: Route[]): BacklogCounts {
-  const counts: BacklogCounts = { backlog: 0, seen_by_rules: 0, set_aside: 0 };
+  const themes = routes.length > 0 ? (getMeta(store, 'themes_mined')?.waiting ?? 0) : 0;
+  const counts: BacklogCounts = { backlog: themes, seen_by_rules: 0, set_aside: 0 };
   for (const { state, origin, count } of countMoments(store)) {
     const waits = state === 'new' || routes.some((route) => allowsOrigin(route, origin));
     counts[state === 'aside' ? 'set_aside' : waits ? 'backlog' : 'seen_by_rules'] += count;

@@ -8,9 +8,9 @@ import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { PassOptions } from './pass.js';
+import { recordThemes } from './read/history.js';
 import { readSources } from './read/read.js';
 import { rehearse } from './rehearsal.js';
-import { groupThemes } from './repeats.js';
 
 export interface PromptPreview {
   /** Null when no model is in use. The prompt then shows what one would be sent. */
@@ -33,7 +33,7 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
     copyState(workspace.paths, copy.paths);
     return withStore(copy, async (store) => {
       const { roots, files } = await readSources(store, copy, options);
-      await groupThemes(store, options.signal);
+      recordThemes(store, copy);
       const routes = offeredRoutes(copy);
       const destinations = routes.map((route) => openDestination(route, copy));
       return {
@@ -49,21 +49,24 @@ export function previewPass(workspace: Workspace, options: PassOptions = {}): Pr
 function planPrompts(store: Store, workspace: Workspace, destinations: Destination[]): PromptPreview[] {
   const gate = new Gate(store, workspace);
   const { budget } = gate;
-  const planner = new Planner(gate);
   const choices: (Pick<Destination, 'route'> & Partial<Destination>)[] =
     destinations.length > 0 ? destinations : [{ route: { backend: 'command', origins: null } }];
+  const planner = new Planner(
+    gate,
+    choices.map(({ route }) => route),
+  );
   const prompts: PromptPreview[] = [];
   for (let calls = budget.callsLeft(); calls > 0; calls -= 1) {
     const next = planner.next(choices, () => true);
     if (!next) break;
-    const text = `${planner.instructions}\n\n${next.batch.input}`;
+    const text = `${next.job.instructions}\n\n${next.job.input.text}`;
     const cost = { tokens: estimateTokens(text), usd: 0 };
     if (budget.limitHitBy({ ...cost, tokens: cost.tokens + budget.outputTokens })) break;
     budget.reserve(cost);
     prompts.push({
       destination: next.destination.backend?.destination ?? null,
       text,
-      moments: next.batch.moments.length,
+      moments: next.job.items.length,
       tokens: cost.tokens,
     });
   }

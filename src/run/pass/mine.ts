@@ -1,6 +1,6 @@
-// The mining steps of a pass. This file is loaded only when there is something to mine or judge.
+// The mining steps of a pass.
 
-import type { ThemeTurn } from '../../core/theme.js';
+import type { Turn } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
@@ -10,15 +10,21 @@ import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
 import type { MineOptions, MineSummary } from '../../mine/miner.js';
 import { mineWithModels } from '../../mine/miner.js';
+import { Planner } from '../../mine/planner.js';
 import { mineWithRules } from '../../mine/rules/rules.js';
 import { mineThemes } from '../../mine/rules/themes.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
 import { aboutToSurface } from '../../mine/score/surface.js';
+import { costOfSorting, describeSorting } from '../../mine/sort/job.js';
+import { themesOf } from '../../mine/themes.js';
 import { readConsent } from '../../store/consent.js';
 import { recentCalls, type Spend } from '../../store/ledger.js';
+import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
-import { countBacklog, routesWithWork } from './backlog.js';
-import { embedCandidates, embedTurns } from './embed.js';
+import { stampOfThemes } from '../../store/turns.js';
+import { routesWithWork } from './backlog.js';
+import { embedCandidates } from './embed.js';
+import { recordThemes } from './read/history.js';
 import type { Routing } from './vet.js';
 import { askJudge, routesToJudge } from './vet.js';
 
@@ -51,21 +57,21 @@ export async function mineBacklog(
 ): Promise<Mining> {
   const started = workspace.host.now();
   const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
-  const early = await embedTurns(gate);
-  const routing = openRoutes(gate, plan.routes, options);
+  const planner = new Planner(gate, plan.routes);
+  const routing = openRoutes(gate, planner, plan.routes, options);
   const byRules = await mineWithRules(routing.routes, gate);
-  const byModels = await mineWithinBudget(gate, routing, options);
-  const isRouted = ({ origin }: ThemeTurn): boolean => routing.routes.some((route) => allowsOrigin(route, origin));
-  const byThemes = mineThemes(
-    store,
-    workspace.host.now(),
-    ({ sample }) => 2 * sample.filter(isRouted).length >= sample.length,
-  );
-  settleChecks(store, workspace, started);
+  const byModels = await mineWithinBudget(gate, planner, routing, options);
+
+  const { themes } = recordThemes(store, workspace) ?? themesOf(store, workspace);
+  const isRouted = ({ origin }: Turn): boolean => plan.routes.some((route) => allowsOrigin(route, origin));
+  const forRules = themes.filter(({ turns }) => 2 * turns.filter(isRouted).length < turns.length);
+  const byThemes = mineThemes(store, forRules, workspace.host.now());
+  settleChecks(store, workspace, themes, started);
+  const waiting = planner.due().length;
+  store.write(() => setMeta(store, 'themes_mined', { stamp: stampOfMining(store, plan.routes), waiting }));
   const created = byRules.created + byModels.created + byThemes;
   const hasNews = created > 0 || aboutToSurface(store, workspace).length > 0;
-  const { folded, problems } =
-    hasNews && early.length === 0 ? await embedCandidates(gate) : { folded: 0, problems: early };
+  const { folded, problems } = hasNews ? await embedCandidates(gate) : { folded: 0, problems: [] };
   return {
     ...byModels,
     mined: byRules.mined + byModels.mined,
@@ -76,11 +82,22 @@ export async function mineBacklog(
   };
 }
 
+/** Changes when there may be something new to do about the themes. */
+export function stampOfMining(store: Store, routes: Route[]): string {
+  return JSON.stringify([stampOfThemes(store), routes]);
+}
+
 /** Whoever named a backend in the config was asked nothing, so they are told before its first call. */
-function openRoutes(gate: Gate, routes: ModelRoute[], { unattended, onNotice }: MiningOptions): Routing {
+function openRoutes(
+  gate: Gate,
+  planner: Planner,
+  routes: ModelRoute[],
+  { unattended, onNotice }: MiningOptions,
+): Routing {
   const { store, workspace } = gate;
   const now = workspace.host.now();
-  const isBusy = routesWithWork(store, routes).length + routesToJudge(gate, routes).length > 0;
+  const isBusy =
+    routesWithWork(store, routes).length + routesToJudge(gate, routes).length > 0 || planner.due().length > 0;
   // A pass started by hand always tries at once.
   const isUp = ({ backend }: Route): boolean =>
     !unattended || (currentOutage(store, backend, now)?.retryAt ?? 0) <= now;
@@ -90,11 +107,15 @@ function openRoutes(gate: Gate, routes: ModelRoute[], { unattended, onNotice }: 
       !readConsent(workspace.paths)[backend] && recentCalls(store, backend, 1, now).length === 0,
   );
   if (untold.length > 0) onNotice?.(describeSending(untold, workspace));
+  const waiting = destinations.length > 0 ? themesOf(store, workspace, { routes, sortedOnly: true }).waiting : [];
+  const cost = costOfSorting(waiting, workspace.config);
+  if (cost.calls > 1) onNotice?.(`The model has yet to sort ${describeSorting(cost)}. The newest go first.`);
   return { routes, destinations };
 }
 
 async function mineWithinBudget(
   gate: Gate,
+  planner: Planner,
   { routes, destinations }: Routing,
   options: MiningOptions,
 ): Promise<MineSummary> {
@@ -102,7 +123,7 @@ async function mineWithinBudget(
   const mayReserve = budget.callsLeft() >= MIN_CALLS_TO_RESERVE;
   const reservedCalls = (): number => Number(mayReserve && routesToJudge(gate, routes).length > 0);
   if (destinations.length === 0) return { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
-  const summary = await mineWithModels(destinations, gate, { ...options, reservedCalls });
-  const wasHeldBack = reservedCalls() > 0 && countBacklog(store, routes).backlog > 0;
+  const summary = await mineWithModels(destinations, planner, gate, { ...options, reservedCalls });
+  const wasHeldBack = reservedCalls() > 0 && routesWithWork(store, routes).length + planner.due().length > 0;
   return { ...summary, limit: summary.limit ?? (wasHeldBack ? budget.callLimitWithin(1) : null) };
 }

@@ -1,8 +1,8 @@
 import { isConfigCurrent } from '../../config/load.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
-import type { TopRepeat } from '../../lessons/review/repeats.js';
-import { topRepeats } from '../../lessons/review/repeats.js';
+import type { Repeat } from '../../lessons/report/repeats.js';
+import { listRepeats } from '../../lessons/report/repeats.js';
 import type { Route } from '../../mine/backends/routes.js';
 import { backendConfigFault, missingPrograms, planRoutes } from '../../mine/backends/routes.js';
 import { aboutToSurface } from '../../mine/score/surface.js';
@@ -14,12 +14,12 @@ import { explainDiskFault, withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { Mining, MiningOptions } from './mine.js';
-import { mineBacklog } from './mine.js';
+import { mineBacklog, stampOfMining } from './mine.js';
 import { passWarnings, setAsideProblems, unreadableProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
+import { recordThemes } from './read/history.js';
 import { readSources } from './read/read.js';
-import { groupThemes } from './repeats.js';
 
 export interface PassOptions extends ReadOptions, MiningOptions {
   /** Read, and leave mining to a later pass. */
@@ -48,11 +48,12 @@ export interface PassSummary {
   failed: boolean;
   problems: string[];
   /** The first few of `skillmine repeats`, if the user has typed anything since the last pass. */
-  repeats: TopRepeat[];
+  repeats: Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'written_note'>[];
 }
 
 /** A pass starts over when the config changes under it, but not for ever. */
 const MAX_ROUNDS = 3;
+const TOP_REPEATS = 3;
 
 const NOTHING_MINED: Mining = { problems: [], mined: 0, created: 0, merged: 0, limit: null, failures: [] };
 
@@ -86,9 +87,10 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     const routes = planRoutes(workspace);
     const lasting = [...read.problems, ...missingPrograms(workspace)];
     let [mining, surfaced] = [NOTHING_MINED, 0];
-    const groups = !options.readOnly && workspace.config.max_calls_per_run > 0;
-    if (groups) await groupThemes(store, options.signal);
-    const hasNewTurns = groups && getMeta(store, 'themes_changed') === true;
+    const mines = !options.readOnly && workspace.config.max_calls_per_run > 0;
+    const hasNewTurns =
+      mines && (options.remine || getMeta(store, 'themes_mined')?.stamp !== stampOfMining(store, routes));
+    if (hasNewTurns && !options.signal?.aborted) recordThemes(store, workspace);
     if (!options.readOnly) {
       if (hasNewTurns || hasWork(store, workspace, routes))
         mining = await mineBacklog(store, workspace, { routes, spent }, options);
@@ -112,7 +114,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
       ...spent,
       surfaced,
       backlog,
-      repeats: hasNewTurns ? topRepeats(store, workspace) : [],
+      repeats: hasNewTurns && read.changed + mining.mined > 0 ? topRepeats(store, workspace) : [],
       pending: countCandidates(store).pending,
       failed: failures.length > 0 && !options.signal?.aborted,
       problems: [
@@ -142,6 +144,11 @@ function hasWork(store: Store, workspace: Workspace, routes: Route[]): boolean {
     workspace.config.max_calls_per_run > 0 &&
     (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, workspace).length > 0)
   );
+}
+
+function topRepeats(store: Store, workspace: Workspace): PassSummary['repeats'] {
+  const top = listRepeats(store, workspace).slice(0, TOP_REPEATS);
+  return top.map(({ id, label, sessions, turns, written_note }) => ({ id, label, sessions, turns, written_note }));
 }
 
 function addUp(first: PassSummary, second: PassSummary): PassSummary {

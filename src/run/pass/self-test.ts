@@ -11,8 +11,8 @@ import { withStore } from '../../store/open.js';
 import { type PassOptions, type PassSummary, runPass } from './pass.js';
 import { rehearse } from './rehearsal.js';
 
-/** One prompt holds the sample. The rest is for a retry or a fallback model. */
-const MAX_CALLS = 3;
+/** The sample is sorted, written and judged. One more is for a retry or a fallback model. */
+const MAX_CALLS = 4;
 
 interface SelfTest {
   backend: Config['mining_backend'];

@@ -4,10 +4,11 @@ import { getMeta, setMeta } from '../meta.js';
 import type { Store } from '../store.js';
 import { mergeEdits } from './edits.js';
 import { addShapes } from './shapes.js';
+import { setThemesAside } from './themes.js';
 import { mergeReserved } from './usage.js';
 
 /** Oldest first. Each runs again after a crash or the loss of the index, so it must leave converted data alone. */
-const CONVERSIONS: ((store: Store) => void)[] = [addShapes, mergeEdits, mergeReserved];
+const CONVERSIONS: ((store: Store) => void)[] = [addShapes, mergeEdits, mergeReserved, setThemesAside];
 
 export function needsConverting(store: Store): boolean {
   return getMeta(store, 'conversions') !== CONVERSIONS.length;

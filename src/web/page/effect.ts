@@ -10,7 +10,13 @@ import { renderTurns } from './evidence.js';
 import { formatCount, joinFacts } from './format.js';
 import { chip, section } from './widgets.js';
 
-const TONES = { holding: 'good', 'too early': '', 'never loaded': 'warn', 'still corrected': 'bad' } as const;
+const TONES = {
+  holding: 'good',
+  'in use': 'good',
+  'too early': '',
+  'never loaded': 'warn',
+  'still corrected': 'bad',
+} as const;
 
 export function renderVerdict(verdict: Verdict): HTMLElement {
   return chip(verdict, TONES[verdict]);
@@ -58,7 +64,7 @@ function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
     'Said before': describeRate(effect.corrections_before, effect.sessions_before),
     'Said since': joinFacts(
       describeRate(effect.corrections_since, effect.sessions_since),
-      unmined > 0 && `${unmined} not mined yet`,
+      unmined > 0 && `${unmined} with turns that wait to be sorted`,
     ),
     'Reached the agent': isAlwaysLoaded
       ? `always in context, ${plural(effect.loaded, 'session')}`

@@ -21,8 +21,8 @@ export function renderEvidence({ evidence, occurrences }: CandidateRecord, overv
 }
 
 /** The first turn's context starts open, so that people see what is there. */
-export function renderTurns(turns: Turn[], overview: Overview): Child {
-  const quotes = turns.map((turn) => renderQuote(turn, overview));
+export function renderTurns<T extends Turn>(turns: T[], overview: Overview, actionFor?: (turn: T) => Child): Child {
+  const quotes = turns.map((turn) => renderQuote(turn, overview, actionFor?.(turn)));
   quotes[0]?.querySelector('details')?.setAttribute('open', '');
   return renderFirst(quotes, TURNS_SHOWN);
 }
@@ -34,7 +34,7 @@ function renderFirst(quotes: HTMLElement[], shown: number): HTMLElement {
   return h('div', 'quotes', quotes.slice(0, shown), more);
 }
 
-function renderQuote(turn: Turn, overview: Overview): HTMLElement {
+function renderQuote(turn: Turn, overview: Overview, action?: Child): HTMLElement {
   const { quote, voice, agent, project = '', time, context, file } = turn;
   const facts = joinFacts(
     voice && VOICES[voice],
@@ -55,7 +55,7 @@ function renderQuote(turn: Turn, overview: Overview): HTMLElement {
     'figure',
     voice === 'agent' ? 'quote machine' : 'quote',
     h('blockquote', '', quote),
-    h('figcaption', '', lines || source ? h('details', '', summary, lines, source) : h('p', 'muted', facts)),
+    h('figcaption', '', lines || source ? h('details', '', summary, lines, source) : h('p', 'muted', facts), action),
   );
 }
 

@@ -8,6 +8,7 @@ import { renderTurns } from './evidence.js';
 import { formatAgo, formatCount, joinFacts } from './format.js';
 import { renderWritten, viewOf } from './notices.js';
 import type { Page, Part } from './page.js';
+import { joinRepeat, moveTurn, renameRepeat } from './repeat-dialogs.js';
 import { button, notice, section } from './widgets.js';
 
 const MAX_BARS = 26;
@@ -65,7 +66,13 @@ export class RepeatPane implements Part {
           renderTimeline(repeat),
           steps.length > 0 && section('What the agent usually did next', '', usual),
         ),
-        section('What you said', 'Newest first', renderTurns(evidence.toReversed(), this.page.overview)),
+        section(
+          'What you said',
+          'Newest first',
+          renderTurns(evidence.toReversed(), this.page.overview, (turn) =>
+            button('Move…', () => moveTurn(this.page, repeat, turn), { kind: 'quiet' }),
+          ),
+        ),
       ),
     ];
   }
@@ -76,6 +83,7 @@ export class RepeatPane implements Part {
     const covered = cover && COVERS[cover.standing];
     return [
       renderWritten(repeat, page.overview),
+      repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
       dismissed && notice('info', 'This is dismissed, so it is not listed or mined.'),
       covered &&
         notice(
@@ -104,6 +112,8 @@ export class RepeatPane implements Part {
           )
         : button('Keep: queue a lesson', act('keepRepeat', `A lesson for “${label}” is in the queue.`), main),
       button('Dismiss', act('dismissRepeat', `Dismissed “${label}”.`), { key: 'r' }),
+      button('Rename…', () => renameRepeat(page, { id, label }), { kind: 'quiet' }),
+      button('Join…', () => joinRepeat(page, { id, label }), { kind: 'quiet' }),
     ];
   }
 }

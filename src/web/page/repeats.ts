@@ -37,15 +37,16 @@ export function createRepeats(page: Page): View {
   });
 }
 
-function renderRow({ label, sessions, turns, trend, written, cover }: RepeatRow): Child {
+function renderRow({ label, sessions, turns, trend, written, cover, sorted_by: sortedBy }: RepeatRow): Child {
   const covered = cover && COVERS[cover.standing];
   return [
     h('span', 'row-title', label),
-    renderSparkline(trend, 'The last eight weeks of your history'),
+    renderSparkline(trend, 'Your history, from start to end'),
     h(
       'span',
       'row-facts',
       `${plural(turns, 'time')} in ${plural(sessions, 'session')}`,
+      sortedBy === 'words' && chip('by words'),
       written && chip('written down', 'warn'),
       covered && chip(...covered),
     ),

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { deriveChecks } from '../../../src/agents/checks/derive.js';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
-import { parseDrafts } from '../../../src/mine/reply.js';
+import { readAnswer } from '../../../src/mine/job.js';
 import { getLesson } from '../../../src/store/lessons.js';
 import { createMachine } from '../../support/machine.js';
 import { RULES, work } from '../../support/patterns.js';
@@ -63,7 +63,7 @@ describe('from the miner', () => {
     [{ require: 'make' }, undefined],
     [{ forbid: 'login hunter' }, undefined],
   ])('the check %j is read as %j, and the draft is kept', (check, read) => {
-    const drafts = parseDrafts(JSON.stringify([draft({ check })]), (text) => text.replace('hunter', '[secret]'));
+    const { drafts } = readAnswer(JSON.stringify([draft({ check })]), {}, (text) => text.replace('hunter', '[secret]'));
     expect(drafts.map((each) => each.check)).toEqual([read]);
   });
 

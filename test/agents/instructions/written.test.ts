@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { statementsIn } from '../../../src/agents/instructions/lines.js';
-import { findSaying, wordingOf } from '../../../src/agents/instructions/wish.js';
+import { findSaying } from '../../../src/agents/instructions/wish.js';
 import { Instructions } from '../../../src/agents/instructions/written.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { showCandidate } from '../../../src/lessons/review/queue.js';
@@ -58,10 +58,11 @@ test.each([
   ['Always squash commits', undefined],
   ['Always rebase before pushing', undefined],
   ['Commit and push', undefined],
+  ['Write the Git hook handlers', undefined],
   ['Expire sessions in Redis after an hour', undefined],
   ['Never force-push to a shared release branch', undefined],
 ])('"%s" is on line %s', (wish, line) => {
-  expect(findSaying([wordingOf(wish)], statementsIn('CLAUDE.md', FILE))?.line).toBe(line);
+  expect(findSaying([wish], statementsIn('CLAUDE.md', FILE))?.line).toBe(line);
 });
 
 const RULE = '\ufeff# Mine\r\n\r\n- Always use pnpm for installs.\r\n';

@@ -174,7 +174,7 @@ test('a prompt names the installed lesson first and no proposal, and a repeat co
   correct();
   expect((await tracker.effect()).corrections_since).toBe(2);
   const [prompt] = tracker.prompts();
-  expect(prompt).toMatch(/Known lessons:\n- use-pnpm: .*\n- near: /);
+  expect(prompt).toMatch(/Known themes.*\n- use-pnpm /);
   expect(prompt).not.toMatch(/proposal|too wordy/);
 });
 

@@ -103,11 +103,16 @@ test('words with no time go by the time of their file', async () => {
   expect(await tracker.effect()).toMatchObject({ corrections_before: 3, corrections_since: 1, sessions_since: 1 });
 });
 
-test('sessions that are not mined yet cannot show that a lesson holds', async () => {
+test('sessions that wait to be sorted cannot show that a lesson holds', async () => {
   const { tracker } = await learn({ form: 'rule' });
-  tracker.configure({ max_calls_per_run: 0 });
-  tracker.sessions(6);
-  expect(await tracker.effect()).toMatchObject({ sessions_since: 6, sessions_unmined: 6, verdict: 'too early' });
+  tracker.useModel([]);
+  tracker.sessions(6, 'use pnpm');
+  await tracker.pass({ readOnly: true });
+  expect((await tracker.call(reportEffects))[0]).toMatchObject({
+    sessions_since: 6,
+    sessions_unmined: 6,
+    verdict: 'too early',
+  });
 });
 
 test('a lesson of one project counts that project alone', async () => {

@@ -4,9 +4,9 @@ import { installCandidate } from '../../../src/lessons/review/install.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { Gate } from '../../../src/mine/backends/gate.js';
-import { backgroundFor } from '../../../src/mine/background.js';
 import { scoreInStore } from '../../../src/mine/score/score.js';
 import { surfaceCandidates } from '../../../src/mine/score/surface.js';
+import { backgroundFor } from '../../../src/mine/write/background.js';
 import { candidateFor, createReviewer } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 
@@ -26,8 +26,10 @@ test('a comment reaches later prompts, redacted, and only where its candidate ma
   const m = createReviewer({ redact_patterns: ['hush'] });
   await m.call(rejectCandidate, await m.queue(), { comment: 'too obvious,\nhush' });
   const background = (origins) =>
-    m.call(
-      (store, workspace) => backgroundFor([], 1200, new Gate(store, workspace), { backend: 'http', origins }).text,
+    m.call((store, workspace) =>
+      backgroundFor([], 1200, new Gate(store, workspace), { backend: 'http', origins })
+        .map(({ text }) => `${text}\n`)
+        .join(''),
     );
   expect(await background(['claude_code'])).toContain('- rejected use-pnpm: too obvious, ⏎ [REDACTED]\n');
   expect(await background(['codex'])).toBe('');

@@ -104,7 +104,7 @@ test('--full pays for nothing again, and --remine does', async () => {
   expect(calls).toEqual([1, 0, 1]);
 });
 
-test('rejections go first, then follow-ups, openers and headless runs', async () => {
+test('the newest turns go first, and the prompt of a headless run is no turn', async () => {
   const machine = createMachine().useModel([], { max_prompt_chars: 2000, concurrency: 1 });
   const long = (label) => `${label} ${'padding '.repeat(70)}`;
   const { user, agent, deny } = claudeSession();
@@ -121,7 +121,7 @@ test('rejections go first, then follow-ups, openers and headless runs', async ()
       .prompts()
       .join()
       .match(/[A-Z]{6,}(?= padding)/g),
-  ).toEqual(['REJECTION', 'FOLLOWUP', 'OPENER', 'HEADLESS']);
+  ).toEqual(['REJECTION', 'FOLLOWUP', 'OPENER']);
 });
 
 test('the prompt_file is added, and one that leaves no room is refused', async () => {

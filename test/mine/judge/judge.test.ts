@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OWN_PROMPT_MARK } from '../../../src/core/moment.js';
+import { writeConsent } from '../../../src/store/consent.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, codexSession, draft } from '../../support/records.js';
 import { writeProgram } from '../../support/scratch.js';
@@ -44,22 +45,22 @@ test('a lesson with no theme is not replayed', async () => {
   const machine = judged(model());
   pastTask(machine, 'Install the packages for the blog');
   await machine.pass();
-  expect(purposes(machine)).toEqual(['mine', 'judge']);
+  expect(purposes(machine)).toEqual(['sort', 'judge']);
 });
 
 test('a candidate is judged, then replayed on its theme’s turns, and an idle pass asks nothing', async () => {
-  const machine = judged(model({ drafts: [draft({ themes: ['T1'] })] }), { exclude_projects: ['private'] });
+  const machine = judged(model({ drafts: [draft()] }), { exclude_projects: ['private'] });
   pastTask(machine, 'Install the packages for the blog');
   for (const cwd of ['/work/blog', '/work/charts']) pastTask(machine, 'use pnpm', cwd);
   pastTask(machine, 'The merger is secret. Use pnpm', '/work/private');
   await machine.pass();
   await machine.pass();
-  expect(purposes(machine)).toEqual(['mine', 'judge', 'replay']);
+  expect(purposes(machine)).toEqual(['sort', 'mine', 'judge', 'replay']);
   expect(machine.journal('pending')).toMatchObject([
     { judge: { verdict: 'passed', reason: 'So it seems.' }, replay: { cases: 3, wins: 2, losses: 1 } },
   ]);
   for (const prompt of machine.prompts()) expect(prompt).toContain(OWN_PROMPT_MARK);
-  expect(machine.prompts()[2]).not.toMatch(/merger|date library|the blog/);
+  expect(machine.prompts()[3]).not.toMatch(/merger|date library|the blog/);
 });
 
 test('a weak one is rewritten with the complaint, grounded, and judged again', async () => {
@@ -68,7 +69,7 @@ test('a weak one is rewritten with the complaint, grounded, and judged again', a
     redact_patterns: ['hunter2'],
   });
   await machine.pass();
-  expect(purposes(machine)).toEqual(['mine', 'judge', 'rewrite', 'judge']);
+  expect(purposes(machine)).toEqual(['sort', 'judge', 'rewrite', 'judge']);
   expect(machine.prompts()[2]).toContain('complaint: Vague. So it seems.');
   expect(machine.journal('pending')).toMatchObject([
     {
@@ -84,7 +85,7 @@ test('after two rewrites it stays in scratch, and is judged again only with new 
   const machine = judged(model({ weak: '.', rewrite: draft() }));
   await machine.pass();
   await machine.pass();
-  expect(purposes(machine)).toEqual(['mine', 'judge', 'rewrite', 'judge', 'rewrite', 'judge']);
+  expect(purposes(machine)).toEqual(['sort', 'judge', 'rewrite', 'judge', 'rewrite', 'judge']);
   expect(machine.run('review', 'list', '--all').json()).toMatchObject([
     { held: expect.stringContaining('judge found it weak') },
   ]);
@@ -136,9 +137,9 @@ test.each([
 });
 
 test.each([
-  [4, [draft()], ['mine', 'mine', 'mine', 'judge']],
-  [4, [], ['mine', 'mine', 'mine', 'mine']],
-  [3, [draft()], ['mine', 'mine', 'mine']],
+  [4, [draft()], ['sort', 'sort', 'sort', 'judge']],
+  [4, [], ['sort', 'sort', 'sort', 'sort']],
+  [3, [draft()], ['sort', 'sort', 'sort']],
 ])('of %i calls, one is kept back only when there is enough and something to judge', async (cap, drafts, expected) => {
   const machine = judged(model({ drafts }), { max_calls_per_run: cap, max_prompt_chars: 4000, concurrency: 1 });
   bury(machine);
@@ -158,7 +159,7 @@ test('the smallest prompt still holds a long lesson, and a full queue is not jud
     max_pending: 0,
   });
   await machine.pass();
-  expect(purposes(machine)).toEqual(['mine']);
+  expect(purposes(machine)).toEqual(['sort']);
   await machine.configure({ max_pending: 1 }).pass();
   expect(machine.journal('pending')).toMatchObject([{ judge: { verdict: 'passed' } }]);
   expect(machine.prompts()[1].length).toBeLessThanOrEqual(2000);
@@ -188,6 +189,7 @@ test('under auto, one vendor sees no lesson or task of another, nor a lesson mer
      const reply = (${model({ drafts: [] })})(prompt.includes('<lessons>') ? prompt + (prompt.includes('task 1:') ? '{"replays"' : '{"verdicts"') : '');
      console.log(JSON.stringify({ type: 'result', subtype: 'success', is_error: false, result: JSON.stringify(reply) }));`,
   );
+  writeConsent(machine.paths, { claude_cli: 'allowed' });
   await machine.configure({ mining_backend: 'auto', max_pending: 5 }).pass();
   const seen = readFileSync(log, 'utf8');
   expect(seen).toContain('ISO 8601');

@@ -47,7 +47,7 @@ test("a headless run's opening prompt is nobody's preference", async () => {
   const { user, agent } = claudeSession({ entrypoint: 'sdk-cli' });
   machine.writeClaude('nightly', [user('Update everything, and use pnpm'), agent('Done.')]);
   await machine.pass();
-  expect(machine.candidates()).toMatchObject([{ status: 'scratch', evidence: [{ voice: 'script' }] }]);
+  expect([machine.candidates(), machine.prompts()]).toEqual([[], []]);
 });
 
 test('a quote is found whatever its case, label and spacing, and the stored text is the transcript’s', async () => {
@@ -71,7 +71,6 @@ test('a repeat from another session adds evidence and raises the score', async (
   await machine.pass();
   expect(machine.journal('pending')).toMatchObject([{ id: before.id, occurrences: 2 }]);
   expect(machine.candidates()[0].score.composite).toBeGreaterThan(before.score.composite);
-  expect(machine.prompts()[1]).toContain('- use-pnpm-for-installs: ');
 });
 
 test('a repeat of a rejected candidate stays in scratch', async () => {
@@ -140,20 +139,20 @@ test('a request quoted from its task’s digest is the user’s words, and count
   const { user, run, edit } = claudeSession();
   machine.writeClaude('a', [user('Add dayjs, and use pnpm'), edit('a.js', 'x'.repeat(800)), run('pnpm add dayjs')]);
   await machine.pass();
-  expect(machine.prompts()[0]).toContain('ASKED: Add dayjs');
-  expect(machine.candidates()).toMatchObject([{ status: 'pending', evidence: [{ voice: 'user' }] }]);
+  expect(machine.prompts()[1]).toContain('ASKED: Add dayjs');
+  expect(machine.candidates()).toMatchObject([{ status: 'pending', occurrences: 1 }]);
 });
 
-test.each([
-  ['/clones/shop', 'project'],
-  ['/work/blog', 'global'],
-])('a lesson of /work/shop that is seen in %s too has the scope %s', async (cwd, scope) => {
-  const machine = createMachine().useModel([draft({ scope: 'project' })]);
-  machine.correct('No, use pnpm');
-  machine.correct('Please use pnpm', { cwd });
-  await machine.pass();
-  expect(machine.candidates()).toMatchObject([{ scope, occurrences: 2 }]);
-});
+test.each(['/clones/shop', '/work/blog'])(
+  'a lesson of /work/shop that is seen in %s too is not widened',
+  async (cwd) => {
+    const machine = createMachine().useModel([draft({ scope: 'project' })]);
+    machine.correct('No, use pnpm');
+    machine.correct('Please use pnpm', { cwd });
+    await machine.pass();
+    expect(machine.candidates()).toMatchObject([{ scope: 'project', occurrences: 2 }]);
+  },
+);
 
 test('two projects’ own rules on one subject stay apart, and a shared one gains none of the other’s details', async () => {
   const own = (name, title, body) => draft({ name, title, description: title, body, scope: 'project' });
@@ -173,7 +172,7 @@ test('two projects’ own rules on one subject stay apart, and a shared one gain
   machine.correct('use pnpm', { cwd: '/work/blog' });
   await machine.pass();
   expect(machine.candidates()).toMatchObject([
-    { name: 'push-review-fixes', scope: 'global', body: 'Push them.' },
+    { name: 'push-review-fixes', scope: 'project', body: 'Push them.' },
     { name: 'split-review-fixes', scope: 'project' },
   ]);
 });

@@ -25,7 +25,7 @@ test('prompt and reply fit the context, and the reply is bounded and quotes firs
 
 test.each([
   ['is not about', { title: 'Back up the database', body: 'Dump it each night.' }],
-  ['repeats the mining instructions', { name: 'rerun-codegen-after-schema-edits' }],
+  ['repeats the mining instructions', { title: 'Standing preferences, corrections' }],
   ['says nothing', { body: 'Markdown' }],
 ])('a local model’s draft stays in scratch when it %s', async (doubt, changes) => {
   const { machine, doubts } = await minedLocally([draft(changes)]);

@@ -61,10 +61,10 @@ test('an outside skill of the same name is not rewritten by a draft', async () =
   expect(machine.candidates().map(({ body }) => body)).toEqual([draft().body, longer.body]);
 });
 
-test('a lesson seen in a second project is proposed as global', async () => {
+test('a lesson seen in a second project stays a project’s, since only the user widens a scope', async () => {
   const local = draft({ scope: 'project' });
   expect((await twice(local, local)).candidates()).toMatchObject([{ scope: 'project' }]);
-  expect((await twice(local, local, { cwd: '/work/blog' })).candidates()).toMatchObject([{ scope: 'global' }]);
+  expect((await twice(local, local, { cwd: '/work/blog' })).candidates()).toMatchObject([{ scope: 'project' }]);
 });
 
 test('two fixes that the rules word alike stay apart, and one fix seen twice merges', async () => {

@@ -1,6 +1,7 @@
 import { appendFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isAcknowledgement, readFeedback } from '../../../src/read/segment/feedback.js';
+import { readFeedback } from '../../../src/read/segment/feedback.js';
+import { isCourtesy } from '../../../src/text/terms.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, jsonl } from '../../support/records.js';
 
@@ -21,8 +22,10 @@ test.each([
 ])('%j reads as %s', (words, feedback) => expect(readFeedback(words)).toBe(feedback));
 
 test('only bare acknowledgements are kept from the model', () => {
-  expect(['Yes.', 'ok, go ahead!', '2', '好的', '👍'].filter(isAcknowledgement)).toHaveLength(5);
-  expect(['no', 'use pnpm', 'yes, but squash', 'tabs', '用 pnpm'].filter(isAcknowledgement)).toEqual([]);
+  expect(
+    ['Yes.', 'ok, go ahead!', '2', '好的', '👍', 'Vielen Dank!', 'ありがとうございます'].filter(isCourtesy),
+  ).toHaveLength(7);
+  expect(['no', 'use pnpm', 'yes, but squash', 'tabs', '用 pnpm'].filter(isCourtesy)).toEqual([]);
 });
 
 test.each([

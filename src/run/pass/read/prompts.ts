@@ -9,7 +9,6 @@ import type { Moment } from '../../../core/moment.js';
 import { readChunks } from '../../../core/system/bytes.js';
 import { HISTORY_ORIGIN } from '../../../core/theme.js';
 import type { Workspace } from '../../../core/workspace.js';
-import { isAcknowledgement } from '../../../read/segment/feedback.js';
 import { saidWords } from '../../../read/segment/said.js';
 import { fingerprintAt } from '../../../read/tail/cursor.js';
 import { LineSplitter } from '../../../read/tail/lines.js';
@@ -20,6 +19,7 @@ import { getMeta, setMeta } from '../../../store/meta.js';
 import { dropTranscribedPrompts, hasTranscript, NO_SESSION, savePastPrompt } from '../../../store/past-prompts.js';
 import type { Store } from '../../../store/store.js';
 import { everForgotten, isForgottenId } from '../../../store/tombstones.js';
+import { isCourtesy } from '../../../text/terms.js';
 import { authorOf } from '../../../text/typed.js';
 
 /** A shell line, or a command with nothing said to the agent. */
@@ -78,7 +78,7 @@ function readFrom(
     const { project, excluded, unreadable } = folder(cwd || UNKNOWN_FOLDER, '', path);
     if (unreadable) firstWithheld = Math.min(firstWithheld, offset);
     const words = excluded || authorOf(text) !== 'person' ? '' : redact(text).trim();
-    if (isAcknowledgement(words)) return undefined;
+    if (isCourtesy(words)) return undefined;
     const id = digest(HISTORY_ORIGIN, adapter.name, session, time, text);
     return {
       id,

@@ -3,6 +3,7 @@
 import { digest, digestBytes } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { updateSequences } from '../../../find/sequences/update.js';
+import { citeNewSessions } from '../../../mine/rules/sequences.js';
 import { applyLateFeedback } from '../../../mine/score/admit.js';
 import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
 import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
@@ -64,7 +65,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
       `The index was corrupt. It was set aside as ${store.rebuiltFrom}, and rebuilt from the journals and transcripts.`,
     );
   if (config.max_calls_per_run > 0 && !options.readOnly) {
-    await updateSequences(store, workspace, options.signal);
+    await updateSequences(store, workspace, citeNewSessions, options.signal);
   }
   return { roots: sources.flatMap((source) => source.roots), files: files.length, changed, problems };
 }

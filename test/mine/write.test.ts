@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { topThemes } from '../../src/find/themes/load.js';
 import { captureDraft } from '../../src/lessons/capture/capture.js';
 import { candidateOfTheme } from '../../src/mine/rules/themes.js';
+import { themesOf } from '../../src/mine/themes.js';
 import { listCandidates, saveCandidates } from '../../src/store/candidates.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
 import { work } from '../support/patterns.js';
 import { draft } from '../support/records.js';
-import { PR_COMMENTS, repeatsOf, withRepeats } from '../support/themes.js';
+import { PR_COMMENTS, repeatsOf, sorter, withRepeats } from '../support/themes.js';
 
 const command = (changes = {}) =>
   draft({
@@ -27,45 +27,70 @@ const say = (machine, turns) => {
 };
 const squashes = ['squash the commits', 'squash those commits first', 'please squash all commits'];
 
-test('the first call shows a theme whole, and its lesson counts every session and knows their words', async () => {
-  const machine = withRepeats().useModel([command()]);
+const REVIEW = { id: 'pr-comments', label: 'Answer the review', kind: 'request', when: ['comments'] };
+const SQUASH = { id: 'squash', label: 'Squash', kind: 'request', when: ['squash'] };
+const writings = (machine) => machine.prompts().filter((prompt) => prompt.includes('## T1'));
+
+test('the writer sees a theme whole, with counts, and its lesson counts every session and knows their words', async () => {
+  const machine = withRepeats().useModel(sorter([REVIEW], [command({ body: 'Run `git push`.' })]));
+  work(machine, [['gh pr view', 'no PR']], { request: 'see to the comments' });
   await machine.pass();
-  const [prompt, ...others] = machine.prompts();
+  const [prompt, ...others] = writings(machine);
   expect(others).toEqual([]);
-  expect(prompt).toMatch(/<excerpts>\n## Theme T1: said 5 times in 5 sessions/);
-  expect(prompt).toMatch(/THEN: ran gh api repos\/acme\/shop\/pulls\/1\d\/comments; git commit .*; git push/);
-  for (const words of [...PR_COMMENTS, 'raise the upload limit'])
-    expect(prompt.split(`USER: ${words}\n`)).toHaveLength(2);
+  expect(prompt).toContain('## T1, a routine job: Answer the review\nSaid 6 times, in 6 of 6 sessions');
+  expect(prompt).toMatch(/times of 6.*\n- gh api: 5, \d\n- gh pr comment: 5, \d\n- git commit: 5, \d\n- git push: 5/);
+  expect(prompt).toMatch(/RAN: git commit -m "Answer review 1\d"/);
+  expect(prompt).not.toContain('no PR');
+  for (const words of PR_COMMENTS) expect(prompt.split(`): ${words}\n`)).toHaveLength(2);
   const [row] = repeatsOf(machine);
-  expect(machine.candidates()).toMatchObject([{ id: row.lesson, form: 'command', occurrences: 5, themes: [row.id] }]);
+  expect(machine.candidates()).toMatchObject([{ id: row.lesson, form: 'command', occurrences: 6, themes: [row.id] }]);
   expect(machine.candidates()[0].said).toContain('more PR comments, please address them');
-  expect(row.label).toBe('Work through the review');
+});
+
+test('a wish that was said once is written, with its context', async () => {
+  const machine = createMachine().useModel(
+    sorter([{ id: 'pnpm', label: 'Use pnpm', kind: 'wish', when: ['pnpm'] }], [draft()]),
+  );
+  machine.correct('No, use pnpm');
+  expect(await machine.pass()).toMatchObject({ calls: 2, pending: 1, repeats: [] });
+  expect(writings(machine)[0]).toMatch(/RAN: npm install dayjs\nUSER \(1×.*\): No, use pnpm/);
 });
 
 test('identical words are shown once, and still count', async () => {
   const machine = say(createMachine(), Array(7).fill('use pnpm here')).useModel([draft()]);
-  expect(await machine.pass()).toMatchObject({ backlog: 0, calls: 1 });
+  expect(await machine.pass()).toMatchObject({ backlog: 0 });
   expect(machine.prompts()[0].split('use pnpm here')).toHaveLength(2);
   expect(machine.candidates()).toMatchObject([{ occurrences: 7 }]);
 });
 
-test('a theme is shown again only when it has doubled, and its lesson is then written anew', async () => {
-  const machine = withRepeats(undefined, PR_COMMENTS.slice(0, 4)).useModel([command()]);
+test('a theme is written again when it brings news or has doubled, and the rewrite wins', async () => {
+  const later = (machine, turns) => {
+    for (const request of turns) work(machine, [], { request, timestamp: new Date().toISOString() });
+    return machine.pass();
+  };
+  const machine = withRepeats(undefined, PR_COMMENTS.slice(0, 4)).useModel(
+    sorter([REVIEW], [command({ scope: 'project' })]),
+  );
   await machine.pass();
-  await say(machine.useModel([]), ['address the last PR comments']).pass();
-  expect(machine.prompts()[1]).not.toContain('## Theme');
-  expect(machine.prompts()[1]).toContain('USER: address the last PR comments\n\n');
-  const body = 'Reply in each thread with the commit.';
-  await say(machine.useModel([command({ body })]), ['address the PR comments, and reply']).pass();
-  expect(machine.prompts()[2]).toContain('(its lesson so far) pr-comments: Fetch the threads');
-  expect(machine.candidates()).toMatchObject([{ body, occurrences: 6 }]);
+  await later(machine, ['address the PR comments']);
+  expect(writings(machine)).toHaveLength(1);
+  expect(machine.candidates()).toMatchObject([{ occurrences: 5 }]);
+  const body = 'Reply.';
+  await later(machine.useModel(sorter([REVIEW], [command({ body, scope: 'global' })])), [
+    'always reply to comments with the sha',
+  ]);
+  expect(writings(machine)[1]).toContain('Its lesson so far: pr-comments (command)');
+  expect(writings(machine)[1]).toContain(command().body);
+  expect(machine.candidates()).toMatchObject([{ body, occurrences: 6, scope: 'project' }]);
+  await later(machine, Array(6).fill('address the PR comments'));
+  expect(writings(machine)).toHaveLength(3);
 });
 
 test('a model’s lesson takes the place of the one that the rules wrote', async () => {
   const machine = withRepeats();
   await machine.pass();
   const [{ id }] = machine.candidates();
-  await machine.useModel([command()]).pass();
+  await machine.useModel(sorter([REVIEW], [command()])).pass();
   expect(machine.candidates()).toMatchObject([{ id, name: 'pr-comments', status: 'pending', occurrences: 5 }]);
 });
 
@@ -87,9 +112,9 @@ test('a draft that names a theme and quotes nothing stays in scratch', async () 
 });
 
 test('forgetting one session takes its words from an installed lesson, and leaves the lesson', async () => {
-  const machine = withRepeats(withRepeats(), ['address the zanzibar PR comments'], { sessionId: 'secret' }).useModel([
-    command(),
-  ]);
+  const machine = withRepeats(withRepeats(), ['address the zanzibar PR comments'], { sessionId: 'secret' }).useModel(
+    sorter([REVIEW], [command()]),
+  );
   await machine.pass();
   expect(machine.run('review', 'install', 'pr-comments', '--as', 'memory').status).toBe(0);
   expect(machine.journal('lessons')[0].said.join()).toContain('zanzibar');
@@ -109,10 +134,10 @@ test('digests lose their polling, and a full prompt shows one of those that did 
   ];
   for (let at = 0; at < 40; at += 1) work(machine, routine(at), { request: `job${at}` });
   work(machine, [...routine(99), 'terraform apply'], { request: 'job99' });
-  expect(await machine.pass()).toMatchObject({ backlog: 0, calls: 1 });
-  expect(machine.prompts()[0]).toContain('RAN: terraform apply');
-  expect(machine.prompts()[0]).not.toContain('RAN: gh run view');
-  for (let at = 0; at < 40; at += 1) expect(machine.prompts()[0]).toContain(`USER: job${at}\n`);
+  expect(await machine.pass()).toMatchObject({ backlog: 0, calls: 2 });
+  expect(machine.prompts()[1]).toContain('RAN: terraform apply');
+  expect(machine.prompts()[1]).not.toContain('RAN: gh run view');
+  for (let at = 0; at < 40; at += 1) expect(machine.prompts()[0]).toContain(`] job${at}\n`);
 });
 
 test('a lesson captured over a theme’s candidate covers that theme, and outlasts the next pass', async () => {
@@ -134,14 +159,13 @@ test('a theme’s candidate never takes the id of a text that the rules did not 
   const [held, fresh] = await withStore(machine.workspace(), (store) => {
     const [known] = listCandidates(store, 'pending');
     store.write(() => saveCandidates(store, [{ ...known, status: 'scratch', edited: true }]));
-    return [known.id, candidateOfTheme(store, topThemes(store, 1)[0], Date.now()).id];
+    return [known.id, candidateOfTheme(store, themesOf(store, machine.workspace()).themes[0], Date.now()).id];
   });
   expect(fresh).not.toBe(held);
 });
 
 test('a wish about a job does not take the place of that job’s command', async () => {
   const job = command({
-    themes: ['T2'],
     title: 'Fetch the PR review comments and reply to each thread',
     body: 'Fetch the review comments, fix each, and reply in its thread.',
   });
@@ -151,10 +175,10 @@ test('a wish about a job does not take the place of that job’s command', async
     category: 'preference',
     title: 'Squash, then reply to each PR review comment',
     body: 'Squash the fixes before you reply in a review thread.',
-    themes: ['T1'],
+    themes: ['T2'],
     evidence: ['squash the commits'],
   });
-  const machine = say(withRepeats(), squashes).useModel([job, wish]);
+  const machine = say(withRepeats(), squashes).useModel(sorter([REVIEW, SQUASH], [job, wish]));
   await machine.pass();
   expect(machine.candidates().map(({ body }) => body)).toEqual([job.body, wish.body]);
 });
@@ -163,17 +187,18 @@ test('two commands of one name are one, and the larger theme’s text stays', as
   const other = command({
     title: 'Never leave fixups',
     body: 'Do not push fixups.',
-    themes: ['T1'],
+    themes: ['T2'],
     evidence: ['squash the commits'],
   });
-  const machine = say(withRepeats(), squashes).useModel([command({ themes: ['T2'] }), other]);
+  const machine = say(withRepeats(), squashes).useModel(sorter([REVIEW, SQUASH], [command(), other]));
   await machine.pass();
-  expect(machine.candidates()).toMatchObject([{ body: command().body, occurrences: 8 }]);
+  expect(machine.candidates()).toMatchObject([{ body: command().body }]);
 });
 
 test('a prompt names what earlier calls found, though it has not surfaced', async () => {
-  const machine = withRepeats().useModel([command()], { max_pending: 1, surface_threshold: 1 });
+  const wish = { id: 'who', label: 'Name the reviewer', kind: 'wish', when: ['who wrote'] };
+  const machine = withRepeats().useModel(sorter([REVIEW, wish], [command()]), { max_pending: 1, surface_threshold: 1 });
   await machine.pass();
   await say(machine, ['who wrote that review?']).pass();
-  expect(machine.prompts()[1]).toContain('Known lessons:\n- pr-comments: Work through the review');
+  expect(writings(machine)[1]).toContain('Known lessons:\n- pr-comments: Work through the review');
 });

@@ -1,0 +1,130 @@
+// The user's word on a theme. Each is a decision like any other: it can be undone, and wins over the model.
+
+import type { ThemeFact } from '../../../state/generated/theme.js';
+import { type Candidate, isMined } from '../../core/candidate.js';
+import { lackOfSupport } from '../../core/eligibility.js';
+import { SkillmineError, UsageError } from '../../core/errors.js';
+import type { Theme } from '../../core/theme.js';
+import type { Workspace } from '../../core/workspace.js';
+import { anchorOf, keyLessonsForRecall, sourcesOf } from '../../find/themes/record.js';
+import { withChecks } from '../../mine/checks.js';
+import { candidateOfTheme, isByRules } from '../../mine/rules/themes.js';
+import { coversOf, themesOf } from '../../mine/themes.js';
+import { candidatesOfThemes } from '../../store/candidates.js';
+import type { Store } from '../../store/store.js';
+import { saveThemeFacts } from '../../store/themes.js';
+import { excerpt } from '../../text/cut.js';
+import { createRedactor } from '../../text/redact/redact.js';
+import { decide } from './decide.js';
+
+const DISMISSED = 'you dismissed the repeat that it came from';
+const MAX_LABEL_CHARS = 160;
+
+/** Queues a candidate for the theme, however full the queue is. One that is installed or waiting already is returned as it is. */
+export function keepTheme(store: Store, workspace: Workspace, reference: string): Candidate {
+  return store.write(() => {
+    const theme = findTheme(themesOf(store, workspace).themes, reference);
+    const cover = coversOf(store, theme).find(({ status }) => status !== 'rejected');
+    if (cover && cover.status !== 'scratch') {
+      decideOn(store, workspace, 'keep_repeat', [theme], { dismissed: false });
+      return cover;
+    }
+    const candidate =
+      isMined(cover) && !lackOfSupport(cover) ? cover : candidateOfTheme(store, theme, workspace.host.now());
+    const queued: Candidate = { ...withChecks(store, workspace, candidate), status: 'pending', surfaced: true };
+    decideOn(store, workspace, 'keep_repeat', [theme], { dismissed: false }, [queued]);
+    return queued;
+  });
+}
+
+/** It is no longer listed or mined, and the candidate that the rules wrote for it leaves the queue. */
+export function dismissTheme(store: Store, workspace: Workspace, reference: string): string {
+  return store.write(() => {
+    const theme = findTheme(themesOf(store, workspace).themes, reference);
+    const held = candidatesOfThemes(store, theme.ids)
+      .filter(isMined)
+      .filter(isByRules)
+      .map((each): Candidate => ({ ...each, status: 'scratch', signals: { ...each.signals, doubt: DISMISSED } }));
+    return decideOn(store, workspace, 'dismiss_repeat', [theme], { dismissed: true }, held);
+  });
+}
+
+/** Takes a dismissal back. */
+export function restoreTheme(store: Store, workspace: Workspace, reference: string): string {
+  return store.write(() => {
+    const theme = findTheme(themesOf(store, workspace).themes, reference);
+    const freed = candidatesOfThemes(store, theme.ids)
+      .filter(isMined)
+      .filter(({ signals }) => signals.doubt === DISMISSED)
+      .map(({ signals: { doubt: _, ...signals }, ...each }) => ({ ...each, signals }));
+    return decideOn(store, workspace, 'restore_repeat', [theme], { dismissed: false }, freed);
+  });
+}
+
+export function renameTheme(store: Store, workspace: Workspace, reference: string, text: string): string {
+  const label = excerpt(createRedactor(workspace.config)(text), MAX_LABEL_CHARS);
+  if (!label || text.length > MAX_LABEL_CHARS) throw new UsageError(`A label has 1 to ${MAX_LABEL_CHARS} characters.`);
+  return store.write(() => {
+    const theme = findTheme(themesOf(store, workspace).themes, reference);
+    const from = sourcesOf(theme.turns.map((turn) => ({ ...turn, visited: [] })));
+    return decideOn(store, workspace, 'rename_repeat', [theme], { label, from });
+  });
+}
+
+/** The second becomes part of the first, which keeps its id and label. */
+export function joinThemes(store: Store, workspace: Workspace, first: string, second: string): string {
+  return store.write(() => {
+    const { themes } = themesOf(store, workspace);
+    const [home, part] = [findTheme(themes, first), findTheme(themes, second)];
+    if (home === part) throw new SkillmineError('Those two are one repeat already.');
+    return decideOn(store, workspace, 'join_repeats', [home, part], { id: part.id, joined: home.id });
+  });
+}
+
+/** Puts a turn in the theme `to`, or with null in none. It leaves the theme `from`, or without that, all that it is in. */
+export function moveTurn(
+  store: Store,
+  workspace: Workspace,
+  reference: string,
+  { to, from }: { to: string | null; from?: string | undefined },
+): string {
+  return store.write(() => {
+    const { themes, turns } = themesOf(store, workspace);
+    const { id: turn } = findOne(turns, ({ id }) => [id], reference, 'turn');
+    const holders = themes.filter((theme) => theme.turns.some(({ id }) => id === turn));
+    const left = from === undefined ? holders : [findTheme(holders, from)];
+    const target = to === null ? [] : [findTheme(themes, to)];
+    const homes = [...new Set([...target, ...holders.filter((theme) => !left.includes(theme))])];
+    const involved = [...new Set([...left, ...homes])];
+    if (involved.length === 0) throw new SkillmineError('That turn is in no repeat already.');
+    return decideOn(store, workspace, 'move_turn', involved, { moved: { turn, themes: homes.map(({ id }) => id) } });
+  });
+}
+
+/** The decision is filed under the first of the themes, whose id it returns. */
+function decideOn(
+  store: Store,
+  workspace: Workspace,
+  action: string,
+  themes: Theme[],
+  fact: Partial<Omit<ThemeFact, 'v'>>,
+  candidates: Candidate[] = [],
+): string {
+  const id = themes[0]?.id ?? '';
+  // The fact goes in second, since it names its decision. If a crash comes between, the decision has done nothing.
+  const { decision } = decide(store, workspace, { action, subject: { id, name: id }, theme: {}, candidates }).decision;
+  saveThemeFacts(store, [...themes.flatMap(anchorOf), { id, ...fact, decision }]);
+  keyLessonsForRecall(store);
+  return id;
+}
+
+export function findTheme(themes: Theme[], reference: string): Theme {
+  return findOne(themes, ({ ids }) => ids, reference, 'repeat');
+}
+
+function findOne<T>(all: T[], idsOf: (each: T) => string[], reference: string, noun: string): T {
+  const [found, other] = all.filter((each) => reference && idsOf(each).some((id) => id.startsWith(reference)));
+  if (found && !other) return found;
+  const fault = found ? `"${reference}" is the start of several ids` : `No ${noun} has the id "${reference}"`;
+  throw new SkillmineError(`${fault}. "skillmine repeats ${noun === 'turn' ? 'show ID' : '--all'}" lists them.`);
+}

@@ -1,0 +1,136 @@
+// The prompt that has a model sort the newest turns into themes.
+
+import type { Config } from '../../../state/generated/config.js';
+import { groupBy } from '../../core/group.js';
+import type { Material } from '../../core/material.js';
+import type { Turn } from '../../core/theme.js';
+import type { Themes } from '../../find/themes/load.js';
+import { recordOfAnswer } from '../../find/themes/record.js';
+import { refusedIn, wordingKey } from '../../find/themes/wordings.js';
+import { attemptsAt } from '../../store/backlog.js';
+import { saveSortedTurns } from '../../store/turns.js';
+import { ends, plural } from '../../text/cut.js';
+import { estimateTokens } from '../backends/budget.js';
+import type { Gate } from '../backends/gate.js';
+import { hasSmallContext } from '../backends/http/local.js';
+import { allowsOrigin, type Route } from '../backends/routes.js';
+import { BRIEF, instructionsFor, SORTING } from '../instructions.js';
+import { isSuspect, type Job, nextToTry } from '../job.js';
+import { closedObject, frame, listOf, type Part, roomFor, sizeOf } from '../prompt.js';
+import { DRAFT_FIELDS } from '../reply.js';
+import { saveAnswers, themesIn } from './answers.js';
+import { knownThemes } from './known.js';
+
+/** With less, the instructions and the known themes leave no room for turns. */
+const MIN_SORTING_CHARS = 5000;
+/** The most of a prompt that the known themes may take. */
+const KNOWN_SHARE = 0.12;
+const SCHEMA = closedObject({
+  themes: listOf({
+    id: { type: 'string' },
+    label: { type: 'string' },
+    kind: { type: 'string', enum: ['request', 'wish'] },
+    turns: { type: 'array', items: { type: 'integer' } },
+  }),
+});
+
+export interface SortingCost {
+  turns: number;
+  calls: number;
+  tokens: number;
+}
+
+export interface Planning {
+  gate: Gate;
+  route: Route;
+  promptChars: number;
+  /** A session's last task counts as finished if it has been quiet since this time. */
+  settledBy: number;
+  /** The ids of the items that are in flight, or have had their turn in this pass. */
+  taken: Set<string>;
+}
+
+/** A model with a small context is only asked for lessons, and the grouping is left to words. */
+export function canSort(config: Config, promptChars: number): boolean {
+  return promptChars >= MIN_SORTING_CHARS && !(config.mining_backend === 'http' && hasSmallContext(config.llm));
+}
+
+export function planSorting({ gate, route, promptChars, settledBy, taken }: Planning, loaded: Themes): Job | null {
+  const { store, redact } = gate;
+  const waiting = loaded.turns.filter(
+    (turn) => turn.isOpen && turn.quietSince <= settledBy && !taken.has(turn.id) && allowsOrigin(route, turn.origin),
+  );
+  if (waiting.length === 0) return null;
+  const sorts = canSort(gate.workspace.config, promptChars);
+  const instructions = instructionsFor(sorts ? SORTING : BRIEF, gate);
+  const room = roomFor(instructions, promptChars);
+  const attempts = attemptsAt(store);
+  const items = waiting.reverse().map((turn) => ({ ...shownOf(turn), ...attempts(turn.id) }));
+  const isAllowed = (turn: Turn): boolean => gate.allows(route, materialOfTurn(turn));
+  const tried = nextToTry(items.some(isSuspect) ? items.filter(isAllowed) : items);
+
+  const knownChars = sorts && loaded.themes.length > 0 ? Math.floor(room * KNOWN_SHARE) : 0;
+  const lines: (Part & { turns: typeof items })[] = [];
+  let free = room - knownChars;
+  for (const same of groupBy(tried, wordingKey).values()) {
+    const turns = same.filter(isAllowed);
+    const [turn] = turns;
+    if (!turn) continue;
+    const refused = refusedIn(turn) && ` (after stopping the agent at: ${refusedIn(turn)})`;
+    const mark = sorts ? `[${lines.length + 1}] ` : 'USER: ';
+    const text = mark + ends(redact(turn.words + refused), Math.min(room / 2, gate.workspace.config.max_segment_chars));
+    if (text.length >= free) break;
+    free -= text.length + 1;
+    lines.push({ text, turns, material: turns.map(materialOfTurn) });
+  }
+  if (lines.length === 0) return null;
+
+  const turns = lines.flatMap((line) => line.turns);
+  const ids = new Set(turns.map(({ id }) => id));
+  const known = knownThemes(sorts ? loaded.themes : [], lines, knownChars, gate, route);
+  const answers = { gate, themes: loaded.themes, lines: lines.map((line) => line.turns) };
+  return {
+    purpose: 'sort',
+    title: `${sorts ? 'Sorting' : 'Mining'} ${plural(turns.length, 'turn')}`,
+    instructions,
+    input: frame('turns', lines, known),
+    schema: sorts ? SCHEMA : closedObject({ candidates: listOf(DRAFT_FIELDS) }),
+    items: turns,
+    // With their context, which a reviewer wants to see beside a quote.
+    moments: waiting
+      .filter(({ id }) => ids.has(id))
+      .map((turn) => ({ ...turn, lines: turn.lines.map(([role, text]) => [role, redact(text)]) })),
+    fullness: sizeOf(lines) / room,
+    isAnswer: (reply) => sorts && themesIn(reply, lines.length).length > 0,
+    accept(reply) {
+      if (sorts && reply.lists.themes) saveAnswers(reply, answers);
+      else
+        saveSortedTurns(
+          store,
+          turns.map((turn) => recordOfAnswer(turn, turn.themes)),
+        );
+    },
+  };
+}
+
+/** An estimate for these turns. The reply and the known themes add about a fifth to what is sent. */
+export function costOfSorting(waiting: Turn[], { max_prompt_chars: promptChars }: Config): SortingCost {
+  const text = [...new Set(waiting.map(wordingKey))].join('\n[000] ');
+  const calls = Math.ceil(text.length / (roomFor(SORTING, promptChars) * (1 - KNOWN_SHARE / 2)));
+  const tokens = 1.2 * (estimateTokens(text) + calls * estimateTokens(SORTING));
+  return { turns: waiting.length, calls, tokens: Math.ceil(tokens / 1000) * 1000 };
+}
+
+export function describeSorting({ turns, calls, tokens }: SortingCost): string {
+  return `${plural(turns, 'turn')}, which takes about ${plural(calls, 'call')} and ${tokens.toLocaleString('en')} tokens`;
+}
+
+/** Without the context that the sorter does not need. */
+function shownOf(turn: Turn): Turn {
+  const lines = turn.lines.filter(([role]) => role === 'user' || role === 'denied');
+  return { ...turn, lines, visited: lines.length > 1 ? turn.visited : [] };
+}
+
+function materialOfTurn(turn: Turn): Material {
+  return { text: [turn.words, refusedIn(turn)], from: [turn] };
+}

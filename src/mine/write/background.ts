@@ -1,0 +1,100 @@
+// What the writer is told of the lessons that there are already.
+
+import type { Candidate } from '../../core/candidate.js';
+import { isMined } from '../../core/candidate.js';
+import { lackOfGrounds } from '../../core/eligibility.js';
+import { materialOf } from '../../core/material.js';
+import type { Moment } from '../../core/moment.js';
+import { getCandidate, nearestCandidates } from '../../store/candidates.js';
+import { recentApprovals } from '../../store/decisions.js';
+import { nearestInstalled } from '../../store/installed.js';
+import { getLesson } from '../../store/lessons.js';
+import { excerpt } from '../../text/cut.js';
+import { conceptsOf, termsOf } from '../../text/terms.js';
+import type { Gate } from '../backends/gate.js';
+import type { Route } from '../backends/routes.js';
+import type { Part } from '../prompt.js';
+import { section, sizeOf } from '../prompt.js';
+import { materialOfLesson } from '../written.js';
+import type { Due } from './due.js';
+
+const NEAREST = 40;
+const TITLE_CHARS = 70;
+const DECISIONS = 6;
+const COMMENT_CHARS = 160;
+const DECISIONS_SHARE = 0.7;
+const DECISIONS_HEADING = "The user's latest decisions, as a guide to their taste:";
+
+/** At most `limit` characters. Naming the known lessons lets the model mark a repeat as one. */
+export function backgroundFor(moments: Moment[], limit: number, gate: Gate, route: Route): Part[] {
+  const { store, redact } = gate;
+  const words = commonestWords(moments);
+  // The installed ones are sought apart and come first: a repeat of one is what shows that it does not hold.
+  const near = [...nearestInstalled(store, words, NEAREST), ...nearestCandidates(store, words, NEAREST)];
+  const known = [...new Map(near.map((candidate) => [candidate.id, candidate])).values()]
+    .filter(isKnown)
+    .map((candidate) => ({
+      text: `- ${redact(candidate.key)}: ${excerpt(redact(candidate.title), TITLE_CHARS)}`,
+      material: [materialOf(candidate)],
+    }));
+  const allowed = (lines: Part[]): Part[] =>
+    lines.filter(({ material }) => material.every((each) => gate.allows(route, each)));
+  const decided = section(
+    DECISIONS_HEADING,
+    allowed(recentDecisions(gate)).slice(0, DECISIONS),
+    limit * DECISIONS_SHARE,
+  );
+  return [...decided, ...section('Known lessons:', allowed(known), limit - sizeOf(decided))];
+}
+
+/** The theme's own lesson, whole. Failing that, the nearest installed one, which a new wish may be a change to. */
+export function lessonsSoFar({ theme, cover }: Due, gate: Gate, route: Route): Part[] {
+  const { store, redact } = gate;
+  const words = conceptsOf(theme.label);
+  const [nearest] = nearestInstalled(store, words, 1).filter(({ title }) =>
+    conceptsOf(title).some((word) => words.includes(word)),
+  );
+  const own = cover?.source.backend === 'rules' && cover.status !== 'installed' ? undefined : cover;
+  const known = own ?? nearest;
+  if (!known) return [];
+  const lesson = theme.lessons[0] ?? (known.status === 'installed' ? getLesson(store, known.id) : undefined);
+  const { name, form = 'skill', title, trigger, body } = lesson ?? known;
+  const material = lesson ? materialOfLesson(lesson, gate, route) : materialOf(known);
+  const heading = own ? 'Its lesson so far' : 'A lesson in use that may be affected (rewrite it only if so)';
+  const text = `${heading}: ${name} (${form}). ${title}\n${trigger && `trigger: ${trigger}\n`}<lesson>\n${body}\n</lesson>`;
+  return gate.allows(route, material) ? [{ text: redact(text), material: [material] }] : [];
+}
+
+/** Newest first. A comment is about its candidate, so it goes only where that may go. */
+function recentDecisions({ store, redact }: Gate): Part[] {
+  return recentApprovals(store, NEAREST).flatMap(({ id, installed, comment }) => {
+    const candidate = getCandidate(store, id);
+    if (!candidate) return [];
+    const why = comment.trim() && `: ${excerpt(redact(comment), COMMENT_CHARS)}`;
+    return {
+      text: `- ${installed ? 'installed' : 'rejected'} ${redact(candidate.key)}${why}`,
+      material: [materialOf(candidate), { text: comment, from: [] }],
+    };
+  });
+}
+
+/** What the earlier calls of this pass found has not surfaced yet, and should not be found again under another name. */
+function isKnown(candidate: Candidate): boolean {
+  const { status, surfaced, source, merged_into: merged } = candidate;
+  if (status !== 'scratch' || surfaced) return status !== 'rejected';
+  return (
+    isMined(candidate) &&
+    source.backend !== 'rules' &&
+    !merged &&
+    !candidate.repeats_rejected &&
+    !lackOfGrounds(candidate)
+  );
+}
+
+function commonestWords(moments: Moment[]): string[] {
+  const counts = new Map<string, number>();
+  const texts = moments.flatMap((moment) => moment.lines.filter(([role]) => role !== 'agent' && role !== 'then'));
+  for (const term of texts.flatMap(([, text]) => [...new Set(termsOf(text))]))
+    counts.set(term, (counts.get(term) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([term]) => term);
+}

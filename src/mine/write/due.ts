@@ -1,0 +1,78 @@
+// Which themes the writer should see now. The ledger remembers how each stood when it was last shown.
+
+import type { Candidate } from '../../core/candidate.js';
+import { materialOfMoment } from '../../core/material.js';
+import { sessionKey } from '../../core/session-key.js';
+import type { Theme, ThemeTurn } from '../../core/theme.js';
+import { DAY_MS } from '../../core/time.js';
+import { MIN_SESSIONS } from '../../find/themes/by-words.js';
+import { countSteps, tasksAfter } from '../../find/themes/steps.js';
+import { refusedIn } from '../../find/themes/wordings.js';
+import { hasStandingCue, readFeedback } from '../../read/segment/feedback.js';
+import { attemptsAt, settledItems } from '../../store/backlog.js';
+import type { Store } from '../../store/store.js';
+import { conceptsOf } from '../../text/terms.js';
+import type { Gate } from '../backends/gate.js';
+import { allowsOrigin, type Route } from '../backends/routes.js';
+import type { Item } from '../job.js';
+import { coversOf } from '../themes.js';
+
+const MARK = 'write:';
+/** The steps of this many earlier turns count as seen. */
+const TASKS_COMPARED = 60;
+
+export interface Due extends Item {
+  /** With only the turns that may take the route. */
+  theme: Theme;
+  route: Route;
+  cover: Candidate | undefined;
+}
+
+/** The largest first. Each goes to the route that takes most of its turns. */
+export function dueThemes(themes: Theme[], routes: Route[], gate: Gate): Due[] {
+  const { store } = gate;
+  const [marks, attempts] = [settledItems(store, MARK).map((mark) => mark.split(':')), attemptsAt(store)];
+  return themes.flatMap((whole): Due[] => {
+    if (whole.dismissed || whole.turns.some(({ waits }) => waits)) return [];
+    const countOn = (route: Route): number => whole.turns.filter(({ origin }) => allowsOrigin(route, origin)).length;
+    const [route] = routes.toSorted((a, b) => countOn(b) - countOn(a));
+    const turns = route ? whole.turns.filter((turn) => gate.allows(route, materialOfMoment(turn))) : [];
+    const theme = { ...whole, turns, sessions: new Set(turns.map(sessionKey)).size };
+    const isWish = theme.kind === 'wish' && theme.sortedBy === 'model';
+    if (!route || theme.sessions < (isWish ? 1 : MIN_SESSIONS)) return [];
+
+    const [, , sessions = '0', until = '0'] =
+      marks
+        .filter(([, id = '']) => theme.ids.includes(id))
+        .sort((a, b) => Number(b[3]) - Number(a[3]) || Number(b[2]) - Number(a[2]))[0] ?? [];
+    const id = `${MARK}${theme.id}:${theme.sessions}:${timeOf(turns.at(-1))}`;
+    if (marks.some((mark) => mark.join(':') === id)) return [];
+    const [cover] = coversOf(store, whole);
+    if (cover?.status === 'rejected' || (cover?.edited && cover.status !== 'installed')) return [];
+    const fresh = turns.filter((turn) => timeOf(turn) > Number(until));
+    // Fewer sessions and no lesson mean that some were erased, and the lesson with them.
+    const hasChanged = theme.sessions >= 2 * Number(sessions) || (!cover && theme.sessions < Number(sessions));
+    if (!hasChanged && !bringsNews(store, turns.slice(0, turns.length - fresh.length), fresh)) return [];
+    // The loop lets a day's news gather before it has a lesson written again.
+    const added = (fresh[0] ?? turns[0])?.added ?? 0;
+    return [{ id, ...attempts(id), added: added + (hasChanged ? 0 : DAY_MS), theme, route, cover }];
+  });
+}
+
+/** Nearly every turn has some new word. It is news in two sessions, or in one if the user objects or lays down a rule. */
+function bringsNews(store: Store, seen: ThemeTurn[], fresh: ThemeTurn[]): boolean {
+  if (fresh.length === 0) return false;
+  const stepsAfter = (turns: ThemeTurn[]): string[] =>
+    countSteps(tasksAfter(store, turns.slice(-TASKS_COMPARED)), 1, Infinity).map(({ name }) => name);
+  const known = new Set([...seen.flatMap(({ quote }) => conceptsOf(quote)), ...stepsAfter(seen)]);
+  const news = fresh.filter((turn) =>
+    [...conceptsOf(turn.quote), ...stepsAfter([turn])].some((each) => !known.has(each)),
+  );
+  const insists = (turn: ThemeTurn): boolean =>
+    refusedIn(turn) !== '' || hasStandingCue(turn.quote) || readFeedback(turn.quote) === 'complaint';
+  return new Set(news.map(sessionKey)).size > 1 || news.some(insists);
+}
+
+function timeOf(turn: ThemeTurn | undefined): number {
+  return Date.parse(turn?.time ?? '') || Math.floor(turn?.added ?? 0);
+}

@@ -1,0 +1,139 @@
+// The prompt that has a model write lessons: the largest themes, each whole, and then the best of the agent's work.
+
+import type { Draft } from '../../../state/generated/draft.js';
+import type { ThemeFact } from '../../../state/generated/theme.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
+import { UsageError } from '../../core/errors.js';
+import type { Moment } from '../../core/moment.js';
+import type { Themes } from '../../find/themes/load.js';
+import { anchorOf, sourcesOf } from '../../find/themes/record.js';
+import { wordingsOf } from '../../find/themes/wordings.js';
+import { saveThemeFacts } from '../../store/themes.js';
+import { plural } from '../../text/cut.js';
+import { BRIEF, instructionsFor, WRITING } from '../instructions.js';
+import { isSuspect, type Job, nextToTry } from '../job.js';
+import { closedObject, frame, joinParts, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
+import { DRAFT_FIELDS, entriesIn, type Reply } from '../reply.js';
+import type { Planning } from '../sort/job.js';
+import { nameOf } from '../sort/known.js';
+import { withTheme } from '../themes.js';
+import { type Paragraph, paragraphsNear, showParagraphs } from '../written.js';
+import { backgroundFor, lessonsSoFar } from './background.js';
+import type { Due } from './due.js';
+import { describeTheme } from './theme.js';
+import { packWork } from './work.js';
+
+/** The reply has to hold a whole lesson for each. */
+const TOKENS_PER_LESSON = 600;
+/** Below this size of prompt, the full instructions would crowd out the excerpts. */
+const ROOM_FOR_FULL_TEXT = 10_000;
+const MIN_ROOM_CHARS = 300;
+const BACKGROUND_SHARE = 0.05;
+/** Work holds few lessons for its size, so it gets no more than this, in one prompt of a pass. */
+const WORK_CHARS = 18_000;
+const WORDINGS_COMPARED = 12;
+const SCHEMA = closedObject({
+  written: listOf({ theme: { type: 'string' }, paragraph: { type: 'string' } }),
+  dismissed: { type: 'array', items: { type: 'string' } },
+  candidates: listOf(DRAFT_FIELDS),
+});
+
+/** A theme as it stands in a prompt. */
+interface Case extends Part {
+  /** What the model calls it. */
+  label: string;
+  due: Due;
+  moments: Moment[];
+}
+
+/** `withWork`: no prompt of this pass has shown the agent's work yet. */
+export function planWriting(planning: Planning, loaded: Themes, waiting: Due[], withWork: boolean): Job | null {
+  const { gate, route, promptChars } = planning;
+  const full = instructionsFor(WRITING, gate);
+  const instructions =
+    promptChars - full.length + WRITING.length >= ROOM_FOR_FULL_TEXT ? full : instructionsFor(BRIEF, gate);
+  const backgroundChars = Math.floor(promptChars * BACKGROUND_SHARE);
+  const room = roomFor(instructions, promptChars) - backgroundChars;
+  if (room < MIN_ROOM_CHARS)
+    throw new UsageError('A prompt has no room for excerpts. Raise "max_prompt_chars", or shorten the "prompt_file".');
+
+  const cases: Case[] = [];
+  let paragraphs: Paragraph[] = [];
+  const used = (): number => sizeOf([...cases, ...showParagraphs(paragraphs)]);
+  for (const due of nextToTry(waiting).slice(0, Math.ceil(gate.budget.outputTokens / TOKENS_PER_LESSON))) {
+    const shown = caseOf(due, `T${cases.length + 1}`, loaded, room, planning);
+    if (used() + shown.text.length >= room) break;
+    cases.push(shown);
+    const said = wordingsOf(due.theme.turns).slice(0, WORDINGS_COMPARED);
+    const texts = [due.theme.label, ...said.map(({ text }) => text)];
+    const near = paragraphsNear(texts, due.theme.turns, gate, route).filter(
+      ({ digest }) => !paragraphs.some((each) => each.digest === digest),
+    );
+    const fitting = near.filter(
+      (_, at) => sizeOf([...cases, ...showParagraphs([...paragraphs, ...near.slice(0, at + 1)])]) < room,
+    );
+    paragraphs = [...paragraphs, ...fitting];
+  }
+  const hasRoomForWork = withWork && cases.length === waiting.length && !waiting.some(isSuspect);
+  const workChars = Math.min(WORK_CHARS, room);
+  const work = hasRoomForWork ? packWork(planning, Math.min(workChars, room - used()), cases.length > 0) : null;
+  if (cases.length === 0 && !work) return null;
+
+  const moments = [...cases.flatMap((each) => each.moments), ...(work?.moments ?? [])];
+  const parts = [...cases, ...showParagraphs(paragraphs), ...(work?.parts ?? [])];
+  const about = [cases.length > 0 && plural(cases.length, 'theme'), work && plural(work.items.length, 'task')];
+  return {
+    purpose: 'mine',
+    title: `Writing lessons from ${about.filter(Boolean).join(' and ')}`,
+    instructions,
+    input: frame('excerpts', parts, backgroundFor(moments, backgroundChars, gate, route)),
+    schema: SCHEMA,
+    items: [...cases.map(({ due }) => due), ...(work?.items ?? [])],
+    moments,
+    fullness: sizeOf(parts) / workChars,
+    tie: (candidate, draft) => tie(candidate, draft, cases),
+    accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, cases, paragraphs)),
+  };
+}
+
+function caseOf(due: Due, label: string, loaded: Themes, room: number, { gate, route }: Planning): Case {
+  const { theme } = due;
+  const name = theme.sortedBy === 'model' ? nameOf(theme, gate, route) : undefined;
+  const kind =
+    theme.sortedBy === 'model' ? `a ${theme.kind === 'request' ? 'routine job' : 'wish'}` : 'grouped by its words';
+  const heading = { text: `\n## ${label}, ${kind}${name ? `: ${name.text}` : ''}`, material: name?.material ?? [] };
+  const counts = describeTheme(theme, loaded, room / 2, gate, route);
+  const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
+  return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments };
+}
+
+/** A draft belongs to the themes that it names. If it names none, it belongs to the one that has all the turns it quotes. */
+function tie(candidate: Mined, draft: Draft, cases: Case[]): { tied: Mined; replaces: Candidate | undefined } {
+  const quoted = candidate.evidence.filter(({ voice }) => voice === 'user').map(({ moment }) => moment);
+  const holding = cases.filter(({ due }) => quoted.every((id) => due.theme.turns.some((turn) => turn.id === id)));
+  const named = cases.filter(({ label }) => draft.themes?.includes(label));
+  const own = quoted.length === 0 ? [] : named.length > 0 ? named : holding.slice(0, 1);
+  return {
+    tied: own.reduce((each, { due }) => withTheme(each, due.theme), candidate),
+    replaces: own.map(({ due }) => due.cover).find(Boolean),
+  };
+}
+
+/** What the reply says of the themes themselves. */
+function factsIn(reply: Reply, drafts: Draft[], cases: Case[], paragraphs: Paragraph[]): Omit<ThemeFact, 'v'>[] {
+  return cases.flatMap(({ label, due: { theme } }) => {
+    const { id, kind, sortedBy, turns } = theme;
+    const facts = anchorOf(theme);
+    const named = entriesIn(reply, 'written').find((entry) => entry.theme === label)?.paragraph;
+    const paragraph = paragraphs.find((_, at) => named === `P${at + 1}`);
+    if (paragraph)
+      facts.push({ id, written: { file: paragraph.file, digest: paragraph.digest }, from: sourcesOf(turns) });
+    else if (reply.lists.written && reply.cutIn !== 'written' && paragraphs.length > 0)
+      facts.push({ id, written: null });
+    const labels = drafts.find(({ themes }) => themes?.includes(label))?.themes;
+    if (!labels && sortedBy === 'words' && reply.lists.dismissed?.includes(label)) facts.push({ id, dismissed: true });
+    // Themes of one kind that share their lesson are one theme.
+    const home = cases.find((each) => labels?.includes(each.label) && each.due.theme.kind === kind)?.due.theme;
+    return home && home !== theme ? [...facts, { id, joined: home.id }] : facts;
+  });
+}

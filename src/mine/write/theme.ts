@@ -1,0 +1,153 @@
+// What the writer is shown of a theme: counts, and not anecdotes.
+
+import { groupBy } from '../../core/group.js';
+import { materialOfMoment, materialOfTask } from '../../core/material.js';
+import type { Moment, MomentLine } from '../../core/moment.js';
+import { renderLines } from '../../core/render.js';
+import { sessionKey } from '../../core/session-key.js';
+import type { Theme, ThemeTurn } from '../../core/theme.js';
+import { MIN_SESSIONS } from '../../find/themes/by-words.js';
+import type { Themes } from '../../find/themes/load.js';
+import { countSteps, tasksAfter } from '../../find/themes/steps.js';
+import { refusedIn, wordingsOf } from '../../find/themes/wordings.js';
+import { knownProjects } from '../../read/project/known.js';
+import { lastPart } from '../../read/project/paths.js';
+import type { StoredTask } from '../../store/sessions.js';
+import { ends, excerpt, plural } from '../../text/cut.js';
+import type { Gate } from '../backends/gate.js';
+import type { Route } from '../backends/routes.js';
+import { joinParts, type Part, section, takeFitting } from '../prompt.js';
+import { nameOf } from '../sort/known.js';
+
+/** The most that each part of a theme may take. All shrink together where a prompt has less room than their sum. */
+const CHARS = { wordings: 1500, steps: 400, commands: 700, failures: 250, company: 450 };
+const WORDING_CHARS = 320;
+const MAX_STEPS = 10;
+/** How many of the latest times are counted apart, to show a habit that has changed. */
+const LATELY = 5;
+/** The tasks that are counted. */
+const MAX_TASKS = 60;
+const MAX_PROJECTS = 4;
+
+/** A line, and the moments in which a quote of it is found. */
+type Line = Part & { moments: Moment[] };
+
+/** `theme` has only the turns that may take the route. */
+export function describeTheme(theme: Theme, loaded: Themes, room: number, gate: Gate, route: Route): Line {
+  const { turns } = theme;
+  const scale = Math.min(1, room / Object.values(CHARS).reduce((sum, chars) => sum + chars));
+  const tasks = tasksAfter(gate.store, turns.slice(-MAX_TASKS)).filter((task) =>
+    gate.allows(route, materialOfTask(task)),
+  );
+  const moments: Moment[] = [];
+  const list = (heading: string, lines: Line[], part: keyof typeof CHARS): Part[] => {
+    const taken = takeFitting(lines, CHARS[part] * scale);
+    moments.push(...taken.flatMap((line) => line.moments));
+    return section(heading, taken, Number.POSITIVE_INFINITY);
+  };
+  const steps = countSteps(tasks, Math.min(2, tasks.length), MAX_STEPS);
+  const latest = tasks.slice(-LATELY);
+  const counts = steps.map(({ name, runs }) => {
+    const lately = tasks.length > LATELY ? `, ${runs.filter(({ task }) => latest.includes(task)).length}` : '';
+    const material = runs.map(({ task }) => materialOfTask(task));
+    return { text: `- ${gate.redact(name)}: ${runs.length}${lately}`, material, moments: [] };
+  });
+  // One run of each step comes before a second of any.
+  const examples = [1, 2].flatMap((back) => steps.flatMap(({ runs }) => runs.at(-back) ?? []));
+  const commands = [...new Map(examples.map(({ task, step }) => [step.text, task]))];
+  const ofLatest = tasks.length > LATELY ? `, and of the last ${LATELY}` : '';
+  const parts = [
+    ...list(describeCounts(theme, loaded, gate), wordingLines(theme, WORDING_CHARS * scale, gate), 'wordings'),
+    ...list(`What the agent ran next, in the usual order (times of ${tasks.length}${ofLatest}):`, counts, 'steps'),
+    ...list(
+      'Some of those commands, whole:',
+      commands.map(([text, task]) => taskLine(task, ['ran', text], '', gate)),
+      'commands',
+    ),
+    ...list('What failed more than once:', failureLines(tasks, gate), 'failures'),
+    ...list('Said with it, or straight after:', companyLines(theme, loaded, gate, route), 'company'),
+  ];
+  const { text, material } = joinParts(parts);
+  // The heading tells of every turn, if only by its project's name.
+  const places = turns.map((turn) => ({ text: '', from: [{ ...turn, visited: [] }] }));
+  return { text, material: [...material, ...places], moments };
+}
+
+function describeCounts({ turns, sessions }: Theme, loaded: Themes, { store, redact }: Gate): string {
+  const projects = knownProjects(store.paths);
+  const byProject = groupBy(turns, ({ project }) => lastPart(projects.idOf(project)) || 'none');
+  const names = [...byProject]
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MAX_PROJECTS)
+    .map(([name, same]) => `${excerpt(redact(name), 32)} ${same.length}`);
+  const all = new Set(loaded.turns.map(sessionKey)).size;
+  const until = dayOf(loaded.turns.at(-1));
+  return `Said ${plural(turns.length, 'time')}, in ${sessions} of ${plural(all, 'session')}${until && ` up to ${until}`}. By project: ${names.join(', ')}. Each wording, with its count and last date:`;
+}
+
+/** The commonest and the latest take turns. What was said seldom comes with what stood around it. */
+function wordingLines({ turns, sessions }: Theme, chars: number, { redact }: Gate): Line[] {
+  const commonest = wordingsOf(turns);
+  const newest = commonest.toSorted(
+    (a, b) => turns.indexOf(b.turns.at(-1) as ThemeTurn) - turns.indexOf(a.turns.at(-1) as ThemeTurn),
+  );
+  const order = new Set(commonest.flatMap((wording, at) => [wording, newest[at] ?? wording]));
+  return [...order].map(({ turns: same }) => {
+    const turn = same.at(-1) as ThemeTurn;
+    const isSeldom = sessions < MIN_SESSIONS;
+    const lines = turn.lines
+      .filter(([role]) => isSeldom || role === 'user' || (role === 'denied' && refusedIn(turn)))
+      .map(([role, text]): MomentLine => {
+        const shown = role === 'user' && text.length > chars && !isSeldom ? turn.quote : text;
+        return [role, ends(redact(shown), Math.ceil(isSeldom ? 2 * chars : chars))];
+      });
+    const count = [`${same.length}×`, dayOf(turn)].filter(Boolean).join(', ');
+    const moment = { ...turn, lines };
+    const text = renderLines(lines).replace(/^USER:/m, `USER (${count}):`);
+    return { text, material: [materialOfMoment(moment)], moments: [moment] };
+  });
+}
+
+function failureLines(tasks: StoredTask[], gate: Gate): Line[] {
+  const failures = tasks.flatMap((task) =>
+    task.steps.flatMap(({ text, error }) => (error ? { task, text, error } : [])),
+  );
+  return [...groupBy(failures, ({ error }) => error).values()]
+    .map((same) => ({ same, times: new Set(same.map(({ task }) => task)).size }))
+    .filter(({ times }) => times > 1)
+    .sort((a, b) => b.times - a.times)
+    .flatMap(({ same: [first], times }) =>
+      first
+        ? taskLine(first.task, ['failed', `${ends(first.text, 80)} → ${ends(first.error, 100)}`], ` (${times}×)`, gate)
+        : [],
+    );
+}
+
+function taskLine(task: StoredTask, [role, raw]: MomentLine, count: string, { redact }: Gate): Line {
+  const text = redact(raw);
+  const moment: Moment = { ...task, task: task.id, kind: 'said', priority: 0, extent: 0, lines: [[role, text]] };
+  return { text: `${role.toUpperCase()}${count}: ${text}`, material: [materialOfTask(task)], moments: [moment] };
+}
+
+/** The other themes that often come in the same turn or the next. A wish about a job belongs in its command. */
+function companyLines(theme: Theme, { themes, turns }: Themes, gate: Gate, route: Route): Line[] {
+  const own = new Set(theme.turns.map(({ id }) => id));
+  const near = new Set(own);
+  for (const session of groupBy(turns, sessionKey).values())
+    for (const [at, { id }] of session.entries()) if (own.has(id)) near.add(session[at + 1]?.id ?? id);
+  return themes
+    .filter((other) => other.id !== theme.id && other.sortedBy === 'model' && !other.dismissed)
+    .map((other) => ({ other, shared: other.turns.filter(({ id }) => near.has(id)) }))
+    .filter(({ shared }) => shared.length > 1)
+    .sort((a, b) => b.shared.length - a.shared.length)
+    .flatMap(({ other, shared }) => {
+      const name = nameOf(other, gate, route);
+      return name
+        ? { text: `- ${name.text}: ${plural(shared.length, 'time')}`, material: name.material, moments: [] }
+        : [];
+    });
+}
+
+function dayOf(turn: Pick<Moment, 'time'> | undefined): string {
+  return /^\d{4}-\d\d-\d\d/.exec(turn?.time ?? '')?.[0] ?? '';
+}
