@@ -77,8 +77,8 @@ export class Instructions {
     const { kind, category, title, description, trigger, body, evidence, source, themes = [], said = [] } = candidate;
     if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
     const isWish = category === 'preference' || category === 'guardrail';
-    // The title may have left behind the words in which its theme is most often put.
-    const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...said.slice(0, themes.length)] : [title];
+    // The title may have left behind the words in which its theme is put.
+    const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...(themes.length > 0 ? said : [])] : [title];
     const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
       ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
     );
