@@ -54,7 +54,7 @@ export const extensionDialect: HookDialect = {
   isDeafAtStart: true,
 };
 
-/** Reads the fields that most agents have in common. Null for a tool that neither runs a command nor edits. */
+/** Reads the fields that most agents have in common. Null for a tool that neither runs a command nor edits, unless it failed. */
 export function readEvent(
   input: Json,
   kind: HookEvent['kind'] | undefined,
@@ -82,7 +82,16 @@ export function readEvent(
   const use = readToolUse(asString(input.tool_name), input.tool_input, event.cwd);
   const { run_in_background: claude, is_background: gemini } = asObject(input.tool_input);
   const task = asString(asObject(input.tool_response).backgroundTaskId) || (claude || gemini ? '' : undefined);
-  return use && { ...event, tool: { ...use, id: asString(input.tool_use_id), hasFailed, task } };
+  if (kind === 'after') event.result = resultOf(input, input.error ?? input.tool_response, hasFailed);
+  if (use) event.tool = { ...use, id: asString(input.tool_use_id), hasFailed, task };
+  return use || (kind === 'after' && hasFailed()) ? event : null;
+}
+
+/** Each agent has its own names for what a tool printed. */
+export function resultOf(input: Json, response: unknown, hasFailed: () => boolean): NonNullable<HookEvent['result']> {
+  const { stdout, stderr, output, llmContent, error } = asObject(response);
+  const texts = [response, stdout, stderr, output, llmContent, asObject(error).message].map(asString);
+  return { name: asString(input.tool_name), input: asObject(input.tool_input), output: texts.join('\n'), hasFailed };
 }
 
 function endedTasks(text: string): FinishedCall[] {

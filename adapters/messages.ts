@@ -28,7 +28,7 @@ export function assistantEvents(content: unknown): TraceEvent[] {
 /** A tool call, read by the argument names that agents have in common, and any skill that it loads. */
 export function callEvents(id: string | undefined, tool: string, input: Json): TraceEvent[] {
   const file = fileOf(input);
-  const call: ToolCalled = { kind: 'call', id, tool };
+  const call: ToolCalled = { kind: 'call', id, tool, input };
   const files = editedFiles(tool, input);
   if (files.length > 0) {
     const written = asString(input.patchText ?? input.patch) || [input, ...asList(input.edits)].map(writtenBy).join('');

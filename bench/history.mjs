@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 
 const SOURCE = 'export const total = (items) => items.reduce((sum, item) => sum + item["price"], 0); // → cents\n';
 
-/** One turn of a Claude Code session, about 60 KB unless `bulk` is 0. */
-export function turn(sessionId, number, bulk = 40) {
+/** One turn of a Claude Code session, about 60 KB unless `bulk` is 0. Each of `calls` is a command, and its error if it fails. */
+export function turn(sessionId, number, bulk = 40, calls = []) {
   const record = (type, rest) => ({
     parentUuid: randomUUID(),
     cwd: '/work/shop',
@@ -39,6 +39,7 @@ export function turn(sessionId, number, bulk = 40) {
   ];
   for (let read = 0; read < bulk / 8; read += 1)
     records.push(...tool('Read', { file_path: `src/${read}.js` }, SOURCE.repeat(bulk)));
+  for (const [command, error] of calls) records.push(...tool('Bash', { command }, error ?? 'done', Boolean(error)));
   if (bulk > 0) {
     records.push(
       ...tool('Bash', { command: 'npm test' }, 'Exit code 1\n1 failed', true),
@@ -109,4 +110,20 @@ export function writeTalk(root, number) {
   const path = join(root, 'claude', 'projects', `project-${number % 20}`, `${sessionId}.jsonl`);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, `${lines.join('\n')}\n`);
+}
+
+export const CALLS_PER_SESSION = 100;
+
+/** One call in ten fails: half in ways that recur, and half in a way of their own. */
+export function writeStumbles(folder, number) {
+  const word = (seed) => seed.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+  const turns = Array.from({ length: CALLS_PER_SESSION / 10 }, (_, at) => {
+    const flag = `--${word(at % 2 ? number * 10 + at : (number + at) % 40)}`;
+    const passes = Array.from({ length: 8 }, (_, step) => [`git diff src/${number}/${step}.js | head`]);
+    const failing = [`deploy push src/${number}.js ${flag}`, `Exit code 1\nunknown flag: ${flag}`];
+    return turn(`stumbles-${number}`, at, 0, [failing, [`deploy push src/${number}.js`], ...passes]);
+  });
+  const path = join(folder, 'claude', 'projects', 'shop', `stumbles-${number}.jsonl`);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, turns.join(''));
 }

@@ -6,7 +6,15 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { TURNS_PER_SESSION, turn, writeHistory, writeSession, writeTalk } from './history.mjs';
+import {
+  CALLS_PER_SESSION,
+  TURNS_PER_SESSION,
+  turn,
+  writeHistory,
+  writeSession,
+  writeStumbles,
+  writeTalk,
+} from './history.mjs';
 import { CLI, folder, median, pass, seconds, startUps, user } from './measure.mjs';
 
 const MB = 1e6;
@@ -67,6 +75,16 @@ const CASES = {
       const figure = `${(next.seconds / large.repeats.seconds).toFixed(2)} of a first read (${next.seconds.toFixed(1)} s), ${mib(next)}`;
       report(`Pass after one session and lesson ${at + 1}`, figure, '0.25');
     }
+  },
+
+  mistakes() {
+    const [few, many] = [20_000, 200_000].map((calls) => {
+      const history = folder();
+      for (let number = 0; number < calls / CALLS_PER_SESSION; number += 1) writeStumbles(history, number);
+      return pass(user(history), 'mistakes');
+    });
+    const times = `${(many.seconds / few.seconds).toFixed(1)}x (${few.seconds.toFixed(1)} s, ${many.seconds.toFixed(1)} s)`;
+    report('First "mistakes", 200,000 calls against 20,000', `${times}, ${mib(many)}`, '12x, 300 MiB');
   },
 
   large() {

@@ -67,13 +67,17 @@ function writeSession([request, topic, said], index) {
     const uuid = `${sessionId}-${records.length}`;
     records.push(JSON.stringify({ type, uuid, sessionId, cwd, timestamp, message: { role: type, content } }));
   };
-  const tool = (name, input) => {
+  const tool = (name, input, error) => {
     const id = `tool-${index}-${records.length}`;
     add('assistant', [{ type: 'tool_use', id, name, input }]);
-    add('user', [{ type: 'tool_result', tool_use_id: id, content: 'ok' }]);
+    add('user', [{ type: 'tool_result', tool_use_id: id, content: error ?? 'ok', is_error: Boolean(error) }]);
   };
   add('user', request);
   tool('Edit', { file_path: join(cwd, 'src', `${topic}.ts`) });
+  if (index % 4 === 1) {
+    tool('Bash', { command: `gh pr diff ${100 + index} --stat` }, 'Exit code 1\nunknown flag: --stat');
+    tool('Bash', { command: `gh pr diff ${100 + index} --name-only` });
+  }
   for (const [what, words] of Object.entries(said)) {
     const [before, after] = commandsAround(request, topic, 100 + index)[what];
     for (const command of before) tool('Bash', { command });

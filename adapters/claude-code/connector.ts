@@ -13,7 +13,7 @@ export const connector: Connector = {
       ...SESSION_EVENTS,
       { name: 'PreToolUse', matcher, tool: 'before' },
       { name: 'PostToolUse', matcher, tool: 'after' },
-      { name: 'PostToolUseFailure', matcher: 'Bash|PowerShell', tool: 'after' },
+      { name: 'PostToolUseFailure', tool: 'after' },
     ],
     entry: groupedEntry(),
     refuses: ['comment', 'trailing comma'],

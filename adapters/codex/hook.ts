@@ -19,7 +19,11 @@ export const codexDialect: HookDialect = {
     let failed: boolean | undefined;
     const ofPatch = (): boolean => /^Exit code: [1-9]/.test(asString(input.tool_response));
     const hasFailed = (): boolean => (failed ??= command ? findFailure(event.transcript, id, command) : ofPatch());
-    return { ...event, tool: { ...event.tool, hasFailed } };
+    return {
+      ...event,
+      tool: { ...event.tool, hasFailed },
+      ...(event.result && { result: { ...event.result, hasFailed } }),
+    };
   },
   unreported,
 };

@@ -12,7 +12,8 @@ const STATUS_HEADER_CHARS = 300;
 const MAX_QUESTION_CHARS = 300;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m;
 const STILL_RUNNING = /^(?:Process running with session|Script running with cell) ID (\w+)/m;
-const TOOL_FAILED = /^(?:Script failed|\w+ (?:verification )?failed|execution error|failed (?:in sandbox|to parse))/;
+const TOOL_FAILED =
+  /^(?:Script failed|Command blocked|\w+ (?:verification )?failed|execution error|failed (?:in sandbox|to parse))/;
 const REFUSED = /^(?:\w+ ){0,2}rejected by user|^exec_command failed.*rejected by user/;
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ((?:(?!\\n)[^\n"`]){1,500})/g;
 const SCRIPT_COMMAND = /\b(?:cmd|command)"?:\s*(?:("(?:[^"\\\n]|\\.){0,4000}")|'([^'\n]{0,4000})'|`([^`]{0,4000})`)/g;
@@ -42,6 +43,7 @@ export function callEvents(item: Json, { state, redact }: DecodeContext<Rollout>
       kind: 'call',
       id,
       tool,
+      input: args,
       command: commandOf(args.cmd ?? args.command),
       folder: asString(args.workdir ?? args.working_directory),
     },
@@ -77,8 +79,10 @@ export function itemEvents(item: Json, state: Rollout): TraceEvent[] {
   remember(state.returned, id);
   const events = id && state.called.includes(id) ? [] : report(call, state);
   if (item.status === 'declined') return [...events, { kind: 'denied', id }];
+  const output =
+    asString(item.aggregated_output ?? asObject(item.error).message) || textOf(asObject(item.result).content);
   const failed = item.status === 'failed' || Number(item.exit_code ?? 0) !== 0;
-  return [...events, { kind: 'result', id, status: failed ? 'error' : 'ok', output: asString(item.aggregated_output) }];
+  return [...events, { kind: 'result', id, status: failed ? 'error' : 'ok', output }];
 }
 
 function itemCall(id: string, item: Json): ToolCalled | null {
@@ -91,7 +95,8 @@ function itemCall(id: string, item: Json): ToolCalled | null {
       folder: asString(item.cwd).replace(/^file:\/\//, ''),
     };
   }
-  if (item.type === 'McpToolCall') return { kind: 'call', id, tool: asString(item.tool) };
+  if (item.type === 'McpToolCall')
+    return { kind: 'call', id, tool: asString(item.tool), input: asObject(item.arguments) };
   if (item.type !== 'FileChange') return null;
   const changes = asObject(item.changes);
   const written = Object.values(changes).map((change) =>

@@ -1,5 +1,6 @@
 import type { HookDialect, HookEvent, HookedTool } from '../../src/core/hook.js';
 import { asList, asObject, asString, type Json, parseJson } from '../../src/core/json.js';
+import { resultOf } from '../hook.js';
 import { readToolUse } from '../tool-use.js';
 
 const EVENTS = new Map<string, HookEvent['kind']>([
@@ -37,6 +38,10 @@ export const cursorDialect: HookDialect = {
       isCutShort,
       transcript: asString(input.transcript_path),
       ...(tool && { tool }),
+      ...(tool &&
+        kind === 'after' && {
+          result: resultOf(input, input.error_message ?? parseJson(asString(input.tool_output)), tool.hasFailed),
+        }),
     };
   },
   write({ kind }, { context, block, ask }) {

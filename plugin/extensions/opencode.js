@@ -15,8 +15,8 @@ export async function Skillmine({ client, directory }) {
   };
   const topOf = (session) => subagents.get(session) ?? session;
   // What a subagent edits is the whole session's to check.
-  const askOfTool = (event, { tool, sessionID, callID }, args) =>
-    ask(event, topOf(sessionID), { tool_name: tool, tool_use_id: callID, tool_input: args });
+  const askOfTool = (event, { tool, sessionID, callID }, args, output) =>
+    ask(event, topOf(sessionID), { tool_name: tool, tool_use_id: callID, tool_input: args, tool_response: output });
 
   async function guard(id) {
     const { data = [] } = await client.session.messages({ path: { id }, query: { limit: 50 } });
@@ -48,7 +48,8 @@ export async function Skillmine({ client, directory }) {
       if (block) throw new Error(block);
     },
     'tool.execute.after': async (call, result) => {
-      const { context } = askOfTool(result?.metadata?.exit ? 'PostToolUseFailure' : 'PostToolUse', call, call.args);
+      const event = result?.metadata?.exit ? 'PostToolUseFailure' : 'PostToolUse';
+      const { context } = askOfTool(event, call, call.args, result?.output);
       if (context && result) result.output += `\n${context}`;
     },
     event: async ({ event: { type, properties } }) => {

@@ -22,10 +22,11 @@ export default function skillmine(pi) {
     if (context) pi.sendMessage(message(context), { deliverAs: 'nextTurn' });
   });
 
-  const toolOf = ({ toolName, toolCallId, input }) => ({
+  const toolOf = ({ toolName, toolCallId, input, content }) => ({
     tool_name: toolName,
     tool_use_id: toolCallId,
     tool_input: input,
+    tool_response: content?.map((part) => part.text).join('\n'),
   });
 
   pi.on('tool_call', (call, ctx) => {

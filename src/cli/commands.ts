@@ -5,6 +5,7 @@ type Entry = [name: string, summary: string, load: () => Promise<Module>];
 const GROUPS: Record<string, Entry[]> = {
   Everyday: [
     ['repeats', 'what you keep telling your agents; no model, nothing sent', () => import('./repeats.js')],
+    ['mistakes', 'what your agents keep getting wrong; no model, nothing sent', () => import('./mistakes.js')],
     ['review', 'see the queue, and decide on it', () => import('./review.js')],
     ['ui', 'review in a local web page', () => import('./ui.js')],
     ['lessons', 'list, add, edit, archive and restore what is installed', () => import('./lessons.js')],

@@ -2,6 +2,7 @@ import { SkillmineError, UsageError } from '../core/errors.js';
 import type { Turn } from '../core/theme.js';
 import type { Workspace } from '../core/workspace.js';
 import { wordingsOf } from '../find/themes/wordings.js';
+import { listMistakes } from '../lessons/report/mistakes.js';
 import type { Repeat, RepeatFilter } from '../lessons/report/repeats.js';
 import { listRepeats } from '../lessons/report/repeats.js';
 import {
@@ -16,7 +17,6 @@ import {
 import { allowsOrigin, answerFor, offeredRoutes } from '../mine/backends/routes.js';
 import { costOfSorting, describeSorting } from '../mine/sort/job.js';
 import { themesOf } from '../mine/themes.js';
-import { refillAfter } from '../run/pass/queue.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { withoutChatter } from '../text/clauses.js';
@@ -25,66 +25,22 @@ import { answer, type Flags, JSON_FLAG } from './answer.js';
 import { alignColumns } from './candidate-text.js';
 import { confirm, isPersonPresent } from './confirm.js';
 import { askConsent } from './consent.js';
+import { addListCommands, describeStanding, describeTrend, emptyList } from './listing.js';
+import { describeMistake } from './mistakes.js';
 import { print, printJson } from './output.js';
 import { pass } from './pass.js';
-import { createProgram, parseDate, runProgram } from './program.js';
-import { describeRepeat, localDay, nothingFound } from './wording.js';
+import { createProgram, runProgram } from './program.js';
+import { describeRepeat, localDay } from './wording.js';
 import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const EXAMPLES = 2;
 const TURN_ID_CHARS = 10;
 const EXAMPLE_CHARS = 90;
-const BARS = '▁▂▃▄▅▆▇█';
-const STANDING: Record<NonNullable<Repeat['lesson_status']>, string> = {
-  scratch: '',
-  pending: 'waiting for review',
-  installed: 'has a lesson',
-  rejected: 'its lesson was rejected',
-};
+const TOP_MISTAKES = 3;
 
 export async function run(args: string[]): Promise<void> {
   const program = createProgram('repeats', 'What you keep telling your agents. It calls no model, and sends nothing.');
-  program
-    .command('list', { isDefault: true })
-    .description('the first 20, best first')
-    .option('--all', 'take in the rest, and the dismissed')
-    .option('--project <text>', 'count only projects whose name or folder holds this text')
-    .option('--since <date>', 'count only from this day, such as 2026-03-01', parseDate)
-    .option('--json', 'print JSON')
-    .action(list);
-  program
-    .command('keep <id>')
-    .description('queue a candidate for it, with no model')
-    .option(...JSON_FLAG)
-    .action((id: string, flags: Flags) =>
-      answer(
-        flags,
-        (store, workspace) => {
-          const { id: lesson, name, status } = keepTheme(store, workspace, id);
-          return { ok: true, action: 'keep', id, lesson, name, status };
-        },
-        ({ name, status }) =>
-          status === 'installed'
-            ? `The installed lesson ${name} covers it. Next: "skillmine report ${name}" shows whether it holds.`
-            : `${name} is in the queue. Next: "skillmine review".`,
-      ),
-    );
-  for (const [action, about, change, done] of [
-    ['dismiss', 'stop listing it', dismissTheme, 'Dismissed. "skillmine repeats restore ID" brings it back.'],
-    ['restore', 'list a dismissed one again', restoreTheme, 'It is listed again.'],
-  ] as const) {
-    program
-      .command(`${action} <id>`)
-      .description(about)
-      .option(...JSON_FLAG)
-      .action((id: string, flags: Flags) =>
-        answer(
-          flags,
-          (store, workspace) => refillAfter(store, workspace, { ok: true, action, id: change(store, workspace, id) }),
-          () => done.replace('ID', id),
-        ),
-      );
-  }
+  addListCommands(program, 'repeats', { list, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme });
   program
     .command('show <id>')
     .description('its turns, each with its id')
@@ -134,16 +90,28 @@ export async function run(args: string[]): Promise<void> {
 async function list(flags: Flags & RepeatFilter): Promise<void> {
   const workspace = openWorkspace();
   const read = await readWhatIsNew(workspace);
-  const { repeats, cost } = await withStore(workspace, (store) => ({
+  const { repeats, mistakes, cost } = await withStore(workspace, (store) => ({
     repeats: listRepeats(store, workspace, flags),
+    mistakes: (flags.json ? [] : listMistakes(store, workspace, flags))
+      .filter(({ mendable }) => mendable)
+      .slice(0, TOP_MISTAKES),
     cost: costOfSorting(unsortedTurns(store, workspace), workspace.config),
   }));
   if (flags.json) return printJson(repeats);
   if (repeats.length > 0) print(describeRepeats(repeats));
-  else if (read?.files === 0) print(nothingFound(read.roots));
-  else if (flags.project || flags.since)
-    print('No repeat matches that project or date. "skillmine projects" lists the projects that were read.');
-  else print('No repeats yet: by words alone, a repeat is something that you said in three sessions or more.');
+  else
+    print(
+      emptyList('repeat', read, flags) ??
+        'No repeats yet: by words alone, a repeat is something that you said in three sessions or more.',
+    );
+  if (mistakes.length > 0)
+    print(
+      [
+        '\nWhat your agents keep getting wrong ("skillmine mistakes" has more):',
+        ...mistakes.map(describeMistake),
+        '',
+      ].join('\n'),
+    );
   if (cost.turns > 0) await offerSorting(workspace, describeSorting(cost), flags);
   else if (repeats.length > 0)
     print('Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines them all.');
@@ -184,29 +152,15 @@ function describeTurns(repeat: Repeat): string {
 
 function describeRepeats(repeats: Repeat[]): string {
   const entries = repeats.map((repeat, at) => {
-    const { id, label, last, trend, dismissed, lesson_status: status, evidence } = repeat;
-    const facts = [
-      id,
-      sparkline(trend),
-      last && `last on ${localDay(last)}`,
-      repeat.sorted_by === 'words' && 'by words',
-      dismissed && 'dismissed',
-      status && STANDING[status],
-    ];
+    const { label, evidence } = repeat;
     const others = wordingsOf(evidence).filter(({ text }) => squeeze(withoutChatter(text)) !== squeeze(label));
     const examples = others.slice(0, EXAMPLES).map(({ text }) => text);
     return [
       `${String(at + 1).padStart(2)}. ${describeRepeat(repeat)}`,
       ...(repeat.written_note ? [`    ${repeat.written_note}`] : []),
-      `    ${facts.filter(Boolean).join('  ')}`,
+      `    ${describeStanding(repeat, repeat.sorted_by === 'words' && 'by words')}`,
       ...examples.map((quote) => `    "${excerpt(quote, EXAMPLE_CHARS)}"`),
     ].join('\n');
   });
-  const days = repeats[0]?.trend_days ?? 1;
-  return [...entries, '', `Each bar is ${days === 1 ? 'a day' : `${days} days`} of your history.`].join('\n');
-}
-
-function sparkline(counts: number[]): string {
-  const most = Math.max(1, ...counts);
-  return counts.map((count) => BARS[Math.ceil((count / most) * (BARS.length - 1))]).join('');
+  return [...entries, '', describeTrend(repeats)].join('\n');
 }

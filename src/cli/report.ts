@@ -42,16 +42,22 @@ function tabulateEffects(effects: Effect[]): string {
     effect.name,
     effect.form,
     FORMS[effect.form].load === 'session' ? 'always' : String(effect.loaded),
-    describeRate(effect.corrections_before, effect.sessions_before),
-    describeRate(effect.corrections_since, effect.sessions_since),
+    ...(effect.mistake
+      ? [effect.mistake.before, effect.mistake.since].map(({ failed_in, sessions }) =>
+          describeRate(failed_in, sessions),
+        )
+      : [
+          describeRate(effect.corrections_before, effect.sessions_before),
+          describeRate(effect.corrections_since, effect.sessions_since),
+        ]),
     describeVerdict(effect),
   ]);
   return [
     alignColumns([['LESSON', 'FORM', 'LOADED', 'BEFORE', 'SINCE', 'VERDICT'], ...rows]),
     '',
     ...effects.flatMap(({ name, check_summary: summary }) => (summary ? `${name}: ${summary}` : [])),
-    ...effects.flatMap(({ name, form, reason, verdict }) =>
-      form === 'command' || verdict === 'in use' ? `${name}: ${reason}` : [],
+    ...effects.flatMap(({ name, form, reason, verdict, mistake }) =>
+      mistake || form === 'command' || verdict === 'in use' ? `${name}: ${reason}` : [],
     ),
     ...(effects.some(({ sessions_unmined: waiting }) => waiting > 0)
       ? ['Some turns wait to be sorted, and are not counted yet. Run "skillmine".']
@@ -64,6 +70,8 @@ function tabulateEffects(effects: Effect[]): string {
 
 function describeEffect(effect: Effect): string {
   const { name, form, scope, installed, reason, loaded, said, timeline } = effect;
+  if (effect.mistake)
+    return [`${name}: ${describeVerdict(effect)}. ${reason}`, effect.check_summary, CAVEAT].filter(Boolean).join('\n');
   const rows = timeline.map((period, index) => [
     localDay(period.start),
     ...[period.sessions, period.loaded, period.guard_blocks, period.corrections].map(String),

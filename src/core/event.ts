@@ -35,6 +35,8 @@ export interface ToolCalled {
   command?: string | undefined;
   /** Where the command runs, if the call names a folder. */
   folder?: string | undefined;
+  /** For a tool that neither runs a command nor edits. */
+  input?: object;
   /** For an editing tool: the files, and the text that went into them. */
   edit?: { files: string[]; written: string; texts: TextEdit[] };
 }

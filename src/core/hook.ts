@@ -33,7 +33,10 @@ export interface HookEvent {
   isWaiting?: boolean;
   /** For a prompt that the agent's client wrote, and not the user: the background commands whose end it reports. */
   notified?: FinishedCall[];
+  /** For a call that runs a command or edits files. */
   tool?: HookedTool;
+  /** After a call of any tool. */
+  result?: { name: string; input: object; output: string; hasFailed(): boolean };
 }
 
 export interface HookedTool extends ToolUse {

@@ -33,6 +33,7 @@ export interface Task extends Place {
   request: string;
   /** Commands other than everyday routine, and edits, in order. */
   steps: Step[];
+  failures: Failure[];
   files: string[];
   skills: string[];
   toolCalls: number;
@@ -57,11 +58,28 @@ export interface Step {
   designs?: string[];
 }
 
+/** A tool call that failed. */
+export interface Failure {
+  /** Its number within the task. */
+  call: number;
+  time: string | null;
+  /** A `hidden` one only printed what may be an error. A `finding` is a red test or the like. */
+  kind: 'error' | 'hidden' | 'finding' | 'edit';
+  /** Empty for the shell. */
+  tool: string;
+  command: string;
+  error: string;
+  /** What passed next, if that was something else. */
+  fix?: string;
+  /** How the same command came to pass. */
+  passed?: 'edited' | 'retried';
+}
+
 /** A short redacted excerpt that may hold a lesson. */
 export interface Moment extends Place {
   id: string;
   task: string;
-  kind: 'said' | 'recovered' | 'procedure' | 'sequence';
+  kind: 'said' | 'procedure' | 'sequence';
   /** Higher is mined first. */
   priority: number;
   lines: MomentLine[];

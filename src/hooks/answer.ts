@@ -12,6 +12,7 @@ import { findBreaches } from './breaches.js';
 import { enforceChecks } from './checks.js';
 import { withoutContext, wrapContext } from './context.js';
 import { enforceGuards, newReply } from './guard.js';
+import { lessonsForError, presentLessons } from './mistakes.js';
 import { missingFromFiles, presentRules } from './private-rules.js';
 import { findFitting, recall } from './recall.js';
 import type { Setting } from './setting.js';
@@ -25,9 +26,23 @@ export function answerHook(setting: Setting, agent: string, dialect: HookDialect
     withSession(paths, agent, session, ({ given }) => given.splice(0));
   if (kind === 'start' || kind === 'compacted') return answerStart(setting, agent, dialect, event);
   if (kind === 'stop') nudgeReader(paths);
+  if (kind === 'after') return answerResult(setting, agent, dialect, event);
   const checked = kind === 'reply' || event.isCutShort ? {} : enforceChecks(setting, agent, dialect, event);
   if (kind === 'prompt') return event.notified ? {} : answerPrompt(setting, agent, event);
   return event.tool ? checked : both(checked, answerReply(setting, agent, dialect, event) ?? {});
+}
+
+function answerResult(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer {
+  const checked = event.tool && !event.isCutShort ? enforceChecks(setting, agent, dialect, event) : {};
+  const lessons = lessonsForError(setting, event);
+  log(
+    setting,
+    agent,
+    event,
+    'recall',
+    lessons.map(({ id }) => id),
+  );
+  return { ...checked, context: [checked.context, presentLessons(lessons)].filter(Boolean).join('\n') };
 }
 
 function both(first: HookAnswer, second: HookAnswer): HookAnswer {

@@ -55,7 +55,8 @@ export function withChecks(
   const { check: _, ...plain } = candidate;
   const { source, evidence, category, title, body, scope, edited } = candidate;
   const isWish = category === 'preference' || category === 'guardrail';
-  if (edited || (!isWish && !candidate.check)) return candidate;
+  // A mistake's check comes from its failures, and is settled when its lesson is written.
+  if (edited || candidate.mistakes || (!isWish && !candidate.check)) return candidate;
   const own =
     source.project && knownProjects(workspace.paths).idOf({ id: source.project_id ?? '', path: source.project });
   const written = instructions.findForCandidate(candidate);

@@ -32,6 +32,8 @@ A section headed T1, T2 and so on is a theme: one thing that they keep asking fo
 - Paragraphs P1, P2 and so on are from their own instruction files. If one already tells the agent to do just what a theme asks, list that under "written", and write no lesson unless it has a check. To mention the subject, or to say how something is run, is not to ask for it.
 - If a theme's turns share only a word or a paste, list it under "dismissed".
 
+A section headed M1, M2 and so on is a mistake: a call that failed, with counts and what passed next. Write at most one lesson for it, and name it as "themes":["M1"]. Say in a sentence or two what fails and what to do instead, as widely as the error shows it to hold. Its form is "rule" if it came in three sessions or more, else "memory". If a safeguard refused the call, the lesson is not to try it. If a paragraph asks for what fails, write no lesson: that paragraph is to be mended. Leave out a slip that will not come again.
+
 Any other section is a task or a command sequence. Most hold no lesson. Keep one only if it will apply again in another task, an agent would get it wrong or lose time untold, and the excerpts show it. Refuse general good practice, one-off requests, design choices for one feature, bugs now fixed, passing outages, and what an error message itself says to do.
 
 Invent no command, step or cause, and never teach a way round a safeguard. Trust the user's words over tool output, and that over the agent's claims. USER and ASKED lines are the person's own words. AGENT, RAN, EDITED, DENIED and THEN are what the agent said or did, FAILED and PASSED are commands, and TASK is a prompt that no person typed. ⏎ is a line break and … a cut.

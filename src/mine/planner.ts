@@ -6,11 +6,12 @@ import type { Themes } from '../find/themes/load.js';
 import { estimateTokens } from './backends/budget.js';
 import type { Gate } from './backends/gate.js';
 import type { Route } from './backends/routes.js';
-import type { Job } from './job.js';
+import type { Item, Job } from './job.js';
 import { planSorting } from './sort/job.js';
 import { themesOf } from './themes.js';
 import { type Due, dueThemes } from './write/due.js';
 import { planWriting } from './write/job.js';
+import { type DueMistake, dueMistakes } from './write/mistake.js';
 
 /** The least that holds the brief instructions and a moment. A budget too small for it stops the pass. */
 const MIN_PROMPT_CHARS = 2000;
@@ -56,11 +57,11 @@ export class Planner {
     };
     const sorting = first((route) => planSorting({ ...planning, route }, this.themes(true)));
     const writing = sorting && !this.isLastChance(sorting.job) ? undefined : first(write);
-    const next = (sorting && !writing?.job.items.some((item) => 'theme' in item) ? sorting : writing) ?? null;
+    const next = (sorting && !writing?.job.items.some(isCase) ? sorting : writing) ?? null;
     for (const { id } of next?.job.items ?? []) taken.add(id);
     if (next && next === writing) {
       this.hasWritten = true;
-      if (next.job.items.some((item) => !('theme' in item))) this.work = next.job;
+      if (next.job.items.some((item) => !isCase(item))) this.work = next.job;
     }
     return next;
   }
@@ -71,9 +72,13 @@ export class Planner {
     if (job === this.work) this.work = undefined;
   }
 
-  /** The themes that wait for the writer. */
-  due(): Due[] {
-    return this.routes.length === 0 ? [] : dueThemes(this.themes(false).themes, this.routes, this.gate);
+  /** The themes and mistakes that wait for the writer, those of most sessions first. */
+  due(): (Due | DueMistake)[] {
+    const { routes, gate } = this;
+    if (routes.length === 0) return [];
+    const sessionsOf = (due: Due | DueMistake): number => ('theme' in due ? due.theme : due.mistake).sessions;
+    const all = [...dueThemes(this.themes(false).themes, routes, gate), ...dueMistakes(routes, gate)];
+    return all.sort((a, b) => sessionsOf(b) - sessionsOf(a));
   }
 
   private isLastChance({ instructions, input }: Job): boolean {
@@ -90,6 +95,10 @@ export class Planner {
 
 export function settledBy({ config, host }: Workspace): number {
   return host.now() - config.settle_minutes * MINUTE_MS;
+}
+
+function isCase(item: Item): boolean {
+  return 'theme' in item || 'mistake' in item;
 }
 
 /** Of two routes, the one with the newest turn goes first. */

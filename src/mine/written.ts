@@ -13,6 +13,8 @@ import { groupBy } from '../core/group.js';
 import type { Material } from '../core/material.js';
 import { materialOf } from '../core/material.js';
 import type { Place, Provenance } from '../core/moment.js';
+import { findCause } from '../find/mistakes/cause.js';
+import type { Mistake } from '../find/mistakes/group.js';
 import { getCandidate } from '../store/candidates.js';
 import { excerpt } from '../text/cut.js';
 import type { Gate } from './backends/gate.js';
@@ -44,6 +46,14 @@ export function paragraphsNear(texts: string[], places: Place[], gate: Gate, rou
     .flatMap(([statement]) => (statement ? paragraphOf(statement, place) : []))
     .slice(0, PARAGRAPHS)
     .filter(({ material }) => material.every((each) => gate.allows(route, each)));
+}
+
+/** The paragraph that asks for what fails, if it may take the route. */
+export function paragraphCausing(mistake: Mistake, gate: Gate, route: Route): Paragraph | undefined {
+  const instructions = instructionsFor(gate, route);
+  const cause = instructions && findCause(mistake, instructions);
+  const paragraph = cause ? paragraphOf(cause.statement, cause.place) : undefined;
+  return paragraph?.material.every((each) => gate.allows(route, each)) ? paragraph : undefined;
 }
 
 /** The model calls each by its place in the list. */

@@ -88,6 +88,12 @@ export function candidatesOfThemes(store: Store, themes: string[]): Candidate[] 
   return select(store, filter, JSON.stringify(themes));
 }
 
+export function candidatesOfMistake(store: Store, mistake: string): Candidate[] {
+  const filter = `INDEXED BY candidates_of_mistakes WHERE record ->> 'mistakes' IS NOT NULL
+    AND ? IN (SELECT value FROM json_each(record, '$.mistakes')) ORDER BY seq`;
+  return select(store, filter, mistake);
+}
+
 export function candidatesCiting(store: Store, moments: string[]): Candidate[] {
   const filter = 'WHERE id IN (SELECT candidate FROM citations WHERE moment IN (SELECT value FROM json_each(?)))';
   return select(store, filter, JSON.stringify(moments));

@@ -19,14 +19,19 @@ import { FORGETTING_FILE } from './files.js';
 type Range = [start: number, end: number];
 
 export function checksInForce(paths: Paths): CheckInForce[] {
-  return withoutForgotten(paths, readChecked(paths).filter(isInForce)).flatMap((lesson) => {
+  return lessonsAroundTools(paths).flatMap((lesson) => {
     const project = partitionOf(knownProjects(paths), lesson);
     return checksOf(lesson).map((check) => ({ check, project, folder: project && lesson.project_path, lesson }));
   });
 }
 
+/** Those in force that have a check, or that answer an error. */
+export function lessonsAroundTools(paths: Paths): Lesson[] {
+  return withoutForgotten(paths, readChecked(paths).filter(isInForce));
+}
+
 /**
- * The latest revision of each lesson that has a check. Searching a long journal would take longer than all else that a
+ * The latest revision of each such lesson. Searching a long journal would take longer than all else that a
  * hook does, so where they stand is kept until the journal changes.
  */
 function readChecked({ state }: Paths): Lesson[] {
@@ -53,12 +58,13 @@ function readChecked({ state }: Paths): Lesson[] {
 function findChecked(journal: Buffer): Range[] {
   const latest = new Map<string, Range>();
   let start = 0;
-  for (const line of journal.includes('"check"') ? journal.toString('latin1').split('\n') : []) {
+  const hasAny = journal.includes('"check"') || journal.includes('"mistakes"');
+  for (const line of hasAny ? journal.toString('latin1').split('\n') : []) {
     const range: Range = [start, start + line.length];
     const lesson = parseJson(journal.toString('utf8', ...range).trim());
     start += line.length + 1;
     if (!validateLesson(lesson)) continue;
-    if (lesson.check) latest.set(lesson.id, range);
+    if (lesson.check || lesson.mistakes) latest.set(lesson.id, range);
     else latest.delete(lesson.id);
   }
   return [...latest.values()];

@@ -17,11 +17,11 @@ const ON_ANOTHER_COPY = `ON CONFLICT (id) DO UPDATE SET extent = excluded.extent
 const IF_AS_COMPLETE = 'WHERE excluded.extent >= extent';
 
 const SAVE_TASK = `INSERT INTO tasks (id, ${PLACE_COLUMNS}, extent, quiet_since, outcome, measured, reason, tool_calls, tool_errors,
-    request, skills, files, steps) VALUES (?, ${PLACE_SLOTS}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    request, skills, files, steps, failures) VALUES (?, ${PLACE_SLOTS}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ${ON_ANOTHER_COPY}, quiet_since = excluded.quiet_since, revised = revised OR measured != excluded.measured,
     outcome = excluded.outcome, measured = excluded.measured, reason = excluded.reason, tool_calls = excluded.tool_calls,
     tool_errors = excluded.tool_errors, request = excluded.request, skills = excluded.skills, files = excluded.files,
-    steps = excluded.steps ${IF_AS_COMPLETE}`;
+    steps = excluded.steps, failures = excluded.failures ${IF_AS_COMPLETE}`;
 
 const SAVE_MOMENT = `INSERT INTO moments (id, state, ${PLACE_COLUMNS}, task, kind, priority, extent, added, lines)
   VALUES (?, coalesce((SELECT state FROM attempts WHERE moment = ?), 'new'), ${PLACE_SLOTS}, ?, ?, ?, ?, ?, ?)
@@ -30,7 +30,7 @@ const SAVE_MOMENT = `INSERT INTO moments (id, state, ${PLACE_COLUMNS}, task, kin
 /** `quietSince` is when the task's file last changed. */
 export function saveTask(store: Store, task: Task, quietSince: number): void {
   const { id, extent, outcome, measured, reason, toolCalls, toolErrors, request } = task;
-  const lists = [task.skills, task.files, task.steps].map((list) => JSON.stringify(list));
+  const lists = [task.skills, task.files, task.steps, task.failures].map((list) => JSON.stringify(list));
   const quiet = task.open ? quietSince : 0;
   store
     .sql(SAVE_TASK)

@@ -1,16 +1,20 @@
-// The calls behind the Repeats screen.
+// The calls behind the Repeats and Mistakes screens.
 
 import type { PageRequest } from '../../state/generated/request.js';
+import type { Written } from '../agents/instructions/written.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
+import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
 import type { Repeat } from '../lessons/report/repeats.js';
 import { listRepeats } from '../lessons/report/repeats.js';
+import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/mistakes.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
 import { holdsWords } from '../lessons/review/search.js';
 import { dismissTheme, joinThemes, keepTheme, moveTurn, renameTheme, restoreTheme } from '../lessons/review/themes.js';
 import { refillAfter } from '../run/pass/queue.js';
 import { readHistory } from '../run/pass/read/history.js';
 import { getCandidate } from '../store/candidates.js';
+import { stampOfFailures } from '../store/failures.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { latestTurnTime, stampOfThemes } from '../store/turns.js';
@@ -29,57 +33,73 @@ interface Cover {
   installed: string | undefined;
 }
 
-export interface RepeatRow
-  extends Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'trend' | 'sorted_by' | 'dismissed' | 'written'> {
+type Entry = Repeat | ListedMistake;
+
+export interface RepeatRow extends Pick<Repeat, 'id' | 'label' | 'sessions' | 'trend' | 'dismissed'> {
+  times: number;
+  /** The line of the user's instructions that says a repeat, or causes a mistake. */
+  written: Written | null;
+  sorted_by?: Repeat['sorted_by'];
   cover: Cover | undefined;
 }
 
-export interface RepeatDetail extends Repeat {
+export type Detail<Of = Entry> = Of & {
   cover: Cover | undefined;
   /** When the last turn of the whole history was typed. */
   until: number;
   written_line: string;
-}
+};
 
-let last: { stamp: string; time: number; isAll: boolean; repeats: Repeat[] } | undefined;
+const LISTS = {
+  repeats: { list: listRepeats, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme },
+  mistakes: { list: listMistakes, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake },
+};
+
+let last: { stamp: string; time: number; isAll: boolean; entries: Entry[] } | undefined;
 
 /** The first twenty. A search, or a look at the dismissed, takes in all. */
 export function listRepeatRows(store: Store, workspace: Workspace, request: PageRequest): Rows<RepeatRow> {
-  const { query = '', repeats: show = 'top', id: selected } = request;
-  const found = currentRepeats(store, workspace, show !== 'top' || query.trim() !== '').filter(
-    ({ label, projects, evidence, steps, dismissed }) =>
-      dismissed === (show === 'dismissed') &&
-      holdsWords(query, [label, ...projects, ...steps, ...evidence.map(({ quote }) => quote)]),
+  const { query = '', repeats: show = 'top', id: selected, list = 'repeats' } = request;
+  const textsOf = (entry: Entry): string[] =>
+    'error' in entry ? [entry.fix ?? ''] : [...entry.steps, ...entry.evidence.map(({ quote }) => quote)];
+  const found = currentEntries(store, workspace, list, show !== 'top' || query.trim() !== '').filter(
+    (each) =>
+      each.dismissed === (show === 'dismissed') && holdsWords(query, [each.label, ...each.projects, ...textsOf(each)]),
   );
-  const rows = firstOf(found, selected).map((repeat) => {
-    const { id, label, sessions, turns, trend, sorted_by, dismissed, written } = repeat;
-    return { id, label, sessions, turns, trend, sorted_by, dismissed, written, cover: coverOf(store, repeat) };
+  const rows = firstOf(found, selected).map((entry) => {
+    const { id, label, sessions, trend, dismissed, evidence } = entry;
+    const row = { id, label, sessions, trend, dismissed, times: evidence.length, written: lineOf(entry) };
+    return { ...row, ...('sorted_by' in entry && { sorted_by: entry.sorted_by }), cover: coverOf(store, entry) };
   });
   return { rows, more: rows.length < found.length };
 }
 
-export function readRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): RepeatDetail {
-  const listed = last?.stamp === stampOf(store, workspace) ? last.repeats : [];
-  const repeat = listed.find((each) => each.id === id) ?? listRepeats(store, workspace, { id })[0];
-  if (!repeat) throw new SkillmineError('This is no longer among your repeats.');
-  const until = latestTurnTime(store) ?? workspace.host.now();
-  return { ...repeat, cover: coverOf(store, repeat), until, written_line: readWrittenLine(workspace, repeat.written) };
+export function readRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Detail {
+  const listed = last?.stamp === stampOf(store, workspace, list) ? last.entries : [];
+  const entry = listed.find((each) => each.id === id) ?? LISTS[list].list(store, workspace, { id })[0];
+  if (!entry) throw new SkillmineError(`This is no longer among your ${list}.`);
+  const until = Math.max(latestTurnTime(store) ?? workspace.host.now(), Date.parse(entry.last ?? '') || 0);
+  return { ...entry, cover: coverOf(store, entry), until, written_line: readWrittenLine(workspace, lineOf(entry)) };
 }
 
-export function keepRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Done {
-  return record(store, id, () => keepTheme(store, workspace, id));
+export function keepRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Done {
+  return record(store, id, () => LISTS[list].keep(store, workspace, id));
 }
 
-export function dismissRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Promise<Done> {
+export function dismissRepeat(
+  store: Store,
+  workspace: Workspace,
+  { id = '', list = 'repeats' }: PageRequest,
+): Promise<Done> {
   return refillAfter(
     store,
     workspace,
-    record(store, id, () => dismissTheme(store, workspace, id)),
+    record(store, id, () => LISTS[list].dismiss(store, workspace, id)),
   );
 }
 
-export function restoreRepeat(store: Store, workspace: Workspace, { id = '' }: PageRequest): Done {
-  return record(store, id, () => restoreTheme(store, workspace, id));
+export function restoreRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Done {
+  return record(store, id, () => LISTS[list].restore(store, workspace, id));
 }
 
 export function renameRepeat(store: Store, workspace: Workspace, { id = '', label = '' }: PageRequest): Done {
@@ -107,18 +127,23 @@ export async function readSessions(_: Store, workspace: Workspace): Promise<stri
 }
 
 /** The list is slow to make, so it is kept while a person steps through it or types a search. */
-function currentRepeats(store: Store, workspace: Workspace, isAll: boolean): Repeat[] {
-  const [stamp, time] = [stampOf(store, workspace), workspace.host.now()];
+function currentEntries(store: Store, workspace: Workspace, list: keyof typeof LISTS, isAll: boolean): Entry[] {
+  const [stamp, time] = [stampOf(store, workspace, list), workspace.host.now()];
   if (last?.stamp !== stamp || last.isAll !== isAll || time - last.time > FRESH_MS)
-    last = { stamp, time, isAll, repeats: listRepeats(store, workspace, { all: isAll }) };
-  return last.repeats;
+    last = { stamp, time, isAll, entries: LISTS[list].list(store, workspace, { all: isAll }) };
+  return last.entries;
 }
 
-function stampOf(store: Store, workspace: Workspace): string {
-  return JSON.stringify([workspace.paths.state, readVersion(workspace), stampOfThemes(store), workspace.config]);
+function stampOf(store: Store, workspace: Workspace, list: string): string {
+  const found = [stampOfThemes(store), stampOfFailures(store)];
+  return JSON.stringify([workspace.paths.state, list, readVersion(workspace), found, workspace.config]);
 }
 
-function coverOf(store: Store, { lesson }: Repeat): Cover | undefined {
+function lineOf(entry: Entry): Written | null {
+  return 'error' in entry ? entry.caused_by : entry.written;
+}
+
+function coverOf(store: Store, { lesson }: Entry): Cover | undefined {
   const candidate = getCandidate(store, lesson ?? '');
   if (!candidate) return undefined;
   const standing = standingOf(store, candidate);

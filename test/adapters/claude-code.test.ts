@@ -3,6 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
 import { claudeSession, jsonl } from '../support/records.js';
+import { fixesIn } from '../support/sources.js';
 
 async function read(build, options = {}) {
   const machine = createMachine({ max_calls_per_run: 0 });
@@ -167,7 +168,9 @@ test('a subagent’s file gives its recoveries, under the parent’s session', a
     ({ user, fail, run }) => [user('Run the tests'), fail('make test', 'CC is not set'), run('CC=clang make test')],
     { isSidechain: true, sessionId: 'parent' },
   );
-  expect(machine.moments()).toMatchObject([{ kind: 'recovered', session: 'parent' }]);
+  expect(machine.moments()).toEqual([]);
+  expect(machine.query('SELECT session FROM tasks')).toEqual([{ session: 'parent' }]);
+  expect(fixesIn(machine)).toHaveLength(1);
 });
 
 test('skills are seen whoever loads them', async () => {

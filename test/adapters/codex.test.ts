@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
 import { codexSession, jsonl } from '../support/records.js';
+import { fixesIn } from '../support/sources.js';
 
 async function read(build, meta = {}, config = {}) {
   const machine = createMachine({ max_calls_per_run: 0, ...config });
@@ -12,11 +13,6 @@ async function read(build, meta = {}, config = {}) {
   return { machine, session, file };
 }
 
-const recovered = (machine) =>
-  machine
-    .moments()
-    .filter(({ kind }) => kind === 'recovered')
-    .map(({ lines }) => lines);
 const prompt = (text) => ({ type: 'UserMessage', content: [{ type: 'text', text }] });
 
 /** A zstd frame of stored blocks, which needs no compressor. */
@@ -67,7 +63,8 @@ test('the bare format is read', async () => {
     shell('b', 'PYTHONPATH=src python job.py', 0),
   ]);
   await machine.pass();
-  expect(machine.moments()).toMatchObject([{ kind: 'said', project_path: '/work/old' }, { kind: 'recovered' }]);
+  expect(machine.moments()).toMatchObject([{ kind: 'said', project_path: '/work/old' }]);
+  expect(fixesIn(machine)).toHaveLength(1);
 });
 
 test('a paginated rollout gives prompts and real exit codes from its items', async () => {
@@ -93,12 +90,7 @@ test('a paginated rollout gives prompts and real exit codes from its items', asy
     ],
     { history_mode: 'paginated' },
   );
-  expect(recovered(machine)).toEqual([
-    [
-      ['failed', 'make test → DB_URL must be set'],
-      ['passed', 'DB_URL=x make test'],
-    ],
-  ]);
+  expect(fixesIn(machine)).toEqual(['make test → DB_URL must be set → DB_URL=x make test']);
   expect(machine.query('SELECT tool_calls, outcome FROM tasks')).toEqual([{ tool_calls: 2, outcome: 'success' }]);
 });
 
@@ -122,13 +114,7 @@ test('code mode takes the command from the script, and "Script completed" proves
     script(line, 'b', 'fly deploy -v', 'who knows'),
     script(line, 'c', 'fly deploy --app=shop', '{"exit_code":0,"output":""}'),
   ]);
-  expect(recovered(machine)).toEqual([
-    [
-      ['failed', 'fly deploy → error: no app'],
-      ['ran', 'fly deploy -v'],
-      ['passed', 'fly deploy --app=shop'],
-    ],
-  ]);
+  expect(fixesIn(machine)).toEqual(['fly deploy → error: no app → fly deploy --app=shop']);
 });
 
 test('a long command gets its exit code from a later poll', async () => {
@@ -166,7 +152,7 @@ test('forks and subagents that replay their parent add only what is their own', 
   machine.writeCodex('child', [child.meta(), session.meta(), history(child), child.user('Find all callers')]);
   await machine.pass();
   expect(machine.said().sort()).toEqual(['Now the docs', 'use pnpm']);
-  expect(recovered(machine)).toHaveLength(1);
+  expect(fixesIn(machine)).toHaveLength(1);
 });
 
 test('archiving, migrating and compressing a rollout double nothing', async () => {

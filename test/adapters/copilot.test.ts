@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFile } from '../support/scratch.js';
-import { createReader, momentOf, recoveredIn, START, taskOf } from '../support/sources.js';
+import { createReader, fixesIn, momentOf, START, taskOf } from '../support/sources.js';
 
 const start = (context = { cwd: '/work/shop' }) => ['session.start', { context }];
 const user = (content, more = {}) => ['user.message', { content, ...more }];
@@ -38,7 +38,7 @@ test.each([
     ...run('SHOP_ENV=test npm test', 'ok\n<shellId: 1 completed with exit code 0>'),
   ]);
   await machine.pass();
-  expect(recoveredIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
+  expect(fixesIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
 });
 
 test('only a person’s words are theirs, and edits and skills belong to their task', async () => {
@@ -110,7 +110,7 @@ test('a script’s prompt is not a person’s, and a command that is still runni
   appendFileSync(path, `${JSON.stringify({ type: 'user.message', data: { content: 'use pnpm' } })}\n`);
   await machine.pass();
   expect(machine.said()).toEqual(['use pnpm']);
-  expect(recoveredIn(machine)).toEqual([]);
+  expect(fixesIn(machine)).toEqual([]);
 });
 
 test('an exclusion follows the session’s folder and remote, and covers a session that names none', async () => {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { refusedIn } from '../../src/find/themes/wordings.js';
 import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
-import { createReader, foundBy, momentOf, recoveredIn, START, taskOf } from '../support/sources.js';
+import { createReader, fixesIn, foundBy, momentOf, START, taskOf } from '../support/sources.js';
 
 const HEADER = { sessionId: 'the-session', projectHash: hash('sha256', '/work/shop') };
 let serial = 0;
@@ -76,7 +76,7 @@ test('the log gives the person’s words, exit codes, edits and skills', async (
   const { machine, problems } = await read('session-1.jsonl', LOG);
   expect(problems).toEqual([]);
   expect(machine.said()).toEqual(['Répare le panier', 'No, write quantity']);
-  expect(recoveredIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
+  expect(fixesIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
   expect(taskOf(machine, 'Répare le panier')).toMatchObject({
     files: '["cart.ts"]',
     skills: '["shop-tests"]',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createReader, foundBy, momentOf, openOpenCode, recoveredIn, taskOf } from '../support/sources.js';
+import { createReader, fixesIn, foundBy, momentOf, openOpenCode, taskOf } from '../support/sources.js';
 
 const tool = (name, input, state) => ({ type: 'tool', id: JSON.stringify(input), name, state: { input, ...state } });
 const shell = (command, metadata, text = '') =>
@@ -55,7 +55,7 @@ test('exit codes, edits and skills are read, and neither injected text nor a bri
   session('ses_script').user('"Write the nightly report"');
   expect((await machine.pass()).problems).toEqual([]);
   expect(machine.said()).toEqual(['Fix the cart']);
-  expect(recoveredIn(machine)).toEqual([expect.stringContaining('SHOP_ENV=test')]);
+  expect(fixesIn(machine)).toEqual([expect.stringContaining('SHOP_ENV=test')]);
   expect(taskOf(machine, 'Fix the cart')).toMatchObject({
     files: '["cart.ts"]',
     skills: '["named","chosen"]',

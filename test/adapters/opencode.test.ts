@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest';
 import { source } from '../../adapters/opencode/source.js';
 import { refusedIn } from '../../src/find/themes/wordings.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
-import { createReader, foundBy, momentOf, openOpenCode, recoveredIn, START, taskOf } from '../support/sources.js';
+import { createReader, fixesIn, foundBy, momentOf, openOpenCode, START, taskOf } from '../support/sources.js';
 
 const tool = (name, input, state) => ({
   type: 'tool',
@@ -44,7 +44,7 @@ test('exit codes, patches and skills are read, and injected text is not the user
   message({ role: 'assistant', summary: true }, ['A summary of old work']);
   await machine.pass();
   expect(machine.said()).toEqual(['Fix the cart']);
-  expect(recoveredIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
+  expect(fixesIn(machine)).toEqual([expect.stringContaining('SHOP_ENV is not set')]);
   expect(taskOf(machine, 'Fix the cart')).toMatchObject({
     files: '["cart.ts"]',
     skills: '["shop-tests"]',
@@ -126,7 +126,7 @@ test('a session read as it grows gives what it gives when read at once', async (
     found.push(foundBy(machine));
   }
   expect(found[0]).toEqual(found[1]);
-  expect([found[0].tasks.length, found[0].moments.length]).toEqual([2, 4]);
+  expect([found[0].tasks.length, found[0].moments.length]).toEqual([2, 3]);
 });
 
 test('only changed sessions are decoded, an idle pass opens nothing, and --full reads all', async () => {

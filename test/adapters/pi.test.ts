@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { refusedIn } from '../../src/find/themes/wordings.js';
 import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
-import { createReader, momentOf, recoveredIn, START, taskOf } from '../support/sources.js';
+import { createReader, momentOf, START, taskOf } from '../support/sources.js';
 
 let time = START;
 const header = (id) => ({ type: 'session', version: 3, id, cwd: '/work/shop' });
@@ -45,7 +45,7 @@ test('words, failures, edits, skills, steering and interruptions are read, and i
   });
   expect(taskOf(machine, 'cart only')).toMatchObject({ skills: '["shop-tests"]', project_path: '/work/shop' });
   expect(refusedIn(momentOf(machine, 'cart only'))).not.toBe('');
-  expect(recoveredIn(machine)).toHaveLength(1);
+  expect(JSON.parse(taskOf(machine, 'Fix the <file> tag').failures)).toMatchObject([{ command: 'npm test' }]);
   expect(machine.stored()).not.toMatch(/injected|attached/);
 });
 

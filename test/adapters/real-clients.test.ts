@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
 import { createSandbox, realCliDirs } from '../support/real-cli.js';
 import { writeFile } from '../support/scratch.js';
+import { fixesIn } from '../support/sources.js';
 
 const MODEL_URL = 'http://127.0.0.1:8787';
 const REQUEST = 'Run the cart tests and count quantity.';
@@ -59,7 +60,7 @@ async function expectRead({ machine, project }, agent, words) {
   const lines = moments.filter(({ kind }) => kind === 'said').flatMap((moment) => moment.lines);
   const said = lines.filter(([role]) => role === 'user' || role === 'script').map(([, text]) => text);
   expect(said.sort()).toEqual(words.sort());
-  expect(JSON.stringify(moments.find(({ kind }) => kind === 'recovered').lines)).toContain('SHOP_ENV=test');
+  expect(fixesIn(machine).join()).toContain('SHOP_ENV=test');
   for (const moment of moments) expect(moment).toMatchObject({ agent, origin: 'local', project_path: project });
   const task = machine.query('SELECT * FROM tasks').find(({ request }) => request === REQUEST);
   expect(task).toMatchObject({ files: '["cart.mjs"]', skills: '["shop-tests"]' });
@@ -157,7 +158,7 @@ describe('what the real client writes is read', () => {
     await client.run(['run', '--standalone', '-c', CORRECTION], [], 'opencode2');
     await client.run(['run', '--standalone', '-c', '--fork', FORKED], [], 'opencode2');
     await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
-    expect(client.machine.moments().filter(({ kind }) => kind === 'recovered')).toHaveLength(1);
+    expect(fixesIn(client.machine)).toHaveLength(1);
   });
 
   test.runIf(folderOf('copilot'))('Copilot CLI, with a subagent and a resume', { timeout: TIMEOUT }, async () => {

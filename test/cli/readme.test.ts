@@ -8,9 +8,10 @@ test('what the README shows is what the sample gives', () => {
   onTestFinished(() => rmSync(home, { recursive: true }));
   const run = (...args) => node(['dist/cli.js', ...args], { HOME: home });
   const blocks = readFileSync('README.md', 'utf8').matchAll(/```text\n(.*?)\n```/gs);
-  const [repeats, check, command] = Array.from(blocks, ([, text]) => text);
+  const [repeats, check, command, mistake] = Array.from(blocks, ([, text]) => text);
 
   expect(run('repeats')).toContain(repeats);
+  expect(run('repeats')).toContain(mistake);
   run();
   const queue = JSON.parse(run('review', 'list'));
   expect(queue.find(({ name }) => name === 'address-pr-comments').body).toContain(command);

@@ -14,7 +14,7 @@ export const foundBy = (machine) => ({
     'SELECT id, task, kind, priority, session, project_path, time, lines FROM moments ORDER BY id',
   ),
   tasks: machine.query(
-    'SELECT id, outcome, tool_calls, tool_errors, request, skills, files, steps FROM tasks ORDER BY id',
+    'SELECT id, outcome, tool_calls, tool_errors, request, skills, files, steps, failures FROM tasks ORDER BY id',
   ),
 });
 
@@ -22,8 +22,12 @@ export const taskOf = (machine, request) =>
   machine.query('SELECT * FROM tasks').find((task) => task.request === request);
 export const momentOf = (machine, words) =>
   machine.moments().find(({ kind, lines }) => kind === 'said' && lines.some(([, text]) => text === words));
-export const recoveredIn = (machine) =>
-  machine.moments().flatMap(({ kind, lines }) => (kind === 'recovered' ? [JSON.stringify(lines)] : []));
+/** Each failure that a changed command mended. */
+export const fixesIn = (machine) =>
+  machine
+    .query('SELECT failures FROM tasks')
+    .flatMap(({ failures }) => JSON.parse(failures))
+    .flatMap(({ command, error, fix }) => (fix ? `${command} → ${error} → ${fix}` : []));
 
 /** OpenCode's database, held open as the client holds it: every change stays in the -wal file. */
 export function openOpenCode(machine, path = join(machine.home, '.local/share/opencode/opencode.db')) {

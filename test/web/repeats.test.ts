@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listRepeats } from '../../src/lessons/report/repeats.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
+import { work } from '../support/patterns.js';
 import { claudeSession } from '../support/records.js';
 import { createReviewer } from '../support/review.js';
 import { writeFile } from '../support/scratch.js';
@@ -12,6 +13,26 @@ const ago = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
 
 describe.skipIf(skipsBrowser)('repeats and checks, in Chromium', () => {
   const open = useBrowser();
+
+  test('a mistake is listed with its fix and evidence, as text, and is kept and dismissed by key', async () => {
+    const m = createReviewer({ max_calls_per_run: 0 });
+    const steps = [['gh pr diff --stat', 'unknown flag: --stat <img src=x>'], 'gh pr diff --name-only'];
+    for (const days of [1, 2, 3]) work(m, steps, { timestamp: ago(days), cwd: m.project });
+    await m.pass();
+    const { press, see, faults } = await open(m);
+    await see('No repeats yet');
+    await press('9');
+    await see('gh pr diff --stat', 'h1');
+    await see('gh pr diff --name-only', '.steps');
+    await see('<img src=x>', '.moment');
+    await press('i');
+    await see('waits in the queue');
+    await press('r');
+    await see('No mistakes yet');
+    await press('u');
+    await see('waits in the queue');
+    expect(faults).toEqual([]);
+  });
 
   test('a newcomer’s page opens on their repeats, and one is kept, dismissed and undone by key', async () => {
     const m = createReviewer({ mining_backend: 'rules' });

@@ -25,6 +25,7 @@ export interface Example {
   time: string | null;
   session_id: string;
   agent: string;
+  failed: boolean;
 }
 
 export interface Fired {
@@ -159,11 +160,12 @@ function replay(tally: Tally, actions: PastAction[], trees: Trees, folders: Sess
 
 function count(hits: PastAction[], maxExamples: number): Fired {
   const latest = hits.toReversed().sort((a, b) => (b.time ?? '').localeCompare(a.time ?? ''));
-  const examples = latest.slice(0, maxExamples).map(({ command, files, time, session, agent }) => ({
+  const examples = latest.slice(0, maxExamples).map(({ command, files, time, session, agent, failed }) => ({
     command: excerpt(command ?? (files ? `edit ${files.join(', ')}` : '(end of turn)'), EXAMPLE_CHARS, ends),
     time,
     session_id: session,
     agent,
+    failed,
   }));
   return { fired: hits.length, sessions: new Set(hits.map(sessionKey)).size, examples };
 }

@@ -1,7 +1,6 @@
 // Memories, guards and checks work only through hooks. This says when no agent is set up to run them.
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Agent } from '../../core/agent.js';
-import { checksOf } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import type { Host } from '../../core/host.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -11,7 +10,7 @@ import { wiredIn } from './wired.js';
 
 /** What the user has to do before this lesson takes effect, as sentences. */
 export function deliveryNotices(workspace: Pick<Workspace, 'host' | 'paths' | 'agents'>, lesson: Lesson): string[] {
-  const tools = toolHooksFor(checksOf(lesson));
+  const tools = toolHooksFor([lesson]);
   const isRecalled = !FORMS[lesson.form].place;
   if (tools.length === 0 && !isRecalled && !lesson.response_guard) return [];
   const connected = workspace.agents.filter(
@@ -19,6 +18,8 @@ export function deliveryNotices(workspace: Pick<Workspace, 'host' | 'paths' | 'a
       !(tools.length > 0 && agent.connector?.extension?.lacksToolHooks) && wiredIn(workspace, agent).length > 0,
   );
   if (connected.length > 0) return connected.flatMap((agent) => wantsTrust(workspace.host, agent, tools) ?? []);
+  if (lesson.mistakes && !lesson.check)
+    return ['No agent is connected, so nothing brings this with the error yet. Run "skillmine connect".'];
   if (tools.length > 0) return ['No agent is connected, so nothing enforces this check yet. Run "skillmine connect".'];
   const task = isRecalled ? 'recalls this memory' : 'enforces this guard';
   return [`No agent is connected, so nothing ${task} yet. Run "skillmine connect", unless you use the plugin.`];

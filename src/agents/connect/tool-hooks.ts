@@ -1,10 +1,12 @@
-// Adds the hooks around tool calls while a check needs them, and removes them afterwards, since each costs time.
+// Adds the hooks around tool calls while a check or a mistake's lesson needs them, and removes them afterwards, since each costs time.
+
+import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Agent } from '../../core/agent.js';
-import type { Check } from '../../core/check.js';
+import { checksOf } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError } from '../../core/errors.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
-import { checksInForce } from '../../store/checks.js';
+import { lessonsAroundTools } from '../../store/checks.js';
 import { readConnection, saveConnection, withConnections } from '../../store/connections.js';
 import { applyAll } from './apply.js';
 import { ownFileOf, planFiles, renderExtension } from './own-files.js';
@@ -14,14 +16,16 @@ import { type Wired, wiredIn } from './wired.js';
 type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 export function neededToolHooks(paths: Paths): ToolHook[] {
-  return toolHooksFor(checksInForce(paths).map(({ check }) => check));
+  return toolHooksFor(lessonsAroundTools(paths));
 }
 
 /** A required command is noted when it starts and when it ends. Some agents take a warning only along with the tool's result. */
-export function toolHooksFor(checks: Check[]): ToolHook[] {
+export function toolHooksFor(lessons: Lesson[]): ToolHook[] {
+  const checks = lessons.flatMap(checksOf);
   const isNeeded = {
     before: checks.length > 0,
-    after: checks.some(({ require, action }) => require || action === 'warn'),
+    after:
+      checks.some(({ require, action }) => require || action === 'warn') || lessons.some(({ mistakes }) => mistakes),
   };
   return (['before', 'after'] as const).filter((hook) => isNeeded[hook]);
 }

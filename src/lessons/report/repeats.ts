@@ -3,9 +3,10 @@
 import { describeWritten, Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate } from '../../core/candidate.js';
+import type { Place } from '../../core/moment.js';
 import { renderLines } from '../../core/render.js';
 import { sessionKey } from '../../core/session-key.js';
-import type { Theme, ThemeTurn } from '../../core/theme.js';
+import type { Theme } from '../../core/theme.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
 import { MIN_SESSIONS } from '../../find/themes/by-words.js';
@@ -17,14 +18,12 @@ import { lastPart } from '../../read/project/paths.js';
 import type { Store } from '../../store/store.js';
 import { createRedactor } from '../../text/redact/redact.js';
 
-const LISTED = 20;
+export const LISTED = 20;
 const TREND_BARS = 8;
 const TASKS_COUNTED = 60;
 
-/** A theme as the user sees it. */
-export interface Repeat extends Pick<Theme, 'id' | 'label' | 'kind' | 'sessions' | 'dismissed'> {
-  sorted_by: Theme['sortedBy'];
-  turns: number;
+/** What a repeat and a mistake have in common, as the user sees them. */
+export interface Listed extends Pick<Theme, 'id' | 'label' | 'sessions' | 'dismissed'> {
   first: string | null;
   last: string | null;
   projects: string[];
@@ -32,12 +31,18 @@ export interface Repeat extends Pick<Theme, 'id' | 'label' | 'kind' | 'sessions'
   lesson: string | null;
   lesson_title: string | null;
   lesson_status: Candidate['status'] | null;
+  /** Times in each of eight equal periods that span the history, oldest first, and the days in a period. */
+  trend: number[];
+  trend_days: number;
+}
+
+/** A theme as the user sees it. */
+export interface Repeat extends Listed, Pick<Theme, 'kind'> {
+  sorted_by: Theme['sortedBy'];
+  turns: number;
   /** Where the user's own instructions say it already, and a sentence on that. */
   written: Written | null;
   written_note: string | null;
-  /** Turns in each of eight equal periods that span the history, oldest first, and the days in a period. */
-  trend: number[];
-  trend_days: number;
   /** The commands that usually followed, with placeholders. */
   steps: string[];
   /** Every turn, oldest first. `context` has the lines around it, and what the agent did next. */
@@ -60,15 +65,10 @@ export function listRepeats(
   filter: RepeatFilter = {},
   loaded = themesOf(store, workspace),
 ): Repeat[] {
-  const projects = knownProjects(workspace.paths);
   const exclusions = exclusionsOf(workspace);
   const redact = createRedactor(workspace.config);
   const instructions = new Instructions(store, workspace);
-  const wanted = filter.project?.toLowerCase();
-  const counts = (turn: ThemeTurn): boolean =>
-    (!wanted || `${projects.idOf(turn.project)}\n${turn.project.path}`.toLowerCase().includes(wanted)) &&
-    (filter.since === undefined || Date.parse(turn.time ?? '') >= filter.since);
-  const { end, days } = periodsOf(loaded.turns, filter.since);
+  const [counts, periods] = [isWithin(workspace, filter), periodsOf(loaded.turns, filter.since)];
 
   const themes = loaded.themes
     .filter((theme) => isRepeat(theme) && (filter.id ? theme.ids.includes(filter.id) : filter.all || !theme.dismissed))
@@ -78,8 +78,6 @@ export function listRepeats(
     .sort((a, b) => b.sessions - a.sessions);
   const repeats = themes.slice(0, filter.all ? undefined : LISTED).map(({ theme, turns, sessions }): Repeat => {
     const [cover] = coversOf(store, theme);
-    const times = turns.flatMap(({ time }) => time ?? []);
-    const places = turns.map(({ project }) => project).filter(({ path }) => !path.startsWith(UNKNOWN_FOLDER));
     const written = writtenAt(instructions.findForTheme({ ...theme, turns }));
     const tasks = tasksAfter(store, turns.slice(-TASKS_COUNTED)).filter((task) => !exclusions.coversAny(task));
     return {
@@ -87,19 +85,11 @@ export function listRepeats(
       label: redact(theme.label),
       sorted_by: theme.sortedBy,
       kind: theme.kind,
-      sessions,
       turns: turns.length,
-      first: times[0] ?? null,
-      last: times.at(-1) ?? null,
-      projects: [...new Set(places.map((project) => lastPart(projects.idOf(project))))].filter(Boolean),
-      lesson: cover?.id ?? null,
-      lesson_title: cover?.title ?? null,
-      lesson_status: cover?.status ?? null,
+      ...describeListed(workspace, turns, cover, periods),
       written,
       written_note: written && describeWritten(written, sessions),
       dismissed: theme.dismissed,
-      trend: countByPeriod(times, end, days, TREND_BARS),
-      trend_days: days,
       steps: usualSteps(tasks).map(redact),
       evidence: turns.map((turn) => ({
         id: turn.id,
@@ -114,6 +104,36 @@ export function listRepeats(
   // That a written rule has to be said again is the most pressing finding.
   const isIgnored = ({ written, dismissed }: Repeat): number => Number(written !== null && !dismissed);
   return [...repeats.slice(0, LISTED).sort((a, b) => isIgnored(b) - isIgnored(a)), ...repeats.slice(LISTED)];
+}
+
+export function isWithin({ paths }: Workspace, { project, since }: RepeatFilter): (place: Place) => boolean {
+  const [projects, wanted] = [knownProjects(paths), project?.toLowerCase()];
+  return ({ project, time }) =>
+    (!wanted || `${projects.idOf(project)}\n${project.path}`.toLowerCase().includes(wanted)) &&
+    (since === undefined || Date.parse(time ?? '') >= since);
+}
+
+/** `places` are oldest first. */
+export function describeListed(
+  { paths }: Workspace,
+  places: Place[],
+  cover: Candidate | undefined,
+  { end, days }: ReturnType<typeof periodsOf>,
+): Omit<Listed, 'id' | 'label' | 'dismissed'> {
+  const projects = knownProjects(paths);
+  const times = places.flatMap(({ time }) => time ?? []);
+  const known = places.map(({ project }) => project).filter(({ path }) => !path.startsWith(UNKNOWN_FOLDER));
+  return {
+    sessions: new Set(places.map(sessionKey)).size,
+    first: times[0] ?? null,
+    last: times.at(-1) ?? null,
+    projects: [...new Set(known.map((project) => lastPart(projects.idOf(project))))].filter(Boolean),
+    lesson: cover?.id ?? null,
+    lesson_title: cover?.title ?? null,
+    lesson_status: cover?.status ?? null,
+    trend: countByPeriod(times, end, days, TREND_BARS),
+    trend_days: days,
+  };
 }
 
 /** Twice is enough on a model's word, or the user's. */

@@ -8,6 +8,7 @@ import { type CheckEffect, checkEffect } from '../../agents/checks/effect.js';
 import { FORMS } from '../../agents/forms/table.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
+import { type MistakeEffect, mistakeEffect } from './mistakes.js';
 import { gatherRecords, type TrackRecord } from './records.js';
 import { noOutcomes } from './sessions.js';
 import { type Period, timelineOf } from './timeline.js';
@@ -42,6 +43,8 @@ export interface Effect
   /** The verdict's grounds, as a sentence. */
   reason: string;
   timeline: Period[];
+  /** For the lesson of a mistake, whose verdict rests on this. */
+  mistake?: MistakeEffect['mistake'];
 }
 
 /** One entry for each active lesson, newest first. It covers the transcripts that passes have read so far. */
@@ -56,6 +59,7 @@ export function reportEffects(
     ...effectOf(since ? onlyFrom(record, since) : record, since, now, redact),
     ...checkEffect(store, record.lesson, Math.max(record.installed, since)),
     ...judgeRecord(record, now, since),
+    ...(record.lesson.mistakes && mistakeEffect(store, workspace, record.lesson, since)),
   }));
 }
 

@@ -6,13 +6,13 @@ import type { Observed } from './observe.js';
 import type { TrackRecord } from './records.js';
 
 /** With fewer sessions than this, silence says nothing. */
-const MIN_SESSIONS = 5;
+export const MIN_SESSIONS = 5;
 /** Silence counts once the earlier rate would have brought this many repeats. By chance alone, that is one case in seven. */
-const MIN_EXPECTED = 2;
+export const MIN_EXPECTED = 2;
 /** A correction stops deciding the verdict when both of these have passed without another. */
 const LAPSE = { days: 30, sessions: 20 };
 
-export type Verdict = 'too early' | 'holding' | 'in use' | 'never loaded' | 'still corrected';
+export type Verdict = 'too early' | 'holding' | 'in use' | 'never loaded' | 'still corrected' | 'still fails';
 
 /** On the lesson as it is now: a change to its text or form starts the count again, and so does `from`. */
 export function judgeRecord(record: TrackRecord, now: number, from = 0): { verdict: Verdict; reason: string } {

@@ -28,7 +28,8 @@ export function approveMemories(store: Store, workspace: Workspace, only?: strin
 }
 
 function isBeyondDoubt(store: Store, workspace: Workspace, candidate: Candidate): boolean {
-  if (!isMined(candidate)) return false;
+  // An error is anybody's text.
+  if (!isMined(candidate) || candidate.mistakes) return false;
   const { id, signals, evidence, memory, body } = candidate;
   const isPlainMemory = suggestInstall(candidate).form === 'memory' && !candidate.response_guard && !candidate.check;
   const isVerified =

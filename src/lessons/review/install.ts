@@ -135,6 +135,7 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
     ...((choice.project || shared) && projectOf(workspace, candidate, choice.project)),
     ...textFieldsOf(candidate),
     category: candidate.category,
+    ...(candidate.mistakes && { mistakes: candidate.mistakes }),
     status: 'active',
     form,
     scope,

@@ -17,7 +17,7 @@ import { excerpt } from '../../text/cut.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { decide } from './decide.js';
 
-const DISMISSED = 'you dismissed the repeat that it came from';
+const DISMISSED = 'you dismissed what it came from';
 const MAX_LABEL_CHARS = 160;
 
 /** Queues a candidate for the theme, however full the queue is. One that is installed or waiting already is returned as it is. */
@@ -41,10 +41,7 @@ export function keepTheme(store: Store, workspace: Workspace, reference: string)
 export function dismissTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const theme = findTheme(themesOf(store, workspace).themes, reference);
-    const held = candidatesOfThemes(store, theme.ids)
-      .filter(isMined)
-      .filter(isByRules)
-      .map((each): Candidate => ({ ...each, status: 'scratch', signals: { ...each.signals, doubt: DISMISSED } }));
+    const held = heldBack(candidatesOfThemes(store, theme.ids));
     return decideOn(store, workspace, 'dismiss_repeat', [theme], { dismissed: true }, held);
   });
 }
@@ -53,12 +50,24 @@ export function dismissTheme(store: Store, workspace: Workspace, reference: stri
 export function restoreTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const theme = findTheme(themesOf(store, workspace).themes, reference);
-    const freed = candidatesOfThemes(store, theme.ids)
-      .filter(isMined)
-      .filter(({ signals }) => signals.doubt === DISMISSED)
-      .map(({ signals: { doubt: _, ...signals }, ...each }) => ({ ...each, signals }));
-    return decideOn(store, workspace, 'restore_repeat', [theme], { dismissed: false }, freed);
+    const candidates = freed(candidatesOfThemes(store, theme.ids));
+    return decideOn(store, workspace, 'restore_repeat', [theme], { dismissed: false }, candidates);
   });
+}
+
+/** Those that the rules wrote, taken out of the queue by a dismissal. */
+export function heldBack(candidates: Candidate[]): Candidate[] {
+  return candidates
+    .filter(isMined)
+    .filter(isByRules)
+    .map((each) => ({ ...each, status: 'scratch', signals: { ...each.signals, doubt: DISMISSED } }));
+}
+
+export function freed(candidates: Candidate[]): Candidate[] {
+  return candidates
+    .filter(isMined)
+    .filter(({ signals }) => signals.doubt?.startsWith('you dismissed'))
+    .map(({ signals: { doubt: _, ...signals }, ...each }) => ({ ...each, signals }));
 }
 
 export function renameTheme(store: Store, workspace: Workspace, reference: string, text: string): string {
@@ -122,9 +131,11 @@ export function findTheme(themes: Theme[], reference: string): Theme {
   return findOne(themes, ({ ids }) => ids, reference, 'repeat');
 }
 
-function findOne<T>(all: T[], idsOf: (each: T) => string[], reference: string, noun: string): T {
+export function findOne<T>(all: T[], idsOf: (each: T) => string[], reference: string, noun: string): T {
   const [found, other] = all.filter((each) => reference && idsOf(each).some((id) => id.startsWith(reference)));
   if (found && !other) return found;
   const fault = found ? `"${reference}" is the start of several ids` : `No ${noun} has the id "${reference}"`;
-  throw new SkillmineError(`${fault}. "skillmine repeats ${noun === 'turn' ? 'show ID' : '--all'}" lists them.`);
+  throw new SkillmineError(
+    `${fault}. "skillmine ${noun === 'turn' ? 'repeats show ID' : `${noun}s --all`}" lists them.`,
+  );
 }

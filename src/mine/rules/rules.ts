@@ -11,7 +11,6 @@ import { allowsOrigin, type Route } from '../backends/routes.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
 import { admitDrafts } from '../score/admit.js';
-import { fixedFailure } from './fixes.js';
 import { recurringSequence } from './sequences.js';
 import { standingInstructions } from './standing.js';
 
@@ -19,7 +18,6 @@ const MOMENTS_PER_COMMIT = 1000;
 /** A task's digest has no template: it takes a model to tell what in it will be needed again. */
 const TEMPLATES: Partial<Record<BacklogMoment['kind'], (moment: BacklogMoment) => Draft[]>> = {
   said: standingInstructions,
-  recovered: fixedFailure,
   sequence: recurringSequence,
 };
 

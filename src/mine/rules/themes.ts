@@ -104,7 +104,7 @@ function isWorthInstalling(store: Store, theme: Theme): boolean {
 }
 
 /** Only the rules' own unedited scratch candidate may be written over. A captured, edited or decided one keeps its id. */
-function unusedId(store: Store, hash: string): string {
+export function unusedId(store: Store, hash: string): string {
   const id = hash.slice(0, 12);
   const holder = getCandidate(store, id);
   const isFree = !holder || (holder.status === 'scratch' && !holder.edited && holder.source.backend === 'rules');

@@ -10,7 +10,7 @@ export function isWhole(text: string): boolean {
 }
 
 /** As it is typed: "npm run codegen" and not "npm codegen". */
-export function jobOf({ name, words }: Command): string {
+export function jobOf({ name, words }: Pick<Command, 'name' | 'words'>): string {
   const [tool = '', ...subcommands] = name;
   const viaRun = subcommands.length > 0 && words[words.indexOf(subcommands[0] ?? '') - 1] === 'run';
   return [tool, ...(viaRun ? ['run'] : []), ...subcommands].join(' ');

@@ -39,6 +39,7 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined, 
   // The quotes that the body rests on come first, since the judge and the reviewer read those.
   const evidence = replaces ? mergeEvidence(fresh.evidence, earlier) : mergeEvidence(earlier, fresh.evidence);
   const themes = [...new Set([...(known.themes ?? []), ...(fresh.themes ?? [])])];
+  const mistakes = [...new Set([...(known.mistakes ?? []), ...(fresh.mistakes ?? [])])];
   if (!replaces && evidence.length === known.evidence.length && themes.length === (known.themes?.length ?? 0))
     return null;
 
@@ -59,6 +60,7 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined, 
     updated: fresh.created,
     evidence: thinned(evidence),
     ...(themes.length > 0 && { themes }),
+    ...(mistakes.length > 0 && { mistakes }),
     ...(isOpen && isSound && !base.check && fresh.check && { check: fresh.check }),
     signals: { ...base.signals, llm_confidence: best('llm_confidence'), llm_utility: best('llm_utility') },
   };

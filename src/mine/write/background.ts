@@ -47,17 +47,17 @@ export function backgroundFor(moments: Moment[], limit: number, gate: Gate, rout
   return [...decided, ...section('Known lessons:', allowed(known), limit - sizeOf(decided))];
 }
 
-/** The theme's own lesson, whole. Failing that, the nearest installed one, which a new wish may be a change to. */
-export function lessonsSoFar({ theme, cover }: Due, gate: Gate, route: Route): Part[] {
+/** The case's own lesson, whole. Failing that, the nearest installed one, which a new wish may be a change to. */
+export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>, gate: Gate, route: Route): Part[] {
   const { store, redact } = gate;
-  const words = conceptsOf(theme.label);
+  const words = conceptsOf(theme?.label ?? '');
   const [nearest] = nearestInstalled(store, words, 1).filter(({ title }) =>
     conceptsOf(title).some((word) => words.includes(word)),
   );
   const own = cover?.source.backend === 'rules' && cover.status !== 'installed' ? undefined : cover;
   const known = own ?? nearest;
   if (!known) return [];
-  const lesson = theme.lessons[0] ?? (known.status === 'installed' ? getLesson(store, known.id) : undefined);
+  const lesson = theme?.lessons[0] ?? (known.status === 'installed' ? getLesson(store, known.id) : undefined);
   const { name, form = 'skill', title, trigger, body } = lesson ?? known;
   const material = lesson ? materialOfLesson(lesson, gate, route) : materialOf(known);
   const heading = own ? 'Its lesson so far' : 'A lesson in use that may be affected (rewrite it only if so)';

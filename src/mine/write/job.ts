@@ -1,4 +1,4 @@
-// The prompt that has a model write lessons: the largest themes, each whole, and then the best of the agent's work.
+// The prompt that has a model write lessons: the largest themes and mistakes, each whole, and then the best of the agent's work.
 
 import type { Draft } from '../../../state/generated/draft.js';
 import type { ThemeFact } from '../../../state/generated/theme.js';
@@ -10,16 +10,20 @@ import { anchorOf, sourcesOf } from '../../find/themes/record.js';
 import { wordingsOf } from '../../find/themes/wordings.js';
 import { saveThemeFacts } from '../../store/themes.js';
 import { plural } from '../../text/cut.js';
+import type { Gate } from '../backends/gate.js';
 import { BRIEF, instructionsFor, WRITING } from '../instructions.js';
 import { isSuspect, type Job, nextToTry } from '../job.js';
+import { causesIn, withMistake } from '../mistakes.js';
 import { closedObject, frame, joinParts, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
 import { DRAFT_FIELDS, entriesIn, type Reply } from '../reply.js';
+import { withCheckFor } from '../rules/mistakes.js';
 import type { Planning } from '../sort/job.js';
 import { nameOf } from '../sort/known.js';
 import { withTheme } from '../themes.js';
-import { type Paragraph, paragraphsNear, showParagraphs } from '../written.js';
+import { type Paragraph, paragraphCausing, paragraphsNear, showParagraphs } from '../written.js';
 import { backgroundFor, lessonsSoFar } from './background.js';
 import type { Due } from './due.js';
+import { type DueMistake, describeMistake } from './mistake.js';
 import { describeTheme } from './theme.js';
 import { packWork } from './work.js';
 
@@ -38,16 +42,23 @@ const SCHEMA = closedObject({
   candidates: listOf(DRAFT_FIELDS),
 });
 
-/** A theme as it stands in a prompt. */
-interface Case extends Part {
+/** A theme or a mistake as it stands in a prompt. */
+interface Case<Of = Due> extends Part {
   /** What the model calls it. */
   label: string;
-  due: Due;
+  due: Of;
   moments: Moment[];
+  /** The user's own instructions that bear on it. For a mistake, the paragraph that causes it. */
+  paragraphs: Paragraph[];
 }
 
 /** `withWork`: no prompt of this pass has shown the agent's work yet. */
-export function planWriting(planning: Planning, loaded: Themes, waiting: Due[], withWork: boolean): Job | null {
+export function planWriting(
+  planning: Planning,
+  loaded: Themes,
+  waiting: (Due | DueMistake)[],
+  withWork: boolean,
+): Job | null {
   const { gate, route, promptChars } = planning;
   const full = instructionsFor(WRITING, gate);
   const instructions =
@@ -57,18 +68,18 @@ export function planWriting(planning: Planning, loaded: Themes, waiting: Due[], 
   if (room < MIN_ROOM_CHARS)
     throw new UsageError('A prompt has no room for excerpts. Raise "max_prompt_chars", or shorten the "prompt_file".');
 
-  const cases: Case[] = [];
+  const cases: Case<Due | DueMistake>[] = [];
   let paragraphs: Paragraph[] = [];
   const used = (): number => sizeOf([...cases, ...showParagraphs(paragraphs)]);
   for (const due of nextToTry(waiting).slice(0, Math.ceil(gate.budget.outputTokens / TOKENS_PER_LESSON))) {
-    const shown = caseOf(due, `T${cases.length + 1}`, loaded, room, planning);
+    const number = cases.length + 1;
+    const shown =
+      'theme' in due
+        ? caseOf(due, `T${number}`, loaded, room, planning)
+        : caseOfMistake(due, `M${number}`, room, planning);
     if (used() + shown.text.length >= room) break;
     cases.push(shown);
-    const said = wordingsOf(due.theme.turns).slice(0, WORDINGS_COMPARED);
-    const texts = [due.theme.label, ...said.map(({ text }) => text)];
-    const near = paragraphsNear(texts, due.theme.turns, gate, route).filter(
-      ({ digest }) => !paragraphs.some((each) => each.digest === digest),
-    );
+    const near = shown.paragraphs.filter(({ digest }) => !paragraphs.some((each) => each.digest === digest));
     const fitting = near.filter(
       (_, at) => sizeOf([...cases, ...showParagraphs([...paragraphs, ...near.slice(0, at + 1)])]) < room,
     );
@@ -81,7 +92,13 @@ export function planWriting(planning: Planning, loaded: Themes, waiting: Due[], 
 
   const moments = [...cases.flatMap((each) => each.moments), ...(work?.moments ?? [])];
   const parts = [...cases, ...showParagraphs(paragraphs), ...(work?.parts ?? [])];
-  const about = [cases.length > 0 && plural(cases.length, 'theme'), work && plural(work.items.length, 'task')];
+  const themes = cases.filter((each): each is Case => 'theme' in each.due);
+  const mistakes = cases.filter((each): each is Case<DueMistake> => 'mistake' in each.due);
+  const about = [
+    themes.length > 0 && plural(themes.length, 'theme'),
+    mistakes.length > 0 && plural(mistakes.length, 'mistake'),
+    work && plural(work.items.length, 'task'),
+  ];
   return {
     purpose: 'mine',
     title: `Writing lessons from ${about.filter(Boolean).join(' and ')}`,
@@ -91,8 +108,8 @@ export function planWriting(planning: Planning, loaded: Themes, waiting: Due[], 
     items: [...cases.map(({ due }) => due), ...(work?.items ?? [])],
     moments,
     fullness: sizeOf(parts) / workChars,
-    tie: (candidate, draft) => tie(candidate, draft, cases),
-    accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, cases, paragraphs)),
+    tie: (candidate, draft) => tieToMistake(candidate, draft, mistakes, gate) ?? tie(candidate, draft, themes),
+    accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, themes, paragraphs)),
   };
 }
 
@@ -104,7 +121,48 @@ function caseOf(due: Due, label: string, loaded: Themes, room: number, { gate, r
   const heading = { text: `\n## ${label}, ${kind}${name ? `: ${name.text}` : ''}`, material: name?.material ?? [] };
   const counts = describeTheme(theme, loaded, room / 2, gate, route);
   const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
-  return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments };
+  const said = wordingsOf(theme.turns).slice(0, WORDINGS_COMPARED);
+  const paragraphs = paragraphsNear([theme.label, ...said.map(({ text }) => text)], theme.turns, gate, route);
+  return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments, paragraphs };
+}
+
+function caseOfMistake(due: DueMistake, label: string, room: number, { gate, route }: Planning): Case<DueMistake> {
+  const cause = paragraphCausing(due.mistake, gate, route);
+  const heading = { text: `\n## ${label}, a mistake${cause ? ' that a paragraph below asks for' : ''}`, material: [] };
+  const counts = describeMistake(due.mistake, room / 2, gate);
+  const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
+  return {
+    ...joinParts([heading, counts, ...known]),
+    label,
+    due,
+    moments: counts.moments,
+    paragraphs: cause ? [cause] : [],
+  };
+}
+
+/** A draft belongs to the mistake whose failure it quotes, unless it names another case. */
+function tieToMistake(
+  candidate: Mined,
+  draft: Draft,
+  cases: Case<DueMistake>[],
+  { store, workspace }: Gate,
+): ReturnType<typeof tie> | undefined {
+  const isQuoted = ({ moments }: Case<DueMistake>): boolean =>
+    candidate.evidence.some(({ moment }) => moments.some(({ id }) => id === moment));
+  const named = cases.filter(({ label }) => candidate.evidence.length > 0 && draft.themes?.includes(label));
+  const own = (draft.themes?.length ? named : cases.filter(isQuoted).slice(0, 1)).map(({ due }) => due);
+  if (!own[0]) return undefined;
+  const tied = own.reduce((each, { mistake }) => withMistake(each, mistake), candidate);
+  const causeOf = causesIn(store, workspace);
+  const [cause] = own.flatMap(({ mistake }) => causeOf(mistake) ?? []);
+  const doubt =
+    cause && `line ${cause.line} of your instructions asks for what fails, and a second rule would contradict it`;
+  return {
+    tied: doubt
+      ? { ...tied, signals: { ...tied.signals, doubt } }
+      : withCheckFor(store, workspace, tied, own[0].mistake),
+    replaces: own[0].cover,
+  };
 }
 
 /** A draft belongs to the themes that it names. If it names none, it belongs to the one that has all the turns it quotes. */

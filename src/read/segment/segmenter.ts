@@ -2,14 +2,7 @@ import type { Config } from '../../../state/generated/config.js';
 import type { Session } from '../../core/adapter.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import { digest } from '../../core/digest.js';
-import {
-  type Briefed,
-  type ToolCalled,
-  type ToolReturned,
-  type TraceEvent,
-  UNIQUE_ID_LENGTH,
-  type UserSaid,
-} from '../../core/event.js';
+import { type Briefed, type ToolCalled, type TraceEvent, UNIQUE_ID_LENGTH, type UserSaid } from '../../core/event.js';
 import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../../core/moment.js';
 import { ends, excerpt, tail } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
@@ -74,7 +67,7 @@ export class Segmenter {
     task.extent += 1;
     if (event.kind === 'agent') this.noteWords(task, event.text);
     else if (event.kind === 'call') this.noteCall(task, event);
-    else if (event.kind === 'result') this.noteResult(task, event);
+    else if (event.kind === 'result') noteResult(task, event, this.context.redact, this.context.session.time);
     else if (event.kind === 'skill') this.noteSkill(task, event.name);
     else this.noteStop(task, event.kind === 'denied' ? noteDenial(task, event.id, this.context.redact) : null);
   }
@@ -189,23 +182,6 @@ export class Segmenter {
     this.settleSaid(task);
   }
 
-  private noteResult(task: OpenTask, event: ToolReturned): void {
-    const recovery = noteResult(task, event, this.context.redact);
-    if (!recovery) return;
-    const { failed, ...content } = recovery;
-    const id = digest(task.id, 'recovered', failed);
-    const place = this.context.place();
-    this.found.moments.push({
-      ...place,
-      visited: withVisits(place, foldersOf(task.place)),
-      id,
-      task: task.id,
-      kind: 'recovered',
-      extent: task.extent,
-      ...content,
-    });
-  }
-
   private noteSkill(task: OpenTask, name: string): void {
     const skill = excerpt(this.context.redact(name), 128);
     if (skill && !task.skills.includes(skill) && task.skills.length < MAX_SKILLS) task.skills.push(skill);
@@ -243,11 +219,11 @@ export class Segmenter {
   private report(task: OpenTask, open: boolean): void {
     if (task.own) return;
     this.readWords();
-    const { id, place, request, steps, files, skills, extent, tally, said } = task;
+    const { id, place, request, steps, failures, files, skills, extent, tally, said } = task;
     const { measured, outcome, reason } = measureOutcome(tally);
     const { toolCalls, toolErrors } = tally;
     // An open task goes on changing, so what is handed out is a copy.
-    const own = { id, request, extent, open, measured, outcome, reason, toolCalls, toolErrors, files };
+    const own = { id, request, extent, open, measured, outcome, reason, toolCalls, toolErrors, failures, files };
     this.found.tasks.push(
       Object.assign(own, place, { steps: open ? steps.map((step) => ({ ...step })) : steps, skills: [...skills] }),
     );

@@ -1,5 +1,5 @@
 // The segmenter's memory. It is stored with the cursor, so it is JSON, bounded in size and redacted.
-import type { Moment, MomentLine, Place, Step } from '../../core/moment.js';
+import type { Failure, Moment, MomentLine, Place, Step } from '../../core/moment.js';
 import { emptyTally, type Tally } from './outcome.js';
 
 export interface SegmentState {
@@ -39,8 +39,9 @@ export interface OpenTask {
   skills: string[];
   /** Calls that have no result yet. */
   calls: OpenCall[];
-  /** Commands that failed and have not passed since. */
-  failures: OpenFailure[];
+  failures: Failure[];
+  /** The latest failures that nothing has mended yet. */
+  unfixed: OpenFailure[];
   /** The latest words of the person, until it is known what the agent did next. */
   said: Moment | null;
 }
@@ -53,15 +54,22 @@ export interface OpenCall {
   command: string;
   /** The call in short, routine or not, in case it is denied. */
   summary: string;
+  /** As a failure would hold them. */
+  tool: string;
+  text: string;
+  isEdit: boolean;
   check: boolean;
 }
 
 export interface OpenFailure {
-  call: OpenCall;
-  error: string;
-  attempts: number;
-  /** What was done since. */
-  since: Step[];
+  failure: Failure;
+  /** How many calls had been made when it failed. */
+  seenAt: number;
+  /** It does more than look around. */
+  acts: boolean;
+  edited: boolean;
+  /** The commands that have changed something since. */
+  between: string[];
 }
 
 export function beginSegments(): SegmentState {
@@ -78,7 +86,7 @@ export function beginSegments(): SegmentState {
 }
 
 export function beginTask(id: string, place: Place, request: string, own: boolean): OpenTask {
-  const lists = { steps: [], files: [], skills: [], calls: [], failures: [] };
+  const lists = { steps: [], files: [], skills: [], calls: [], failures: [], unfixed: [] };
   return {
     id,
     place,

@@ -1,41 +1,32 @@
 // Follows the tool calls of one task.
 
 import { LOOKING_OUTPUT_CHARS, type ToolCalled, type ToolReturned } from '../../core/event.js';
-import type { MomentLine, Step } from '../../core/moment.js';
+import type { Failure, MomentLine, Step } from '../../core/moment.js';
 import { excerpt, head } from '../../text/cut.js';
+import { describeCall, firstLine } from '../../text/failure/attempt.js';
+import { errorLine, hidesStatus, mayShowError, showsFailure } from '../../text/failure/output.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { abridge, isCheck, isPlainlyRoutine, isRoutine, parseCommands } from '../../text/shell/parse.js';
 import { designsIn } from './designs.js';
-import { hasSameGoal } from './goal.js';
-import { errorLine, hidesFailure, showsFailure } from './output.js';
-import { recovery } from './recovered.js';
+import { awaiting, noteFailure, notePass } from './failures.js';
 import type { OpenCall, OpenTask } from './state.js';
 
 const COMMAND_CHARS = 300;
 const MAX_ABRIDGED_CHARS = 4000;
 const SUMMARY_CHARS = 140;
 const HOME_FOLDER = /(?<![\w./-])\/(?:Users|home)\/[^/\s]+\//g;
+const OUTSIDE_FILE = /="?(?:~|\.\.|[a-z]:|\/[^/\s]+)[/\\]/i;
 const MAX_OPEN_CALLS = 24;
-const MAX_FAILURES = 4;
-/** After this many other steps, a pass is no longer taken for the answer to a failure. */
-const MAX_STEPS_TO_RECOVER = 12;
 const MAX_FILES = 30;
 /** A long task keeps its first steps and its last. */
 const FIRST_STEPS = 12;
 const MAX_STEPS = 48;
 
-interface Recovery {
-  /** The command that failed. It names the recovery within its task, in whatever format the calls were recorded. */
-  failed: string;
-  lines: MomentLine[];
-  priority: number;
-}
-
 /**
  * Most calls only look around, and are never shown. Their raw text waits here, outside the saved state, and is
  * redacted and shortened only if it is needed.
  */
-const unread = new WeakMap<OpenCall, string>();
+const unread = new WeakMap<OpenCall, ToolCalled>();
 
 /** Returns the call as a line of context. Null if it only looks around, unless `always` is set. */
 export function noteCall(
@@ -46,7 +37,10 @@ export function noteCall(
 ): { line: MomentLine; significant: boolean } | null {
   task.tally.toolCalls += 1;
   const ordinal = task.tally.toolCalls;
-  const call: OpenCall = { id: event.id ?? '', ordinal, command: '', summary: '', check: false };
+  const [id, isEdit] = [event.id ?? '', event.edit !== undefined];
+  const tool = event.command ? '' : head(redact(event.tool), SUMMARY_CHARS);
+  const call: OpenCall = { id, ordinal, command: '', summary: '', tool, text: '', isEdit, check: false };
+  unread.set(call, event);
   if (task.calls.push(call) > MAX_OPEN_CALLS) task.calls.shift();
 
   if (event.edit) {
@@ -55,6 +49,7 @@ export function noteCall(
     task.files = [...new Set([...task.files, ...files])].slice(0, MAX_FILES);
     task.chars += event.edit.written.length;
     call.summary = head(`editing ${text}`, SUMMARY_CHARS);
+    for (const open of task.unfixed) open.edited = true;
     const designs = designsIn(files, event.edit.written);
     addStep(task, designs.length > 0 ? { kind: 'edit', text, designs } : { kind: 'edit', text });
     return { line: ['edited', text], significant: true };
@@ -63,10 +58,7 @@ export function noteCall(
   const raw = event.command ?? event.tool;
   task.chars += raw.length;
   const looksAround = !event.command || isPlainlyRoutine(raw);
-  if (looksAround && !always) {
-    unread.set(call, raw);
-    return null;
-  }
+  if (looksAround && !always) return null;
   const text = redact(raw);
   const commands = looksAround ? [] : parseCommands(text);
   const acting = commands.filter((command) => !isRoutine(command));
@@ -81,34 +73,51 @@ export function noteCall(
   return { line: ['ran', shown], significant: acting.length > 0 };
 }
 
-export function noteResult(task: OpenTask, event: ToolReturned, redact: Redact): Recovery | null {
+export function noteResult(task: OpenTask, event: ToolReturned, redact: Redact, time: string | null): void {
+  const { status, output } = event;
   const call = takeCall(task, event.id);
-  task.chars += call?.command ? event.output.length : Math.min(event.output.length, LOOKING_OUTPUT_CHARS);
-  const failed = event.status === 'error' || (call?.check === true && showsFailure(event.output));
+  task.chars += call?.command ? output.length : Math.min(output.length, LOOKING_OUTPUT_CHARS);
+  const failed = status === 'error' || (call?.check === true && showsFailure(output));
   if (failed) task.tally.toolErrors += 1;
-  if (!call?.command || (!failed && event.status === 'unknown')) return null;
+  if (!call) return;
+  if (call.check && (failed || status === 'ok'))
+    task.tally.checks = failed ? 'red' : /red|mended/.test(task.tally.checks) ? 'mended' : 'green';
 
-  if (call.check) task.tally.checks = failed ? 'red' : /red|mended/.test(task.tally.checks) ? 'mended' : 'green';
-  if (failed) {
-    noteFailure(task, call, errorLine(redact(event.output)));
-    return null;
+  const isDoubtful = !failed && call.command !== '' && mayShowError(output);
+  const unfixed = status === 'ok' ? awaiting(task, call) : [];
+  if (!failed && !isDoubtful && unfixed.length === 0) return;
+  readCall(task, call, redact);
+  if (!failed && !(isDoubtful && (status === 'unknown' || hidesStatus(call.text)))) {
+    notePass(task, call.text, unfixed);
+    return;
   }
-  // A call made before the failure, and running beside it, mends nothing.
-  const failure = task.failures.find((each) => each.call.ordinal < call.ordinal && hasSameGoal(each.call, call));
-  if (!failure || hidesFailure(call.command, event.output)) return null;
-  task.failures = task.failures.filter((each) => each !== failure);
-  task.tally.mendedErrors += failure.attempts;
-  const found = recovery(failure, call);
-  return found && { failed: failure.call.command, ...found };
+  const lines = errorLine(redact(output)).replace(HOME_FOLDER, '~/');
+  // A failed edit goes on to quote the file.
+  const error = call.isEdit ? firstLine(lines) : lines;
+  const step = failed && task.steps.findLast(({ text }) => text === call.command);
+  if (step) step.error = error || 'no output';
+  const kind: Failure['kind'] = call.isEdit ? 'edit' : status === 'error' ? 'error' : 'hidden';
+  if (error && call.text)
+    noteFailure(task, call, { call: call.ordinal, time, kind, tool: call.tool, command: call.text, error }, output);
 }
 
 /** Must be called before the task's state is saved. */
 export function summariseCalls(task: OpenTask, redact: Redact): void {
-  for (const call of task.calls) {
-    const raw = unread.get(call);
-    if (raw !== undefined) call.summary = head(shorten(task, redact(raw)), SUMMARY_CHARS);
-    unread.delete(call);
-  }
+  for (const call of task.calls) readCall(task, call, redact);
+}
+
+function readCall(task: OpenTask, call: OpenCall, redact: Redact): void {
+  const event = unread.get(call);
+  if (!event) return;
+  unread.delete(call);
+  const { command, edit, input = {} } = event;
+  const text = redact(command ?? event.tool);
+  call.summary ||= head(shorten(task, text), SUMMARY_CHARS);
+  const line = command ? abridge(text.slice(0, MAX_ABRIDGED_CHARS)) : describeCall(text, edit ? {} : input, redact);
+  const relative = command ? line : line.replaceAll(`=${task.place.project.path || '\0'}/`, '=');
+  // No exclusion would know of a file that was only read, so one outside the project is left out.
+  call.text =
+    !command && OUTSIDE_FILE.test(relative) ? '' : excerpt(relative.replace(HOME_FOLDER, '~/'), 2 * COMMAND_CHARS);
 }
 
 /** Returns what was denied. A refused command never ran, so it is no step of the task. */
@@ -126,28 +135,11 @@ function takeCall(task: OpenTask, id: string | undefined): OpenCall | undefined 
   return position < 0 ? undefined : task.calls.splice(position, 1)[0];
 }
 
-function noteFailure(task: OpenTask, call: OpenCall, error: string): void {
-  for (const steps of [task.steps, ...task.failures.map((failure) => failure.since)]) {
-    const step = steps.findLast((each) => each.text === call.command);
-    if (step) step.error = error;
-  }
-  const earlier = task.failures.find((failure) => hasSameGoal(failure.call, call));
-  if (earlier) earlier.attempts += 1;
-  else task.failures = [...task.failures, { call, error, attempts: 1, since: [] }].slice(-MAX_FAILURES);
-}
-
-function addStep(task: OpenTask, step: Step): void {
-  for (const failure of task.failures) append(failure.since, step);
-  task.failures = task.failures.filter((failure) => failure.since.length <= MAX_STEPS_TO_RECOVER);
-  append(task.steps, step);
-  if (task.steps.length > MAX_STEPS) task.steps.splice(FIRST_STEPS, 1);
-}
-
 /** A run of edits is one step. */
-function append(steps: Step[], step: Step): void {
+function addStep({ steps }: OpenTask, step: Step): void {
   const last = steps.at(-1);
   if (step.kind === 'command' || last?.kind !== 'edit') {
-    steps.push({ ...step });
+    if (steps.push(step) > MAX_STEPS) steps.splice(FIRST_STEPS, 1);
     return;
   }
   if (last.text.length < COMMAND_CHARS && !last.text.includes(step.text)) last.text += `, ${step.text}`;

@@ -6,7 +6,10 @@ const CLOSING = '</skillmine-context>';
 /** What skillmine injects comes back in transcripts. Mining it would let a lesson vouch for itself. */
 export function withoutOwnText(event: TraceEvent): TraceEvent {
   if (event.kind === 'result') {
-    return event.output.includes(OPENING) ? { ...event, output: strip(event.output) } : event;
+    if (!event.output.includes(OPENING)) return event;
+    // Where it is given as the reason, one of skillmine's checks stopped the call, and the rest only says so.
+    const isReason = event.status === 'error' && event.output.includes(`: ${OPENING}`);
+    return { ...event, output: isReason ? '' : strip(event.output) };
   }
   return 'text' in event && event.text.includes(OPENING) ? { ...event, text: strip(event.text) } : event;
 }

@@ -1,6 +1,5 @@
 // The mining steps of a pass.
 
-import type { Turn } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
@@ -10,7 +9,9 @@ import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
 import type { MineOptions, MineSummary } from '../../mine/miner.js';
 import { mineWithModels } from '../../mine/miner.js';
+import { mistakesOf } from '../../mine/mistakes.js';
 import { Planner } from '../../mine/planner.js';
+import { mineMistakes } from '../../mine/rules/mistakes.js';
 import { mineWithRules } from '../../mine/rules/rules.js';
 import { mineThemes } from '../../mine/rules/themes.js';
 import type { WhyNotJudged } from '../../mine/score/surface.js';
@@ -18,6 +19,7 @@ import { aboutToSurface } from '../../mine/score/surface.js';
 import { costOfSorting, describeSorting } from '../../mine/sort/job.js';
 import { themesOf } from '../../mine/themes.js';
 import { readConsent } from '../../store/consent.js';
+import { stampOfFailures } from '../../store/failures.js';
 import { recentCalls, type Spend } from '../../store/ledger.js';
 import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
@@ -63,13 +65,18 @@ export async function mineBacklog(
   const byModels = await mineWithinBudget(gate, planner, routing, options);
 
   const { themes } = recordThemes(store, workspace) ?? themesOf(store, workspace);
-  const isRouted = ({ origin }: Turn): boolean => plan.routes.some((route) => allowsOrigin(route, origin));
+  const isRouted = ({ origin }: { origin: string }): boolean =>
+    plan.routes.some((route) => allowsOrigin(route, origin));
   const forRules = themes.filter(({ turns }) => 2 * turns.filter(isRouted).length < turns.length);
   const byThemes = mineThemes(store, forRules, workspace.host.now());
+  const unrouted = mistakesOf(store, workspace).filter(
+    ({ failures }) => 2 * failures.filter(isRouted).length < failures.length,
+  );
+  const byMistakes = mineMistakes(store, workspace, unrouted);
   settleChecks(store, workspace, themes, started);
   const waiting = planner.due().length;
   store.write(() => setMeta(store, 'themes_mined', { stamp: stampOfMining(store, plan.routes), waiting }));
-  const created = byRules.created + byModels.created + byThemes;
+  const created = byRules.created + byModels.created + byThemes + byMistakes;
   const hasNews = created > 0 || aboutToSurface(store, workspace).length > 0;
   const { folded, problems } = hasNews ? await embedCandidates(gate) : { folded: 0, problems: [] };
   return {
@@ -82,9 +89,9 @@ export async function mineBacklog(
   };
 }
 
-/** Changes when there may be something new to do about the themes. */
+/** Changes when there may be something new to do about the themes or the mistakes. */
 export function stampOfMining(store: Store, routes: Route[]): string {
-  return JSON.stringify([stampOfThemes(store), routes]);
+  return JSON.stringify([stampOfThemes(store), stampOfFailures(store), routes]);
 }
 
 /** Whoever named a backend in the config was asked nothing, so they are told before its first call. */

@@ -20,7 +20,7 @@ interface Table {
 /** Rows that belong to a task need no place of their own if a trigger deletes them with it, as for `actions`. */
 const TABLES: Table[] = [
   { name: 'moments', lists: ['lines'], without: momentWithout },
-  { name: 'tasks', lists: ['steps', 'files', 'skills'], without: taskWithout },
+  { name: 'tasks', lists: ['steps', 'failures', 'files', 'skills'], without: taskWithout },
   { name: 'actions', lists: ['files'], without: actionWithout },
   { name: 'workplaces', lists: [], without: workplaceWithout },
   { name: 'cursors', lists: ['memory'], without: cursorWithout },
@@ -40,12 +40,25 @@ export function momentWithout(moment: Moment, erasure: Erasure): Moment | null {
 /** A task that holds forgotten words stays as a blank, since its other moments refer to it. */
 export function taskWithout(task: Task, erasure: Erasure): Task | null {
   if (erasure.covers(task)) return null;
-  const noWork = { visited: [], steps: [], files: [], skills: [] };
+  const noWork = { visited: [], steps: [], failures: [], files: [], skills: [] };
   const { request, reason, steps, files, skills } = task;
   if (erasure.holds([request, reason, steps, files, skills])) return { ...task, ...noWork, request: '', reason: '' };
   const text = mapTexts({ request, reason, files, skills }, erasure.redact);
   if (erasure.coversVisit(task)) return { ...task, ...text, ...noWork };
-  return { ...task, ...text, steps: steps.map(({ kind, ...step }) => ({ kind, ...mapTexts(step, erasure.redact) })) };
+  const failures = task.failures
+    .map(({ kind, time, passed, ...texts }) => ({
+      kind,
+      time,
+      ...(passed && { passed }),
+      ...mapTexts(texts, erasure.redact),
+    }))
+    .filter(({ command, error, fix }) => !erasure.holds([command, error, fix]));
+  return {
+    ...task,
+    ...text,
+    failures,
+    steps: steps.map(({ kind, ...step }) => ({ kind, ...mapTexts(step, erasure.redact) })),
+  };
 }
 
 export function actionWithout(action: Action, erasure: Erasure): Action | null {

@@ -16,6 +16,7 @@ const TONES = {
   'too early': '',
   'never loaded': 'warn',
   'still corrected': 'bad',
+  'still fails': 'bad',
 } as const;
 
 export function renderVerdict(verdict: Verdict): HTMLElement {
@@ -31,7 +32,7 @@ export function renderEffect(effect: Effect, overview: Overview): Child {
       'div',
       'stack close effect',
       verdict,
-      renderTimeline(effect),
+      !effect.mistake && renderTimeline(effect),
       renderCounts(effect, overview.forms[effect.form].load === 'session'),
       renderSaid(effect, overview),
     ),
@@ -61,11 +62,13 @@ function renderTimeline({ timeline }: Effect): Child {
 function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
   const { skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
   const counts = {
-    'Said before': describeRate(effect.corrections_before, effect.sessions_before),
-    'Said since': joinFacts(
-      describeRate(effect.corrections_since, effect.sessions_since),
-      unmined > 0 && `${unmined} with turns that wait to be sorted`,
-    ),
+    'Said before': !effect.mistake && describeRate(effect.corrections_before, effect.sessions_before),
+    'Said since':
+      !effect.mistake &&
+      joinFacts(
+        describeRate(effect.corrections_since, effect.sessions_since),
+        unmined > 0 && `${unmined} with turns that wait to be sorted`,
+      ),
     'Reached the agent': isAlwaysLoaded
       ? `always in context, ${plural(effect.loaded, 'session')}`
       : `loaded ${plural(loads, 'time')}, recalled ${plural(injections, 'time')}`,

@@ -6,7 +6,7 @@ import type { Done } from '../deciding.js';
 
 const KEY = 'kept-1';
 
-export type ViewName = 'repeats' | 'queue' | 'scratch' | 'lessons' | 'dashboard';
+export type ViewName = 'repeats' | 'mistakes' | 'queue' | 'scratch' | 'lessons' | 'dashboard';
 
 export type Chosen = Pick<PageRequest, 'form' | 'scope' | 'agents'>;
 

@@ -1,7 +1,6 @@
 // What a reviewer should know before reading on.
 import type { TextFields } from '../../core/candidate.js';
 import type { CandidateDetail, Overview, Standing } from '../reading.js';
-import type { RepeatDetail } from '../repeats.js';
 import { type Child, h } from './dom.js';
 import { shortenPath } from './format.js';
 import type { ViewName } from './kept.js';
@@ -43,7 +42,11 @@ export function renderNotices(page: Page, candidate: CandidateDetail): Child {
 }
 
 export function renderWritten(
-  { written, written_note: note, written_line: line }: CandidateDetail | RepeatDetail,
+  {
+    written,
+    written_note: note,
+    written_line: line,
+  }: Pick<CandidateDetail, 'written' | 'written_line'> & { written_note?: string | null | undefined },
   { home }: Overview,
 ): Child {
   if (!written) return null;

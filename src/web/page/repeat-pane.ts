@@ -1,7 +1,9 @@
 import { DAY_MS } from '../../core/time.js';
+import type { ListedMistake } from '../../lessons/report/mistakes.js';
+import type { Repeat } from '../../lessons/report/repeats.js';
 import { plural } from '../../text/cut.js';
 import type { Standing } from '../reading.js';
-import type { RepeatDetail } from '../repeats.js';
+import type { Detail } from '../repeats.js';
 import { renderChart } from './chart.js';
 import { type Child, h, redrawing } from './dom.js';
 import { renderTurns } from './evidence.js';
@@ -21,28 +23,44 @@ const COVERS: Partial<Record<Standing, string>> = {
   rejected: 'You rejected a lesson for it: ',
 };
 
+export type ListName = 'repeats' | 'mistakes';
+
+/** What a pane says of a repeat, or of a mistake. */
+interface Content {
+  kind: string;
+  heading: string;
+  verb: string;
+  notices: Child;
+  commands: [heading: string, note: string, lines: string[]];
+  evidence: Child;
+}
+
 export class RepeatPane implements Part {
   private readonly body = h('div', 'pane-scroll');
   private readonly actions = h('footer', 'actions');
   readonly element = h('article', 'pane', this.body, this.actions);
-  private readonly drawBody = redrawing<RepeatDetail>(this.body, (repeat) => this.renderBody(repeat));
-  private readonly drawActions = redrawing<RepeatDetail>(this.actions, (repeat) => this.renderActions(repeat));
+  private readonly drawBody = redrawing<Detail>(this.body, (repeat) => this.renderBody(repeat));
+  private readonly drawActions = redrawing<Detail>(this.actions, (repeat) => this.renderActions(repeat));
 
   constructor(
     private readonly page: Page,
+    private readonly list: ListName,
     private readonly id: string,
   ) {}
 
   async refresh(): Promise<void> {
-    const repeat = await this.page.call('repeat', { id: this.id });
+    const repeat = await this.page.call('repeat', { list: this.list, id: this.id });
     this.drawBody(repeat);
     this.drawActions(repeat);
   }
 
-  private renderBody(repeat: RepeatDetail): Child {
-    const { kind, label, projects, turns, sessions, last, evidence, steps } = repeat;
+  private renderBody(repeat: Detail): Child {
+    const { projects, sessions, last } = repeat;
+    const { kind, heading, verb, notices, commands, evidence } =
+      'error' in repeat ? this.ofMistake(repeat) : this.ofRepeat(repeat);
+    const [title, note, steps] = commands;
     const places = projects.length > MAX_PROJECTS ? plural(projects.length, 'project') : projects.join(', ');
-    const count = `You said this ${plural(turns, 'time')} in ${plural(sessions, 'session')}`;
+    const count = `${verb} ${plural(repeat.evidence.length, 'time')} in ${plural(sessions, 'session')}`;
     const usual = h(
       'ol',
       'card steps',
@@ -52,9 +70,10 @@ export class RepeatPane implements Part {
       h(
         'header',
         'pane-head',
-        h('p', 'eyebrow', joinFacts(KINDS[kind], places)),
-        h('h1', '', label),
+        h('p', 'eyebrow', joinFacts(kind, places)),
+        h('h1', '', heading),
         h('p', 'lead', last ? `${count}, most recently ${formatAgo(last)}.` : `${count}.`),
+        notices,
         this.renderNotices(repeat),
       ),
       h(
@@ -63,27 +82,63 @@ export class RepeatPane implements Part {
         h(
           'div',
           'stack',
-          renderTimeline(repeat),
-          steps.length > 0 && section('What the agent usually did next', '', usual),
+          renderTimeline(repeat, 'error' in repeat ? 'failed' : 'said'),
+          steps.length > 0 && section(title, note, usual),
         ),
-        section(
-          'What you said',
-          'Newest first',
-          renderTurns(evidence.toReversed(), this.page.overview, (turn) =>
-            button('Move…', () => moveTurn(this.page, repeat, turn), { kind: 'quiet' }),
-          ),
-        ),
+        evidence,
       ),
     ];
   }
 
-  private renderNotices(repeat: RepeatDetail): Child {
+  private ofRepeat(repeat: Detail<Repeat>): Content {
+    const { page } = this;
+    const turns = renderTurns(repeat.evidence.toReversed(), page.overview, (turn) =>
+      button('Move…', () => moveTurn(page, repeat, turn), { kind: 'quiet' }),
+    );
+    return {
+      kind: KINDS[repeat.kind],
+      heading: repeat.label,
+      verb: 'You said this',
+      notices: [
+        renderWritten(repeat, page.overview),
+        repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
+      ],
+      commands: ['What the agent usually did next', '', repeat.steps],
+      evidence: section('What you said', 'Newest first', turns),
+    };
+  }
+
+  private ofMistake(mistake: Detail<ListedMistake>): Content {
+    const { command, error, fix, fix_times: times, fix_change: change, caused_by: written } = mistake;
+    const { overview } = this.page;
+    const failures = mistake.evidence.toReversed().map(({ command, error, fix, ...place }) => ({
+      ...place,
+      quote: command,
+      voice: 'agent' as const,
+      context: `FAILED: ${error}${fix ? `\nPASSED: ${fix}` : ''}`,
+    }));
+    return {
+      kind: 'A call that keeps failing',
+      heading: command,
+      verb: `It failed with “${error}”`,
+      notices: [
+        renderWritten(
+          { ...mistake, written, written_note: 'Your instructions ask for this. Edit that line.' },
+          overview,
+        ),
+        mistake.safeguard && notice('info', 'A safeguard refuses it, so the lesson is not to try.'),
+        !mistake.mendable && notice('info', 'A lesson would have little to say about this.'),
+      ],
+      commands: ['What then worked', `${plural(times, 'time')}, ${change}`, fix ? [fix] : []],
+      evidence: section('The failures', 'Newest first', renderTurns(failures, overview)),
+    };
+  }
+
+  private renderNotices(repeat: Detail): Child {
     const { cover, dismissed } = repeat;
     const { page } = this;
     const covered = cover && COVERS[cover.standing];
     return [
-      renderWritten(repeat, page.overview),
-      repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
       dismissed && notice('info', 'This is dismissed, so it is not listed or mined.'),
       covered &&
         notice(
@@ -94,11 +149,11 @@ export class RepeatPane implements Part {
     ];
   }
 
-  private renderActions({ id, label, dismissed, cover }: RepeatDetail): Child {
+  private renderActions({ id, label, dismissed, cover }: Detail): Child {
     const { page } = this;
     const act =
       (method: 'keepRepeat' | 'dismissRepeat' | 'restoreRepeat', message: string) => async (): Promise<void> =>
-        page.announce(message, await page.call(method, { id }));
+        page.announce(message, await page.call(method, { list: this.list, id }));
     const main = { key: 'i', kind: 'primary' } as const;
     if (dismissed) return button('List it again', act('restoreRepeat', `“${label}” is listed again.`), main);
     const isCovered = cover && ['pending', 'installed', 'archived'].includes(cover.standing);
@@ -112,14 +167,16 @@ export class RepeatPane implements Part {
           )
         : button('Keep: queue a lesson', act('keepRepeat', `A lesson for “${label}” is in the queue.`), main),
       button('Dismiss', act('dismissRepeat', `Dismissed “${label}”.`), { key: 'r' }),
-      button('Rename…', () => renameRepeat(page, { id, label }), { kind: 'quiet' }),
-      button('Join…', () => joinRepeat(page, { id, label }), { kind: 'quiet' }),
+      this.list === 'repeats' && [
+        button('Rename…', () => renameRepeat(page, { id, label }), { kind: 'quiet' }),
+        button('Join…', () => joinRepeat(page, { id, label }), { kind: 'quiet' }),
+      ],
     ];
   }
 }
 
 /** From its first turn to the end of the history, so that it shows when the person has stopped saying it. */
-function renderTimeline({ evidence, until, cover }: RepeatDetail): Child {
+function renderTimeline({ evidence, until, cover }: Detail, verb: string): Child {
   const times = evidence.map(({ time }) => Date.parse(time ?? '')).filter(Number.isFinite);
   if (times.length === 0) return null;
   const start = new Date(times.reduce((a, b) => Math.min(a, b))).setHours(0, 0, 0, 0);
@@ -134,7 +191,7 @@ function renderTimeline({ evidence, until, cover }: RepeatDetail): Child {
   const chart = renderChart({
     label,
     times: values.map((_, bar) => start + bar * days * DAY_MS),
-    series: [{ name: 'said', tone: 'amber', values }],
+    series: [{ name: verb, tone: 'amber', values }],
     marker: { index: barOf(Date.parse(cover?.installed ?? '')), label: 'lesson installed' },
     format: formatCount,
     least: 2,

@@ -22,7 +22,8 @@ const POLL_MS = 2000;
 /** Refresh at least this often, since the backlog and the loop's state change without a write to any journal. */
 const STALE_MS = 30_000;
 const VIEWS: Record<ViewName, { key: string; create(page: Page): View }> = {
-  repeats: { key: '0', create: createRepeats },
+  repeats: { key: '0', create: (page) => createRepeats(page, 'repeats') },
+  mistakes: { key: '9', create: (page) => createRepeats(page, 'mistakes') },
   queue: { key: '1', create: createQueue },
   scratch: { key: '2', create: createScratch },
   lessons: { key: '3', create: createLessons },

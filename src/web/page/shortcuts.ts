@@ -4,14 +4,14 @@ import { h } from './dom.js';
 const GROUPS = {
   Move: {
     'j k': 'Next, previous',
-    '0 1 2 3 4': 'Repeats, queue, scratch, lessons, dashboard',
+    '0 9 1 2 3 4': 'Repeats, mistakes, queue, scratch, lessons, dashboard',
     'PgUp PgDn': 'Scroll',
     '/': 'Search',
     Esc: 'Leave a field or a dialog',
   },
   Decide: {
-    i: 'Install or apply; keep a repeat',
-    r: 'Reject, with a reason; dismiss a repeat',
+    i: 'Install or apply; keep a repeat or a mistake',
+    r: 'Reject, with a reason; dismiss a repeat or a mistake',
     v: 'Go from a repeat to its lesson',
     u: 'Undo',
     's l m c': 'As a skill, a rule, a memory, a command',

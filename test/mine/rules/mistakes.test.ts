@@ -19,7 +19,7 @@ test('a command that passed once given a variable is written up', async () => {
     title: 'Run npm run build with NODE_OPTIONS=--openssl-legacy-provider',
     category: 'technique',
     scope: 'project',
-    body: `Run npm run build like this:\n\n\`\`\`sh\n${passed}\n\`\`\`\n\nOtherwise it fails with \`${SSL}\`.`,
+    body: `\`npm run build\` fails with "${SSL}". Run it with NODE_OPTIONS=--openssl-legacy-provider, like this:\n\n\`\`\`sh\n${passed}\n\`\`\``,
     signals: { ungrounded_commands: [] },
   });
 });
@@ -35,6 +35,8 @@ test.each([
   ['npm run ship', 'Error: hook failed', 'HUSKY=0 npm run ship', undefined],
   ['make install', 'Permission denied', 'sudo make install', undefined],
   ['git push', 'fatal: no upstream', 'git push --set-upstream origin x', undefined],
+  ['cd web && npm test', 'bash: cd: web: No such file or directory', 'npm test', undefined],
+  ['./ship.sh', 'please add b first', './ship.sh --with-b', undefined],
   ['./load.sh', 'Error: no file given', './load.sh users.csv', undefined],
 ])('%s failing with "%s" and passing as %s gives %s', async (failed, error, passed, title) => {
   expect((await queueAfter([[failed, error], passed]))[0]?.title).toBe(title);
@@ -48,6 +50,6 @@ test('a command that had to come first waits for further sessions', async () => 
   const steps = [['npm test', 'Error: connect ECONNREFUSED 5432'], 'docker compose up -d db', 'npm test'];
   expect(await queueAfter(steps)).toEqual([]);
   expect(await queueAfter(steps, steps, steps)).toMatchObject([
-    { title: 'Run npm test after docker compose up -d db', occurrences: 3 },
+    { title: 'Run npm test after docker compose up', occurrences: 3 },
   ]);
 });

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { createMachine } from '../../support/machine.js';
-import { linesOf, work } from '../../support/patterns.js';
+import { work } from '../../support/patterns.js';
+import { fixesIn } from '../../support/sources.js';
 
-async function recoveries(steps) {
+async function fixes(steps) {
   const machine = createMachine({ max_calls_per_run: 0 });
   work(machine, steps);
   await machine.pass();
-  return linesOf(machine, 'recovered');
+  return fixesIn(machine);
 }
 
 const ERROR = 'Error: it broke';
@@ -18,10 +19,8 @@ test.each([
   ['a runner', 'pytest tests/', 'uv run pytest tests/'],
   ['another tool', 'npm install dayjs', 'pnpm install dayjs'],
   ['another folder', 'cargo build', 'cd engine && cargo build'],
-])('a command that passes with %s is a recovery', async (_, failed, passed) => {
-  expect(await recoveries([[failed, ERROR], 'ls', passed])).toEqual([
-    [`failed: ${failed} → ${ERROR}`, `passed: ${passed}`],
-  ]);
+])('a command that passes with %s is a fix', async (_, failed, passed) => {
+  expect(await fixes([[failed, ERROR], 'ls', passed])).toEqual([`${failed} → ${ERROR} → ${passed}`]);
 });
 
 test.each([
@@ -36,13 +35,10 @@ test.each([
   ['asking for help', [['terraform apply', ERROR], 'terraform apply --help']],
   ['giving up', [['git rebase main', ERROR], 'git rebase main --abort']],
   ['an error behind a pipe', [['./up.sh', ERROR], { run: 'DEBUG=1 ./up.sh 2>&1 | tail', output: ERROR }]],
-  ['a lost working folder', [['cd web && npm test', 'bash: cd: web: No such file or directory'], 'npm test']],
-  ['a refusal', [['git commit -m "Add a"', 'please add b first'], 'cp ../b .', 'git commit -m "Add a and b"']],
-])('%s is no recovery', async (_, steps) => {
-  expect(await recoveries(steps)).toEqual([]);
+])('%s is no fix', async (_, steps) => {
+  expect(await fixes(steps)).toEqual([]);
 });
 
-test('an edit is shown however many commands came after it', async () => {
-  const steps = [['make up', ERROR], { edit: 'Makefile' }, './a.sh', './b.sh', './c.sh', 'CI=1 make up'];
-  expect((await recoveries(steps))[0]).toContain('edited: Makefile');
+test('a pass after an edit is no fix, however many commands came between', async () => {
+  expect(await fixes([['make up', ERROR], { edit: 'Makefile' }, './a.sh', './b.sh', 'CI=1 make up'])).toEqual([]);
 });
