@@ -18,12 +18,13 @@ interface State {
 export const source: Adapter<State> = {
   name: 'claude_code',
   roots: (host) => [join(claudeHome(host), 'projects')],
+  homes: { name: 'claude', current: claudeHome, rootsIn: (home) => [join(home, 'projects')] },
   // agent-acompact-* is the compaction call: a replay of the session with no new work in it.
   isTranscript: (fileName) => fileName.endsWith('.jsonl') && !fileName.startsWith('agent-acompact-'),
   begin: () => ({ queue: { waiting: [], delivered: [] }, main: false }),
   skim,
   prompts: {
-    path: (host) => join(claudeHome(host), 'history.jsonl'),
+    file: 'history.jsonl',
     decode: ({ display, sessionId, project, timestamp }) => ({
       text: isSetting(asString(display)) ? '' : asString(display),
       session: asString(sessionId),

@@ -17,16 +17,14 @@ const HOSTED_MODEL = /^(?:gpt-(?!oss)|o\d|codex|chatgpt)/;
 
 export const source: Adapter<Rollout> = {
   name: 'codex',
-  roots(host, config) {
-    const sessions = config.codex_sessions_dir ?? join(codexHome(host), 'sessions');
-    return [sessions, join(dirname(sessions), 'archived_sessions')];
-  },
+  roots: (host, config) => withArchive(config.codex_sessions_dir ?? join(codexHome(host), 'sessions')),
+  homes: { name: 'codex', current: codexHome, rootsIn: (home) => withArchive(join(home, 'sessions')) },
   // A migration stages its work in dot-prefixed siblings.
   isTranscript: (fileName) => /^[^.].*\.jsonl(?:\.zst)?$/.test(fileName),
   begin: beginRollout,
   skim,
   prompts: {
-    path: (host) => join(codexHome(host), 'history.jsonl'),
+    file: 'history.jsonl',
     decode: ({ text, session_id: session, ts }) => ({
       text: asString(text),
       session: asString(session),
@@ -52,6 +50,10 @@ export const source: Adapter<Rollout> = {
     return events;
   },
 };
+
+function withArchive(sessions: string): string[] {
+  return [sessions, join(dirname(sessions), 'archived_sessions')];
+}
 
 function recordEvents(record: Json, context: Context): TraceEvent[] {
   const { session, state } = context;

@@ -73,6 +73,8 @@ export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config
   return {
     ...config,
     jsonl_dirs: config.jsonl_dirs.map(absolute),
+    claude_dirs: config.claude_dirs.map(absolute),
+    codex_dirs: config.codex_dirs.map(absolute),
     codex_sessions_dir: config.codex_sessions_dir && absolute(config.codex_sessions_dir),
     prompt_file: config.prompt_file && absolute(config.prompt_file),
     exclude_projects: config.exclude_projects.map(inHome),

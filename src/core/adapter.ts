@@ -32,6 +32,8 @@ export interface Adapter<State = unknown> {
   name: string;
   /** The folders to search for transcripts. They need not exist. */
   roots(host: Host, config: Config): string[];
+  /** For an agent that keeps each account in a folder of its own. The config key `NAME_dirs` lists further ones. */
+  homes?: { name: 'claude' | 'codex'; current(host: Host): string; rootsIn(home: string): string[] };
   /** The folders between a root and its transcripts. `*` is any one; a final `**`, the default, is any number. */
   layout?: readonly string[];
   isTranscript(fileName: string): boolean;
@@ -48,8 +50,8 @@ export interface Adapter<State = unknown> {
    * which then is not parsed. Otherwise the line, less any part that `decode` does not use.
    */
   skim?(line: Buffer): Buffer | null;
-  /** The agent's list of typed prompts, which outlives its transcripts. */
-  prompts?: { path(host: Host): string; decode(record: Json): PastPrompt };
+  /** The agent's list of typed prompts, which outlives its transcripts. There is one in each of its `homes`. */
+  prompts?: { file: string; decode(record: Json): PastPrompt };
   /** For files that are not append-only lines. A session in one is decoded from its start whenever it changes. */
   mutable?: {
     /** The suffix of a neighbouring file that takes the changes first, such as SQLite's `-wal`. */

@@ -2,13 +2,14 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
+import { findSources } from '../../agents/sources.js';
 import { messageOf, SkillmineError } from '../../core/errors.js';
 import type { Host } from '../../core/host.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findRepository } from '../../read/project/repository.js';
 import type { TranscriptFile } from '../../read/tail/cursor.js';
 import type { ReadContext } from '../../read/tail/decoder.js';
-import { chooseSources, listTranscripts } from '../../read/tail/discover.js';
+import { listTranscripts } from '../../read/tail/discover.js';
 import { createReadContext, readingSetting } from '../../read/tail/reader.js';
 import { type OpenSession, visitSessions } from '../../read/tail/sessions.js';
 import { type Entry, readEntries } from './entries.js';
@@ -62,8 +63,7 @@ export function excludedError(what: string): SkillmineError {
 }
 
 function locate(workspace: Workspace, { session, cwd }: SessionChoice, context: ReadContext): Located {
-  const { agents, host, config, paths } = workspace;
-  const { files, problems } = listTranscripts(chooseSources(agents, host, config), paths.home);
+  const { files, problems } = listTranscripts(findSources(workspace), workspace.paths.home);
   files.sort((a, b) => b.modified - a.modified);
   const search = (among: TranscriptFile[], test: Test, newestOnly: boolean): Located[] => {
     const found: Located[] = [];
@@ -85,7 +85,7 @@ function locate(workspace: Workspace, { session, cwd }: SessionChoice, context: 
   };
 
   // Where one agent runs inside another, both variables are set, and the inner session is the newer.
-  const ids = session === undefined ? currentSessionIds(host) : [session];
+  const ids = session === undefined ? currentSessionIds(workspace.host) : [session];
   if (ids.length === 0) {
     if (context.folder(cwd, '', '').excluded) throw excludedError('This folder');
     const [newest] = search(files, inFolder(cwd, context), true);

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { findSources, findUnread } from '../../agents/sources.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { TranscriptFile } from '../../read/tail/cursor.js';
-import { chooseSources, listTranscripts } from '../../read/tail/discover.js';
+import { listTranscripts } from '../../read/tail/discover.js';
 import { countSource } from '../../store/cursors.js';
 import { withStore } from '../../store/open.js';
 import { plural } from '../../text/cut.js';
@@ -13,18 +14,29 @@ import { type Check, fault, ok, warning } from './check.js';
 const SAMPLED_FILES = 8;
 const MAX_SAMPLED_BYTES = 32 << 20;
 const DRIFT_REMEDY = 'The agent’s format may have changed. Upgrade skillmine, then run "skillmine --full".';
+const NAMED_FOLDERS = [
+  ['jsonl_dir', 'jsonl_dirs'],
+  ['claude_code', 'claude_dirs'],
+  ['codex', 'codex_dirs'],
+] as const;
 
 export async function checkSources(workspace: Workspace): Promise<Check[]> {
-  const { agents, host, config, paths } = workspace;
-  const sources = chooseSources(agents, host, config);
+  const { config, paths } = workspace;
+  const sources = findSources(workspace);
   const { files, problems } = listTranscripts(sources, paths.home);
   const checks = problems.map((problem) =>
     fault('sources', problem, 'Until that is mended, this history is not mined.'),
   );
-  for (const folder of config.jsonl_dirs.filter((each) => !existsSync(each))) {
-    checks.push(warning('source jsonl_dir', `${folder} does not exist.`, 'Check its spelling in "jsonl_dirs".'));
+  for (const [source, key] of NAMED_FOLDERS) {
+    for (const folder of config[key].filter((each) => !existsSync(each)))
+      checks.push(warning(`source ${source}`, `${folder} does not exist.`, `Check its spelling in "${key}".`));
   }
-  for (const { adapter, roots } of sources) {
+  for (const source of sources) {
+    const { adapter, roots } = source;
+    for (const folder of findUnread(workspace, source)) {
+      const remedy = `To have them read, add that folder to "${adapter.homes?.name}_dirs" in the config.`;
+      checks.push(warning(`source ${adapter.name}`, `${folder} holds transcripts that are not read.`, remedy));
+    }
     const own = files.filter((file) => file.agent === adapter.name);
     const named = (adapter.name === 'jsonl_dir' && roots.some(existsSync)) || config.sources !== 'auto';
     if (own.length > 0) checks.push(await checkYield(adapter.name, own, workspace));

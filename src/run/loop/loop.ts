@@ -1,11 +1,11 @@
 import cron from 'node-cron';
 import type { Config } from '../../../state/generated/config.js';
+import { findSources } from '../../agents/sources.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { stampOfPath } from '../../core/system/stamp.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
 import { backendConfigFault } from '../../mine/backends/routes.js';
-import { chooseSources } from '../../read/tail/discover.js';
 import { acquireLock } from '../../store/lock.js';
 import { setMeta } from '../../store/meta.js';
 import { nudgePath } from '../../store/nudge.js';
@@ -104,7 +104,7 @@ class Loop {
     const { paths, host } = this.workspace;
     if (this.hasChanged(paths.config)) await this.reloadConfig();
     if (this.configFault) return;
-    await this.watcher.follow(chooseSources(this.workspace.agents, host, this.workspace.config), host.now());
+    await this.watcher.follow(findSources(this.workspace), host.now());
     if (this.hasChanged(nudgePath(paths))) this.hinted = true;
 
     // A clock that was set back would otherwise put the next pass off by as much.

@@ -1,6 +1,8 @@
 // Reads the agents' prompt histories, for the turns of sessions whose transcripts were deleted before they were read.
 
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FoundSource } from '../../../agents/sources.js';
 import type { Adapter, PastPrompt } from '../../../core/adapter.js';
 import { UNKNOWN_FOLDER } from '../../../core/adapter.js';
 import { digest } from '../../../core/digest.js';
@@ -29,7 +31,7 @@ const NO_WORDS = /^!|^\/[\w:-]+$/;
 export function readPrompts(
   store: Store,
   workspace: Workspace,
-  adapters: Adapter[],
+  sources: FoundSource[],
   hasNewTranscripts: boolean,
 ): string[] {
   const read = getMeta(store, 'prompts_read') ?? {};
@@ -37,18 +39,20 @@ export function readPrompts(
   const settings = getMeta(store, 'reading_settings') ?? '';
   const problems: string[] = [];
   let hasNews = hasNewTranscripts && Object.keys(read).length > 0;
-  for (const adapter of adapters) {
-    const path = adapter.prompts?.path(workspace.host);
+  const histories = sources.flatMap(({ adapter, homes }) =>
+    homes.flatMap((home) => (adapter.prompts ? { adapter, path: join(home, adapter.prompts.file) } : [])),
+  );
+  for (const { adapter, path } of histories) {
     try {
-      const size = path && statSync(path, { throwIfNoEntry: false })?.size;
-      if (!path || !size) continue;
-      const known = read[adapter.name];
+      const size = statSync(path, { throwIfNoEntry: false })?.size;
+      if (!size) continue;
+      const known = read[path];
       const goesOn =
         known?.settings === settings && known.offset <= size && fingerprintAt(path, known.offset) === known.fingerprint;
       if (goesOn && known.offset === size) continue;
       store.write(() => {
         const offset = readFrom(store, workspace, adapter, { path, from: goesOn ? known.offset : 0, size });
-        read[adapter.name] = { offset, fingerprint: fingerprintAt(path, offset), settings };
+        read[path] = { offset, fingerprint: fingerprintAt(path, offset), settings };
         setMeta(store, 'prompts_read', read);
       });
       hasNews = true;

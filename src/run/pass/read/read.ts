@@ -1,12 +1,13 @@
 // The reading half of a pass: from changed files to the backlog.
 
+import { findSources } from '../../../agents/sources.js';
 import { digest, digestBytes } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { updateSequences } from '../../../find/sequences/update.js';
 import { citeNewSessions } from '../../../mine/rules/sequences.js';
 import { applyLateFeedback } from '../../../mine/score/admit.js';
 import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
-import { chooseSources, listTranscripts } from '../../../read/tail/discover.js';
+import { listTranscripts } from '../../../read/tail/discover.js';
 import { dropOldActions } from '../../../store/actions.js';
 import { hasRevisedTasks, reopenMoments } from '../../../store/backlog.js';
 import { deleteCursors, getCursor, loadStamps } from '../../../store/cursors.js';
@@ -30,8 +31,8 @@ export interface ReadSummary {
 }
 
 export async function readSources(store: Store, workspace: Workspace, options: ReadOptions): Promise<ReadSummary> {
-  const { host, config, agents, paths } = workspace;
-  const sources = chooseSources(agents, host, config);
+  const { config, paths } = workspace;
+  const sources = findSources(workspace);
   const full = options.full === true || options.remine === true;
   if (full) store.write(() => reopenMoments(store, { mined: options.remine === true }));
   requireConfig(store, workspace, options.unattended === true);
@@ -49,15 +50,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
   eraseNewlyExcluded(store, workspace);
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
   problems.push(...unclearFolders(store, workspace).filter((each) => !problems.includes(each)));
-  if (!options.signal?.aborted)
-    problems.push(
-      ...readPrompts(
-        store,
-        workspace,
-        sources.map(({ adapter }) => adapter),
-        changed > 0,
-      ),
-    );
+  if (!options.signal?.aborted) problems.push(...readPrompts(store, workspace, sources, changed > 0));
   if (hasRevisedTasks(store)) applyLateFeedback(store);
   if (!options.signal?.aborted) recountSessions(store);
   if (store.rebuiltFrom)
