@@ -26,13 +26,13 @@ export const command: FormSpec = {
   place: (lesson: Lesson, places: Places) => places.commandPlaces().flatMap((place) => placeCommand(lesson, place)),
   isFolder: false,
   recall: (lesson) =>
-    `${renderMemory(lesson).replaceAll(ARGUMENTS, '<what the user asks for>')}\n(This is how the user likes the job done. Their command for it is ${lesson.name}.)`,
+    `${inWords(renderMemory(lesson))}\n(This is how the user likes the job done. Their command for it is ${lesson.name}.)`,
   load: 'named',
 };
 
 function placeCommand(lesson: Lesson, place: CommandFolder): Output[] {
   const { folder, format, agents } = place;
-  const steps = stepsOf(lesson);
+  const steps = place.takesArguments || format === 'toml' ? stepsOf(lesson) : inWords(stepsOf(lesson));
   const fileOf = (extension: string, content: string): Output => {
     return { kind: 'file', agents, root: folder, path: join(folder, `${lesson.name}.${extension}`), content };
   };
@@ -44,7 +44,7 @@ function placeCommand(lesson: Lesson, place: CommandFolder): Output[] {
   }
   if (format === 'toml') return [fileOf('toml', renderToml(lesson, steps))];
 
-  const attached = isMangled ? [fileOf('txt', `${steps}\n`)] : [];
+  const attached = isMangled ? [fileOf('txt', `${inWords(steps)}\n`)] : [];
   const inline = place.escapesArguments ? escapeArguments(steps) : steps;
   const text = attached[0] ? `Follow the steps in @${wayTo(lesson, attached[0].path)}` : inline;
   const whole = place.takesArguments && !text.includes(ARGUMENTS) ? `${text}\n\n${ARGUMENTS}` : text;
@@ -64,6 +64,11 @@ function renderCommand(
 function renderToml(lesson: Lesson, steps: string): string {
   const prompt = steps.replaceAll(ARGUMENTS, '{{args}}').toWellFormed();
   return `description = ${JSON.stringify(summaryOf(lesson))}\nprompt = ${JSON.stringify(prompt)}\n`;
+}
+
+/** For text in which the agent fills in nothing. The user's own words stay in their prompt. */
+function inWords(text: string): string {
+  return text.replaceAll(ARGUMENTS, '<what the user asks for>');
 }
 
 function summaryOf({ description, title, name }: Lesson): string {

@@ -21,6 +21,15 @@ test('a command reaches each agent in its own format, hidden from the model and 
   expect(existsSync(m.at('.codex/skills/answer-review'))).toBe(false);
 });
 
+test('$ARGUMENTS is kept only where the agent fills it in', () => {
+  const m = createReviewer({ install_targets: ['claude_code', 'codex', 'gemini'] });
+  add(m, { name: 'fix-issue', body: 'Fix issue $ARGUMENTS now.' }, '--as', 'command');
+  const read = (path) => readFileSync(m.at(path), 'utf8');
+  expect(read('.claude/commands/fix-issue.md')).toContain('issue $ARGUMENTS now');
+  expect(read('.gemini/commands/fix-issue.toml')).toContain('issue {{args}} now');
+  expect(read('.codex/skills/fix-issue/SKILL.md')).toContain('issue <what the user asks for> now');
+});
+
 test('a lesson of the user’s own needs a name and a body, and passes the risk lint', () => {
   const m = createReviewer();
   expect(add(m, { name: 'half' }).status).toBe(2);
