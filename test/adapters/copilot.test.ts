@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { refusedIn } from '../../src/find/themes/wordings.js';
 import { writeFile } from '../support/scratch.js';
 import { createReader, fixesIn, momentOf, START, taskOf } from '../support/sources.js';
 
@@ -94,7 +95,7 @@ test('a refusal’s reason, an answer and an interruption are the person’s, an
   ]);
   expect(momentOf(machine, 'use pnpm').lines).toContainEqual(['denied', 'npm i dayjs']);
   expect(momentOf(machine, 'date-fns, as elsewhere').lines).toContainEqual(['agent', 'Which one?']);
-  expect(momentOf(machine, 'leave the lock file alone').priority).toBeGreaterThanOrEqual(90);
+  expect(refusedIn(momentOf(machine, 'leave the lock file alone'))).not.toBe('');
 });
 
 test('a script’s prompt is not a person’s, and a command that is still running has not passed', async () => {

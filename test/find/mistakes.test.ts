@@ -97,6 +97,22 @@ test('an error behind a pipe counts once it is known, in any agent', async () =>
   expect(await listed(m, { since: Date.parse('2026-02-01') })).toEqual([]);
 });
 
+test('a file that is always missing stands apart from those that were guessed once', async () => {
+  const missing = (file) => [`cat ${file}`, `cat: ${file}: No such file or directory`];
+  const m = history((name) => [
+    missing('docs/PLAN.md'),
+    missing(`${name}.ts`),
+    missing(`${name}.js`),
+    ['rg x', 'sh: rg: not found'],
+  ]);
+  writeFile(join(m.project, 'CLAUDE.md'), 'Read `docs/PLAN.md` first.\n');
+  expect((await listed(m)).map(({ command, mendable, caused_by }) => [command, mendable, caused_by?.line])).toEqual([
+    ['cat docs/PLAN.md', true, 1],
+    ['rg x', true, undefined],
+    ['cat <path>', false, undefined],
+  ]);
+});
+
 test('any tool is covered, and what no lesson could mend comes last', async () => {
   const m = createReviewer(RULES);
   for (const name of NAMES) {

@@ -126,7 +126,8 @@ function describe(id: string, all: Occurrence[], isWide: boolean): Mistake | nul
   );
   const named = [...names].flatMap(([word, same]) => (2 * same.length > failures.length ? word : []));
   // To look for a different thing each time, and not find it, is no mistake that knowledge would prevent.
-  const isSearch = !tool && attempt.kind === 'look' && named.every((word) => word === attempt.job);
+  const isSearch =
+    !tool && attempt.kind === 'look' && names.size > named.length && named.every((word) => word === attempt.job);
   // Some programs give a plain answer, such as "pending", with a failing status.
   const isAnswer = !tool && names.size === 0 && !namesError(error);
   const isMendable = !isAnyFile && (isSafeguard || fix !== null || !(isWide || isSearch || isAnswer));

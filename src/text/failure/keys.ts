@@ -26,14 +26,12 @@ export function keysOf(failure: Failed): { narrow: Key[]; wide: Key[] } {
     suspects.map((attempt) => ({ attempt, id: digest('mistake', ...partsOf(attempt)).slice(0, ID_CHARS) }));
   return {
     narrow: keys((attempt) => {
-      // A tool that takes a file says the same of any that is wrong.
-      const file = tool
-        ? fileOf(attempt)
-            ?.split(/[/\\=]/)
-            .at(-1)
-        : '';
-      const isTelling = !tool && namedIn(error, attempt).length > 0;
-      return [patternOf(sentence, []), isTelling ? '' : attempt.job, file ?? ''];
+      const named = tool ? [] : namedIn(error, attempt);
+      // A missing script, or a file that is looked for again and again, is a mistake of its own.
+      const isSought = (word: string): boolean =>
+        isPath(word) && (attempt.kind === 'look' || word === attempt.words[0]);
+      const file = (tool ? fileOf(attempt) : named.find(isSought)) ?? '';
+      return [patternOf(sentence, []), named.length > 0 ? '' : attempt.job, file.split(/[/\\=]/).at(-1) ?? ''];
     }),
     wide: keys(({ words, job }) => {
       const operands = words.filter((word) => !word.startsWith('-') && !job.split(' ').includes(word));

@@ -67,7 +67,7 @@ test('a lesson seen in a second project stays a project’s, since only the user
   expect((await twice(local, local, { cwd: '/work/blog' })).candidates()).toMatchObject([{ scope: 'project' }]);
 });
 
-test('two fixes that the rules word alike stay apart, and one fix seen twice merges', async () => {
+test('one error gives one candidate, with the fix that was seen most', async () => {
   const machine = createMachine({ mining_backend: 'rules' });
   for (const fixed of ['npm test -- --runInBand', 'npm test -- --runInBand --silent', 'npm test -- --runInBand']) {
     const { id, user, fail, run, agent } = claudeSession();
@@ -79,12 +79,7 @@ test('two fixes that the rules word alike stay apart, and one fix seen twice mer
     ]);
   }
   await machine.pass();
-  expect(
-    machine
-      .candidates()
-      .map(({ occurrences }) => occurrences)
-      .sort(),
-  ).toEqual([1, 2]);
+  expect(machine.candidates()).toMatchObject([{ occurrences: 3, title: 'Run npm test with --runInBand' }]);
 });
 
 const banned = draft({
