@@ -1,9 +1,8 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Disk, InstallPlaces } from '../../src/core/agent.js';
 import type { Host } from '../../src/core/host.js';
 import { firstPresent, foldersOfRepository, namesIn, sharedSkills, textsOf } from '../places.js';
-
-const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 
 /** As of 1.19.5. */
 const BUILT_IN =
@@ -15,7 +14,7 @@ export const install: InstallPlaces = {
   instructions(disk, host, folder) {
     const folders = foldersOfRepository(folder);
     // The first name that any of the folders holds is the one that is read in all of them.
-    const found = NAMES.map((name) => folders.flatMap((each) => firstPresent(disk, [join(each, name)])));
+    const found = namesOf(host).map((name) => folders.flatMap((each) => firstPresent(disk, [join(each, name)])));
     const files = [
       ...firstPresent(disk, globalFiles(host)),
       ...(found.find((each) => each.length > 0) ?? []),
@@ -23,7 +22,8 @@ export const install: InstallPlaces = {
     ];
     return [{ files: [...new Set(files)], repeatsLinks: true }];
   },
-  rules: (_, host, project) => (project ? namesIn(project, NAMES) : globalFiles(host)).map((file) => ({ file })),
+  rules: (_, host, project) =>
+    (project ? namesIn(project, namesOf(host)) : globalFiles(host)).map((file) => ({ file })),
   skills: (host, project) => [
     join(folderOf(host, project), 'skills'),
     sharedSkills(host, project),
@@ -47,8 +47,22 @@ function folderOf(host: Host, project: string | null): string {
   return project ? join(project, '.opencode') : home(host);
 }
 
+/** OpenCode follows XDG on macOS and Windows too. */
+export function dataFolder({ env, home }: Host): string {
+  return join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
+}
+
+/** Version 2 reads only AGENTS.md. It makes this folder when it first starts, and version 1 never does. */
+function isVersion2(host: Host): boolean {
+  return existsSync(join(dataFolder(host), 'shell'));
+}
+
+function namesOf(host: Host): string[] {
+  return isVersion2(host) ? ['AGENTS.md'] : ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
+}
+
 function globalFiles(host: Host): string[] {
-  return [join(home(host), 'AGENTS.md'), join(host.home, '.claude', 'CLAUDE.md')];
+  return [join(home(host), 'AGENTS.md'), ...(isVersion2(host) ? [] : [join(host.home, '.claude', 'CLAUDE.md')])];
 }
 
 /** What the key `instructions` of its config names, by path or by glob. */

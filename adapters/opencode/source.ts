@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { asObject, asString } from '../../src/core/json.js';
 import { textsOf } from '../places.js';
+import { dataFolder } from './install.js';
 import { readSessions } from './source-database.js';
 import { promptEvents, replyEvents, type Thread } from './source-events.js';
 
@@ -11,10 +12,9 @@ const DATABASE = /^opencode(?:-[\w.-]+)?\.db$/;
 
 export const source: Adapter<Thread> = {
   name: 'opencode',
-  roots({ home, env }) {
-    // OpenCode follows XDG on macOS and Windows too.
-    const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
-    const named = env.OPENCODE_DB;
+  roots(host) {
+    const data = dataFolder(host);
+    const named = host.env.OPENCODE_DB;
     return named && named !== ':memory:' ? [data, isAbsolute(named) ? named : join(data, named)] : [data];
   },
   // The folders below hold git snapshots and whole worktrees.

@@ -1,4 +1,6 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { createReviewer } from '../support/review.js';
 import { createReader, fixesIn, foundBy, momentOf, openOpenCode, taskOf } from '../support/sources.js';
 
 const tool = (name, input, state) => ({ type: 'tool', id: JSON.stringify(input), name, state: { input, ...state } });
@@ -117,4 +119,24 @@ test('a session that was moved out of an excluded project keeps that part out, a
   expect((await machine.status()).sources).toContainEqual(
     expect.objectContaining({ name: 'opencode', skipped_lines: 1 }),
   );
+});
+
+test('a rule goes to AGENTS.md once version 2 has run, since that reads no CLAUDE.md', () => {
+  const m = createReviewer({ install_targets: ['claude_code', 'opencode'] });
+  const add = (name) =>
+    m.run(
+      'lessons',
+      'add',
+      '--edits',
+      m.editsFile({ name, body: `Keep ${name}.` }),
+      '--as',
+      'rule',
+      '--scope',
+      'global',
+    );
+  add('tabs');
+  expect(existsSync(m.at('.config/opencode/AGENTS.md'))).toBe(false);
+  mkdirSync(m.at('.local/share/opencode/shell'), { recursive: true });
+  add('semicolons');
+  expect(readFileSync(m.at('.config/opencode/AGENTS.md'), 'utf8')).toContain('Keep semicolons.');
 });

@@ -15,7 +15,12 @@ import { type OpenSession, visitSessions } from '../../read/tail/sessions.js';
 import { type Entry, readEntries } from './entries.js';
 
 /** What agents set for the commands that they run. */
-const SESSION_VARIABLES = ['CLAUDE_CODE_SESSION_ID', 'CODEX_THREAD_ID'];
+const SESSION_VARIABLES = [
+  'CLAUDE_CODE_SESSION_ID',
+  'CODEX_THREAD_ID',
+  'COPILOT_AGENT_SESSION_ID',
+  'OPENCODE_SESSION_ID',
+];
 const MIN_PREFIX_CHARS = 6;
 /** A session in which nobody speaks within this many entries is a subagent's. */
 const ENTRIES_TO_PEEK = 500;

@@ -10,6 +10,7 @@ import { loadConfig } from '../../../src/config/load.js';
 import { pathsFor } from '../../../src/config/paths.js';
 import { addLesson } from '../../../src/lessons/review/add.js';
 import { withStore } from '../../../src/store/open.js';
+import { agentOf } from '../../hooks/real-clients.js';
 import { createRepository, git } from '../../support/git.js';
 import { createSandbox, realCliDirs } from '../../support/real-cli.js';
 import { writeFile } from '../../support/scratch.js';
@@ -32,6 +33,7 @@ const CLIS = {
     program: 'opencode',
     ask: (prompt) => [...OPENCODE, 'opencode', 'run', '--dir', '.', ...prompt.replace(/^\//, '--command ').split(' ')],
   },
+  opencode2: { program: 'opencode2', ask: (prompt) => [...OPENCODE, 'opencode2', 'run', '--standalone', prompt] },
 };
 const SETTINGS = {
   '.pi/agent/models.json': {
@@ -72,13 +74,22 @@ function setUp(name, files = {}) {
     else writeFile(join(project, path), text);
   const host = { home: sandbox.home, env: {}, now: Date.now };
   const paths = pathsFor(host);
-  const workspace = { host, paths, agents, config: loadConfig(host, paths, { install_targets: Object.keys(CLIS) }) };
-  const agent = agents.find((each) => each.name === name);
+  // Beside a lone CLAUDE.md, the AGENTS.md that OpenCode 2 needs would hide it from Pi, and is refused.
+  const targets = Object.keys(CLIS).filter((each) => each !== 'opencode2' && !(each === 'pi' && name === 'opencode2'));
+  const workspace = {
+    host,
+    paths,
+    agents,
+    config: loadConfig(host, paths, { install_targets: targets }),
+  };
+  const agent = agents.find((each) => each.name === agentOf(name));
   return {
     add: (edits, form, scope) =>
       withStore(workspace, (store) => addLesson(store, workspace, project, { edits, form, scope })),
     connect: () =>
-      execFileSync(process.execPath, [resolve('dist/cli.js'), 'connect', name], { env: { HOME: sandbox.home } }),
+      execFileSync(process.execPath, [resolve('dist/cli.js'), 'connect', agentOf(name)], {
+        env: { HOME: sandbox.home },
+      }),
     project,
     predict: () => marksIn(JSON.stringify(loadedBy(new TrialDisk(), host, agent, project))),
     /** The largest request: the others only ask for a title. */
@@ -95,6 +106,8 @@ function setUp(name, files = {}) {
 
 describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
   const real = test.runIf(realCliDirs.some((folder) => existsSync(join(folder, CLIS[name].program))));
+  // OpenCode 2 starts no command from its command line.
+  const realCommand = name === 'opencode2' ? test.skip : real;
 
   real.each(Object.keys(LAYOUTS))('with %s, each rule arrives once beside all that arrived before', async (layout) => {
     const cli = setUp(name, LAYOUTS[layout]);
@@ -105,7 +118,7 @@ describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
     expect(marksIn(await cli.send('hello'))).toEqual([...before, 'MARK_project', 'MARK_comment', 'MARK_global'].sort());
   });
 
-  real.each(['global', 'project', 'private'])(
+  realCommand.each(['global', 'project', 'private'])(
     'a %s command runs by name with its text intact, and only then',
     async (scope) => {
       const cli = setUp(name, { 'notes.md': 'MARK_secret' });
@@ -126,8 +139,8 @@ describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
 
   real('a private rule arrives once, in the clone and in its worktree', async () => {
     const cli = setUp(name, { 'AGENTS.md': 'Team' });
-    // The wrapper writes Codex's config on its first run.
-    if (name === 'codex') await cli.send('hello');
+    // The wrapper writes Codex's config on its first run, and OpenCode 2 is known by what its first run leaves.
+    if (name === 'codex' || name === 'opencode2') await cli.send('hello');
     cli.connect();
     await cli.add({ name: 'mine', body: 'Say MARK_private.' }, 'rule', 'private');
     expect(git(cli.project, 'status', '--porcelain')).toBe('?? AGENTS.md\n');
@@ -136,7 +149,7 @@ describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
     for (const cwd of [cli.project, worktree]) expect(marksIn(await cli.send('hello', cwd))).toEqual(['MARK_private']);
   });
 
-  real('a plain command runs by name', async () => {
+  realCommand('a plain command runs by name', async () => {
     const cli = setUp(name);
     await cli.add({ name: 'ship-it', body: 'Do MARK_steps.' }, 'command', 'global');
     const sent = await cli.send(`${CLIS[name].prefix ?? '/'}ship-it MARK_argument`);
