@@ -74,8 +74,7 @@ function setUp(name, files = {}) {
     else writeFile(join(project, path), text);
   const host = { home: sandbox.home, env: {}, now: Date.now };
   const paths = pathsFor(host);
-  // Beside a lone CLAUDE.md, the AGENTS.md that OpenCode 2 needs would hide it from Pi, and is refused.
-  const targets = Object.keys(CLIS).filter((each) => each !== 'opencode2' && !(each === 'pi' && name === 'opencode2'));
+  const targets = [...new Set(Object.keys(CLIS).map(agentOf))];
   const workspace = {
     host,
     paths,
@@ -113,6 +112,9 @@ describe.each(Object.keys(CLIS))('%s', { timeout: 200_000 }, (name) => {
     const cli = setUp(name, LAYOUTS[layout]);
     const before = marksIn(await cli.send('hello'));
     expect(cli.predict()).toEqual(before);
+    // OpenCode 2 reads only an AGENTS.md, which would hide the CLAUDE.md from other agents.
+    if (name === 'opencode2' && layout === 'CLAUDE.md')
+      return expect(cli.add({ name: 'one', body: 'Say it.' }, 'rule', 'project')).rejects.toThrow('no safe place');
     await cli.add({ name: 'one', body: 'Say MARK_project.\n\n<!-- MARK_comment -->' }, 'rule', 'project');
     await cli.add({ name: 'two', body: 'Say MARK_global.' }, 'rule', 'global');
     expect(marksIn(await cli.send('hello'))).toEqual([...before, 'MARK_project', 'MARK_comment', 'MARK_global'].sort());
