@@ -38,6 +38,11 @@ export function isMined(candidate: Candidate | undefined): candidate is Mined {
   return candidate?.kind === 'mined';
 }
 
+/** The candidate's field of this name holds the proposed text, and is the one that a reviewer may edit. */
+export function editableField({ items: [{ field }] }: Proposal): 'description' | 'body' | null {
+  return field === 'description' ? field : field === 'body' || field === 'line' ? 'body' : null;
+}
+
 export type TextFields = Pick<
   Candidate,
   'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'said' | 'response_guard' | 'check'

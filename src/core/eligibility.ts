@@ -4,11 +4,13 @@ import type { Config } from '../../state/generated/config.js';
 import type { Candidate } from './candidate.js';
 import { isMined } from './candidate.js';
 
+const NO_PLACE = 'it waits for a place in the queue';
+
 /** The faults that no threshold can excuse. */
 export function lackOfSupport(candidate: Candidate): string | null {
   if (candidate.kind === 'outside' || candidate.kind === 'own') return 'it left the queue undecided';
   if (candidate.kind === 'proposal')
-    return `it was withdrawn: ${candidate.proposal.withdrawn ?? 'it no longer applies'}`;
+    return candidate.proposal.withdrawn ? `it was withdrawn: ${candidate.proposal.withdrawn}` : NO_PLACE;
   if (candidate.repeats_rejected) return `it repeats ${candidate.repeats_rejected}, which was rejected`;
   if (candidate.merged_into) return `it was merged into ${candidate.merged_into}`;
   if (candidate.judge?.verdict === 'weak') return `the judge found it weak: ${candidate.judge.reason}`;
@@ -44,7 +46,7 @@ export function holdReason(candidate: Candidate, config: Config): string {
     short(score.utility, config.min_utility, 'it did not look useful enough'),
     short(score.composite, config.surface_threshold, 'its score is too low'),
   ];
-  return reasons.find(Boolean) || 'it waits for a place in the queue';
+  return reasons.find(Boolean) || NO_PLACE;
 }
 
 function citesUser(candidate: Candidate): boolean {

@@ -10,8 +10,8 @@ import { ask } from './backends/ask.js';
 import type { Gate, Sent } from './backends/gate.js';
 import type { Destination } from './backends/routes.js';
 import { markDoubts } from './doubt.js';
-import type { Part } from './prompt.js';
-import { draftsAmong, entriesIn, faultInDrafts, type Reply, readReply } from './reply.js';
+import { admitEdits, type Shown } from './edit/admit.js';
+import { draftsAmong, editsIn, entriesIn, faultInDrafts, type Reply, readReply } from './reply.js';
 import { type Admission, type Admitted, admitDrafts } from './score/admit.js';
 
 const MAY_BE_THE_PROMPT = ['other', 'timeout', 'too_long', 'invalid_reply'];
@@ -24,12 +24,11 @@ export interface Item extends Attempts {
   added: number;
 }
 
-export interface Job extends Pick<Admission, 'tie'> {
+export interface Job extends Shown, Pick<Admission, 'tie'> {
   purpose: 'sort' | 'mine';
   /** What it does, for people: "Sorting 300 turns". */
   title: string;
   instructions: string;
-  input: Part;
   schema: object;
   /** All that is paid for once it is answered. */
   items: Item[];
@@ -67,13 +66,14 @@ export async function runJob(job: Job, destination: Destination, gate: Gate, isT
       moments: items.map(({ id }) => id),
       once: items.length > 1 && items.some(isSuspect),
       accept({ reply, drafts }) {
+        const call = { moments: job.moments, backend: destination.backend.name, now: host.now() };
         admitted = admitDrafts(store, config, {
+          ...call,
           ...withContext(store, drafts, job.moments, redact),
           ...(job.tie && { tie: job.tie }),
-          backend: destination.backend.name,
-          now: host.now(),
           vet: (drafted) => markDoubts(drafted, config),
         });
+        admitted.created += admitEdits(gate, editsIn(reply, redact), job, call);
         // Last, since a turn with its answer is not sent again after a crash.
         job.accept?.(reply, drafts);
       },
@@ -123,5 +123,7 @@ export function readAnswer(
   const drafts = draftsAmong(entriesIn(reply, 'candidates'), redact);
   const { candidates, edits, themes } = reply.lists;
   const saysNone = reply.cutIn === undefined && (candidates ?? edits ?? themes) && !candidates?.length;
-  return drafts.length > 0 || saysNone || job.isAnswer?.(reply) ? { reply, drafts } : null;
+  return drafts.length > 0 || editsIn(reply, redact).length > 0 || saysNone || job.isAnswer?.(reply)
+    ? { reply, drafts }
+    : null;
 }

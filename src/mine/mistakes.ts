@@ -1,4 +1,5 @@
 // The mistakes as this user's settings show them, and the candidates that are about them.
+import type { Evidence } from '../../state/generated/candidate.js';
 import type { Statement } from '../agents/instructions/lines.js';
 import { Instructions } from '../agents/instructions/written.js';
 import type { Candidate, Mined } from '../core/candidate.js';
@@ -54,17 +55,19 @@ export function coverOfMistake(store: Store, { id }: Mistake): Candidate | undef
 /** Ties a candidate to a mistake. It gains one quote from each session, the latest first. */
 export function withMistake(candidate: Mined, { id, failures, sessions, fix }: Mistake): Mined {
   const latest = [...groupBy(failures.toReversed(), sessionKey).values()].flatMap(([failure]) => failure ?? []);
-  const quoted = [...(fix ? [fix.example] : []), ...latest.slice(0, MAX_QUOTES)].map((failure) => {
-    const { id: moment, agent, offset, lines } = momentOfFailure(failure);
-    const quote = lines[0]?.[1] ?? '';
-    return { quote, agent, ...whenceOf(failure), offset, moment, voice: 'agent' as const, context: renderLines(lines) };
-  });
+  const quoted = [...(fix ? [fix.example] : []), ...latest.slice(0, MAX_QUOTES)].map(citeFailure);
   return {
     ...candidate,
     evidence: mergeEvidence(candidate.evidence, quoted.slice(0, Math.max(0, MAX_QUOTES - candidate.evidence.length))),
     signals: { ...candidate.signals, sessions },
     mistakes: [...new Set([...(candidate.mistakes ?? []), id])],
   };
+}
+
+export function citeFailure(failure: StoredFailure): Evidence {
+  const { id: moment, agent, offset, lines } = momentOfFailure(failure);
+  const quote = lines[0]?.[1] ?? '';
+  return { quote, agent, ...whenceOf(failure), offset, moment, voice: 'agent', context: renderLines(lines) };
 }
 
 /** As the writer and the reviewer see it. */

@@ -4,7 +4,7 @@ import { JSONRepairError, jsonrepair } from 'jsonrepair';
 import { type Draft, draftSchema, validateDraft } from '../../state/generated/draft.js';
 import { faultOfChecks } from '../agents/checks/valid.js';
 import { FORM_NAMES } from '../agents/forms/table.js';
-import { asList, isObject, type Json, parseJson, valueEnd } from '../core/json.js';
+import { asList, asString, isObject, type Json, parseJson, valueEnd } from '../core/json.js';
 import type { Redact } from '../text/redact/redact.js';
 import { listOf } from './prompt.js';
 
@@ -26,6 +26,14 @@ export const DRAFT_FIELDS: Json = Object.fromEntries(
       : { type, enum: name === 'form' ? FORM_NAMES : values, items },
   ]),
 );
+
+export const EDIT_FIELDS: Json = {
+  ...Object.fromEntries(['old', 'new', 'why'].map((field) => [field, { type: 'string' }])),
+  evidence: { type: 'array', items: { type: 'string' } },
+};
+
+/** A change to a text that the prompt showed. */
+export type DraftEdit = Record<'file' | 'old' | 'new' | 'why', string> & { evidence: string[] };
 
 export interface Reply {
   /** Each list that it has, by its key. */
@@ -70,6 +78,21 @@ export function entriesIn({ lists }: Reply, key: string): Json[] {
 export function draftsAmong(entries: Json[], redact: Redact): Draft[] {
   const drafts = entries.map((entry) => tidy(entry, redact)).flatMap((entry) => (validateDraft(entry) ? [entry] : []));
   return drafts.slice(0, MAX_DRAFTS);
+}
+
+/** The valid ones, redacted. */
+export function editsIn(reply: Reply, redact: Redact): DraftEdit[] {
+  const clean = (value: unknown): string => redact(asString(value)).replaceAll('\r\n', '\n').trim();
+  return entriesIn(reply, 'edits')
+    .filter((entry) => clean(entry.old) && typeof entry.new === 'string')
+    .slice(0, MAX_DRAFTS)
+    .map(({ file, old, new: added, why, evidence }) => ({
+      file: clean(file),
+      old: clean(old),
+      new: clean(added),
+      why: clean(why),
+      evidence: [evidence].flat().map(clean),
+    }));
 }
 
 /** What is wrong with the first draft of a reply that holds drafts and no valid one. */

@@ -3,6 +3,7 @@
 import { basename, dirname } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { wiredIn } from '../agents/connect/wired.js';
+import type { OwnFile } from '../agents/instructions/editable.js';
 import type { Statement } from '../agents/instructions/lines.js';
 import { Instructions, nearestStatements } from '../agents/instructions/written.js';
 import { LOCAL_ORIGIN } from '../core/adapter.js';
@@ -13,9 +14,14 @@ import { groupBy } from '../core/group.js';
 import type { Material } from '../core/material.js';
 import { materialOf } from '../core/material.js';
 import type { Place, Provenance } from '../core/moment.js';
+import { sessionKey } from '../core/session-key.js';
+import type { Theme, ThemeTurn } from '../core/theme.js';
 import { findCause } from '../find/mistakes/cause.js';
 import type { Mistake } from '../find/mistakes/group.js';
+import { wordingsOf } from '../find/themes/wordings.js';
 import { getCandidate } from '../store/candidates.js';
+import { calledAround } from '../store/sessions.js';
+import type { Store } from '../store/store.js';
 import { excerpt } from '../text/cut.js';
 import type { Gate } from './backends/gate.js';
 import type { Route } from './backends/routes.js';
@@ -25,12 +31,18 @@ import type { Part } from './prompt.js';
 /** No file is sent whole. */
 const PARAGRAPHS = 3;
 const CONTEXT_CHARS = 60;
+const WORDINGS_COMPARED = 12;
+const MAX_CALLED = 2;
+/** A theme goes with a command if this share of its sessions, and two at least, have the two together. */
+const CALLED_SHARE = 0.2;
 
 export interface Paragraph extends Part {
   file: string;
   /** The headings that it stands under. */
   context: string;
   digest: string;
+  /** Null if it may not be edited. */
+  own: OwnFile | null;
 }
 
 const read = new WeakMap<Gate, Instructions>();
@@ -40,26 +52,47 @@ export function paragraphsNear(texts: string[], places: Place[], gate: Gate, rou
   const instructions = instructionsFor(gate, route);
   const told = groupBy(places, (place) => instructions?.at(place) ?? []);
   const [[statements, [place] = []] = []] = [...told].sort((a, b) => b[1].length - a[1].length);
-  if (!statements || !place) return [];
-  const near = groupBy(nearestStatements(texts, statements), ({ paragraph }) => paragraph);
-  return [...near.values()]
-    .flatMap(([statement]) => (statement ? paragraphOf(statement, place) : []))
-    .slice(0, PARAGRAPHS)
-    .filter(({ material }) => material.every((each) => gate.allows(route, each)));
+  return statements && place ? paragraphsOf(nearestStatements(texts, statements), place, gate, route) : [];
+}
+
+/** Of each of the user's commands that a theme goes with: the nearest paragraphs, and the last, after which a step can go. */
+export function paragraphsCalled(theme: Theme, gate: Gate, route: Route): Paragraph[] {
+  return calledWith(gate.store, theme).flatMap(({ name, place }) => {
+    const all = instructionsFor(gate, route)?.inNamed(name, place) ?? [];
+    const chosen = [...all.slice(-1), ...nearestStatements(textsOf(theme), all)];
+    return paragraphsOf(chosen, place, gate, route);
+  });
+}
+
+/** The commands and skills that a theme's turns call or follow, the commonest first. */
+export function calledWith(store: Store, theme: Theme): { name: string; sessions: number; place: ThemeTurn }[] {
+  const calls = theme.turns.flatMap((place) => calledAround(store, place.task).map((name) => ({ name, place })));
+  return [...groupBy(calls, ({ name }) => name).values()]
+    .flatMap((same) =>
+      same.slice(-1).map((last) => ({ ...last, sessions: new Set(same.map(({ place }) => sessionKey(place))).size })),
+    )
+    .filter(({ sessions }) => sessions >= Math.max(2, CALLED_SHARE * theme.sessions))
+    .sort((a, b) => b.sessions - a.sessions)
+    .slice(0, MAX_CALLED);
+}
+
+/** What a theme is compared by. */
+export function textsOf({ label, turns }: Theme): string[] {
+  const said = wordingsOf(turns).slice(0, WORDINGS_COMPARED);
+  return [label, ...said.map(({ text }) => text)];
 }
 
 /** The paragraph that asks for what fails, if it may take the route. */
 export function paragraphCausing(mistake: Mistake, gate: Gate, route: Route): Paragraph | undefined {
   const instructions = instructionsFor(gate, route);
   const cause = instructions && findCause(mistake, instructions);
-  const paragraph = cause ? paragraphOf(cause.statement, cause.place) : undefined;
-  return paragraph?.material.every((each) => gate.allows(route, each)) ? paragraph : undefined;
+  return cause ? paragraphsOf([cause.statement], cause.place, gate, route)[0] : undefined;
 }
 
 /** The model calls each by its place in the list. */
 export function showParagraphs(paragraphs: Paragraph[]): Part[] {
-  return paragraphs.map(({ file, context, text, material }, at) => ({
-    text: `\n## P${at + 1}, from ${basename(file)}${context && ` (${excerpt(context, CONTEXT_CHARS)})`}\n${text}`,
+  return paragraphs.map(({ file, context, text, material, own }, at) => ({
+    text: `\n## P${at + 1}, from ${nameOf(file)}${context && ` (${excerpt(context, CONTEXT_CHARS)})`}${own ? '' : ', read-only'}\n${text}`,
     material,
   }));
 }
@@ -90,11 +123,30 @@ function instructionsFor(gate: Gate, route: Route): Instructions | null {
   return read.get(gate) as Instructions;
 }
 
-/** Its origin is the agent that loads it, so under `auto` it goes only to a vendor that gets it anyway. */
-function paragraphOf({ file, paragraph: text, context }: Statement, place: Place): Paragraph {
-  const from = [
-    { ...place, visited: [] },
-    { ...place, origin: place.agent, visited: [dirname(file)] },
-  ];
-  return { text, file, context, digest: digest(text), material: [{ text: [basename(file), context, text], from }] };
+function nameOf(file: string): string {
+  return basename(file) === 'SKILL.md' ? `${basename(dirname(file))}/SKILL.md` : basename(file);
+}
+
+/** The first few. Their origin is the agent that loads them, so under `auto` they go only to a vendor that gets them anyway. */
+function paragraphsOf(statements: Statement[], place: Place, gate: Gate, route: Route): Paragraph[] {
+  return [...groupBy(statements, ({ paragraph }) => paragraph).values()]
+    .flatMap((same) => same.slice(0, 1))
+    .slice(0, PARAGRAPHS)
+    .map((statement) => {
+      const { file, paragraph: text, context } = statement;
+      const from = [
+        { ...place, visited: [] },
+        { ...place, origin: place.agent, visited: [dirname(file)] },
+      ];
+      const own = instructionsFor(gate, route)?.ownFile(statement, place) ?? null;
+      return {
+        text,
+        file,
+        context,
+        own,
+        digest: digest(text),
+        material: [{ text: [nameOf(file), context, text], from }],
+      };
+    })
+    .filter(({ material }) => material.every((each) => gate.allows(route, each)));
 }

@@ -44,6 +44,14 @@ export function getTask(store: Store, id: string): StoredTask | undefined {
   return row && fromRow(row);
 }
 
+/** The skills and commands that were started in a task, or in the one before it. */
+export function calledAround(store: Store, task: string): string[] {
+  const query = `SELECT DISTINCT value FROM json_each((SELECT skills FROM tasks WHERE id = @task))
+    UNION SELECT value FROM json_each((SELECT t.skills FROM tasks own JOIN tasks t USING (agent, session, file)
+      WHERE own.id = @task AND t.offset < own.offset ORDER BY t.offset DESC LIMIT 1))`;
+  return store.sql<string>(query).pluck().all({ task });
+}
+
 /** The working folders in which files were edited, the latest first. */
 export function editedFolders(store: Store): string[] {
   const query = "SELECT project_path FROM tasks WHERE files != '[]' GROUP BY 1 ORDER BY max(time) DESC";

@@ -7,6 +7,8 @@ import { findRepository } from '../../read/project/repository.js';
 import { type TrialDisk, textOf } from './disk.js';
 
 const CODE = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1|(`+)[^\n]*?\2|<!--[\s\S]*?-->/gm;
+/** Read without a YAML parser, since hooks pay for what they load. */
+const FRONT_MATTER = /^---[ \t]*\n[\s\S]*?\n---/;
 const IMPORT = /(?<=^|\s)@((?:\\ |[^\s#])+)/g;
 
 export interface Loaded {
@@ -36,9 +38,19 @@ export function loadedBy(disk: TrialDisk, host: Host, { install }: Agent, folder
       if (depth >= importDepth) return;
       for (const next of importsIn(text, path, host)) if (mayImport(disk, file, next, folder)) load(next, depth + 1);
     };
-    for (const file of files) load(file, 0);
+    for (const file of files) if (!isConditional(file, disk.read(file) ?? '')) load(file, 0);
   }
   return loaded;
+}
+
+/** A rule with Claude Code's `paths`, Copilot's `applyTo` or Cursor's `globs` waits until a matching file is read. */
+function isConditional(file: string, text: string): boolean {
+  const front = FRONT_MATTER.exec(text)?.[0] ?? '';
+  if (file.endsWith('.mdc')) return !/^alwaysApply: *true\b/m.test(front);
+  const key = file.endsWith('.instructions.md') ? 'applyTo' : /[/\\]rules[/\\]/.test(file) && 'paths';
+  const value = key && new RegExp(`^${key}:(.*(?:\\n(?: |- ).*)*)`, 'm').exec(front)?.[1];
+  const globs = (value || '').match(/(?!-\s)[^\s,"'[\]]+/g) ?? [];
+  return (globs.length > 0 || key === 'applyTo') && !globs.some((glob) => /^\*\*(?:\/\*)?$/.test(glob));
 }
 
 function importsIn(text: string, file: string, host: Host): string[] {

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Agent } from '../../core/agent.js';
-import type { Candidate } from '../../core/candidate.js';
+import type { Candidate, TextFields } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { groupBy } from '../../core/group.js';
 import { memoize } from '../../core/memoize.js';
@@ -11,6 +11,7 @@ import type { Project } from '../../core/moment.js';
 import type { Theme } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
+import { isInside, plainPath } from '../../read/project/paths.js';
 import { findRepository } from '../../read/project/repository.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
@@ -19,13 +20,13 @@ import { plural } from '../../text/cut.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { conceptsOf } from '../../text/terms.js';
 import { TrialDisk } from './disk.js';
+import { editableFile, type OwnFile, PROSE } from './editable.js';
 import { type Statement, statementsIn } from './lines.js';
 import { loadedBy } from './loaded.js';
 import { withoutRules } from './rule-block.js';
-import { namedFor } from './skills.js';
+import { type Named, namedFor } from './skills.js';
 import { findSaying } from './wish.js';
 
-const PROSE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
 const DESCRIPTION = /^description\s*[:=]\s*(?:[>|]-?\s+)?["']?(.+?)["']?$/m;
 const FIRST_SENTENCE = /^(?!#)\S.*?(?:[.!?](?=\s)|$)/m;
 /** A longer lesson holds more than one line can, so it never counts as written. */
@@ -47,8 +48,13 @@ export class Instructions {
   /** For each file, the names of the lessons that skillmine has put there. Those are tracked as lessons. */
   private readonly installed = new Map<string, string[]>();
   private readonly byFolder = memoize((folder: string) => memoize((agent: string) => this.read(agent, folder || null)));
-  private readonly byFile = memoize((file: string) => memoize((text: string) => this.parse(file, text)));
-  private readonly summaries = new Set<string>();
+  private readonly byFile = memoize((file: string) =>
+    memoize((text: string) =>
+      this.parse(file, text).map((each) => (this.forms.has(file) ? { ...each, isSummary: true } : each)),
+    ),
+  );
+  /** The files that are skills or commands. */
+  private readonly forms = new Map<string, Named['form']>();
   /** By a theme's id, what the model found. */
   private readonly verdicts: Map<string, Theme['written']>;
   private readonly folders = new Map<string, string>();
@@ -73,15 +79,40 @@ export class Instructions {
     return this.byFolder(this.folderOf(project))(agent);
   }
 
+  /** All that the user's own command or skill of this name says. The project's comes before a global one. */
+  inNamed(name: string, { agent, project }: Heard): Statement[] {
+    const all = this.agentsFor(agent).flatMap((each) => this.named(each, this.folderOf(project) || null));
+    const found = all.findLast((each) => each.name === name && PROSE.test(each.path));
+    return found ? this.parse(this.disk.real(found.path), this.disk.read(found.path) ?? '') : [];
+  }
+
+  /** The file that an edit of this statement would change, if it may be changed. */
+  ownFile({ file, isSummary }: Statement, { agent, project }: Heard): OwnFile | null {
+    const { disk } = this;
+    const isGlobal = this.agentsFor(agent).some((each) => this.filesOf(each, null).some(([path]) => path === file));
+    const folder = this.folderOf(project);
+    const root = plainPath(disk.real(findRepository(folder)?.root ?? folder));
+    // A cloned repository may link its files to anything.
+    const isAbove = isInside(root, plainPath(dirname(file))) && /^(?:AGENTS|CLAUDE|GEMINI)\./.test(basename(file));
+    const isOwn = isGlobal || isAbove || isInside(plainPath(file), root);
+    const own = isOwn && !isSummary && editableFile(file);
+    return own ? { ...own, form: this.forms.get(file) ?? 'rule', scope: isGlobal ? 'global' : 'project' } : null;
+  }
+
   findForCandidate(candidate: Candidate): Statement | undefined {
-    const { kind, category, title, description, trigger, body, evidence, source, themes = [], said = [] } = candidate;
-    if (kind !== 'mined' || body.length > MAX_BODY_CHARS) return undefined;
-    const isWish = category === 'preference' || category === 'guardrail';
-    // The title may have left behind the words in which its theme is put.
-    const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...(themes.length > 0 ? said : [])] : [title];
+    const { kind, evidence, source } = candidate;
     const heard = (evidence.length > 0 ? evidence : [{ agent: '', ...source }]).map(
       ({ agent = '', project: path, project_id: id = '' }) => ({ agent, project: { id, path } }),
     );
+    return kind === 'mined' ? this.findForLesson(candidate, heard) : undefined;
+  }
+
+  findForLesson(lesson: TextFields & Pick<Candidate, 'category' | 'themes'>, heard: Heard[]): Statement | undefined {
+    const { category, title, description, trigger, body, themes = [], said = [] } = lesson;
+    if (body.length > MAX_BODY_CHARS) return undefined;
+    const isWish = category === 'preference' || category === 'guardrail';
+    // The title may have left behind the words in which its theme is put.
+    const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...(themes.length > 0 ? said : [])] : [title];
     const written = themes.map((id) => this.verdicts.get(id)).find((each) => each !== undefined);
     return this.find(written, heard, wishes, [title, description, trigger, body].join('\n'));
   }
@@ -124,10 +155,20 @@ export class Instructions {
   }
 
   private read(name: string, folder: string | null): Statement[] {
-    const { agents } = this.workspace;
-    const own = agents.filter((agent) => agent.name === name && agent.install);
-    const files = (own.length > 0 ? own : agents).flatMap((agent) => this.filesOf(agent, folder));
+    const files = this.agentsFor(name).flatMap((agent) => this.filesOf(agent, folder));
     return [...new Map(files)].flatMap(([file, text]) => this.byFile(file)(text));
+  }
+
+  private agentsFor(name: string): readonly Agent[] {
+    const own = this.workspace.agents.filter((agent) => agent.name === name && agent.install);
+    return own.length > 0 ? own : this.workspace.agents;
+  }
+
+  private named(agent: Agent, folder: string | null): Named[] {
+    const root = folder && (findRepository(folder)?.root ?? folder);
+    const named = [null, root].flatMap((project) => namedFor(agent, this.workspace.host, project));
+    for (const { path, form } of named) this.forms.set(this.disk.real(path), form);
+    return named;
   }
 
   private filesOf(agent: Agent, folder: string | null): [string, string][] {
@@ -138,8 +179,7 @@ export class Instructions {
       const memory = agent.install?.memory?.(disk, host, project);
       return memory ? disk.list(memory, '.md').filter((file) => dirname(file) === memory) : [];
     });
-    const named = [null, repository?.root ?? folder].flatMap((project) => namedFor(agent, host, project));
-    for (const { path } of named) this.summaries.add(disk.real(path));
+    const named = this.named(agent, folder);
     return [
       ...loadedBy(disk, host, agent, folder)
         .filter(({ path }) => PROSE.test(path))
@@ -151,8 +191,7 @@ export class Instructions {
 
   private parse(file: string, text: string): Statement[] {
     const own = this.installed.get(file);
-    const statements = own?.length === 0 ? [] : statementsIn(file, this.clean(own ? withoutRules(text, own) : text));
-    return this.summaries.has(file) ? statements.map((each) => ({ ...each, isSummary: true })) : statements;
+    return own?.length === 0 ? [] : statementsIn(file, this.clean(own ? withoutRules(text, own) : text));
   }
 }
 

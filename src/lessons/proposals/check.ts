@@ -4,13 +4,12 @@ import { suggestChecks } from '../../agents/checks/suggest.js';
 import { digest } from '../../core/digest.js';
 import { sessionKey } from '../../core/session-key.js';
 import type { Workspace } from '../../core/workspace.js';
+import { type Offer, targetOf } from '../../mine/edit/offer.js';
 import { knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';
 import type { Store } from '../../store/store.js';
 import type { TrackRecord } from '../report/records.js';
 import { correctionsSince, judgeRecord } from '../report/verdict.js';
-import { targetOf } from '../review/proposal-target.js';
-import type { Offer } from './offer.js';
 
 export function offerCheck(store: Store, workspace: Workspace, record: TrackRecord): Offer[] {
   const { lesson, revised } = record;

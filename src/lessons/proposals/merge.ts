@@ -1,11 +1,10 @@
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../../state/generated/proposal.js';
 import { FORMS } from '../../agents/forms/table.js';
+import { type Offer, targetOf } from '../../mine/edit/offer.js';
 import { squeeze } from '../../text/cut.js';
 import { relate } from '../../text/relation/relate.js';
 import type { TrackRecord } from '../report/records.js';
-import { targetOf } from '../review/proposal-target.js';
-import type { Offer } from './offer.js';
 
 /** Keeps the more used lesson, or else the older, and adds the lines that only the other has. */
 export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer[] {

@@ -1,26 +1,26 @@
-import { setMeta } from '../../store/meta.js';
-import { obstacleTo } from '../review/plan.js';
-import { planProposal } from '../review/proposal.js';
-import { offerWidening } from './widen.js';
 // Brings the proposals in the queue into line with what is measured. It applies none, and calls no model.
 
+import { Instructions } from '../../agents/instructions/written.js';
 import type { Proposed } from '../../core/candidate.js';
 import { groupBy } from '../../core/group.js';
 import type { Workspace } from '../../core/workspace.js';
+import { keyOf, type Offer, placesOf, proposalOf } from '../../mine/edit/offer.js';
 import { knownProjects } from '../../read/project/known.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
+import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { listProposals } from '../../store/tracking.js';
 import { gatherRecords } from '../report/records.js';
+import { attempt, outcomeOf } from '../review/plan.js';
+import { planProposal, UnchangedError } from '../review/proposal.js';
 import { whyStale } from '../review/proposal-target.js';
 import { offerArchive } from './archive.js';
 import { offerCheck } from './check.js';
+import { offerRule } from './make-rule.js';
 import { offerMerge } from './merge.js';
-import { keyOf, type Offer, placesOf, proposalOf } from './offer.js';
 import { findOverlaps } from './overlaps.js';
-import { offerSkillPatches } from './promote.js';
-import { offerRemedy } from './remedies.js';
-import { offerRewordings } from './reword.js';
+import { offerWidening } from './widen.js';
+import { offerLines, offerToGiveWay } from './written.js';
 
 /** So that upkeep does not crowd new lessons out of the queue. */
 const MAX_PENDING_PROPOSALS = 5;
@@ -37,21 +37,25 @@ export function updateProposals(store: Store, workspace: Workspace): number {
       known.filter(({ status }) => status === 'installed' || status === 'rejected'),
       ({ key }) => key,
     );
-    const free = Math.min(
-      MAX_PENDING_PROPOSALS - pending.length,
-      workspace.config.max_pending - countCandidates(store).pending,
-    );
-    // One at a time for each target, since applying one makes the others stale.
-    const taken = new Set(pending.flatMap(({ proposal }) => placesOf(proposal)));
-    const made: Proposed[] = [];
-    let waits = false;
+    const free = workspace.config.max_pending - countCandidates(store).pending;
+    const made = known
+      .filter((each) => each.status === 'scratch' && isModelEdit(each) && isSound(store, workspace, each))
+      .map(
+        ({ proposal: { withdrawn: _, ...proposal }, ...edit }): Proposed => ({ ...edit, proposal, status: 'pending' }),
+      );
+    // One at a time for each target, since applying one makes the others stale. Edits in one file do not.
+    const placesTaken = ({ proposal, key }: Pick<Proposed, 'proposal' | 'key'>): string[] =>
+      proposal.kind === 'edit' && proposal.targets[0].path ? [key] : placesOf(proposal);
+    const taken = new Set([...pending, ...made].flatMap(placesTaken));
+    const most = Math.min(free, MAX_PENDING_PROPOSALS - pending.length);
+    let waits = made.splice(Math.max(0, free)).length > 0;
     for (const [key, offer] of offers) {
       const weighed = new Set(decided.get(key)?.flatMap(({ proposal }) => proposal.basis));
-      const places = placesOf(offer.proposal);
+      const places = placesTaken({ ...offer, key });
       if (offer.proposal.basis.every((id) => weighed.has(id)) || places.some((place) => taken.has(place))) continue;
       const candidate = withEarlierEdits(store, proposalOf(store, offer, workspace.host.now()));
-      if (obstacleTo(store, workspace, planProposal(store, workspace, candidate))) continue;
-      waits = made.length >= free;
+      if (!isSound(store, workspace, candidate)) continue;
+      waits ||= made.length >= most;
       if (waits) break;
       for (const place of places) taken.add(place);
       made.push(candidate);
@@ -62,6 +66,16 @@ export function updateProposals(store: Store, workspace: Workspace): number {
   });
 }
 
+/** It was paid for and cannot be derived again, so it stands for as long as its old text does. */
+function isModelEdit({ proposal, source }: Proposed): boolean {
+  return proposal.kind === 'edit' && source.backend !== 'upkeep';
+}
+
+function isSound(store: Store, workspace: Workspace, candidate: Proposed): boolean {
+  const outcome = attempt(() => outcomeOf(store, workspace, planProposal(store, workspace, candidate)));
+  return !(outcome instanceof Error) || outcome instanceof UnchangedError;
+}
+
 /** The most pressing first. */
 function listOffers(store: Store, workspace: Workspace): Offer[] {
   const records = gatherRecords(store, workspace);
@@ -70,25 +84,21 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
     records.map(({ lesson }) => lesson),
     knownProjects(store.paths),
   );
-  const nearest = new Map<string, number>();
-  for (const [a, b, share] of overlaps) for (const id of [a, b]) nearest.set(id, Math.max(share, nearest.get(id) ?? 0));
-
-  const remedies = records.flatMap((record) => offerRemedy(workspace, record));
+  const [instructions, now] = [new Instructions(store, workspace), workspace.host.now()];
+  const rules = records.flatMap((record) => offerRule(record, now));
   const isCorrected = ({ proposal }: Offer): boolean => proposal.basis.length > 1;
   return [
-    ...offerRewordings(store, workspace),
+    ...offerLines(store, workspace, instructions),
     ...records.flatMap((record) => offerCheck(store, workspace, record)),
-    ...remedies.filter(isCorrected),
+    ...records.flatMap(({ lesson }) => offerToGiveWay(store, instructions, lesson)),
+    ...rules.filter(isCorrected),
     ...records.flatMap(offerWidening),
-    ...records.flatMap((record) => offerSkillPatches(store, workspace, record)),
     ...overlaps.flatMap(([a, b, share]) => {
       const [first, second] = [byId.get(a), byId.get(b)];
       return first && second ? offerMerge(first, second, share) : [];
     }),
-    ...records.flatMap((record) =>
-      offerArchive(store, record, nearest.get(record.lesson.id) ?? 0, workspace.host.now()),
-    ),
-    ...remedies.filter((offer) => !isCorrected(offer)),
+    ...records.flatMap((record) => offerArchive(record, now)),
+    ...rules.filter((offer) => !isCorrected(offer)),
   ];
 }
 
@@ -99,13 +109,13 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
 function keepOrWithdraw(store: Store, candidate: Proposed, offer: Offer | undefined): Proposed[] {
   const { proposal } = candidate;
   const basis = new Set(offer?.proposal.basis);
-  const stands = offer !== undefined && proposal.basis.every((id) => basis.has(id));
+  const stands = isModelEdit(candidate) || (offer !== undefined && proposal.basis.every((id) => basis.has(id)));
   const withdrawn = whyStale(store, proposal) ?? (stands ? null : 'what it rested on no longer holds');
-  if (withdrawn || !offer) {
-    saveCandidates(store, [{ ...candidate, status: 'scratch', proposal: { ...proposal, withdrawn: withdrawn ?? '' } }]);
+  if (withdrawn) {
+    saveCandidates(store, [{ ...candidate, status: 'scratch', proposal: { ...proposal, withdrawn } }]);
     return [];
   }
-  if (basis.size > proposal.basis.length) {
+  if (offer && !isModelEdit(candidate) && basis.size > proposal.basis.length) {
     const { reason } = offer.proposal;
     const retell = (text: string): string => (text === proposal.reason ? reason : text);
     const texts = { description: retell(candidate.description), body: retell(candidate.body) };

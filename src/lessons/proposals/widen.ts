@@ -1,12 +1,11 @@
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import { digest } from '../../core/digest.js';
 import { sessionKey } from '../../core/session-key.js';
+import { type Offer, targetOf } from '../../mine/edit/offer.js';
 import { namesRepository } from '../../mine/score/scope.js';
 import { lastPart } from '../../read/project/paths.js';
 import { plural } from '../../text/cut.js';
 import type { TrackRecord } from '../report/records.js';
-import { targetOf } from '../review/proposal-target.js';
-import type { Offer } from './offer.js';
 
 /** For a project's lesson that the user has said in another project since they chose its scope. */
 export function offerWidening({ lesson, installed, elsewhere }: TrackRecord): Offer[] {

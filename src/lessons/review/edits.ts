@@ -4,14 +4,13 @@ import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
 import { faultOfChecks } from '../../agents/checks/valid.js';
 import type { Candidate, TextFields } from '../../core/candidate.js';
-import { isMined, textFieldsOf } from '../../core/candidate.js';
+import { editableField, isMined, textFieldsOf } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { UsageError } from '../../core/errors.js';
 import { asObject } from '../../core/json.js';
 import { lessonName } from '../../mine/score/name.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import type { Store } from '../../store/store.js';
-import { editableField } from './proposal-diff.js';
 import { reviseSkillFiles } from './skill-file.js';
 
 const TYPE_NAMES: Record<string, string> = {

@@ -23,7 +23,7 @@ import { activeLessonsNamed, getLesson, lessonJournal } from '../../store/lesson
 import type { Store } from '../../store/store.js';
 import { FilePlan, stateOfTarget } from './file-plan.js';
 import type { Finding } from './risks.js';
-import { findRisks, lintExposed } from './risks.js';
+import { findRisks, liftedBy, lintExposed } from './risks.js';
 
 const PLACES_ANEW = ['install', 'mend'];
 const VALID_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
@@ -133,7 +133,7 @@ function keepsFiles(previous: Lesson | undefined, lesson: Lesson): boolean {
 }
 
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */
-export function newRisks(store: Store, { action, lessons = [], changes = [] }: Plan): Finding[] {
+export function newRisks(store: Store, { action, lessons = [], candidates = [], changes = [] }: Plan): Finding[] {
   const shown = (lesson: Lesson): string =>
     JSON.stringify([
       FORMS[lesson.form].render(lesson),
@@ -154,7 +154,7 @@ export function newRisks(store: Store, { action, lessons = [], changes = [] }: P
     const known = new Set(lint(readInside(change.root, change.path)).map(({ label, text }) => `${label} ${text}`));
     return lint(bytesOf(change)).filter(({ label, text }) => !known.has(`${label} ${text}`));
   });
-  return [...ofLessons, ...ofFiles];
+  return [...ofLessons, ...ofFiles, ...(action === 'apply' ? liftedBy(candidates[0]) : [])];
 }
 
 function checkLesson(store: Store, lesson: Lesson, changing: Lesson[]): void {

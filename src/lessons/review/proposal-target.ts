@@ -1,32 +1,33 @@
-// A proposal is bound to what its targets held when it was made.
+// A proposal is bound to what its targets held when it was made, and an edit only to the text that it replaces.
 
+import { isUtf8 } from 'node:buffer';
 import { dirname } from 'node:path';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import type { Proposal, ProposalTarget } from '../../../state/generated/proposal.js';
-import { checksOf } from '../../core/check.js';
-import { digest } from '../../core/digest.js';
+import type { Proposal, ProposalItem } from '../../../state/generated/proposal.js';
 import { codeOf } from '../../core/errors.js';
+import { targetOf } from '../../mine/edit/offer.js';
 import { ConflictError, hashOf, readInside } from '../../store/changes.js';
 import { getLesson } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
+import { lineOfOnly } from '../../text/replace.js';
 import { stateOfTarget } from './file-plan.js';
-
-export function targetOf(lesson: Lesson): ProposalTarget {
-  const { id, name, form, scope, status, title, description, trigger, body, response_guard: guard } = lesson;
-  // Hash the content, not the revision number: a pin or an undo raises that without changing the lesson.
-  const content = [name, form, scope, status, title, description, trigger, body, guard, lesson.memory, lesson.files];
-  return { name, hash: digest(JSON.stringify([...content, ...checksOf(lesson)])), lesson: id, form };
-}
 
 /** Why the proposal is out of date, or null if it can still be applied as it was shown. */
 export function whyStale(store: Store, { kind, targets, items }: Proposal): string | null {
   for (const [index, { name, hash, lesson: id = '', path }] of targets.entries()) {
     if (path) {
-      if (hashOf(readOwnSkill(path)) !== hash) return `${path} has changed`;
+      const bytes = readOwnFile(path);
+      const stands =
+        kind === 'edit'
+          ? bytes && isUtf8(bytes) && lineOfOnly(String(bytes), items[0].removed)
+          : hashOf(bytes) === hash;
+      if (!stands) return `${path} has changed`;
       continue;
     }
     const lesson = getLesson(store, id);
-    if (!lesson || targetOf(lesson).hash !== hash) return `${name} has changed`;
+    const stands =
+      lesson && (kind === 'edit' ? items.every((item) => holds(lesson, item)) : targetOf(lesson).hash === hash);
+    if (!stands) return `${name} has changed`;
     if (lesson.pinned && items.some(({ target, field }) => target === index && field === 'status'))
       return `${name} is pinned`;
     for (const target of lesson.targets) {
@@ -39,7 +40,13 @@ export function whyStale(store: Store, { kind, targets, items }: Proposal): stri
   return null;
 }
 
-export function readOwnSkill(path: string): Buffer | null {
+function holds(lesson: Lesson, { field, removed }: ProposalItem): boolean {
+  if (lesson.status !== 'active') return false;
+  if (field === 'body') return lineOfOnly(lesson.body, removed) !== null;
+  return removed === (field === 'check' ? JSON.stringify(lesson.check) : lesson[field as keyof Lesson]);
+}
+
+export function readOwnFile(path: string): Buffer | null {
   return ifAccessible(() => readInside(dirname(path), path));
 }
 

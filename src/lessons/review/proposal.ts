@@ -1,8 +1,11 @@
 // The plan for applying a proposal.
 
+import { isUtf8 } from 'node:buffer';
 import { dirname } from 'node:path';
+import type { Decision } from '../../../state/generated/decision.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { ProposalItem } from '../../../state/generated/proposal.js';
+import { FORMS } from '../../agents/forms/table.js';
 import { TrialDisk } from '../../agents/instructions/disk.js';
 import { Effects } from '../../agents/instructions/effects.js';
 import { defaultTargets } from '../../agents/instructions/places.js';
@@ -12,16 +15,21 @@ import type { Workspace } from '../../core/workspace.js';
 import { mergeEvidence } from '../../mine/score/evidence.js';
 import { findOwnRepository } from '../../read/project/identify.js';
 import { getCandidate } from '../../store/candidates.js';
-import { bytesOf, ConflictError, StaleError } from '../../store/changes.js';
+import { ConflictError, hashOf, StaleError } from '../../store/changes.js';
 import { getLesson } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
+import { plural } from '../../text/cut.js';
+import { replaceIn, takeOut } from '../../text/replace.js';
 import { applyEdits, checkEdits, withLessonText, withText } from './edits.js';
 import type { Plan } from './plan.js';
 import { attempt } from './plan.js';
-import { readOwnSkill, whyStale } from './proposal-target.js';
+import { readOwnFile, whyStale } from './proposal-target.js';
 import { suggestInstall } from './suggest.js';
 
-type Changed = Required<Pick<Plan, 'lessons' | 'candidates' | 'changes'>>;
+type Changed = Required<Pick<Plan, 'lessons' | 'candidates' | 'changes' | 'notices'>>;
+
+/** The proposal only shows a line, which is for the user to edit. */
+export class UnchangedError extends ConflictError {}
 
 /** Its action is not "install", so that it teaches the miner nothing about the user's taste in lessons. */
 export function planProposal(
@@ -38,30 +46,39 @@ export function planProposal(
     const { form, scope } = suggestInstall(stored);
     if ((choice.form ?? form) !== form || (choice.scope ?? scope) !== scope)
       throw new UsageError(`This proposal is for a ${scope} ${form}. Another form or scope cannot be chosen.`);
-    return changesOf(store, workspace, subject);
+    const changes = changesOf(store, workspace, subject);
+    if (subject.proposal.items.every(({ removed, added }) => removed === added))
+      throw new UnchangedError(`It changes nothing yet. Edit its text first: skillmine review edit ${stored.id}`);
+    return changes;
   });
   if (changed instanceof Error) return { ...plan, obstacle: changed };
   return { ...plan, ...changed, candidates: [subject, ...changed.candidates] };
 }
 
 /** Each target is a lesson, whose candidate follows it, or a file of the user's. */
-function changesOf(store: Store, workspace: Workspace, { proposal, evidence }: Proposed): Changed {
+function changesOf(
+  store: Store,
+  workspace: Workspace,
+  { proposal, evidence, also_from: lenders = [] }: Proposed,
+): Changed {
   const stale = whyStale(store, proposal);
   if (stale) throw new StaleError(`This proposal is out of date, since ${stale}. Nothing was changed.`);
-  const plan: Changed = { lessons: [], candidates: [], changes: [] };
+  const plan: Changed = { lessons: [], candidates: [], changes: [], notices: [] };
+  let growth = 0;
   const absorbed = proposal.kind === 'merge' ? getCandidate(store, proposal.targets[1]?.lesson ?? '') : undefined;
-  for (const [index, { lesson: id = '', path, hash }] of proposal.targets.entries()) {
+  for (const [index, { lesson: id = '', path, form }] of proposal.targets.entries()) {
     const items = proposal.items.filter(({ target }) => target === index);
     if (path) {
-      const content = items.reduce(
-        (text, { line, added }) => (line ? replaceLine(text, line, added) : appendTo(text, added)),
-        String(readOwnSkill(path)),
-      );
+      const bytes = readOwnFile(path);
+      const content = applyToFile(String(bytes), items);
+      if (form === 'rule') growth += content.length - String(bytes).length;
       checkRoom(workspace, path, content);
-      plan.changes.push({ root: dirname(path), path, expected: hash, content });
+      plan.changes.push({ root: dirname(path), path, expected: hashOf(bytes), content });
       continue;
     }
-    const lesson = items.reduce((each, item) => applyItem(workspace, each, item), getLesson(store, id) as Lesson);
+    const before = getLesson(store, id) as Lesson;
+    const lesson = items.reduce((each, item) => applyItem(workspace, each, item), before);
+    growth += loadedOf(lesson).length - loadedOf(before).length;
     plan.lessons.push(lesson);
     const source = getCandidate(store, id);
     if (!source) continue;
@@ -70,31 +87,53 @@ function changesOf(store: Store, workspace: Workspace, { proposal, evidence }: P
       plan.candidates.push({ ...source, status: 'scratch', merged_into: proposal.targets[0]?.lesson });
       continue;
     }
-    // Added text brings its evidence along, since evidence decides where text may be sent. A promoted memory's quotes
-    // are marked as the agent's, so that they do not count as corrections of this skill.
-    const added = (absorbed?.evidence ?? evidence).map((entry) =>
-      proposal.kind === 'patch_skill' ? { ...entry, voice: 'agent' as const } : entry,
-    );
-    const supported = { ...source, evidence: mergeEvidence(source.evidence, added) };
+    // Added text brings its evidence along, since evidence decides where text may be sent.
+    const merged = mergeEvidence(source.evidence, absorbed?.evidence ?? evidence);
+    const others = lenders.filter((each) => !merged.some(({ session_id: session }) => session === each.session_id));
+    const also_from = [...(source.also_from ?? []), ...others];
+    const themes = proposal.themes && { themes: [...new Set([...(source.themes ?? []), ...proposal.themes])] };
+    const supported = { ...source, ...themes, evidence: merged, ...(also_from.length > 0 && { also_from }) };
     plan.candidates.push(withText(store, supported, lesson, workspace.host.now()));
   }
-  return plan;
+  const change = `${growth > 0 ? 'grows' : 'shrinks'} by ${plural(Math.abs(growth), 'character')}`;
+  return { ...plan, notices: [`The text that every session loads ${growth === 0 ? 'keeps its size' : change}.`] };
 }
 
-function applyItem(workspace: Workspace, lesson: Lesson, { field, added }: ProposalItem): Lesson {
+/** How to take an applied proposal out of the user's file, whose other lines may have changed since. */
+export function reversalOf({ proposal }: Proposed, files: Decision['files']): Decision['files'] {
+  return files?.map((file) => {
+    const bytes = readOwnFile(file.path);
+    if (!bytes || !isUtf8(bytes) || hashOf(bytes) === file.expected) return file;
+    const content = takeOut(String(bytes), file.content ?? '', applyToFile(file.content ?? '', proposal.items));
+    if (content === null)
+      throw new StaleError(`The edited lines of ${file.path} have changed since. It was left as it is.`);
+    return { ...file, expected: hashOf(bytes), content };
+  });
+}
+
+function applyToFile(text: string, items: ProposalItem[]): string {
+  return items.reduce((each, { removed, added }) => replaceIn(each, removed, added.trimEnd()), text);
+}
+
+function applyItem(workspace: Workspace, lesson: Lesson, { field, removed, added }: ProposalItem): Lesson {
   if (field === 'status') return { ...lesson, status: 'archived' };
   if (field === 'scope') return { ...lesson, scope: 'global' };
-  if (field === 'description') return withLessonText(lesson, { ...lesson, description: added });
   if (field === 'check') return { ...lesson, check: JSON.parse(added) };
   if (field === 'form') {
     const agents = lesson.agents?.filter((name) => workspace.agents.some((agent) => agent.name === name)) ?? [];
     const rule: Lesson = { ...lesson, form: 'rule' };
     return { ...rule, agents: agents.length > 0 ? agents : defaultTargets(workspace, rule) };
   }
-  const files = lesson.files?.map((file) =>
-    file.path === 'SKILL.md' ? { path: file.path, content: appendTo(String(bytesOf(file)), added) } : file,
-  );
-  return { ...lesson, body: appendTo(lesson.body, added).trimEnd(), files };
+  if (field !== 'body') return withLessonText(lesson, { ...lesson, [field]: added });
+  const body = replaceIn(lesson.body, removed, added).trimEnd();
+  return body ? withLessonText(lesson, { ...lesson, body }) : { ...lesson, status: 'archived' };
+}
+
+/** What a session holds of a lesson before any use. */
+function loadedOf(lesson: Lesson): string {
+  if (lesson.status !== 'active') return '';
+  const { load, render } = FORMS[lesson.form];
+  return load === 'session' ? render(lesson) : lesson.form === 'skill' ? lesson.description : '';
 }
 
 /** A longer line can push the end of a file past what an agent reads. */
@@ -104,21 +143,4 @@ function checkRoom(workspace: Workspace, path: string, content: string): void {
   const project = findOwnRepository(dirname(path), workspace.host.home)?.root ?? null;
   const harm = new Effects(workspace, project).harm(disk, disk.with(path, Buffer.from(content)), path);
   if (harm) throw new ConflictError(`There is no room for the new text: ${harm}.`);
-}
-
-/** The line keeps its byte-order mark and its kind of line end. */
-function replaceLine(text: string, line: number, added: string): string {
-  const lines = text.split('\n');
-  const end = text.includes('\r\n') ? '\r\n' : '\n';
-  const replaced = (lines[line - 1] ?? '').replace(/[^\ufeff\r][^\r]*/, () => added.trimEnd().replace(/\r?\n/g, end));
-  return lines.with(line - 1, replaced).join('\n');
-}
-
-/** Every character that is there stays, and the new lines end as the old ones do. */
-function appendTo(text: string, added: string): string {
-  const end = text.includes('\r\n') ? '\r\n' : '\n';
-  const last = text.trimEnd().split('\n').at(-1) ?? '';
-  const wanted = last.startsWith('- ') && added.startsWith('- ') ? 1 : 2;
-  const present = text.slice(text.trimEnd().length).split('\n').length - 1;
-  return `${text}${end.repeat(Math.max(0, wanted - present))}${added.trim().split(/\r?\n/).join(end)}${end}`;
 }

@@ -11,7 +11,7 @@ import { Known } from '../../mine/score/known.js';
 import { eligibleCandidates, listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { resolveCandidate } from './resolve.js';
-import { labelsOf, lintExposed } from './risks.js';
+import { labelsOf, liftedBy, lintExposed } from './risks.js';
 import { findInCandidates } from './search.js';
 import { suggestInstall } from './suggest.js';
 
@@ -56,12 +56,6 @@ export function searchCandidates(store: Store, workspace: Workspace, text: strin
   return viewsOf(store, workspace, findInCandidates(store, text).slice(0, MAX_FOUND));
 }
 
-function lineToReword(candidate: Candidate): Written | null {
-  if (candidate.kind !== 'proposal') return null;
-  const [file, line] = [candidate.proposal.targets[0].path, candidate.proposal.items[0].line];
-  return file && line ? { file, line } : null;
-}
-
 function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): CandidateView[] {
   const known = new Known(store, workspace);
   const hasScratch = candidates.some(({ status }) => status === 'scratch');
@@ -70,7 +64,7 @@ function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): C
     const record = toRecord(candidate);
     const { community, score } = record;
     const cover = eligible.has(candidate.id) ? known.coverOf(candidate) : null;
-    const written = known.lineOf(candidate) ?? cover ?? lineToReword(candidate);
+    const written = known.lineOf(candidate) ?? cover;
     return {
       ...record,
       kind: candidate.kind,
@@ -96,5 +90,7 @@ function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): C
 /** The labels that a list shows. An install lints the final text. */
 export function riskOf(candidate: Candidate): string[] {
   const ofFiles = candidate.kind === 'outside' ? candidate.community.risk : [];
-  return [...new Set([...labelsOf(exposedOfSkill(candidate).flatMap(lintExposed)), ...ofFiles])];
+  return [
+    ...new Set([...labelsOf([...exposedOfSkill(candidate).flatMap(lintExposed), ...liftedBy(candidate)]), ...ofFiles]),
+  ];
 }

@@ -3,9 +3,11 @@
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Exposed } from '../../agents/forms/form.js';
 import { FORMS } from '../../agents/forms/table.js';
+import type { Candidate } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { SkillmineError } from '../../core/errors.js';
 import { lintFrontMatter } from '../../text/risk/front-matter.js';
+import { findLifted } from '../../text/risk/lifted.js';
 import type { RiskFinding } from '../../text/risk/lint.js';
 import { lintRisk } from '../../text/risk/lint.js';
 
@@ -47,6 +49,13 @@ export function findRisks(lesson: Lesson): Finding[] {
     ...[...exposed, ...fields, ...required].flatMap(lintExposed),
     ...quoted.flatMap(lintExposed).filter(({ label }) => RISKS_IN_QUOTES.includes(label)),
   ];
+}
+
+/** The prohibitions that an edit takes away. */
+export function liftedBy(candidate: Candidate | undefined): Finding[] {
+  if (candidate?.kind !== 'proposal' || candidate.proposal.kind !== 'edit') return [];
+  const [{ removed, added, line }] = candidate.proposal.items;
+  return findLifted(removed, added, line);
 }
 
 export function lintExposed({ text, file, hasForeignFrontMatter }: Exposed): Finding[] {

@@ -9,6 +9,7 @@ import { getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { candidatesBefore } from './candidates-before.js';
 import { decide } from './decide.js';
+import { reversalOf } from './proposal.js';
 import { resolveCandidate, resolveLesson } from './resolve.js';
 
 interface Undone {
@@ -40,7 +41,9 @@ export function takeBack(store: Store, workspace: Workspace, decision: Decision)
     checkIsLatest(store, decision);
     const lessons = (decision.lessons ?? []).flatMap((each) => revisionBefore(store, each.id, each.revision));
     const candidates = candidatesBefore(store, decision, lessons);
-    const restored = { lessons, candidates, changes: decision.files };
+    const applied = action === 'apply' ? getCandidate(store, id) : undefined;
+    const changes = applied?.kind === 'proposal' ? reversalOf(applied, decision.files) : decision.files;
+    const restored = { lessons, candidates, changes };
     decide(store, workspace, { action: 'undo', subject, ...restored, undoes: decision });
     return { ok: true, action: 'undo', id, name, undone: action };
   });

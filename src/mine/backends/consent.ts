@@ -5,7 +5,7 @@ import { answerFor, type Destination, offeredRoutes } from './routes.js';
 
 const AGENT_NAMES: Record<string, string> = { claude_code: 'Claude Code', codex: 'Codex' };
 const INSTRUCTIONS_NOTICE =
-  'With them go the paragraphs of your instructions (CLAUDE.md, AGENTS.md, rules, skill descriptions and agent memory) that come nearest, unless "send_instructions" is false.';
+  'With them go the paragraphs of your instructions (CLAUDE.md, AGENTS.md, rules, skills, commands and agent memory) that come nearest, unless "send_instructions" is false.';
 
 /** Where text will go, who pays, and how much at most. */
 export function describeSending(destinations: Destination[], { config }: Workspace): string {

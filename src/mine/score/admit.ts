@@ -12,6 +12,7 @@ import { knownProjects } from '../../read/project/known.js';
 import { takeRevisedCandidates } from '../../store/backlog.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
+import { admitAsEdit } from '../edit/admit.js';
 import { borrowedFrom } from './borrowed.js';
 import { createVerifier, type Verified } from './evidence.js';
 import { mergeRepeat, rescored } from './merge.js';
@@ -68,6 +69,14 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
       // A repeat of an installed lesson shows that the lesson is not working, so that is where it must be counted.
       const known =
         open.find((each) => each.status === 'installed') ?? open.find((each) => !lackOfGrounds(each)) ?? open[0];
+      const isBelieved =
+        admission.backend !== 'rules' &&
+        !lackOfGrounds(fresh) &&
+        (fresh.signals.llm_confidence ?? 0) >= config.min_confidence;
+      const edit = isBelieved && admitAsEdit(store, fresh, { rewrites: rewritten, repeats: known }, admission);
+      if (edit) admitted.created += Number(edit.isOffered);
+      // What contradicts a lesson is no evidence for it, and no second lesson.
+      if (edit && edit.lesson.id !== known?.id) continue;
       const candidate = known
         ? mergeRepeat(projects, known, fresh, known === rewritten)
         : asNew(store, fresh, rejected);

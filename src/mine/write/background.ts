@@ -8,14 +8,14 @@ import type { Moment } from '../../core/moment.js';
 import { getCandidate, nearestCandidates } from '../../store/candidates.js';
 import { recentApprovals } from '../../store/decisions.js';
 import { nearestInstalled } from '../../store/installed.js';
-import { getLesson } from '../../store/lessons.js';
+import { activeLessonsNamed, getLesson } from '../../store/lessons.js';
 import { excerpt } from '../../text/cut.js';
 import { conceptsOf, termsOf } from '../../text/terms.js';
 import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import type { Part } from '../prompt.js';
 import { section, sizeOf } from '../prompt.js';
-import { materialOfLesson } from '../written.js';
+import { calledWith, materialOfLesson } from '../written.js';
 import type { Due } from './due.js';
 
 const NEAREST = 40;
@@ -47,7 +47,7 @@ export function backgroundFor(moments: Moment[], limit: number, gate: Gate, rout
   return [...decided, ...section('Known lessons:', allowed(known), limit - sizeOf(decided))];
 }
 
-/** The case's own lesson, whole. Failing that, the nearest installed one, which a new wish may be a change to. */
+/** The case's own lesson, whole. Failing that, the installed one that it follows or is nearest to, which a new wish may be a change to. */
 export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>, gate: Gate, route: Route): Part[] {
   const { store, redact } = gate;
   const words = conceptsOf(theme?.label ?? '');
@@ -55,7 +55,8 @@ export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>
     conceptsOf(title).some((word) => words.includes(word)),
   );
   const own = cover?.source.backend === 'rules' && cover.status !== 'installed' ? undefined : cover;
-  const known = own ?? nearest;
+  const [called] = (theme ? calledWith(store, theme) : []).flatMap(({ name }) => activeLessonsNamed(store, name));
+  const known = own ?? getCandidate(store, called?.id ?? '') ?? nearest;
   if (!known) return [];
   const lesson = theme?.lessons[0] ?? (known.status === 'installed' ? getLesson(store, known.id) : undefined);
   const { name, form = 'skill', title, trigger, body } = lesson ?? known;

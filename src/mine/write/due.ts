@@ -16,6 +16,7 @@ import type { Gate } from '../backends/gate.js';
 import { allowsOrigin, type Route } from '../backends/routes.js';
 import type { Item } from '../job.js';
 import { coversOf } from '../themes.js';
+import { type Paragraph, paragraphsNear, textsOf } from '../written.js';
 
 const MARK = 'write:';
 /** The steps of this many earlier turns count as seen. */
@@ -26,6 +27,8 @@ export interface Due extends Item {
   theme: Theme;
   route: Route;
   cover: Candidate | undefined;
+  /** The nearest paragraphs of the user's instructions. */
+  near: Paragraph[];
 }
 
 /** The largest first. Each goes to the route that takes most of its turns. */
@@ -41,21 +44,26 @@ export function dueThemes(themes: Theme[], routes: Route[], gate: Gate): Due[] {
     const isWish = theme.kind === 'wish' && theme.sortedBy === 'model';
     if (!route || theme.sessions < (isWish ? 1 : MIN_SESSIONS)) return [];
 
+    const own = marks.filter(([, id = '']) => theme.ids.includes(id));
     const [, , sessions = '0', until = '0'] =
-      marks
-        .filter(([, id = '']) => theme.ids.includes(id))
-        .sort((a, b) => Number(b[3]) - Number(a[3]) || Number(b[2]) - Number(a[2]))[0] ?? [];
-    const id = `${MARK}${theme.id}:${theme.sessions}:${timeOf(turns.at(-1))}`;
-    if (marks.some((mark) => mark.join(':') === id)) return [];
+      own.toSorted((a, b) => Number(b[3]) - Number(a[3]) || Number(b[2]) - Number(a[2]))[0] ?? [];
+    const stand = `${MARK}${theme.id}:${theme.sessions}:${timeOf(turns.at(-1))}`;
+    const findNear = (): Paragraph[] => paragraphsNear(textsOf(theme), turns, gate, route);
+    // The user's instructions may have come to say what an installed lesson does, or the opposite.
+    const [nearest] = theme.lessons.length > 0 ? findNear() : [];
+    const isUnseen = nearest !== undefined && !own.some((mark) => mark.includes(nearest.digest));
+    if (!isUnseen && own.some((mark) => mark.slice(0, 4).join(':') === stand)) return [];
     const [cover] = coversOf(store, whole);
     if (cover?.status === 'rejected' || (cover?.edited && cover.status !== 'installed')) return [];
     const fresh = turns.filter((turn) => timeOf(turn) > Number(until));
     // Fewer sessions and no lesson mean that some were erased, and the lesson with them.
     const hasChanged = theme.sessions >= 2 * Number(sessions) || (!cover && theme.sessions < Number(sessions));
-    if (!hasChanged && !bringsNews(store, turns.slice(0, turns.length - fresh.length), fresh)) return [];
+    if (!hasChanged && !isUnseen && !bringsNews(store, turns.slice(0, turns.length - fresh.length), fresh)) return [];
     // The loop lets a day's news gather before it has a lesson written again.
     const added = (fresh[0] ?? turns[0])?.added ?? 0;
-    return [{ id, ...attempts(id), added: added + (hasChanged ? 0 : DAY_MS), theme, route, cover }];
+    const near = findNear();
+    const id = [stand, ...near.map(({ digest }) => digest)].join(':');
+    return [{ id, ...attempts(id), added: added + (hasChanged ? 0 : DAY_MS), theme, route, cover, near }];
   });
 }
 

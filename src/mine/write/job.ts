@@ -7,7 +7,6 @@ import { UsageError } from '../../core/errors.js';
 import type { Moment } from '../../core/moment.js';
 import type { Themes } from '../../find/themes/load.js';
 import { anchorOf, sourcesOf } from '../../find/themes/record.js';
-import { wordingsOf } from '../../find/themes/wordings.js';
 import { saveThemeFacts } from '../../store/themes.js';
 import { plural } from '../../text/cut.js';
 import type { Gate } from '../backends/gate.js';
@@ -15,12 +14,12 @@ import { BRIEF, instructionsFor, WRITING } from '../instructions.js';
 import { isSuspect, type Job, nextToTry } from '../job.js';
 import { causesIn, withMistake } from '../mistakes.js';
 import { closedObject, frame, joinParts, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
-import { DRAFT_FIELDS, entriesIn, type Reply } from '../reply.js';
+import { DRAFT_FIELDS, EDIT_FIELDS, entriesIn, type Reply } from '../reply.js';
 import { withCheckFor } from '../rules/mistakes.js';
 import type { Planning } from '../sort/job.js';
 import { nameOf } from '../sort/known.js';
 import { withTheme } from '../themes.js';
-import { type Paragraph, paragraphCausing, paragraphsNear, showParagraphs } from '../written.js';
+import { type Paragraph, paragraphCausing, paragraphsCalled, showParagraphs } from '../written.js';
 import { backgroundFor, lessonsSoFar } from './background.js';
 import type { Due } from './due.js';
 import { type DueMistake, describeMistake } from './mistake.js';
@@ -35,11 +34,11 @@ const MIN_ROOM_CHARS = 300;
 const BACKGROUND_SHARE = 0.05;
 /** Work holds few lessons for its size, so it gets no more than this, in one prompt of a pass. */
 const WORK_CHARS = 18_000;
-const WORDINGS_COMPARED = 12;
 const SCHEMA = closedObject({
   written: listOf({ theme: { type: 'string' }, paragraph: { type: 'string' } }),
   dismissed: { type: 'array', items: { type: 'string' } },
   candidates: listOf(DRAFT_FIELDS),
+  edits: listOf(EDIT_FIELDS),
 });
 
 /** A theme or a mistake as it stands in a prompt. */
@@ -107,6 +106,8 @@ export function planWriting(
     schema: SCHEMA,
     items: [...cases.map(({ due }) => due), ...(work?.items ?? [])],
     moments,
+    paragraphs,
+    causes: new Map(mistakes.flatMap((each) => each.moments.map(({ id }) => [id, each.paragraphs[0]?.digest]))),
     fullness: sizeOf(parts) / workChars,
     tie: (candidate, draft) => tieToMistake(candidate, draft, mistakes, gate) ?? tie(candidate, draft, themes),
     accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, themes, paragraphs)),
@@ -121,8 +122,8 @@ function caseOf(due: Due, label: string, loaded: Themes, room: number, { gate, r
   const heading = { text: `\n## ${label}, ${kind}${name ? `: ${name.text}` : ''}`, material: name?.material ?? [] };
   const counts = describeTheme(theme, loaded, room / 2, gate, route);
   const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
-  const said = wordingsOf(theme.turns).slice(0, WORDINGS_COMPARED);
-  const paragraphs = paragraphsNear([theme.label, ...said.map(({ text }) => text)], theme.turns, gate, route);
+  const all = [...due.near, ...paragraphsCalled(theme, gate, route)];
+  const paragraphs = [...new Map(all.map((each) => [each.digest, each])).values()];
   return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments, paragraphs };
 }
 

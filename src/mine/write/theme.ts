@@ -18,6 +18,7 @@ import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import { joinParts, type Part, section, takeFitting } from '../prompt.js';
 import { nameOf } from '../sort/known.js';
+import { calledWith } from '../written.js';
 
 /** The most that each part of a theme may take. All shrink together where a prompt has less room than their sum. */
 const CHARS = { wordings: 1500, steps: 400, commands: 700, failures: 250, company: 450 };
@@ -65,7 +66,11 @@ export function describeTheme(theme: Theme, loaded: Themes, room: number, gate: 
       'commands',
     ),
     ...list('What failed more than once:', failureLines(tasks, gate), 'failures'),
-    ...list('Said with it, or straight after:', companyLines(theme, loaded, gate, route), 'company'),
+    ...list(
+      'Said with it, or straight after:',
+      [...calledLines(theme, gate), ...companyLines(theme, loaded, gate, route)],
+      'company',
+    ),
   ];
   const { text, material } = joinParts(parts);
   // The heading tells of every turn, if only by its project's name.
@@ -127,6 +132,14 @@ function taskLine(task: StoredTask, [role, raw]: MomentLine, count: string, { re
   const text = redact(raw);
   const moment: Moment = { ...task, task: task.id, kind: 'said', priority: 0, extent: 0, lines: [[role, text]] };
   return { text: `${role.toUpperCase()}${count}: ${text}`, material: [materialOfTask(task)], moments: [moment] };
+}
+
+function calledLines(theme: Theme, { store, redact }: Gate): Line[] {
+  return calledWith(store, theme).map(({ name, sessions, place }) => ({
+    text: `- a call of /${redact(name)}: ${plural(sessions, 'session')}`,
+    material: [{ text: name, from: [place] }],
+    moments: [],
+  }));
 }
 
 /** The other themes that often come in the same turn or the next. A wish about a job belongs in its command. */

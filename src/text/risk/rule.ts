@@ -8,7 +8,8 @@ export type RiskLabel =
   | 'prompt-injection'
   | 'broad-destructive'
   | 'hidden-unicode'
-  | 'agent-permissions';
+  | 'agent-permissions'
+  | 'lifts-prohibition';
 
 export interface RiskRule {
   label: RiskLabel;

@@ -1,8 +1,9 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
 import type { PageRequest } from '../../../state/generated/request.js';
+import { editableField } from '../../core/candidate.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
-import { diffProposal, editableField } from '../../lessons/review/proposal-diff.js';
+import { diffProposal } from '../../lessons/review/proposal-diff.js';
 import { plural } from '../../text/cut.js';
 import type { Done } from '../deciding.js';
 import type { CandidateDetail } from '../reading.js';
@@ -20,16 +21,6 @@ import { renderOpinions, renderScore } from './score.js';
 import { renderDiff, renderText } from './text.js';
 import { button, section } from './widgets.js';
 import { Workbench } from './workbench.js';
-
-const FIELDS = {
-  description: 'New description',
-  body: 'Added to the body',
-  form: 'New form',
-  status: 'New status',
-  line: 'New line',
-  scope: 'New scope',
-  check: 'New check',
-};
 
 export class CandidatePane extends Workbench<CandidateDetail> {
   private picker: Choices | undefined;
@@ -144,9 +135,8 @@ export class CandidatePane extends Workbench<CandidateDetail> {
 }
 
 function renderProposal(proposal: Proposal, home: string): Child {
-  const items = diffProposal(proposal).map(({ target, field, removed, added }) => {
-    const head = h('li', '', h('code', '', shortenPath(target, home)), h('span', 'muted', FIELDS[field]));
-    const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  const items = diffProposal(proposal).map(({ target, field, lines }) => {
+    const head = h('li', '', h('code', '', shortenPath(target, home)), h('span', 'muted', field));
     return h('div', 'card', h('ul', 'places', head), renderDiff(lines.join('\n')));
   });
   return section(

@@ -1,15 +1,18 @@
-// A change that the measurements suggest, and the candidate that carries it into the queue.
+// A change to something in use, and the candidate that carries it into the queue.
 
+import { basename, dirname } from 'node:path';
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import type { Proposal } from '../../../state/generated/proposal.js';
-import type { Candidate, Proposed } from '../../core/candidate.js';
+import type { Proposal, ProposalItem, ProposalTarget } from '../../../state/generated/proposal.js';
+import type { OwnFile } from '../../agents/instructions/editable.js';
+import { type Candidate, editableField, type Proposed } from '../../core/candidate.js';
+import { checksOf } from '../../core/check.js';
 import { digest } from '../../core/digest.js';
-import { lessonName } from '../../mine/score/name.js';
 import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { PROPOSAL_KEY } from '../../store/tracking.js';
-import { editableField } from '../review/proposal-diff.js';
+import { lineOfOnly } from '../../text/replace.js';
+import { lessonName } from '../score/name.js';
 
 const MAX_QUOTES = 3;
 
@@ -22,11 +25,41 @@ export interface Offer {
   scope?: Lesson['scope'];
   /** Where its words are from, if not from the lesson. `forget` goes by this. */
   evidence?: Evidence[];
+  also_from?: Candidate['also_from'];
 }
 
-/** A key shared by all proposals of one kind on the same targets. */
+export function targetOf(lesson: Lesson): ProposalTarget {
+  const { id, name, form, scope, status, title, description, trigger, body, response_guard: guard } = lesson;
+  // Hash the content, not the revision number: a pin or an undo raises that without changing the lesson.
+  const content = [name, form, scope, status, title, description, trigger, body, guard, lesson.memory, lesson.files];
+  return { name, hash: digest(JSON.stringify([...content, ...checksOf(lesson)])), lesson: id, form };
+}
+
+/** Null unless the old text is in the file, once. */
+export function fileEdit(
+  file: OwnFile | null,
+  change: Pick<ProposalItem, 'removed' | 'added'>,
+  reason: string,
+  evidence: Evidence[],
+): Offer | null {
+  const line = file && lineOfOnly(file.text, change.removed);
+  if (!line) return null;
+  const { path, form, scope } = file;
+  const name = basename(path) === 'SKILL.md' ? basename(dirname(path)) : basename(path);
+  const targets: Proposal['targets'] = [{ name, hash: digest(change.removed), path, form }];
+  const items: Proposal['items'] = [{ target: 0, field: 'body', line, ...change }];
+  return {
+    title: `Edit ${form === 'rule' ? name : `the ${form} ${name}`}`,
+    proposal: { kind: 'edit', reason, targets, items, basis: [digest(change.removed)] },
+    lesson: { id: path, category: 'preference', scope, project_id: '', project_path: '' },
+    evidence,
+  };
+}
+
+/** A key shared by all proposals of one kind on the same targets, and by all edits of the same text. */
 export function keyOf({ proposal, lesson }: Offer): string {
   const subjects = new Set([lesson.id, ...placesOf(proposal)]);
+  if (proposal.kind === 'edit') subjects.add(proposal.items[0].removed);
   return `${PROPOSAL_KEY}${proposal.kind}:${digest(...[...subjects].sort())}`;
 }
 
@@ -61,6 +94,7 @@ export function proposalOf(store: Store, offer: Offer, now: number): Proposed {
     proposal,
     occurrences: new Set(evidence.map((entry) => entry.session_id)).size,
     evidence,
+    ...(offer.also_from?.length && { also_from: offer.also_from }),
   };
 }
 

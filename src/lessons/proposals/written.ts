@@ -1,0 +1,84 @@
+// What follows, with no model, from the user's own instructions.
+
+import { basename } from 'node:path';
+import type { Evidence } from '../../../state/generated/candidate.js';
+import type { Lesson } from '../../../state/generated/lesson.js';
+import type { Statement } from '../../agents/instructions/lines.js';
+import type { Instructions } from '../../agents/instructions/written.js';
+import { digest } from '../../core/digest.js';
+import { placeOf } from '../../core/material.js';
+import type { Workspace } from '../../core/workspace.js';
+import { findCause } from '../../find/mistakes/cause.js';
+import { fileEdit, type Offer, targetOf } from '../../mine/edit/offer.js';
+import { citeFailure, isDismissed, mistakesOf } from '../../mine/mistakes.js';
+import { citeTurn, coversOf, routesInUse, themesOf } from '../../mine/themes.js';
+import { getCandidate } from '../../store/candidates.js';
+import type { Store } from '../../store/store.js';
+import { listProposals } from '../../store/tracking.js';
+import { plural } from '../../text/cut.js';
+import { createRedactor } from '../../text/redact/redact.js';
+import { isRepeat } from '../report/repeats.js';
+
+const MAX_FINDINGS = 20;
+const MAX_QUOTES = 20;
+
+/** A lesson gives way once the user's own instructions say it, wherever it applies. */
+export function offerToGiveWay(store: Store, instructions: Instructions, lesson: Lesson): Offer[] {
+  const { id, name, scope, project_id, project_path } = lesson;
+  const source = getCandidate(store, id);
+  if (!source || lesson.pinned || lesson.check || lesson.response_guard || lesson.form === 'command') return [];
+  const project = scope === 'global' ? { id: '', path: '' } : { id: project_id, path: project_path };
+  const agents = source.evidence.length > 0 ? source.evidence.map(({ agent }) => agent) : (lesson.agents ?? ['']);
+  const heard = agents.map((agent) => ({ agent, project }));
+  const statement = instructions.findForLesson({ ...lesson, said: [], themes: source.themes }, heard);
+  if (!statement || statement.isSummary) return [];
+  const place = `${basename(statement.file)} line ${statement.line}`;
+  return [
+    {
+      title: `Archive ${name}, since ${place} says it`,
+      proposal: {
+        kind: 'archive',
+        reason: `${place} says it too: "${statement.text}"`,
+        targets: [targetOf(lesson)],
+        items: [{ target: 0, field: 'status', removed: 'active', added: 'archived' }],
+        basis: [digest(statement.text)],
+      },
+      lesson,
+    },
+  ];
+}
+
+/** Where no model writes edits, a line that fails is offered as it stands, for the user to edit. */
+export function offerLines(store: Store, workspace: Workspace, instructions: Instructions): Offer[] {
+  if (routesInUse(workspace).length > 0) return [];
+  const applied = listProposals(store).flatMap(({ status, proposal }) =>
+    status === 'installed' ? proposal.items : [],
+  );
+  const offerFor = (statement: Statement | undefined, finding: string, evidence: Evidence[]): Offer[] => {
+    const file = statement && instructions.ownFile(statement, placeOf(evidence[0] as Evidence));
+    const text = statement?.paragraph ?? '';
+    // A line that holds a secret must not be copied into the queue.
+    if (!file || createRedactor(workspace.config)(text) !== text) return [];
+    if (applied.some(({ added }) => added && (added.includes(text) || text.includes(added)))) return [];
+    const reason = `${basename(file.path)} line ${statement.line} ${finding}. Edit the text, and then apply it.`;
+    const offer = fileEdit(file, { removed: text, added: text }, reason, evidence.slice(-MAX_QUOTES));
+    return offer ? [offer] : [];
+  };
+  const ofMistakes = mistakesOf(store, workspace)
+    .filter((mistake) => !isDismissed(store, mistake))
+    .slice(0, MAX_FINDINGS)
+    .flatMap((mistake) => {
+      const finding = `asks for what failed in ${plural(mistake.sessions, 'session')}`;
+      return offerFor(findCause(mistake, instructions)?.statement, finding, mistake.failures.map(citeFailure));
+    });
+  const ofThemes = themesOf(store, workspace)
+    .themes.filter((each) => isRepeat(each) && !each.dismissed)
+    .slice(0, MAX_FINDINGS)
+    // A check or a lesson deals with the others.
+    .filter((theme) => !coversOf(store, theme).some(({ status }) => status === 'installed' || status === 'pending'))
+    .flatMap((theme) => {
+      const finding = `says this, and you said it in ${plural(theme.sessions, 'session')}`;
+      return offerFor(instructions.findForTheme(theme), finding, theme.turns.map(citeTurn));
+    });
+  return [...ofMistakes, ...ofThemes];
+}
