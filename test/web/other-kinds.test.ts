@@ -1,9 +1,11 @@
 // What waits in the queue besides mined lessons.
+
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createExplorer, skillText } from '../support/community.js';
-import { createTracker, loading } from '../support/track.js';
+import { draft } from '../support/records.js';
+import { createTracker } from '../support/track.js';
 
 describe.skipIf(skipsBrowser)('the queue, in Chromium', () => {
   const open = useBrowser();
@@ -11,13 +13,15 @@ describe.skipIf(skipsBrowser)('the queue, in Chromium', () => {
   test('a proposal shows its diff and the file that it comes to, and is edited, applied and undone', async () => {
     const machine = createTracker();
     await machine.install();
-    machine.session((b) => [loading('use-pnpm')(b), b.run('npm i dayjs'), b.user('No, pnpm here')]);
+    machine.useModel({ candidates: [draft({ name: 'use-pnpm', body: 'Run `bun add`.', evidence: ['No, bun here'] })] });
+    machine.session('No, bun here');
     await machine.pass();
     const read = () => readFileSync(machine.at('.claude/skills/use-pnpm/SKILL.md'), 'utf8');
     const before = read();
     const { page, press, see, ready, faults } = await open(machine);
-    await ready('keeps being missed');
-    await see('missed before', '.line.added');
+    await ready('Edit use-pnpm');
+    await see('bun add', '.line.added');
+    await see('The text that every session loads');
     await press('e');
     await page.getByLabel('Proposed text').fill('- Never <b>npm</b>.');
     await press('Control+Enter');
@@ -29,7 +33,7 @@ describe.skipIf(skipsBrowser)('the queue, in Chromium', () => {
     await see('The queue is clear');
     expect(read()).toBe(`${shown.join('\n')}\n`);
     await press('u');
-    await ready('keeps being missed');
+    await ready('Edit use-pnpm');
     expect(read()).toBe(before);
     expect(faults).toEqual([]);
   });

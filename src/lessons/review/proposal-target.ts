@@ -17,10 +17,8 @@ export function whyStale(store: Store, { kind, targets, items }: Proposal): stri
   for (const [index, { name, hash, lesson: id = '', path }] of targets.entries()) {
     if (path) {
       const bytes = readOwnFile(path);
-      const stands =
-        kind === 'edit'
-          ? bytes && isUtf8(bytes) && lineOfOnly(String(bytes), items[0].removed)
-          : hashOf(bytes) === hash;
+      const [{ removed }] = items;
+      const stands = removed ? bytes && isUtf8(bytes) && lineOfOnly(String(bytes), removed) : hashOf(bytes) === hash;
       if (!stands) return `${path} has changed`;
       continue;
     }
