@@ -6,8 +6,6 @@ import { bestMatch, FITS, meaningOf, type Wordings } from './meaning.js';
 import { stanceOf } from './relation/stance.js';
 import { conceptsOf } from './terms.js';
 
-/** From this fit, a turn says a lesson again. A miss hides that a lesson does not work, so recall's bar is higher. */
-const SAYS_AGAIN = 0.64;
 const KEY_TERMS = 6;
 /** This "no" answers the agent, and forbids nothing. */
 const OPENING_NO = /^no (?=(?:use|run|do|just|please|i|we|you|it|that)\b)/i;
@@ -47,7 +45,7 @@ export function asksFor(lesson: Wordings): { keyTerms: string[]; test(sentence: 
   const isAskedAsQuestion = known.some(({ clauses }) => clauses.some(({ isQuestion }) => isQuestion));
   const test = (sentence: Sentence): boolean => {
     const { fit, terms } = bestMatch(meaning, sentence);
-    if (fit < SAYS_AGAIN) return false;
+    if (fit < FITS) return false;
     const isTurned = (term: string): boolean =>
       stances(term).size > 0 && !stances(term).has(bannedIn(sentence).has(term));
     const telling = conceptsOf(sentence.text).filter((term) => terms.includes(term));
@@ -56,7 +54,7 @@ export function asksFor(lesson: Wordings): { keyTerms: string[]; test(sentence: 
       sentence.clauses.some(
         ({ terms: own, isOrder, isQuestion }) =>
           own.some((term) => terms.includes(term)) &&
-          (isOrder || (terms.length > 1 && fit >= FITS && (isAskedAsQuestion || !isQuestion))),
+          (isOrder || (terms.length > 1 && (isAskedAsQuestion || !isQuestion))),
       )
     );
   };

@@ -143,8 +143,8 @@ function opposing<Turn>(label: Sentence, byTerm: Map<string, Said<Turn>[]>): Sai
 }
 
 /** "Use pnpm" and "never amend" have one term too, but say what to do with it. */
-function isOneWord({ text, terms, values }: Sentence): boolean {
-  return new Set(terms).size + values.length === 1 && !statesRule(text);
+function isOneWord({ text, terms, values, clauses }: Sentence): boolean {
+  return new Set(terms).size + values.length === 1 && !(clauses[0]?.isOrder && statesRule(text));
 }
 
 function turnsOf<Turn>(saying: Said<Turn>[]): Turn[] {

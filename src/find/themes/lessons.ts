@@ -19,6 +19,7 @@ import { conceptsOf } from '../../text/terms.js';
 import type { Row, Rows } from './rows.js';
 
 const QUOTES_FOR_MEANING = 6;
+const SAME_GROUP = 0.8;
 /** A turn and a `said` may be cut at different places, so only their openings are compared. */
 const OPENING_LETTERS = 80;
 
@@ -48,14 +49,21 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     const own = new Map([...said.map((turn): [Turn, string] => [turn, turn.words]), ...quoted]);
     const ties = [...(candidate?.themes ?? []), ...(named.get(lesson.name) ?? []).map(({ id }) => id)];
     const tied = ties.flatMap((id) => rows.find(id) ?? []).filter(({ members }) => members.size > 0);
-    const labelOf = ({ ids, sentence }: Row): string => ids.map((id) => labels.get(id) ?? sentence).join(' ');
-    const homes = tied.length > 0 ? tied : holderOf(lesson, own, holdersOf, labelOf);
+    const quotes = [...new Set(quoted.map(([, quote]) => quote))].slice(0, QUOTES_FOR_MEANING);
+    const found = search(lesson, lesson.said?.length ? lesson.said : quotes);
+    const labelOf = ({ ids }: Row): string => ids.map((id) => labels.get(id)).join(' ');
+    const sortedHolders = (ids: string[]): [Row, number][] => holdersOf(ids).filter(([row]) => !row.sentence);
+    // A group of words may be wider than the lesson, so it is the same theme only if the lesson has nearly all of it.
+    const groups = holdersOf([...new Map([...own, ...found]).keys()].map(({ id }) => id)).flatMap(([row, count]) =>
+      row.sentence && rows.at(row.ids[0] ?? '').lessons.length === 0 && count >= SAME_GROUP * row.members.size
+        ? row
+        : [],
+    );
+    const homes = [...(tied.length > 0 ? tied : holderOf(lesson, own, sortedHolders, labelOf)), ...groups];
     // A row may have been merged into another lesson's since the holders were noted.
     const row = rows.at(homes[0]?.ids[0] ?? lesson.id);
     for (const id of [...homes.flatMap(({ ids }) => ids), lesson.id]) rows.merge(row, rows.at(id));
     row.lessons.push(lesson);
-    const quotes = [...new Set(quoted.map(([, quote]) => quote))].slice(0, QUOTES_FOR_MEANING);
-    const found = search(lesson, lesson.said?.length ? lesson.said : quotes);
     for (const [turn, quote] of [...(tied.length > 0 ? [] : own), ...found])
       if (!row.members.has(turn)) row.members.set(turn, quote);
     for (const turn of row.members.keys()) if (callsLesson(turn.words, lesson)) row.members.delete(turn);
