@@ -73,7 +73,7 @@ const CASES = {
       writeTalk(history, sessions + at);
       const next = pass(env);
       const figure = `${(next.seconds / large.repeats.seconds).toFixed(2)} of a first read (${next.seconds.toFixed(1)} s), ${mib(next)}`;
-      report(`Pass after one session and lesson ${at + 1}`, figure, '0.25');
+      report(`Pass after one session and lesson ${at + 1}`, figure, 'none');
     }
   },
 

@@ -3,11 +3,11 @@
 import type { Evidence } from '../../state/generated/candidate.js';
 import { type SortedTurn, validateSortedTurn } from '../../state/generated/turn.js';
 import { placeOf, provenanceOf } from '../core/material.js';
-import type { Moment } from '../core/moment.js';
+import { memoize } from '../core/memoize.js';
+import type { Moment, Place } from '../core/moment.js';
 import { type Turn, wordsOfMoment } from '../core/theme.js';
 import { coversMaterial } from './erase/erasure.js';
 import { appendRecords, type Journal } from './journal.js';
-import { type PlaceColumns, withPlace } from './place-row.js';
 import type { Store } from './store.js';
 
 export const turnJournal: Journal<SortedTurn> = {
@@ -25,20 +25,29 @@ export const turnJournal: Journal<SortedTurn> = {
   },
 };
 
-type Row = Omit<Moment, 'project' | 'visited' | 'lines'> &
-  PlaceColumns &
-  Pick<Turn, 'added' | 'quietSince'> & { lines: string; isOpen: number; themes: string | null };
+type Row = Pick<Turn, 'id' | 'task' | 'offset' | 'time' | 'added' | 'quietSince'> &
+  Record<'place' | 'lines', string> & { isOpen: number; themes: string | null };
 
 /** Oldest first. */
 export function listTurns(store: Store): Turn[] {
-  const read = `SELECT m.id, task, kind, priority, m.extent, m.agent, m.origin, m.session, m.project_id, m.project_path,
-      m.visited, m.file, m.offset, m.time, added, lines, coalesce(quiet_since, 0) AS quietSince,
+  const read = `SELECT m.id, task, m.offset, m.time, added, lines, coalesce(quiet_since, 0) AS quietSince,
+      json_array(m.agent, m.origin, m.session, m.project_id, m.project_path, json(m.visited), m.file) AS place,
       state != 'aside' AND coalesce(stale, 1) AS isOpen, record ->> 'themes' AS themes
     FROM moments m LEFT JOIN sorted_turns s USING (id) LEFT JOIN tasks t ON t.id = task WHERE kind = 'said'`;
+  // A long history is held whole, so the turns of a session share their place.
+  const placeFrom = memoize((json: string): Omit<Place, 'offset' | 'time'> => {
+    const [agent, origin, session, id, path, visited, file] = JSON.parse(json);
+    return { agent, origin, session, project: { id, path }, visited, file };
+  });
   const turns: Turn[] = [];
   for (const row of store.sql<Row>(read).iterate()) {
-    const [lines, themes] = [JSON.parse(row.lines), JSON.parse(row.themes ?? 'null')];
-    turns.push(Object.assign(withPlace(row), { lines, words: wordsOfMoment({ lines }), themes, isOpen: !!row.isOpen }));
+    const { id, task, offset, time, added, quietSince } = row;
+    const { agent, origin, session, project, visited, file } = placeFrom(row.place);
+    const [lines, themes, isOpen] = [JSON.parse(row.lines), JSON.parse(row.themes ?? 'null'), row.isOpen === 1];
+    const words = wordsOfMoment({ lines });
+    // biome-ignore format: one literal keeps each turn compact, and a line for each field would say nothing
+    turns.push({ id, task, kind: 'said', priority: 0, extent: 0, agent, origin, session, project, visited, file,
+      offset, time, lines, words, themes, isOpen, added, quietSince });
   }
   const outlived = "SELECT record FROM sorted_turns WHERE id NOT IN (SELECT id FROM moments WHERE kind = 'said')";
   for (const text of store.sql<string>(outlived).pluck().iterate()) {
@@ -83,7 +92,7 @@ export function latestTurnTime(store: Store): number | null {
 
 /** Changes whenever the themes may have. */
 export function stampOfThemes(store: Store): string {
-  const query = `SELECT concat_ws(' ', (SELECT max(rowid) FROM moments), (SELECT count(*) FROM moments WHERE kind = 'said'),
+  const query = `SELECT concat_ws(' ', (SELECT max(rowid) || ' ' || count(*) FROM moments WHERE kind = 'said'),
     (SELECT group_concat(stamp) FROM journals WHERE name IN ('turns.jsonl', 'themes.jsonl', 'lessons.jsonl', 'decisions.jsonl')))`;
   return store.sql<string>(query).pluck().get() ?? '';
 }

@@ -3,7 +3,7 @@
 import { groupBy } from '../../core/group.js';
 import { type Sentence, sentencesOf, withoutChatter } from '../../text/clauses.js';
 import { agrees, bannedIn, holdsAll } from '../../text/says.js';
-import { conceptsOf, isCourtesy, isEveryday } from '../../text/terms.js';
+import { isCourtesy, isEveryday } from '../../text/terms.js';
 import { authorOf } from '../../text/typed.js';
 import { statesRule } from './wordings.js';
 
@@ -11,7 +11,9 @@ export const MIN_SESSIONS = 3;
 /** A longer sentence says too much to be said again. */
 const MAX_LABEL = { terms: 6, chars: 100 };
 /** Each label is compared with the sentences that share a word with it, so their number bounds the work. */
-const MAX_LABELS = 2000;
+const MAX_LABELS = 1500;
+/** Labels are sought in this many wordings: the commonest, and then the newest. */
+const MAX_WORDINGS = 5000;
 /** What else a label's turn may hold. A remark is a complaint only where it is all that the user came to say. */
 const MAX_REST_CHARS = { ofOrder: 100, ofRemark: 15 };
 /** How many other words may stand among those of the label. */
@@ -37,7 +39,7 @@ export interface WordGroup<Turn> {
   isContested: boolean;
 }
 
-/** One sentence, however often it was typed. */
+/** A sentence, and the turns that hold it. */
 interface Said<Turn> {
   sentence: Sentence;
   turns: Turn[];
@@ -48,29 +50,73 @@ export function groupByWords<Turn extends Typed>(
   turns: Turn[],
   hasRoutine: (turns: Turn[]) => boolean,
 ): WordGroup<Turn>[] {
-  const all = distinctSentences(turns);
-  const byTerm = new Map<string, Said<Turn>[]>();
-  for (const said of all)
-    for (const term of new Set(said.sentence.terms)) byTerm.get(term)?.push(said) ?? byTerm.set(term, [said]);
-  const groups = labelsAmong(all).flatMap((label) => {
-    const [fewest = []] = label.terms.map((term) => byTerm.get(term) ?? []).sort((a, b) => a.length - b.length);
-    const isBare = isOneWord(label);
-    const saying = fewest.filter(({ sentence }) => (!isBare || sentence.terms.length === 1) && says(sentence, label));
-    const sessions = sessionsOf(saying);
-    const isTheme = sessions >= MIN_SESSIONS && (!isBare || hasRoutine(turnsOf(saying)));
-    if (!isTheme) return [];
-    const opposed = opposing(label, byTerm);
-    return { label, saying, sessions, isContested: 2 * sessionsOf(opposed) >= sessions };
-  });
+  const wordings = [...groupBy(turns, ({ words }) => words)];
+  const groups = labelsAmong(wordings).map((label) => ({
+    label,
+    isBare: isOneWord(label),
+    core: coreOf(label),
+    saying: [] as Said<Turn>[],
+    opposing: [] as Said<Turn>[],
+  }));
+  const uses = groupBy(
+    groups.flatMap(({ label }) => label.terms),
+    String,
+  );
+  const rarest = (terms: string[]): string[] =>
+    terms.toSorted((a, b) => (uses.get(a)?.length ?? 0) - (uses.get(b)?.length ?? 0)).slice(0, 1);
+  scanSentences(
+    wordings,
+    ownSentences,
+    groups,
+    ({ core }) => rarest(core),
+    (group, said) => {
+      const { label, isBare, core } = group;
+      const { terms, clauses } = said.sentence;
+      if (!core.every((term) => terms.includes(term))) return;
+      if ((!isBare || terms.length === 1) && says(said.sentence, label)) group.saying.push(said);
+      else if (
+        core.some((term) => bannedIn(said.sentence).has(term) !== bannedIn(label).has(term)) &&
+        clauses.some(({ isOrder }) => isOrder)
+      )
+        group.opposing.push(said);
+    },
+  );
   const taken = new Set<Said<Turn>>();
   return groups
+    .map((group) => ({ ...group, sessions: sessionsOf(group.saying) }))
+    .filter(({ sessions, isBare, saying }) => sessions >= MIN_SESSIONS && (!isBare || hasRoutine(turnsOf(saying))))
     .sort((a, b) => b.sessions - a.sessions)
-    .flatMap(({ label, saying, isContested }) => {
+    .flatMap(({ label, saying, opposing, sessions }) => {
       if (2 * turnsOf(saying.filter((said) => taken.has(said))).length >= turnsOf(saying).length) return [];
       for (const said of saying) taken.add(said);
       const members = saying.flatMap(({ sentence, turns }) => turns.map((turn) => [turn, sentence.text] as const));
-      return { label: withoutChatter(label.text), members: new Map(members), isContested };
+      return {
+        label: withoutChatter(label.text),
+        members: new Map(members),
+        isContested: 2 * sessionsOf(opposing) >= sessions,
+      };
     });
+}
+
+/** Reads each wording once, and shows each seeker the sentences that hold one of its terms. It keeps none itself. */
+export function scanSentences<Turn, Seeker>(
+  wordings: Iterable<[string, Turn[]]>,
+  read: (words: string) => Sentence[],
+  seekers: Seeker[],
+  termsOfSeeker: (seeker: Seeker) => string[],
+  show: (seeker: Seeker, said: Said<Turn>) => void,
+): void {
+  const byTerm = groupBy(
+    seekers.flatMap((seeker) => termsOfSeeker(seeker).map((term) => ({ term, seeker }))),
+    ({ term }) => term,
+  );
+  for (const [words, turns] of byTerm.size > 0 ? wordings : [])
+    for (const sentence of read(words)) {
+      const said = { sentence, turns };
+      const near = new Set<Seeker>();
+      for (const term of sentence.terms) for (const { seeker } of byTerm.get(term) ?? []) near.add(seeker);
+      for (const seeker of near) show(seeker, said);
+    }
 }
 
 /** The sentences of a turn that the user is likely to have typed. */
@@ -80,24 +126,19 @@ function ownSentences(words: string): Sentence[] {
   return sentencesOf(lines.length > MAX_LINES ? `${lines[0]}\n${words.includes('…') ? '' : lines.at(-1)}` : words);
 }
 
-function distinctSentences<Turn extends Typed>(turns: Turn[]): Said<Turn>[] {
-  const known = new Map<string, Said<Turn>>();
-  for (const [words, same] of groupBy(turns, ({ words }) => words))
-    for (const sentence of ownSentences(words)) {
-      const said = known.get(sentence.text) ?? { sentence, turns: [] };
-      for (const turn of same) said.turns.push(turn);
-      known.set(sentence.text, said);
-    }
-  return [...known.values()];
-}
-
 /** Of the sentences with the same words, the commonest. Those said most come first, and then the newest. */
-function labelsAmong<Turn extends Typed>(all: Said<Turn>[]): Sentence[] {
+function labelsAmong<Turn extends Typed>(wordings: [string, Turn[]][]): Sentence[] {
+  const all = wordings
+    .filter(([words]) => words.length <= MAX_LABEL.chars + MAX_REST_CHARS.ofOrder)
+    .reverse()
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MAX_WORDINGS)
+    .flatMap(([words, turns]) => ownSentences(words).map((sentence) => ({ sentence, turns })));
   const keyOf = ({ sentence }: Said<Turn>): string =>
     [new Set([...sentence.terms, ...sentence.values]), bannedIn(sentence)].map((set) => [...set].sort()).join('|');
   const commonestFirst = (a: Said<Turn>, b: Said<Turn>): number =>
     b.turns.length - a.turns.length || a.sentence.text.length - b.sentence.text.length;
-  return [...groupBy(all.filter(canLabel).reverse(), keyOf).values()]
+  return [...groupBy(all.filter(canLabel), keyOf).values()]
     .map((same) => ({ same, sessions: sessionsOf(same) }))
     .sort((a, b) => b.sessions - a.sessions)
     .slice(0, MAX_LABELS)
@@ -130,16 +171,11 @@ function says(sentence: Sentence, label: Sentence): boolean {
   return isSameMood && agrees(sentence, label);
 }
 
-/** The orders that ask for what the label forbids, or forbid what it asks for. */
-function opposing<Turn>(label: Sentence, byTerm: Map<string, Said<Turn>[]>): Said<Turn>[] {
-  const banned = bannedIn(label);
-  const core = banned.size > 0 ? [...banned] : conceptsOf(label.text);
-  return (byTerm.get(core[0] ?? '') ?? []).filter(
-    ({ sentence }) =>
-      core.every((term) => sentence.terms.includes(term)) &&
-      sentence.clauses.some(({ isOrder }) => isOrder) &&
-      core.some((term) => bannedIn(sentence).has(term) !== banned.has(term)),
-  );
+/** The terms that a sentence must hold to say the label, or its opposite. */
+function coreOf(label: Sentence): string[] {
+  const { terms } = label;
+  const choices = [terms.filter((term) => bannedIn(label).has(term)), terms.filter((term) => !isEveryday(term)), terms];
+  return choices.find(({ length }) => length > 0) ?? [];
 }
 
 /** "Use pnpm" and "never amend" have one term too, but say what to do with it. */

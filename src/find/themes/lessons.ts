@@ -12,10 +12,11 @@ import { getCandidate } from '../../store/candidates.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { turnOfQuote } from '../../store/turns.js';
-import { type Sentence, sentencesOf } from '../../text/clauses.js';
+import { sentencesOf } from '../../text/clauses.js';
 import { squeeze } from '../../text/cut.js';
 import { asksFor } from '../../text/says.js';
 import { conceptsOf } from '../../text/terms.js';
+import { scanSentences } from './by-words.js';
 import type { Row, Rows } from './rows.js';
 
 const QUOTES_FOR_MEANING = 6;
@@ -35,22 +36,45 @@ interface Known {
 export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, moved }: Known): void {
   const lessons = listLessons(store, { status: 'active' }).reverse();
   if (lessons.length === 0) return;
-  const [bySession, byOpening] = [groupBy(turns, sessionKey), groupBy(turns, ({ words }) => openingOf(words))];
+  const bySession = groupBy(turns, sessionKey);
+  const byOpening = groupBy(lessons.some(({ said }) => said?.length) ? turns : [], ({ words }) => openingOf(words));
   const named = groupBy(facts, ({ name }) => name);
   const labels = new Map(facts.flatMap(({ id, label }) => (label ? [[id, label] as const] : [])));
-  const [holdersOf, search] = [rows.holders(), searchIn(unsorted)];
+  const holdersOf = rows.holders();
 
-  for (const lesson of lessons) {
+  const seekers = lessons.map((lesson) => {
     const candidate = getCandidate(store, lesson.id);
     const quoted = quotedTurns(candidate, bySession).filter(
       ([turn]) => !moved.has(turn.id) && (lesson.category !== 'automation' || isReproof(turn.words)),
     );
+    const quotes = [...new Set(quoted.map(([, quote]) => quote))].slice(0, QUOTES_FOR_MEANING);
+    // The trigger is left out: it tells of the situation, which comes up whether or not the lesson holds.
+    const wordings = { titles: [lesson.title, lesson.name], said: lesson.said?.length ? lesson.said : quotes };
+    return {
+      lesson,
+      candidate,
+      quoted,
+      asks: unsorted.length > 0 ? asksFor(wordings) : null,
+      found: new Map<Turn, string>(),
+    };
+  });
+  scanSentences(
+    groupBy(unsorted, ({ words }) => words),
+    sentencesOf,
+    seekers,
+    ({ asks }) => asks?.keyTerms ?? [],
+    ({ lesson, asks, found }, { sentence, turns: same }) => {
+      const isJob = lesson.category === 'automation' || lesson.category === 'technique';
+      if (asks?.test(sentence) && (!isJob || isReproof(same[0]?.words ?? '')))
+        for (const turn of same) found.set(turn, sentence.text);
+    },
+  );
+
+  for (const { lesson, candidate, quoted, found } of seekers) {
     const said = (lesson.said ?? []).flatMap((text) => byOpening.get(openingOf(text)) ?? []);
     const own = new Map([...said.map((turn): [Turn, string] => [turn, turn.words]), ...quoted]);
     const ties = [...(candidate?.themes ?? []), ...(named.get(lesson.name) ?? []).map(({ id }) => id)];
     const tied = ties.flatMap((id) => rows.find(id) ?? []).filter(({ members }) => members.size > 0);
-    const quotes = [...new Set(quoted.map(([, quote]) => quote))].slice(0, QUOTES_FOR_MEANING);
-    const found = search(lesson, lesson.said?.length ? lesson.said : quotes);
     const labelOf = ({ ids }: Row): string => ids.map((id) => labels.get(id)).join(' ');
     const sortedHolders = (ids: string[]): [Row, number][] => holdersOf(ids).filter(([row]) => !row.sentence);
     // A group of words may be wider than the lesson, so it is the same theme only if the lesson has nearly all of it.
@@ -108,24 +132,6 @@ export function quotedTurns(candidate: Candidate | undefined, bySession: Map<str
     const turn = turns?.find(({ id }) => id === moment) ?? turns?.find(({ words }) => words.includes(quote));
     return turns ? [[turn ?? turnOfQuote(moment ?? digest(session, offset), entry), quote]] : [];
   });
-}
-
-/** Returns a function that finds, by their words, the turns that ask for a lesson. */
-function searchIn(turns: Turn[]): (lesson: Lesson, said: string[]) => [Turn, string][] {
-  const byTerm = new Map<string, [Sentence, Turn[]][]>();
-  for (const [words, same] of groupBy(turns, (turn) => turn.words))
-    for (const sentence of sentencesOf(words))
-      for (const term of new Set(sentence.terms))
-        byTerm.get(term)?.push([sentence, same]) ?? byTerm.set(term, [[sentence, same]]);
-  return ({ title, name, category }, said) => {
-    if (turns.length === 0) return [];
-    // The trigger is left out: it tells of the situation, which comes up whether or not the lesson holds.
-    const { keyTerms, test } = asksFor({ titles: [title, name], said });
-    const isJob = category === 'automation' || category === 'technique';
-    return [...new Map(keyTerms.flatMap((term) => byTerm.get(term) ?? []))]
-      .filter(([sentence, [turn]]) => test(sentence) && (!isJob || isReproof(turn?.words ?? '')))
-      .flatMap(([{ text }, same]) => same.map((turn): [Turn, string] => [turn, text]));
-  };
 }
 
 /** To ask for a job that the agent has learnt by itself is to use the lesson, unless the words are a reproof. */

@@ -9,6 +9,7 @@ import { HISTORY_ORIGIN } from '../../core/theme.js';
 import type { Store } from '../../store/store.js';
 import { listThemeFacts } from '../../store/themes.js';
 import { byTime, listTurns } from '../../store/turns.js';
+import type { WordGroup } from './by-words.js';
 import { groupByWords, MIN_SESSIONS } from './by-words.js';
 import { tieLessons } from './lessons.js';
 import { type Row, Rows } from './rows.js';
@@ -18,6 +19,9 @@ import { kindOf, wordingsOf } from './wordings.js';
 const ID_CHARS = 8;
 /** Enough of a group's latest turns to tell whether the agent always does the same. */
 const ROUTINE_SAMPLE = 30;
+
+/** Grouping is the slow part, and one command may load the themes several times. */
+let lastGrouping: { key: string; groups: WordGroup<{ id: string }>[] } | undefined;
 
 export interface Loading {
   /** Whether a model can be asked about it. */
@@ -68,9 +72,26 @@ export function newThemeId(...parts: string[]): string {
 /** The turns in the model's themes take part, so that a request which it has found gets no second row. */
 function addWordGroups(store: Store, rows: Rows, turns: Turn[], waits: (turn: Turn) => boolean): void {
   if (turns.every(({ themes }) => themes !== null)) return;
-  const hasRoutine = (some: Turn[]): boolean => usualSteps(tasksAfter(store, some.slice(-ROUTINE_SAMPLE))).length > 0;
+  const hasRoutine = (some: { id: string }[]): boolean =>
+    usualSteps(tasksAfter(store, some.slice(-ROUTINE_SAMPLE))).length > 0;
   const themed = turns.filter(({ themes }) => themes?.length !== 0);
-  for (const { label, members, isContested } of groupByWords(themed, hasRoutine)) {
+  const byId = new Map(themed.map((turn) => [turn.id, turn]));
+  const key = digest(themed.map(({ id, words }) => id + words).join('\n'));
+  if (lastGrouping?.key !== key)
+    lastGrouping = {
+      key,
+      groups: groupByWords(
+        themed.map(({ id, session, words }) => ({ id, session, words })),
+        hasRoutine,
+      ),
+    };
+  for (const { label, members: found, isContested } of lastGrouping.groups) {
+    const members = new Map(
+      [...found].flatMap(([{ id }, quote]) => {
+        const turn = byId.get(id);
+        return turn ? [[turn, quote] as const] : [];
+      }),
+    );
     const isFound = [...members.keys()].some(({ themes }) => themes !== null);
     for (const turn of members.keys())
       if (turn.themes !== null || (isFound && (waits(turn) || turn.origin === HISTORY_ORIGIN))) members.delete(turn);

@@ -34,9 +34,13 @@ const DANGLING = /\b(?:it|this|that|these|those|them|here)\b|[?？]/i;
 
 /** Brings each theme's candidate up to date with its turns. */
 export function updateCandidates(store: Store, themes: Theme[], now: number): void {
+  const done = new Set<string>();
   for (const theme of themes.filter(({ sessions, dismissed }) => sessions > 1 && !dismissed)) {
     const [cover] = coversOf(store, theme);
     if (!isMined(cover) || (cover.status !== 'scratch' && cover.status !== 'pending')) continue;
+    // One that was merged from two themes counts the larger.
+    if (done.has(cover.id)) continue;
+    done.add(cover.id);
     // A lesson that goes on to the judge could not go there with another vendor's words in it.
     const origins = new Set(cover.evidence.map(({ origin }) => origin));
     const tied = withTheme(cover, { ...theme, turns: theme.turns.filter(({ origin }) => origins.has(origin)) });

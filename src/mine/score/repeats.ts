@@ -83,6 +83,10 @@ function relationOf(store: Store, fresh: Candidate, other: Candidate, config: Co
   const areApart = areOfTwoProjects(knownProjects(store.paths), other, fresh);
   // The user calls a command by its name, so there can be only one.
   if (fresh.key === other.key && fresh.form === 'command' && other.form === 'command' && !areApart) return 'same';
+  // A model that wrote two lessons for two themes has told them apart, and only the judge overrules that.
+  const areTwoThemes = fresh.themes && other.themes && !shareTheme(fresh, other) && fresh.key !== other.key;
+  if (areTwoThemes && fresh.source.backend !== 'rules' && other.source.backend !== 'rules')
+    return relate(fresh, other, config.dedup_similarity) === 'opposite' ? 'opposite' : 'different';
   // Two projects often have their own rules on one subject, in much the same words. Merging those spoils both.
   const isDoubtful = areApart || wereToldApart(fresh, other);
   const threshold = Math.max(config.dedup_similarity, isDoubtful ? DESPITE_DOUBT : 0);
@@ -92,7 +96,7 @@ function relationOf(store: Store, fresh: Candidate, other: Candidate, config: Co
 /** A job and a wish about that job share most of their words, and so do neighbouring themes. */
 function wereToldApart(a: Candidate, b: Candidate): boolean {
   const isJobAndWish = a.form && b.form && (a.form === 'command') !== (b.form === 'command');
-  return Boolean(isJobAndWish || (a.themes && b.themes && !shareTheme(a, b)));
+  return Boolean(isJobAndWish || ((a.themes || b.themes) && !shareTheme(a, b)));
 }
 
 /** The rules write up commands in fixed words, so all such lessons read alike, and only their titles tell them apart. */

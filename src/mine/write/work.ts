@@ -3,7 +3,8 @@
 import { materialOfMoment } from '../../core/material.js';
 import type { MomentLine } from '../../core/moment.js';
 import { renderLines } from '../../core/render.js';
-import { projectName } from '../../read/project/identify.js';
+import { knownProjects } from '../../read/project/known.js';
+import { lastPart } from '../../read/project/paths.js';
 import { type BacklogMoment, waitingWork } from '../../store/backlog.js';
 import { ends, excerpt } from '../../text/cut.js';
 import { readCommands } from '../../text/shell/command.js';
@@ -55,8 +56,8 @@ export function packWork({ gate, route, settledBy, taken }: Planning, room: numb
   return work.items.length > 0 ? work : null;
 }
 
-function render({ kind, sessions, outcome, project, lines }: BacklogMoment, { redact }: Gate): string {
-  const name = excerpt(redact(projectName(project)), PROJECT_NAME_CHARS) || 'no project';
+function render({ kind, sessions, outcome, project, lines }: BacklogMoment, { redact, store }: Gate): string {
+  const name = excerpt(redact(lastPart(knownProjects(store.paths).idOf(project))), PROJECT_NAME_CHARS) || 'no project';
   const what =
     kind === 'sequence'
       ? `a sequence run in ${sessions} sessions; <name> marks what varied`
