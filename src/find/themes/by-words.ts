@@ -3,7 +3,7 @@
 import { groupBy } from '../../core/group.js';
 import { type Sentence, sentencesOf, withoutChatter } from '../../text/clauses.js';
 import { agrees, bannedIn, holdsAll } from '../../text/says.js';
-import { isCourtesy, isEveryday } from '../../text/terms.js';
+import { isCourtesy, isEveryday, termOf, wordsOf } from '../../text/terms.js';
 import { authorOf } from '../../text/typed.js';
 import { statesRule } from './wordings.js';
 
@@ -168,7 +168,13 @@ function says(sentence: Sentence, label: Sentence): boolean {
     ? verbs.includes(label.terms[0] ?? '') ||
       (verbs.length > 0 && label.terms.filter((term) => !isEveryday(term)).length > 1)
     : terms.length <= MAX_LABEL.terms && !verbs.some((verb) => label.terms.includes(verb));
-  return isSameMood && agrees(sentence, label);
+  return (isSameMood || isSameButForEndings(sentence, label)) && agrees(sentence, label);
+}
+
+/** "Lint fails" looks like an order, and is "lint is failing". The first word's ending does tell a mood. */
+function isSameButForEndings(a: Sentence, b: Sentence): boolean {
+  const [one, other] = [a, b].map(({ text }) => wordsOf(text).find(termOf));
+  return a.terms.length > 1 && a.terms.join() === b.terms.join() && one === other;
 }
 
 /** The terms that a sentence must hold to say the label, or its opposite. */
