@@ -20,8 +20,6 @@ const ORDER = [
 ];
 /** All that an adapter may import. */
 const FOR_ADAPTERS = ['src/core/', 'src/text/', 'src/read/project/'];
-/** Imports that still run the wrong way. */
-const EXCEPTIONS = [/^src\/find\/.* src\/mine\/score\//];
 const IMPORT = /(?:\bfrom |\bimport ?\(?)'(\.[^']*|better-sqlite3|execa|which|node:child_process)'/g;
 
 const TYPE_OF_PACKAGE = /import type .* from '[^.].*|typeof import\('[^.].*/g;
@@ -30,7 +28,7 @@ const partOf = (path) => (path.startsWith('src/') ? path.split(/[/.]/)[1] : path
 
 function isAllowed(file, target) {
   const [from, to] = [partOf(file), partOf(target)];
-  if (to === from || to === 'state' || EXCEPTIONS.some((each) => each.test(`${file} ${target}`))) return true;
+  if (to === from || to === 'state') return true;
   if (to === 'better-sqlite3') return from === 'store' || from === 'adapters';
   if (/^(?:execa|which|node:child_process)$/.test(to)) return file.startsWith('src/core/system/');
   if (from === 'index') return to !== 'cli';
