@@ -6,7 +6,7 @@ import type { Mined } from '../core/candidate.js';
 import { squeeze } from '../text/cut.js';
 import { conceptsOf } from '../text/terms.js';
 import { isLocalModel } from './backends/http/local.js';
-import { BRIEF, SORTING, WRITING } from './instructions.js';
+import { BRIEF, EDITING, SORTING, WRITING } from './instructions.js';
 import { seenText } from './score/grounding.js';
 
 const MAX_DRAFTS_BELIEVED = 3;
@@ -31,7 +31,7 @@ export function markDoubts(drafts: Mined[], config: Config): Mined[] {
 
 function faultOf({ name, title, description, body, evidence }: Mined): string | null {
   const seen = seenText(evidence);
-  const [instructions, excerpts] = [squeeze(SORTING + WRITING + BRIEF), squeeze(seen)];
+  const [instructions, excerpts] = [squeeze(SORTING + WRITING + EDITING + BRIEF), squeeze(seen)];
   const echoes = [name, title, description, body]
     .map(squeeze)
     .some((text) => text.length >= MIN_ECHO_LETTERS && instructions.includes(text) && !excerpts.includes(text));

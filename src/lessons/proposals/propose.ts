@@ -10,6 +10,7 @@ import { countCandidates, getCandidate, saveCandidates } from '../../store/candi
 import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { listProposals } from '../../store/tracking.js';
+import { createRedactor } from '../../text/redact/redact.js';
 import { gatherRecords } from '../report/records.js';
 import { attempt, outcomeOf } from '../review/plan.js';
 import { planProposal, UnchangedError } from '../review/proposal.js';
@@ -84,7 +85,9 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
     records.map(({ lesson }) => lesson),
     knownProjects(store.paths),
   );
-  const [instructions, now] = [new Instructions(store, workspace), workspace.host.now()];
+  const now = workspace.host.now();
+  // Redacted, so that no secret is copied into the queue.
+  const instructions = new Instructions(store, workspace, createRedactor(workspace.config));
   const rules = records.flatMap((record) => offerRule(record, now));
   const isCorrected = ({ proposal }: Offer): boolean => proposal.basis.length > 1;
   return [

@@ -16,7 +16,6 @@ import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { listProposals } from '../../store/tracking.js';
 import { plural } from '../../text/cut.js';
-import { createRedactor } from '../../text/redact/redact.js';
 import { isRepeat } from '../report/repeats.js';
 
 const MAX_FINDINGS = 20;
@@ -57,8 +56,7 @@ export function offerLines(store: Store, workspace: Workspace, instructions: Ins
   const offerFor = (statement: Statement | undefined, finding: string, evidence: Evidence[]): Offer[] => {
     const file = statement && instructions.ownFile(statement, placeOf(evidence[0] as Evidence));
     const text = statement?.paragraph ?? '';
-    // A line that holds a secret must not be copied into the queue.
-    if (!file || createRedactor(workspace.config)(text) !== text) return [];
+    if (!file) return [];
     if (applied.some(({ added }) => added && (added.includes(text) || text.includes(added)))) return [];
     const reason = `${basename(file.path)} line ${statement.line} ${finding}. Edit the text, and then apply it.`;
     const offer = fileEdit(file, { removed: text, added: text }, reason, evidence.slice(-MAX_QUOTES));

@@ -10,7 +10,7 @@ import { anchorOf, sourcesOf } from '../../find/themes/record.js';
 import { saveThemeFacts } from '../../store/themes.js';
 import { plural } from '../../text/cut.js';
 import type { Gate } from '../backends/gate.js';
-import { BRIEF, instructionsFor, WRITING } from '../instructions.js';
+import { BRIEF, EDITING, instructionsFor, WRITING } from '../instructions.js';
 import { isSuspect, type Job, nextToTry } from '../job.js';
 import { causesIn, withMistake } from '../mistakes.js';
 import { closedObject, frame, joinParts, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
@@ -59,9 +59,10 @@ export function planWriting(
   withWork: boolean,
 ): Job | null {
   const { gate, route, promptChars } = planning;
-  const full = instructionsFor(WRITING, gate);
-  const instructions =
-    promptChars - full.length + WRITING.length >= ROOM_FOR_FULL_TEXT ? full : instructionsFor(BRIEF, gate);
+  const task = `${WRITING}\n\n${EDITING}`;
+  const full = instructionsFor(task, gate);
+  const isBrief = promptChars - full.length + task.length < ROOM_FOR_FULL_TEXT;
+  const instructions = isBrief ? instructionsFor(BRIEF, gate) : full;
   const backgroundChars = Math.floor(promptChars * BACKGROUND_SHARE);
   const room = roomFor(instructions, promptChars) - backgroundChars;
   if (room < MIN_ROOM_CHARS)
@@ -101,7 +102,7 @@ export function planWriting(
   return {
     purpose: 'mine',
     title: `Writing lessons from ${about.filter(Boolean).join(' and ')}`,
-    instructions,
+    instructions: isBrief || paragraphs.length > 0 ? instructions : instructionsFor(WRITING, gate),
     input: frame('excerpts', parts, backgroundFor(moments, backgroundChars, gate, route)),
     schema: SCHEMA,
     items: [...cases.map(({ due }) => due), ...(work?.items ?? [])],

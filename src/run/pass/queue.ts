@@ -54,6 +54,5 @@ export async function refillAfter<Done extends { id: string }>(
 }
 
 async function propose(store: Store, workspace: Workspace): Promise<number> {
-  if (countCandidates(store).scratch === 0) return 0;
   return (await import('../../lessons/proposals/propose.js')).updateProposals(store, workspace);
 }

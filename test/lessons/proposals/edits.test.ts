@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Instructions } from '../../../src/agents/instructions/written.js';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { editCandidate } from '../../../src/lessons/review/revisions.js';
@@ -225,6 +226,7 @@ test("the writer sees an installed lesson again when the team's file takes up it
 test.each([
   ['private', 'CLAUDE.md', '', 1],
   ['global', 'CLAUDE.md', '', 0],
+  ['private', '.claude/rules/a.md', '---\npaths: src/**/*.ts, lib/*\n---\n', 0],
   ['private', '.claude/rules/a.md', '---\npaths:\n  - "**"\n---\n', 1],
   ['private', '.claude/rules/a.md', '---\npaths:\n  - "docs/**"\n---\n', 0],
 ])("a %s lesson gives way to the team's %s only if that is loaded wherever it is", async (scope, name, head, count) => {
@@ -234,6 +236,30 @@ test.each([
   writeFile(join(tracker.project, name), `${head}${LINE}\n`);
   expect((await pending(tracker)).map(({ proposal }) => proposal.kind)).toEqual(Array(count).fill('archive'));
 });
+
+test.each([
+  ['cursor', '.cursor/rules/a.mdc', 'alwaysApply: true', 1],
+  ['cursor', '.cursor/rules/a.mdc', 'globs: *.ts\nalwaysApply: false', 0],
+  ['copilot', '.github/instructions/a.instructions.md', 'applyTo: "**"', 1],
+  ['copilot', '.github/instructions/a.instructions.md', 'applyTo: "**/*.ts"', 0],
+])('%s is told what %s says under %j: %i', async (agent, name, head, count) => {
+  const { project, call } = createTracker();
+  writeFile(join(project, name), `---\n${head}\n---\n${LINE}\n`);
+  const heard = { agent, project: { id: '', path: project } };
+  expect(await call((store, workspace) => new Instructions(store, workspace).at(heard))).toHaveLength(count);
+});
+
+test.each([false, true])(
+  'with no model, the line that causes a mistake is shown, unless it holds a secret',
+  async (isSecret) => {
+    const tracker = createTracker({ redact_patterns: ['heron-\\d+'] });
+    const line = `Run \`bun fmt\` before you hand work back${isSecret ? ' to heron-42' : ''}.`;
+    writeFile(join(tracker.project, 'CLAUDE.md'), `${line}\n`);
+    const failure = { content: 'Exit code 1\nerror: Script not found "fmt"', is_error: true };
+    tracker.sessions(4, (b) => [b.tool('Bash', { command: 'bun fmt' }, failure), b.run('bun run tidy')]);
+    expect((await pending(tracker)).map(({ body }) => body)).toEqual(isSecret ? [] : [line]);
+  },
+);
 
 test('with no model, a line that still has to be said is offered as it stands, for the user to edit', async () => {
   const tracker = createTracker();
