@@ -22,7 +22,7 @@ export interface Briefed {
   id?: string | undefined;
 }
 
-export interface AgentSaid {
+interface AgentSaid {
   kind: 'agent';
   text: string;
 }
@@ -58,7 +58,7 @@ export interface Stopped {
   id?: string | undefined;
 }
 
-export interface SkillLoaded {
+interface SkillLoaded {
   kind: 'skill';
   name: string;
 }

@@ -5,7 +5,6 @@ import { type Moment, OWN_PROMPT_MARK } from '../core/moment.js';
 import type { Attempts } from '../store/backlog.js';
 import { recordCall } from '../store/ledger.js';
 import type { Redact } from '../text/redact/redact.js';
-import { withContext } from './admission.js';
 import { ask } from './backends/ask.js';
 import type { Gate, Sent } from './backends/gate.js';
 import type { Destination } from './backends/routes.js';
@@ -13,6 +12,7 @@ import { markDoubts } from './doubt.js';
 import { admitEdits, type Shown } from './edit/admit.js';
 import { draftsAmong, editsIn, entriesIn, faultInDrafts, type Reply, readReply } from './reply.js';
 import { type Admission, type Admitted, admitDrafts } from './score/admit.js';
+import { withContext } from './tags.js';
 
 const MAY_BE_THE_PROMPT = ['other', 'timeout', 'too_long', 'invalid_reply'];
 const PROBE = `[${OWN_PROMPT_MARK}]\nThis is a check that the backend works. There are no excerpts. Reply with {"candidates":[]}.`;

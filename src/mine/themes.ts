@@ -18,8 +18,8 @@ import { sequenceCandidatesAfter } from '../store/sequences.js';
 import type { Store } from '../store/store.js';
 import { stampOfThemes } from '../store/turns.js';
 import { allowsOrigin, planRoutes, type Route } from './backends/routes.js';
+import { survivorOf } from './score/duplicates.js';
 import { thinned } from './score/merge.js';
-import { survivorOf } from './score/repeats.js';
 
 const SAID = { wordings: 6, chars: 200 };
 /** More would hardly raise its score, and each change writes the whole candidate again. */

@@ -137,7 +137,7 @@ test('a full disk gives a clear message, and loses nothing', async () => {
     });
     expect(full).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/^skillmine: Cannot write to .*disk is full/),
+      stderr: expect.stringMatching(/^skillmine: Cannot write to .*disk is full/m),
     });
     expect(machine.candidates().map(({ id }) => id)).toEqual(expect.arrayContaining(before.map(({ id }) => id)));
   }

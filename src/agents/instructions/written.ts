@@ -202,9 +202,7 @@ export function writtenAt(statement: Statement | undefined): Written | null {
 export function describeWritten({ file, line }: Written, sessions: number): string {
   const name =
     basename(file) === 'SKILL.md' ? `The skill ${basename(dirname(file))}` : `${basename(file)} line ${line}`;
-  return sessions > 0
-    ? `${name} says this, and you said it again in ${plural(sessions, 'session')}.`
-    : `${name} says this.`;
+  return sessions > 0 ? `${name} says this, and you said it in ${plural(sessions, 'session')}.` : `${name} says this.`;
 }
 
 /** An agent knows only the description of a skill or command until it starts. Blank lines keep its line number. */

@@ -12,7 +12,7 @@ const USUAL_SHARE = 0.5;
 const MIN_RUNS = 3;
 const MAX_STEPS = 8;
 
-export interface CountedStep {
+interface CountedStep {
   name: string;
   /** Its first run in each task, in the order of the tasks. */
   runs: { task: StoredTask; command: Command; step: Step }[];

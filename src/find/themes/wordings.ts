@@ -12,7 +12,7 @@ const MANNER = /^(?:use|prefer|keep|be|only|avoid|follow|make sure|ensure)\b|^(?
 /** To report a failure is to wish that the agent had looked. */
 const FAULT = /\b(?:fail\w*|broken|miss\w+|forgot)\b/i;
 
-export interface Wording<T> {
+interface Wording<T> {
   text: string;
   /** Oldest first. */
   turns: T[];

@@ -5,9 +5,9 @@ import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import { findRelatives, recordConflicts } from '../../mine/score/duplicates.js';
 import { mergeEvidence } from '../../mine/score/evidence.js';
-import { mergeRepeat } from '../../mine/score/merge.js';
-import { findRelatives, recordConflicts } from '../../mine/score/repeats.js';
+import { mergeDuplicate } from '../../mine/score/merge.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import { knownProjects } from '../../read/project/known.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
@@ -20,8 +20,8 @@ interface Placed {
 
 export function placeCapture(store: Store, config: Config, fresh: Mined): Placed {
   return store.write(() => {
-    const { repeats, opposites } = findRelatives(store, config, fresh);
-    const own = repeats.filter((each) => !each.merged_into);
+    const { duplicates, opposites } = findRelatives(store, config, fresh);
+    const own = duplicates.filter((each) => !each.merged_into);
     const having = (status: Candidate['status']): Candidate | undefined => own.find((each) => each.status === status);
     const rejected = having('installed') || having('pending') ? undefined : having('rejected');
     const isSound = lackOfGrounds(fresh) === null && !rejected;
@@ -61,7 +61,7 @@ function join(store: Store, known: Candidate, fresh: Mined): Candidate {
       ...(themes && { themes }),
     };
   }
-  const merged = mergeRepeat(knownProjects(store.paths), known, fresh) ?? known;
+  const merged = mergeDuplicate(knownProjects(store.paths), known, fresh) ?? known;
   return status === 'installed' || known.edited ? merged : { ...merged, memory: known.memory ?? fresh.memory };
 }
 

@@ -15,12 +15,8 @@ import { gatherRecords } from '../report/records.js';
 import { attempt, outcomeOf } from '../review/plan.js';
 import { planProposal, UnchangedError } from '../review/proposal.js';
 import { whyStale } from '../review/proposal-target.js';
-import { offerArchive } from './archive.js';
-import { offerCheck } from './check.js';
-import { offerRule } from './make-rule.js';
-import { offerMerge } from './merge.js';
-import { findOverlaps } from './overlaps.js';
-import { offerWidening } from './widen.js';
+import { findOverlaps, offerMerge } from './merge.js';
+import { offerArchive, offerCheck, offerRule, offerWidening } from './upkeep.js';
 import { offerLines, offerToGiveWay } from './written.js';
 
 /** So that upkeep does not crowd new lessons out of the queue. */

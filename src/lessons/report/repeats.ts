@@ -158,7 +158,7 @@ export function periodsOf(items: { time: string | null }[], since = 0): { end: n
   return { end, days: Math.floor((end - start) / DAY_MS / TREND_BARS) + 1 };
 }
 
-export function countByPeriod(times: string[], end: number, days: number, periods = TREND_BARS): number[] {
+function countByPeriod(times: string[], end: number, days: number, periods = TREND_BARS): number[] {
   const ages = times.map((time) => Math.floor((end - Date.parse(time)) / (days * DAY_MS)));
   return Array.from({ length: periods }, (_, at) => ages.filter((age) => age === periods - 1 - at).length);
 }

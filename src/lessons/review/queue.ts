@@ -7,7 +7,7 @@ import type { Candidate } from '../../core/candidate.js';
 import { toRecord } from '../../core/candidate.js';
 import { holdReason } from '../../core/eligibility.js';
 import type { Workspace } from '../../core/workspace.js';
-import { Known } from '../../mine/score/known.js';
+import { Known } from '../../mine/score/surface.js';
 import { eligibleCandidates, listCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { resolveCandidate } from './resolve.js';

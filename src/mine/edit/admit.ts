@@ -65,13 +65,13 @@ export function admitEdits({ store, redact }: Gate, edits: DraftEdit[], job: Sho
 }
 
 /**
- * Offers a draft as an edit to the installed lesson that it is named after, or that it `rewrites` or `repeats`. Null if
+ * Offers a draft as an edit to the installed lesson that it is named after, or that it `rewrites` or `duplicates`. Null if
  * there is no such lesson.
  */
 export function admitAsEdit(
   store: Store,
   fresh: Mined,
-  { rewrites, repeats }: Record<'rewrites' | 'repeats', Candidate | undefined>,
+  { rewrites, duplicates }: Record<'rewrites' | 'duplicates', Candidate | undefined>,
   call: Call,
 ): { lesson: Lesson; isOffered: boolean } | null {
   const projects = knownProjects(store.paths);
@@ -79,7 +79,7 @@ export function admitAsEdit(
   const named = activeLessonsNamed(store, fresh.name);
   const lesson = [
     ...partitions.flatMap((partition) => named.filter((each) => partitionOf(projects, each) === partition)),
-    ...[rewrites, repeats].flatMap((each) => getLesson(store, each?.id ?? '') ?? []),
+    ...[rewrites, duplicates].flatMap((each) => getLesson(store, each?.id ?? '') ?? []),
   ].find((each) => each.status === 'active' && partitions.includes(partitionOf(projects, each)));
   if (!lesson) return null;
   const isRewrite = lesson.id === rewrites?.id;

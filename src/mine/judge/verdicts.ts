@@ -12,8 +12,8 @@ import { excerpt } from '../../text/cut.js';
 import { relate, similarity } from '../../text/relation/relate.js';
 import type { Sent } from '../backends/gate.js';
 import { type Part, roomFor, section, sizeOf, takeFitting } from '../prompt.js';
+import { neighboursOf, survivorOf } from '../score/duplicates.js';
 import { foldInto } from '../score/merge.js';
-import { neighboursOf, survivorOf } from '../score/repeats.js';
 import { paragraphsNear, showParagraphs } from '../written.js';
 import { askAboutLessons, describeEvidence, describeLesson, type JudgeContext, type LessonPart } from './prompt.js';
 
@@ -152,8 +152,8 @@ function applyOpinion(lesson: Mined, opinion: Opinion, { gate: { store, workspac
     (other.id === lesson.id || judgementOf(other)?.verdict === 'weak' || relation === 'opposite');
   const failed = opinion.failed.filter((name) => name !== 'new' || !isExcused);
 
-  const isRepeat = !isExcused && relation === 'same' && !failed.includes('supported');
-  if (other && isRepeat && similarity(lesson, other) >= MIN_LIKENESS) {
+  const isDuplicate = !isExcused && relation === 'same' && !failed.includes('supported');
+  if (other && isDuplicate && similarity(lesson, other) >= MIN_LIKENESS) {
     foldInto(store, other, lesson);
     const merged = getCandidate(store, other.id);
     // Merging clears a verdict, but this evidence was just judged too.

@@ -5,12 +5,12 @@ import { isConfigCurrent } from '../../config/load.js';
 import type { MomentLine } from '../../core/moment.js';
 import type { BacklogMoment } from '../../store/backlog.js';
 import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
-import { withContext } from '../admission.js';
 import type { Gate } from '../backends/gate.js';
 import { allowsOrigin, type Route } from '../backends/routes.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
 import { admitDrafts } from '../score/admit.js';
+import { withContext } from '../tags.js';
 import { recurringSequence } from './sequences.js';
 import { standingInstructions } from './standing.js';
 

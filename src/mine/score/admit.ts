@@ -13,11 +13,10 @@ import { takeRevisedCandidates } from '../../store/backlog.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { admitAsEdit } from '../edit/admit.js';
-import { borrowedFrom } from './borrowed.js';
-import { createVerifier, type Verified } from './evidence.js';
-import { mergeRepeat, rescored } from './merge.js';
+import { findRelatives, recordConflicts } from './duplicates.js';
+import { borrowedFrom, createVerifier, type Verified } from './evidence.js';
+import { mergeDuplicate, rescored } from './merge.js';
 import { lessonName } from './name.js';
-import { findRelatives, recordConflicts } from './repeats.js';
 import { scopeOf, withMainProject } from './scope.js';
 import { scoreInStore } from './score.js';
 
@@ -58,27 +57,27 @@ export function admitDrafts(store: Store, config: Config, admission: Admission):
     for (const [at, fresh] of (admission.vet?.(drafted) ?? drafted).entries()) {
       const relatives = findRelatives(store, config, fresh);
       const rewritten = getCandidate(store, earlier[at] ?? '');
-      const repeats = rewritten ? [rewritten] : relatives.repeats;
+      const duplicates = rewritten ? [rewritten] : relatives.duplicates;
       const opposites = relatives.opposites.filter(({ id }) => id !== rewritten?.id);
-      const rejected = repeats.find((each) => each.status === 'rejected');
-      const open = repeats.filter(
+      const rejected = duplicates.find((each) => each.status === 'rejected');
+      const open = duplicates.filter(
         (each) =>
           each.status !== 'rejected' &&
           (!rejected || (isMined(each) && each.repeats_rejected) || each.status !== 'scratch'),
       );
-      // A repeat of an installed lesson shows that the lesson is not working, so that is where it must be counted.
+      // A duplicate of an installed lesson shows that the lesson is not working, so that is where it must be counted.
       const known =
         open.find((each) => each.status === 'installed') ?? open.find((each) => !lackOfGrounds(each)) ?? open[0];
       const isBelieved =
         admission.backend !== 'rules' &&
         !lackOfGrounds(fresh) &&
         (fresh.signals.llm_confidence ?? 0) >= config.min_confidence;
-      const edit = isBelieved && admitAsEdit(store, fresh, { rewrites: rewritten, repeats: known }, admission);
+      const edit = isBelieved && admitAsEdit(store, fresh, { rewrites: rewritten, duplicates: known }, admission);
       if (edit) admitted.created += Number(edit.isOffered);
       // What contradicts a lesson is no evidence for it, and no second lesson.
       if (edit && edit.lesson.id !== known?.id) continue;
       const candidate = known
-        ? mergeRepeat(projects, known, fresh, known === rewritten)
+        ? mergeDuplicate(projects, known, fresh, known === rewritten)
         : asNew(store, fresh, rejected);
       if (candidate) {
         saveCandidates(store, [rescored(store, candidate)]);

@@ -1,4 +1,4 @@
-// Adds a repeat to the candidate that it repeats.
+// Adds a duplicate to the candidate that it repeats.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
@@ -19,8 +19,13 @@ import { scoreInStore } from './score.js';
 const CONTEXTS_AT_EACH_END = 10;
 const KEPT_SHARE = 0.8;
 
-/** Null if the repeat brings nothing new. `isRewrite`: its author saw the known text whole, so the new text wins. */
-export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined, isRewrite = false): Candidate | null {
+/** Null if the duplicate brings nothing new. `isRewrite`: its author saw the known text whole, so the new text wins. */
+export function mergeDuplicate(
+  projects: Projects,
+  known: Candidate,
+  fresh: Mined,
+  isRewrite = false,
+): Candidate | null {
   if (fresh.evidence.length === 0 || (fresh.signals.doubt && !(isMined(known) && known.signals.doubt))) return null;
   if (!isMined(known)) {
     const evidence = mergeEvidence(known.evidence, fresh.evidence);
@@ -68,15 +73,15 @@ export function mergeRepeat(projects: Projects, known: Candidate, fresh: Mined, 
   return isOpen ? { ...merged, scope: isLocal ? 'project' : scopeOf(projects, merged) } : merged;
 }
 
-/** Merges a candidate that was saved separately, and that an embedding or the judge later found to be a repeat. */
-export function foldInto(store: Store, known: Candidate, repeat: Mined): void {
+/** Merges a candidate that was saved separately, and that an embedding or the judge later found to be a duplicate. */
+export function foldInto(store: Store, known: Candidate, duplicate: Mined): void {
   if (known.status === 'rejected') {
-    saveCandidates(store, [{ ...repeat, repeats_rejected: known.id }]);
+    saveCandidates(store, [{ ...duplicate, repeats_rejected: known.id }]);
     return;
   }
-  const merged = mergeRepeat(knownProjects(store.paths), known, repeat);
+  const merged = mergeDuplicate(knownProjects(store.paths), known, duplicate);
   // The evidence is saved first, so that a crash between the two lines loses none.
-  saveCandidates(store, [...(merged ? [rescored(store, merged)] : []), { ...repeat, merged_into: known.id }]);
+  saveCandidates(store, [...(merged ? [rescored(store, merged)] : []), { ...duplicate, merged_into: known.id }]);
 }
 
 /**

@@ -1,12 +1,12 @@
 // A candidate's score. Every part is stored, so that a reviewer can see why.
 
 import type { Category, Outcome, Score } from '../../../state/generated/candidate.js';
-import type { Mined } from '../../core/candidate.js';
+import type { Candidate, Mined } from '../../core/candidate.js';
 import { countSessionsIn } from '../../core/session-key.js';
 import { type TaskFacts, tasksBehind } from '../../store/backlog.js';
+import { type Approval, recentApprovals } from '../../store/decisions.js';
 import type { Store } from '../../store/store.js';
 import { commandsRun, seenText, ungroundedCommands } from './grounding.js';
-import { tasteFor } from './taste.js';
 
 /** How much of a lesson's worth depends on the work having gone well. A guardrail is born of failure. */
 const OUTCOME_WEIGHT: Record<Category, number> = {
@@ -24,6 +24,12 @@ const MAX_RECURRENCE = 0.15;
 const PER_UNGROUNDED_COMMAND = 0.07;
 const MAX_UNGROUNDED = 0.21;
 const OWN_ROUTINE = 0.15;
+// What the user has installed and rejected moves the scores of similar candidates, within bounds.
+
+const REMEMBERED = 200;
+const WEIGHT_PER_DECISION = 0.05;
+const MAX_WEIGHT = 0.3;
+const CATEGORY_SHARE = 0.6;
 
 /** Scores a candidate afresh from its text, its evidence, the tasks behind that evidence and the user's taste. */
 export function scoreInStore(store: Store, candidate: Mined): Mined {
@@ -109,4 +115,20 @@ function labelled(figure: string, parts: Record<string, number>): Record<string,
 
 function round(value: number): number {
   return Math.round(value * 1000) / 1000 || 0;
+}
+
+/** What is added to utility: between -0.15 and 0.15, and 0 where nothing like it has been decided. */
+function tasteFor(store: Store, { id, category, tags }: Candidate): number {
+  const decisions = recentApprovals(store, REMEMBERED).filter((decision) => decision.id !== id);
+  const own = new Set(tags.map((tag) => tag.toLowerCase()));
+  const byCategory = approval(decisions.filter((decision) => decision.category === category));
+  const byTags = approval(decisions.filter((decision) => decision.tags.some((tag) => own.has(tag.toLowerCase()))));
+  const prior = CATEGORY_SHARE * byCategory + (1 - CATEGORY_SHARE) * byTags;
+  // A shift and not a blend: blending with a prior near one half would lower a good score after an install.
+  return Math.min(MAX_WEIGHT, WEIGHT_PER_DECISION * decisions.length) * (prior - 0.5);
+}
+
+/** The share that was approved, smoothed so that it is one half before any decision. */
+function approval(decisions: Approval[]): number {
+  return (decisions.filter((decision) => decision.installed).length + 1) / (decisions.length + 2);
 }

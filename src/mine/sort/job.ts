@@ -34,7 +34,7 @@ const SCHEMA = closedObject({
   }),
 });
 
-export interface SortingCost {
+interface SortingCost {
   turns: number;
   calls: number;
   tokens: number;
@@ -51,7 +51,7 @@ export interface Planning {
 }
 
 /** A model with a small context is only asked for lessons, and the grouping is left to words. */
-export function canSort(config: Config, promptChars: number): boolean {
+function canSort(config: Config, promptChars: number): boolean {
   return promptChars >= MIN_SORTING_CHARS && !(config.mining_backend === 'http' && hasSmallContext(config.llm));
 }
 

@@ -25,11 +25,11 @@ const COMMENT_CHARS = 160;
 const DECISIONS_SHARE = 0.7;
 const DECISIONS_HEADING = "The user's latest decisions, as a guide to their taste:";
 
-/** At most `limit` characters. Naming the known lessons lets the model mark a repeat as one. */
+/** At most `limit` characters. Naming the known lessons lets the model mark a duplicate as one. */
 export function backgroundFor(moments: Moment[], limit: number, gate: Gate, route: Route): Part[] {
   const { store, redact } = gate;
   const words = commonestWords(moments);
-  // The installed ones are sought apart and come first: a repeat of one is what shows that it does not hold.
+  // The installed ones are sought apart and come first: a duplicate of one is what shows that it does not hold.
   const near = [...nearestInstalled(store, words, NEAREST), ...nearestCandidates(store, words, NEAREST)];
   const known = [...new Map(near.map((candidate) => [candidate.id, candidate])).values()]
     .filter(isKnown)

@@ -7,6 +7,7 @@ import { currentOutage } from '../../mine/backends/outage.js';
 import type { ModelRoute, Route } from '../../mine/backends/routes.js';
 import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
+import { embedCandidates } from '../../mine/embed.js';
 import type { MineOptions, MineSummary } from '../../mine/miner.js';
 import { mineWithModels } from '../../mine/miner.js';
 import { mistakesOf } from '../../mine/mistakes.js';
@@ -25,10 +26,9 @@ import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { stampOfThemes } from '../../store/turns.js';
 import { routesWithWork } from './backlog.js';
-import { embedCandidates } from './embed.js';
+import type { Routing } from './judge.js';
+import { askJudge, routesToJudge } from './judge.js';
 import { recordThemes } from './read/history.js';
-import type { Routing } from './vet.js';
-import { askJudge, routesToJudge } from './vet.js';
 
 /** With fewer calls than this, each is worth more to mining than to the judge. */
 const MIN_CALLS_TO_RESERVE = 4;

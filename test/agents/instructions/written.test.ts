@@ -94,7 +94,7 @@ test('a written candidate is offered again once the line is gone, and at once if
   };
   expect(await due()).toEqual([checked]);
   expect((await m.call(showCandidate, checked)).written_note).toBe(
-    'CLAUDE.md line 3 says this, and you said it again in 10 sessions.',
+    'CLAUDE.md line 3 says this, and you said it in 10 sessions.',
   );
   writeFile(file, '# Mine\n');
   expect(await due()).toEqual([plain, checked]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findOverlaps } from '../../../src/lessons/proposals/overlaps.js';
+import { findOverlaps } from '../../../src/lessons/proposals/merge.js';
 import { Projects } from '../../../src/read/project/projects.js';
 import { likeness } from '../../../src/text/likeness.js';
 

@@ -26,7 +26,7 @@ const MAX_HOPS = 8;
 
 interface Relatives {
   /** Nearest first. */
-  repeats: Candidate[];
+  duplicates: Candidate[];
   opposites: Candidate[];
 }
 
@@ -42,8 +42,8 @@ export function findRelatives(store: Store, config: Config, fresh: Candidate): R
   const having = (wanted: string): Candidate[] =>
     related.filter(({ relation }) => relation === wanted).map(({ other }) => survivorOf(store, other));
   const opposites = having('opposite');
-  const repeats = [...having('same'), ...restatedBy(store, config, fresh)];
-  return { repeats: repeats.filter(({ id }) => !opposites.some((other) => other.id === id)), opposites };
+  const duplicates = [...having('same'), ...restatedBy(store, config, fresh)];
+  return { duplicates: duplicates.filter(({ id }) => !opposites.some((other) => other.id === id)), opposites };
 }
 
 export function neighboursOf(store: Store, { name, title, description }: Candidate): Candidate[] {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { writeConsent } from '../../../src/store/consent.js';
-import { createMachine } from '../../support/machine.js';
-import { startServer } from '../../support/model-server.js';
-import { draft } from '../../support/records.js';
+import { writeConsent } from '../../src/store/consent.js';
+import { createMachine } from '../support/machine.js';
+import { startServer } from '../support/model-server.js';
+import { draft } from '../support/records.js';
 
 const alike = ({ input }) => ({
   data: input.map((_, index) => ({ index, embedding: [3, 4] })),
@@ -15,8 +15,7 @@ const chinese = draft({
   body: '通过 pnpm 添加。',
 });
 
-/** The other requests hold the user's turns. */
-const lessonsSent = ({ requests }) => requests.map(({ body }) => body.input).filter(([text]) => text.includes('\n'));
+const lessonsSent = ({ requests }) => requests.map(({ body }) => body.input);
 
 async function twoPasses(second, answer = alike, changes = {}) {
   const server = await startServer(answer);
@@ -28,7 +27,7 @@ async function twoPasses(second, answer = alike, changes = {}) {
   return { machine, server, summary: await machine.pass() };
 }
 
-test('a repeat in other words merges, at no cost in calls, and an idle pass sends nothing', async () => {
+test('a duplicate in other words merges, at no cost in calls, and an idle pass sends nothing', async () => {
   const { machine, server, summary } = await twoPasses(chinese, alike, { max_calls_per_run: 1 });
   const [kept, folded] = machine.candidates();
   expect(kept).toMatchObject({ status: 'pending', occurrences: 2 });
@@ -40,7 +39,7 @@ test('a repeat in other words merges, at no cost in calls, and an idle pass send
   expect([new Set(paths), server.requests.length]).toEqual([new Set(['/v1/embeddings']), paths.length]);
 });
 
-test('a later repeat of the merged wording reaches the candidate that was kept', async () => {
+test('a later duplicate of the merged wording reaches the candidate that was kept', async () => {
   const { machine } = await twoPasses(chinese);
   machine.correct('once more: use pnpm');
   await machine.pass();
@@ -50,7 +49,7 @@ test('a later repeat of the merged wording reaches the candidate that was kept',
 test('opposites stay apart however alike their vectors, and known text is not embedded twice', async () => {
   const { machine, server } = await twoPasses(draft({ name: 'no', title: 'Never use pnpm', body: 'Do not use pnpm.' }));
   expect(machine.journal('pending').map(({ conflicts }) => conflicts.length)).toEqual([1, 1]);
-  machine.useModel([chinese]).correct('so, use pnpm');
+  machine.useModel([chinese]).correct('so, do not use pnpm');
   await machine.pass();
   expect(lessonsSent(server).map(({ length }) => length)).toEqual([2, 1]);
 });
