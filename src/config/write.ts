@@ -12,6 +12,7 @@ import { chooseSources } from '../read/tail/discover.js';
 import { setInJsonc } from './edit-jsonc.js';
 import { decodeText, parseSettings } from './jsonc.js';
 import { resolveConfig } from './load.js';
+import { checkTargets } from './targets.js';
 
 /** They decide what reaches the queue, and so, with auto_approve_memories on, what is approved. */
 const QUEUE_KEYS = [
@@ -135,7 +136,9 @@ function readingsOf(typed: string | undefined): unknown[] {
 
 function faultOf({ host, paths, agents }: Setting, overrides: () => Json): string | null {
   try {
-    chooseSources(agents, host, resolveConfig(overrides(), host, paths));
+    const config = resolveConfig(overrides(), host, paths);
+    chooseSources(agents, host, config);
+    checkTargets(agents, config);
     return null;
   } catch (error) {
     if (error instanceof UsageError) return error.message;

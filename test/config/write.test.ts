@@ -170,3 +170,8 @@ test('a script is not shown the secrets in a config', () => {
   expect(stdout).toContain('git.example.com');
   expect(stdout).not.toMatch(new RegExp(`${password}|Zeus`));
 });
+
+test('an install target that is no agent is refused, since every command would stop at it', () => {
+  const { host, paths } = createMachine().workspace();
+  expect(() => planConfigChange({ host, paths, agents }, 'install_targets', '["claude"]')).toThrow('Did you mean');
+});

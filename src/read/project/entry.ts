@@ -12,12 +12,14 @@ export interface Entry {
   folder: string | null;
   /** Its last part, if it has several. */
   name: string | null;
-  /** The repository that it names, if it is an address. */
-  remote: string | null;
+  /** Matches the ids from `remoteId` that it names, if it can be read as an address. */
+  remote: RegExp | null;
 }
 
 const HOME = /^(?:~|\$HOME|\$\{HOME\}|%(?:USERPROFILE|HOME)%|\$env:USERPROFILE)(?=$|[/\\])/i;
-const ADDRESS = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/;
+const ADDRESS = /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/i;
+/** "github.com/acme/x" is an address with no scheme, and may be part of a path too, as under Go's src folder. */
+const BARE_ADDRESS = /^[\w-]+(?:\.[\w-]+)+[/:]|^[\w.-]+\.(?:com|org|net)$/i;
 const FAULTS: [RegExp, string][] = [
   [/^\.\.?(?:$|[/\\])/, 'is relative, and skillmine does not run in one folder. Give the whole path'],
   [/^~/, 'starts with another user’s home folder. Give the whole path'],
@@ -35,8 +37,7 @@ const FAULTS: [RegExp, string][] = [
 /** Throws if it is not clear what was meant. */
 export function parseEntry(typed: string, home: string): Entry {
   const bare = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
-  if (ADDRESS.test(bare))
-    return { matches: () => false, folder: null, name: lastPart(remoteId(bare)), remote: remoteId(bare) };
+  if (ADDRESS.test(bare)) return { matches: () => false, folder: null, ...parseAddress(bare) };
   const unwrapped = bare.startsWith('file://') ? fileURLToPath(bare) : bare;
   // A path that was dragged into a terminal has a backslash before each space.
   const text = unwrapped.replace(HOME, () => home).replace(/\\(?=[ ()'&])/g, '');
@@ -53,7 +54,14 @@ export function parseEntry(typed: string, home: string): Entry {
     folder: isWhole && isPlain ? path : null,
     name: isPlain && /[^/\\][/\\]+[^/\\]/.test(path) ? lastPart(path).toLowerCase() : null,
     remote: null,
+    ...(BARE_ADDRESS.test(text) && parseAddress(text)),
   };
+}
+
+/** An address names one repository, or all those of an owner or a host. */
+function parseAddress(address: string): Pick<Entry, 'name' | 'remote'> {
+  const id = remoteId(address.replaceAll('\\', '/')).replace(/^www\./, '');
+  return { name: lastPart(id), remote: new RegExp(`^(?:www\\.)?${toPattern(id)}(?:/|$)`) };
 }
 
 /** An exclusion ignores case on every system: to keep out too much is the smaller harm. */

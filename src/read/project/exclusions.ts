@@ -10,7 +10,7 @@ import type { Entry } from './entry.js';
 import { comparable, parseEntry, slugOf } from './entry.js';
 import { findOwnRepository, isRemote } from './identify.js';
 import { layoutOf } from './layouts.js';
-import { isInside, lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
+import { lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
 import type { Projects } from './projects.js';
 import type { Repository } from './repository.js';
 import { findHidden, findRepository, isDenied } from './repository.js';
@@ -171,11 +171,7 @@ function matches(rule: Rule, paths: string[], remotes: string[]): boolean {
   const isSlug =
     /^[\p{L}\p{N}]*(?:-+[\p{L}\p{N}]*)+$/u.test(rule.typed) &&
     paths.some((path) => slugOf(path).includes(rule.typed.toLowerCase()));
-  return (
-    isSlug ||
-    paths.some(rule.matches) ||
-    remotes.some((remote) => rule.remote !== null && isInside(remote, rule.remote))
-  );
+  return isSlug || paths.some(rule.matches) || remotes.some((remote) => rule.remote?.test(remote));
 }
 
 function repositoriesUnder(rule: Rule): Repository[] {

@@ -28,6 +28,7 @@ test.each([
   ['/tmp/acme', '/private/tmp/acme'],
   ['acme-billing-api', '/srv/acme/billing_api'],
   ['-srv-acme', '/srv/acme'],
+  ['github.com/acme/x', '/home/me/go/src/github.com/acme/x'],
   ['/srv/acme/', '/srv/acme.worktrees/feat/x'],
   ['/srv/acme/', '/srv/acme__worktrees/x'],
   ['/srv/acme/', '/home/me/worktrees/acme/x'],
@@ -61,6 +62,22 @@ test.each([
     status: 2,
     stderr: expect.stringContaining(reason),
   });
+});
+
+test.each([
+  ['github.com/acme/billing', true],
+  ['GitHub.com/Acme/Billing.git/', true],
+  ['www.github.com/acme/billing', true],
+  ['github.com:acme/billing.git', true],
+  ['github.com/acme', true],
+  ['github.com/acme/bill*', true],
+  ['github.com', true],
+  ['https://github.com/acme/*', true],
+  ['github.com/acme/bill', false],
+  ['gitlab.com/acme/billing', false],
+])('whether %s keeps out a clone of git@github.com:acme/billing.git: %s', (entry, isKeptOut) => {
+  const clone = createRepository(join(createMachine().home, 'clone'), 'git@github.com:acme/billing.git');
+  expect(covers(entry, clone)).toBe(isKeptOut);
 });
 
 test('an exclusion follows a link, and reaches the deleted worktrees of the repositories under it', async () => {
