@@ -5,9 +5,9 @@ import { describeProposal } from '../lessons/review/proposal-diff.js';
 import type { CandidateView } from '../lessons/review/queue.js';
 import type { Finding } from '../lessons/review/risks.js';
 import { explainScore } from '../mine/score/explain.js';
-import { excerpt, plural } from '../text/cut.js';
+import { plural } from '../text/cut.js';
+import { alignColumns, titleCell } from './wording.js';
 
-const TITLE_CHARS = 80;
 const MEMORY_LABELS: Record<keyof MemoryFields, string> = {
   kind: 'Kind',
   confidence: 'Confidence',
@@ -20,7 +20,7 @@ const MEMORY_LABELS: Record<keyof MemoryFields, string> = {
   excluded_skills: 'Excluded skills',
 };
 
-export function tabulate(candidates: CandidateView[]): string {
+export function tabulateCandidates(candidates: CandidateView[]): string {
   if (candidates.length === 0)
     return 'Nothing is waiting for review. "skillmine review list --all" shows what is held back or decided.';
   const rows = candidates.map(({ id, composite, category, status, occurrences, title, risk, held, proposal }) => [
@@ -34,27 +34,8 @@ export function tabulate(candidates: CandidateView[]): string {
   return alignColumns([['ID', 'SCORE', 'CATEGORY', 'STATUS', 'SESSIONS', 'TITLE'], ...rows]);
 }
 
-export function titleCell(title: string): string {
-  return excerpt(title, TITLE_CHARS);
-}
-
 export function describeFinding({ label, file, line, text, why }: Finding): string {
   return `  ${label}, ${file ? `${file} ` : ''}line ${line}: ${why}\n    ${text}`;
-}
-
-export function alignColumns(table: string[][]): string {
-  const widths = table.reduce(
-    (most, row) => row.map((cell, column) => Math.max(cell.length, most[column] ?? 0)),
-    [] as number[],
-  );
-  return table
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }
 
 /** `explain` adds the parts of its score. */

@@ -1,5 +1,7 @@
-type Module = { run(args: string[]): Promise<void> | void };
-type Entry = [name: string, summary: string, load: () => Promise<Module>];
+import type { Command } from 'commander';
+
+type Module = { addCommands(program: Command, args: string[]): void };
+type Entry = [name: string, summary: string, load?: () => Promise<Module>];
 
 /** In the order of the help. */
 const GROUPS: Record<string, Entry[]> = {
@@ -18,23 +20,23 @@ const GROUPS: Record<string, Entry[]> = {
     ['config', 'get or set a config key', () => import('./config.js')],
     ['doctor', 'check the set-up, and say how to mend it', () => import('./doctor.js')],
     ['projects', 'list, merge and split the projects seen', () => import('./projects.js')],
-    ['disconnect', 'undo connect', () => import('./disconnect.js')],
-    ['uninstall', 'remove all that skillmine put in place', () => import('./uninstall.js')],
+    ['disconnect', 'undo connect', () => import('./connect.js')],
+    ['uninstall', 'remove all that skillmine put in place', () => import('./connect.js')],
     ['forget', 'remove a project, a session or a text for good', () => import('./forget.js')],
   ],
   'Trying a lesson': [
-    ['backtest', 'what a check would have stopped', () => import('./backtest.js')],
-    ['recall', 'what would be injected for a prompt', () => import('./recall.js')],
+    ['backtest', 'what a check would have stopped', () => import('./try-out.js')],
+    ['recall', 'what would be injected for a prompt', () => import('./try-out.js')],
   ],
   Sharing: [
-    ['export', 'commit the approved lessons to a catalog to share', () => import('./export.js')],
-    ['import', "queue a catalog's lessons, or skill-extractor's state", () => import('./import.js')],
+    ['export', 'commit the approved lessons to a catalog to share', () => import('./share.js')],
+    ['import', "queue a catalog's lessons, or skill-extractor's state", () => import('./share.js')],
     ['discover', 'search community skills', () => import('./discover.js')],
   ],
   'For agents and scripts': [
     ['capture', 'queue a lesson that is given on stdin', () => import('./capture.js')],
-    ['transcript', 'a bounded, redacted view of a session', () => import('./transcript.js')],
-    ['hook', 'answer an agent’s hook', () => import('./hook.js')],
+    ['transcript', 'a bounded, redacted view of a session', () => import('./capture.js')],
+    ['hook', 'answer an agent’s hook'],
   ],
 };
 

@@ -1,5 +1,4 @@
-import { agents } from '../../adapters/index.js';
-import { pathsFor } from '../config/paths.js';
+import type { Command } from 'commander';
 import {
   type ConfigChange,
   HARMLESS_KEYS,
@@ -11,32 +10,32 @@ import {
 import { SkillmineError, UsageError } from '../core/errors.js';
 import { withStore } from '../store/open.js';
 import { createRedactor } from '../text/redact/redact.js';
-import { type Flags, JSON_FLAG } from './answer.js';
 import { confirm, isPersonPresent } from './confirm.js';
+import { type Flags, JSON_FLAG } from './flags.js';
 import { print, printJson, wantsJson, warn } from './output.js';
-import { createProgram, runProgram } from './program.js';
-import { openWorkspace, processHost } from './workspace.js';
+import { openWithoutConfig, openWorkspace } from './workspace.js';
 
 const PROTECTION = `Any key but these needs a person's confirmation on a terminal: ${HARMLESS_KEYS.join(', ')}.`;
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram('config', 'Read and change settings. The comments and layout of config.json stay.');
-  program
+export function addCommands(program: Command): void {
+  const config = program
+    .command('config')
+    .description('Read and change settings. The comments and layout of config.json stay.');
+  config
     .command('get [key]', { isDefault: true })
     .description('the value in force, or all of them, as JSON')
-    .option(...JSON_FLAG)
+    .addOption(JSON_FLAG)
     .action(printSetting);
-  program
+  config
     .command('set <key> <value>')
     .description(`the value is JSON, or plain text. ${PROTECTION}`)
-    .option(...JSON_FLAG)
+    .addOption(JSON_FLAG)
     .action(changeSetting);
-  program
+  config
     .command('unset <key>')
     .description('go back to the default, or remove a key that is unknown')
-    .option(...JSON_FLAG)
+    .addOption(JSON_FLAG)
     .action((key: string, flags: Flags) => changeSetting(key, undefined, flags));
-  await runProgram(program, args);
 }
 
 function printSetting(key: string | undefined): void {
@@ -48,8 +47,7 @@ function printSetting(key: string | undefined): void {
 }
 
 async function changeSetting(key: string, typed: string | undefined, flags: Flags): Promise<void> {
-  const host = processHost();
-  const setting = { host, paths: pathsFor(host), agents };
+  const setting = openWithoutConfig();
   const plan = (): ConfigChange => planConfigChange(setting, key, typed);
   const shown = plan();
   if (shown.needsPerson) await askPerson(setting, shown);

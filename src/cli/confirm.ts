@@ -1,4 +1,4 @@
-import { createInterface, type Interface } from 'node:readline';
+import { createInterface } from 'node:readline';
 import type { Host } from '../core/host.js';
 import { isInteractive, warn } from './output.js';
 
@@ -19,21 +19,18 @@ export async function confirm(notice: string, question: string): Promise<boolean
 /** Null on Ctrl-D, which is no answer. Ctrl-C ends the command. */
 export async function askYesOrNo(notice: string, question: string): Promise<boolean | null> {
   warn(notice);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const line = await readAnswer(
-    terminal.on('SIGINT', () => process.exit(130)),
-    `${question} [y/N] `,
-    process.stderr,
-  );
+  const line = await askLine(`${question} [y/N] `, process.stderr, () => process.exit(130));
   return line === null ? null : /^y(?:es)?$/i.test(line);
 }
 
-/** Null on Ctrl-C or Ctrl-D. */
-export function askLine(question: string): Promise<string | null> {
-  return readAnswer(createInterface({ input: process.stdin, output: process.stdout }), question, process.stdout);
-}
-
-function readAnswer(terminal: Interface, question: string, output: NodeJS.WriteStream): Promise<string | null> {
+/** Null on Ctrl-D, and on Ctrl-C unless `onInterrupt` handles that. */
+export function askLine(
+  question: string,
+  output: NodeJS.WriteStream = process.stdout,
+  onInterrupt?: () => void,
+): Promise<string | null> {
+  const terminal = createInterface({ input: process.stdin, output });
+  if (onInterrupt) terminal.on('SIGINT', onInterrupt);
   return new Promise((resolve) => {
     let answer: string | null = null;
     terminal.on('close', () => {

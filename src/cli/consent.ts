@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import type { Workspace } from '../core/workspace.js';
 import { adviseOnConsent, describeSending } from '../mine/backends/consent.js';
 import { type Answer, answerFor, offeredRoutes, openDestination, planRoutes } from '../mine/backends/routes.js';
@@ -5,20 +6,17 @@ import { writeConsent } from '../store/consent.js';
 import { EMBEDDINGS } from '../store/embeddings.js';
 import { askYesOrNo, isPersonPresent } from './confirm.js';
 import { print, warn } from './output.js';
-import { createProgram, runProgram } from './program.js';
 import { openWorkspace } from './workspace.js';
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram(
-    'consent',
-    'Ask whether a model may be used, if you have not answered yet. Nothing is sent.',
-  );
-  program.action(async () => {
-    const workspace = openWorkspace();
-    await askConsent(workspace);
-    print(adviseOnConsent(workspace) ?? 'No question is open. "skillmine --status" shows who mines.');
-  });
-  await runProgram(program, args);
+export function addCommands(program: Command): void {
+  program
+    .command('consent')
+    .description('Ask whether a model may be used, if you have not answered yet. Nothing is sent.')
+    .action(async () => {
+      const workspace = openWorkspace();
+      await askConsent(workspace);
+      print(adviseOnConsent(workspace) ?? 'No question is open. "skillmine --status" shows who mines.');
+    });
 }
 
 /**
@@ -30,15 +28,8 @@ export async function askConsent(workspace: Workspace, { again = false } = {}): 
   const asked: Answer[] = again ? ['unasked', 'declined', 'limited'] : ['unasked'];
   const routes = offeredRoutes(workspace).filter(({ backend }) => asked.includes(answerFor(workspace, backend)));
   const backends: string[] = routes.map(({ backend }) => backend);
-  const notices =
-    routes.length > 0
-      ? [
-          describeSending(
-            routes.map((route) => openDestination(route, workspace)),
-            workspace,
-          ),
-        ]
-      : [];
+  const destinations = routes.map((route) => openDestination(route, workspace));
+  const notices = routes.length > 0 ? [describeSending(destinations, workspace)] : [];
   if (config.embeddings && asked.includes(answerFor(workspace, EMBEDDINGS))) {
     backends.push(EMBEDDINGS);
     notices.push('Your lessons will be sent to the "embeddings" endpoint.');

@@ -4,7 +4,9 @@ import type { Added } from '../lessons/share/discover/add.js';
 import type { Match } from '../lessons/share/discover/match.js';
 import type { InstalledSkill } from '../lessons/share/discover/standing.js';
 import { plural } from '../text/cut.js';
-import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
+import { describeRisks } from './lesson-text.js';
+import { joinLines } from './output.js';
+import { alignColumns, titleCell } from './wording.js';
 
 const SHORT_COMMIT = 12;
 
@@ -23,16 +25,12 @@ export function describeMatches(matches: Match[]): string {
 
 export function describeAdded({ id, name, status, url, commit, files, findings, name_taken_by: rival }: Added): string {
   if (status === 'installed') return `${name} is installed already, with these very files.`;
-  return [
+  return joinLines(
     `Queued ${name} as ${id}: ${plural(files.length, 'file')} from ${url} at ${commit.slice(0, SHORT_COMMIT)}.`,
-    ...(findings.length > 0
-      ? ['Risks:', ...findings.map(describeFinding)]
-      : ['The risk lint found nothing, which is no proof that it is safe.']),
-    ...(rival
-      ? [`The lesson ${rival} has that name. Edit this one's, or first run "skillmine lessons archive ${rival}".`]
-      : []),
+    describeRisks(findings) ?? 'The risk lint found nothing, which is no proof that it is safe.',
+    rival && `The lesson ${rival} has that name. Edit this one's, or first run "skillmine lessons archive ${rival}".`,
     `Read every file with "skillmine discover show ${id}", and decide in "skillmine review".`,
-  ].join('\n');
+  );
 }
 
 export function describeFiles({ url, commit, path, files = [] }: CommunitySkill): string {
@@ -42,10 +40,8 @@ export function describeFiles({ url, commit, path, files = [] }: CommunitySkill)
     ...files.map(({ path: name, content, encoding, executable }) => {
       if (encoding === 'base64') return `${name}: ${Buffer.byteLength(content, 'base64')} bytes, not text`;
       const lines = content.trimEnd().split(/\r\n|[\r\n]/);
-      return [
-        `${name}${executable ? ' (executable)' : ''}`,
-        ...lines.map((line, index) => `${String(index + 1).padStart(4)} │ ${line}`),
-      ].join('\n');
+      const numbered = lines.map((line, index) => `${String(index + 1).padStart(4)} │ ${line}`);
+      return joinLines(`${name}${executable ? ' (executable)' : ''}`, numbered);
     }),
   ].join('\n\n');
 }

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { fetchedFiles } from '../lessons/review/outside.js';
@@ -10,11 +11,11 @@ import { listInstalledSkills } from '../lessons/share/discover/standing.js';
 import { suggestTopics } from '../lessons/share/discover/topics.js';
 import { withStore } from '../store/open.js';
 import { plural } from '../text/cut.js';
-import { answer, type Flags, JSON_FLAG } from './answer.js';
+import { addAnswering } from './answer.js';
 import { askLine, confirm } from './confirm.js';
 import { describeAdded, describeFiles, describeMatches, tabulateInstalled } from './discover-text.js';
-import { isInteractive, print, printJson, wantsJson, warn } from './output.js';
-import { createProgram, runProgram } from './program.js';
+import { type Flags, JSON_FLAG } from './flags.js';
+import { isInteractive, joinLines, print, printJson, wantsJson, warn } from './output.js';
 import { abortOnSignals } from './signals.js';
 import { openWorkspace } from './workspace.js';
 
@@ -22,49 +23,37 @@ interface SearchFlags extends Flags {
   catalog?: string[];
 }
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram(
-    'discover',
-    'Search community skills, and queue one for review. "discover WORDS" searches.',
-  );
-  program
+export function addCommands(program: Command): void {
+  const discover = program
+    .command('discover')
+    .description('Search community skills, and queue one for review. "discover WORDS" searches.');
+  const gather = (url: string, urls: string[] = []): string[] => [...urls, url];
+  discover
     .command('search [words...]', { isDefault: true })
     .description('your own skills, the catalogs and the registry; with no words, it suggests some')
-    .option('--catalog <url>', 'search this git repository instead; may be repeated', (url, urls: string[] = []) => [
-      ...urls,
-      url,
-    ])
-    .option(...JSON_FLAG)
+    .option('--catalog <url>', 'search this git repository instead; may be repeated', gather)
+    .addOption(JSON_FLAG)
     .action(search);
-  program
+  discover
     .command('add <source> <skill>')
     .description('fetch a skill from owner/repo, a git URL or a folder, and queue it')
     .option('--commit <commit>', 'a whole commit id, a tag or a branch; by default the latest commit')
-    .option(...JSON_FLAG)
+    .addOption(JSON_FLAG)
     .action((source: string, skill: string, flags: Flags & { commit?: string }) =>
       add({ source, skill, revision: flags.commit }, flags),
     );
-  program
-    .command('show <id>')
-    .description('every file of a skill that was fetched')
-    .option(...JSON_FLAG)
-    .action((id: string, flags: Flags) =>
-      answer(
-        flags,
-        (store) => {
-          const candidate = resolveCandidate(store, id);
-          if (candidate.kind === 'outside') return { ...candidate.community, files: fetchedFiles(candidate) };
-          throw new SkillmineError(`${candidate.id} is not an outside skill. Use "skillmine review show" for it.`);
-        },
-        describeFiles,
-      ),
-    );
-  program
-    .command('list')
-    .description('the outside skills that are installed, and how they have fared')
-    .option(...JSON_FLAG)
-    .action((flags: Flags) => answer(flags, listInstalledSkills, tabulateInstalled));
-  await runProgram(program, args);
+  addAnswering(discover, 'show <id>', 'every file of a skill that was fetched', {
+    work(store, _, id: string) {
+      const candidate = resolveCandidate(store, id);
+      if (candidate.kind === 'outside') return { ...candidate.community, files: fetchedFiles(candidate) };
+      throw new SkillmineError(`${candidate.id} is not an outside skill. Use "skillmine review show" for it.`);
+    },
+    describe: describeFiles,
+  });
+  addAnswering(discover, 'list', 'the outside skills that are installed, and how they have fared', {
+    work: listInstalledSkills,
+    describe: tabulateInstalled,
+  });
 }
 
 async function search(words: string[], flags: SearchFlags): Promise<void> {
@@ -87,12 +76,10 @@ async function search(words: string[], flags: SearchFlags): Promise<void> {
 async function agreeOnTopics(workspace: Workspace, flags: SearchFlags): Promise<string[]> {
   const topics = await withStore(workspace, (store) => suggestTopics(store, workspace));
   const registry = flags.catalog ? null : workspace.config.registry_url;
+  const listed = topics.map(({ word, sessions }) => `  ${word} (${plural(sessions, 'session')})`);
   const notice =
     topics.length > 0
-      ? [
-          'These recur in your sessions:',
-          ...topics.map(({ word, sessions }) => `  ${word} (${plural(sessions, 'session')})`),
-        ].join('\n')
+      ? joinLines('These recur in your sessions:', listed)
       : 'No topic recurs in the sessions that were read so far.';
   if (topics.length > 0 && isInteractive() && !wantsJson(flags)) {
     const question = registry ? `Send these words to ${withoutCredentials(registry)}?` : 'Search for them?';

@@ -4,8 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { decodeText } from '../config/jsonc.js';
-import type { TextFields } from '../core/candidate.js';
-import { textFieldsOf } from '../core/candidate.js';
+import { type TextFields, textFieldsOf } from '../core/candidate.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
 import { startProcess } from '../core/system/run.js';
@@ -25,14 +24,8 @@ export function editsBetween(before: string, after: string): Json {
   const [old, now] = [before, after].map((text): Json => {
     const { fields, body, fault } = splitFrontMatter(text);
     if (fault) throw new UsageError(`The edited text cannot be read: ${fault}`);
-    return {
-      ...fields,
-      response_guard: fields.response_guard ?? null,
-      check: fields.check ?? null,
-      trigger: fields.trigger ?? '',
-      tags: fields.tags ?? [],
-      body,
-    };
+    const { response_guard: guard = null, check = null, trigger, tags } = fields;
+    return { ...fields, response_guard: guard, check, trigger: trigger ?? '', tags: tags ?? [], body };
   }) as [Json, Json];
   return Object.fromEntries(
     Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(old[key])),

@@ -1,24 +1,43 @@
 // Lessons and installs as a person reads them in a terminal.
 
+import type { CheckTrial } from '../agents/checks/backtest.js';
 import { FORMS } from '../agents/forms/table.js';
 import type { Installed } from '../lessons/review/install.js';
 import type { LessonView } from '../lessons/review/lessons.js';
 import type { InstallPreview } from '../lessons/review/preview.js';
+import type { Finding } from '../lessons/review/risks.js';
 import { projectName } from '../read/project/identify.js';
-import { alignColumns, describeFinding, titleCell } from './candidate-text.js';
-import { describeTrial } from './check-text.js';
+import { ends } from '../text/cut.js';
+import { describeFinding } from './candidate-text.js';
+import { joinLines, type Style } from './output.js';
+import { alignColumns, titleCell } from './wording.js';
 
 const EXAMPLES_SHOWN = 3;
+const COMMAND_CHARS = 100;
 
 export function describePreview(preview: InstallPreview): string {
-  const { findings, problem } = preview;
-  return [
+  return joinLines(
     describeText(preview),
-    ...preview.checks.flatMap((trial) => describeTrial(trial, EXAMPLES_SHOWN)),
-    ...preview.notices,
-    ...(findings.length > 0 ? ['Risks:', ...findings.map(describeFinding)] : []),
-    ...(problem ? [`Cannot be installed like this: ${problem}`] : []),
-  ].join('\n');
+    remarksOn(preview).map(([text]) => text),
+  );
+}
+
+/** What follows the text, each with the colour that the review gives it. The gravest come last, to stay in view. */
+export function remarksOn(
+  { checks, notices, findings, problem }: InstallPreview,
+  doubts: string[] = [],
+): [string, Style][] {
+  const remarks: [string | null, Style][] = [
+    [joinLines(checks.map((trial) => describeTrial(trial, EXAMPLES_SHOWN))), 'cyan'],
+    [joinLines(notices, doubts), 'yellow'],
+    [describeRisks(findings), 'red'],
+    [problem && `Cannot be installed like this: ${problem}`, 'yellow'],
+  ];
+  return remarks.filter((remark): remark is [string, Style] => Boolean(remark[0]));
+}
+
+export function describeRisks(findings: Finding[]): string | null {
+  return findings.length > 0 ? joinLines('Risks:', findings.map(describeFinding)) : null;
 }
 
 /** Where it goes, and its text with the risky lines marked. */
@@ -62,4 +81,16 @@ export function describeLesson(lesson: LessonView): string {
 
 function placeOf({ scope, project_id: id, project_path: path }: LessonView): string {
   return scope === 'global' ? scope : `${projectName({ id, path })}${scope === 'private' ? ' (private)' : ''}`;
+}
+
+/** A check in plain words, with what it would have stopped. */
+export function describeTrial({ words, summary, warning, examples, fired }: CheckTrial, shown = Infinity): string {
+  const listed = examples.slice(0, shown);
+  return joinLines(
+    `Check: ${words}`,
+    summary,
+    listed.map(({ time, command }) => `  ${time?.slice(0, 10) ?? 'undated   '}  ${ends(command, COMMAND_CHARS)}`),
+    fired > listed.length && `  and ${fired - listed.length} more`,
+    !!warning && `Warning: ${warning}`,
+  );
 }

@@ -4,11 +4,11 @@ import type { Candidate } from '../core/candidate.js';
 import type { Workspace } from '../core/workspace.js';
 import type { Listed, RepeatFilter } from '../lessons/report/repeats.js';
 import { refillAfter } from '../run/pass/queue.js';
+import type { ReadSummary } from '../run/pass/read/read.js';
 import type { Store } from '../store/store.js';
-import { answer, type Flags, JSON_FLAG } from './answer.js';
-import { parseDate } from './program.js';
+import { addAnswering, done } from './answer.js';
+import { type Flags, SINCE_FLAG } from './flags.js';
 import { localDay, nothingFound } from './wording.js';
-import type { readWhatIsNew } from './workspace.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const STANDING: Record<NonNullable<Listed['lesson_status']>, string> = {
@@ -27,75 +27,47 @@ interface Actions {
   restore: Decide<string>;
 }
 
-export function addListCommands(program: Command, name: string, { list, keep, dismiss, restore }: Actions): void {
-  program
+export function addListCommands(parent: Command, { list, keep, dismiss, restore }: Actions): void {
+  parent
     .command('list', { isDefault: true })
     .description('the first 20, best first')
     .option('--all', 'take in the rest, and the dismissed')
     .option('--project <text>', 'count only projects whose name or folder holds this text')
-    .option('--since <date>', 'count only from this day, such as 2026-03-01', parseDate)
+    .addOption(SINCE_FLAG)
     .option('--json', 'print JSON')
     .action(list);
-  program
-    .command('keep <id>')
-    .description('queue a candidate for it, with no model')
-    .option(...JSON_FLAG)
-    .action((id: string, flags: Flags) =>
-      answer(
-        flags,
-        (store, workspace) => {
-          const { id: lesson, name, status } = keep(store, workspace, id);
-          return { ok: true, action: 'keep', id, lesson, name, status };
-        },
-        ({ name, status }) =>
-          status === 'installed'
-            ? `The installed lesson ${name} covers it. Next: "skillmine report ${name}" shows whether it holds.`
-            : `${name} is in the queue. Next: "skillmine review".`,
-      ),
-    );
-  for (const [action, about, change, done] of [
-    ['dismiss', 'stop listing it', dismiss, `Dismissed. "skillmine ${name} restore ID" brings it back.`],
-    ['restore', 'list a dismissed one again', restore, 'It is listed again.'],
-  ] as const) {
-    program
-      .command(`${action} <id>`)
-      .description(about)
-      .option(...JSON_FLAG)
-      .action((id: string, flags: Flags) =>
-        answer(
-          flags,
-          (store, workspace) => refillAfter(store, workspace, { ok: true, action, id: change(store, workspace, id) }),
-          () => done.replace('ID', id),
-        ),
-      );
-  }
+  addAnswering(parent, 'keep <id>', 'queue a candidate for it, with no model', {
+    work(store, workspace, id: string) {
+      const { id: lesson, name, status } = keep(store, workspace, id);
+      return { ok: true, action: 'keep', id, lesson, name, status };
+    },
+    describe: ({ name, status }) =>
+      status === 'installed'
+        ? `The installed lesson ${name} covers it. Next: "skillmine report ${name}" shows whether it holds.`
+        : `${name} is in the queue. Next: "skillmine review".`,
+  });
+  addAnswering(parent, 'dismiss <id>', 'stop listing it', {
+    work: (store, workspace, id: string) =>
+      refillAfter(store, workspace, done('dismiss', dismiss(store, workspace, id))),
+    describe: (_, id: string) => `Dismissed. "skillmine ${parent.name()} restore ${id}" brings it back.`,
+  });
+  addAnswering(parent, 'restore <id>', 'list a dismissed one again', {
+    work: (store, workspace, id: string) => done('restore', restore(store, workspace, id)),
+    describe: () => 'It is listed again.',
+  });
 }
 
 /** Why the list is empty, if that is for want of sessions or because of a filter. */
-export function emptyList(
-  noun: string,
-  read: Awaited<ReturnType<typeof readWhatIsNew>>,
-  { project, since }: RepeatFilter,
-): string | null {
+export function emptyList(noun: string, read: ReadSummary | null, { project, since }: RepeatFilter): string | null {
   if (read?.files === 0) return nothingFound(read.roots);
   return project || since
     ? `No ${noun} matches that project or date. "skillmine projects" lists the projects that were read.`
     : null;
 }
 
-export function describeStanding(
-  { id, trend, last, dismissed, lesson_status: status }: Listed,
-  note?: string | false,
-): string {
-  const facts = [
-    id,
-    sparkline(trend),
-    last && `last on ${localDay(last)}`,
-    note,
-    dismissed && 'dismissed',
-    status && STANDING[status],
-  ];
-  return facts.filter(Boolean).join('  ');
+export function describeStanding({ id, trend, last, dismissed, lesson_status: status }: Listed, note = ''): string {
+  const states = [note, dismissed && 'dismissed', status && STANDING[status]];
+  return [id, sparkline(trend), last && `last on ${localDay(last)}`, ...states].filter(Boolean).join('  ');
 }
 
 export function describeTrend([first]: Listed[]): string {

@@ -18,18 +18,13 @@ export async function loop(seconds: number | undefined): Promise<void> {
   // Keep running if the reader of stderr goes away. The loop also logs to a file.
   process.stderr.on('error', () => undefined);
   try {
-    const end = await runLoop({
-      openWorkspace,
-      seconds,
-      signal,
-      platform: process.platform,
-      log: createLog(workspace, warn),
-    });
+    const log = createLog(workspace, warn);
+    const end = await runLoop({ openWorkspace, seconds, signal, platform: process.platform, log });
     if (end === 'busy') warn('Another loop is already running, so this one did not start.');
     if (env.SKILLMINE_RESTARTED) process.exit(end === 'upgraded' ? UPGRADED : 0);
     if (end === 'upgraded') await restartLoop(env, process.argv.slice(1), signal);
   } catch (error) {
-    if (!isInteractive()) await leaveWord(workspace, `The loop cannot run. ${messageOf(error)}`);
+    if (!isInteractive()) await reportFault(workspace, `The loop cannot run. ${messageOf(error)}`);
     // Otherwise the channel to the first loop would keep this one alive.
     process.channel?.unref();
     throw error;
@@ -37,7 +32,7 @@ export async function loop(seconds: number | undefined): Promise<void> {
 }
 
 /** Logs and notifies, since nobody reads a service's stderr. Only once: a failed service restarts every 30 seconds. */
-async function leaveWord(workspace: Workspace, message: string): Promise<void> {
+async function reportFault(workspace: Workspace, message: string): Promise<void> {
   if (wasLoggedLast(workspace.paths, message)) return;
   createLog(workspace, () => undefined)(message);
   if (workspace.config.notify) await notifyOfFault(workspace.host, process.platform);

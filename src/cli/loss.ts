@@ -1,10 +1,9 @@
 // Every command says that text was lost with the index, until a person has seen it.
 
-import { pathsFor } from '../config/paths.js';
 import { describeLoss, markLossSeen } from '../store/losses.js';
 import { isPersonPresent } from './confirm.js';
 import { warn } from './output.js';
-import { processHost } from './workspace.js';
+import { openWithoutConfig } from './workspace.js';
 
 let shown: string[] = [];
 
@@ -14,9 +13,9 @@ export function noteLossShown(problems: string[]): void {
 }
 
 export function tellOfLoss(): void {
-  const host = processHost();
-  const loss = describeLoss(pathsFor(host));
+  const { host, paths } = openWithoutConfig();
+  const loss = describeLoss(paths);
   if (!loss) return;
   if (!shown.includes(loss)) warn(loss);
-  if (isPersonPresent(host) && process.stdout.isTTY) markLossSeen(pathsFor(host));
+  if (isPersonPresent(host) && process.stdout.isTTY) markLossSeen(paths);
 }

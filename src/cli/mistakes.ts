@@ -1,23 +1,22 @@
+import type { Command } from 'commander';
 import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
 import type { RepeatFilter } from '../lessons/report/repeats.js';
 import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/mistakes.js';
 import { withStore } from '../store/open.js';
 import { excerpt, plural } from '../text/cut.js';
-import type { Flags } from './answer.js';
+import type { Flags } from './flags.js';
 import { addListCommands, describeStanding, describeTrend, emptyList } from './listing.js';
 import { print, printJson } from './output.js';
-import { createProgram, runProgram } from './program.js';
 import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const LINE_CHARS = 110;
+const NONE_YET = 'No mistakes yet: a mistake is a call that failed in the same way in three sessions or more.';
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram(
-    'mistakes',
-    'What your agents keep getting wrong. It calls no model, and sends nothing.',
-  );
-  addListCommands(program, 'mistakes', { list, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake });
-  await runProgram(program, args);
+export function addCommands(program: Command): void {
+  const mistakes = program
+    .command('mistakes')
+    .description('What your agents keep getting wrong. It calls no model, and sends nothing.');
+  addListCommands(mistakes, { list, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake });
 }
 
 async function list(flags: Flags & RepeatFilter): Promise<void> {
@@ -25,42 +24,26 @@ async function list(flags: Flags & RepeatFilter): Promise<void> {
   const read = await readWhatIsNew(workspace);
   const mistakes = await withStore(workspace, (store) => listMistakes(store, workspace, flags));
   if (flags.json) return printJson(mistakes);
-  if (mistakes.length === 0)
-    return print(
-      emptyList('mistake', read, flags) ??
-        'No mistakes yet: a mistake is a call that failed in the same way in three sessions or more.',
-    );
+  if (mistakes.length === 0) return print(emptyList('mistake', read, flags) ?? NONE_YET);
   const others = mistakes
     .filter(({ mendable }) => !mendable)
     .map(({ id, sessions, label }) => `    ${id}  ${plural(sessions, 'session')}  ${excerpt(label, LINE_CHARS)}`);
-  const lines = [
-    ...mistakes
-      .filter(({ mendable }) => mendable)
-      .map((each, at) => `${describeMistake(each, at)}\n    ${describeStanding(each)}`),
-    ...(others.length > 0 ? ['', 'These recur too, but a lesson would have little to say:', ...others] : []),
-    '',
-    describeTrend(mistakes),
+  const mendable = mistakes.filter((each) => each.mendable);
+  print(
+    mendable.map((each, at) => `${describeMistake(each, at)}\n    ${describeStanding(each)}`),
+    others.length > 0 && ['', 'These recur too, but a lesson would have little to say:', others],
+    `\n${describeTrend(mistakes)}`,
     'Next: "skillmine mistakes keep ID" queues one as a lesson, which then reaches the agent with the error.',
-  ];
-  print(lines.join('\n'));
+  );
 }
 
 export function describeMistake(mistake: ListedMistake, at: number): string {
-  const {
-    command,
-    error,
-    times,
-    sessions,
-    fix,
-    fix_times: fixed,
-    fix_change: change,
-    safeguard,
-    caused_by: cause,
-  } = mistake;
+  const { command, error, times, sessions, fix, safeguard, caused_by: cause } = mistake;
+  const change = excerpt(mistake.fix_change ?? '', LINE_CHARS);
   const lines = [
     `${String(at + 1).padStart(2)}. ${excerpt(command, LINE_CHARS)}  (failed ${plural(times, 'time')} in ${plural(sessions, 'session')})`,
     excerpt(error, LINE_CHARS),
-    fix && `Worked ${plural(fixed, 'time')}, ${excerpt(change ?? '', LINE_CHARS)}: ${excerpt(fix, LINE_CHARS)}`,
+    fix && `Worked ${plural(mistake.fix_times, 'time')}, ${change}: ${excerpt(fix, LINE_CHARS)}`,
     safeguard && 'A safeguard refuses it, so the agent should not try.',
     cause && `Line ${cause.line} of ${excerpt(cause.file, 2 * LINE_CHARS)} asks for it. Edit that line.`,
   ];

@@ -28,6 +28,8 @@ const STEPS = {
 
 export type Step = keyof typeof STEPS;
 
+export const AFTER_INSTALL: Step[] = ['connect', 'review', 'service', 'report'];
+
 /** Names the first of these steps that is still to do. Call it only where stdout is text for a person. */
 export async function printNext(workspace: Workspace, steps = Object.keys(STEPS) as Step[]): Promise<void> {
   const progress = await withStore(workspace, (store) => ({

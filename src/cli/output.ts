@@ -1,4 +1,5 @@
 // Results go to stdout, all else to stderr. Control characters are escaped, so mined text cannot drive the terminal.
+import { styleText } from 'node:util';
 import { codeOf, SkillmineError, UsageError } from '../core/errors.js';
 
 // Control characters other than tab and line feed, and the marks that reorder text.
@@ -7,8 +8,17 @@ const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u20
 
 let showsProgress = false;
 
-export function print(text: string): void {
-  writeOut(`${inert(text)}\n`);
+export type Style = Parameters<typeof styleText>[0];
+type Lines = string | false | null | undefined | Lines[];
+
+export function print(...lines: Lines[]): void {
+  writeOut(`${inert(joinLines(lines))}\n`);
+}
+
+/** Prints in colour. The only escape sequences that reach the terminal are those of `style`. */
+export function say(text: string, style?: Style): void {
+  const safe = inert(text);
+  writeOut(`${style && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, safe) : safe}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -30,6 +40,12 @@ export function showProgress(text: string): void {
 
 export function wantsJson(options: { json?: boolean | undefined }): boolean {
   return options.json === true || !process.stdout.isTTY;
+}
+
+/** One a line, without those that are false or missing. An empty string is a blank line. */
+export function joinLines(...lines: Lines[]): string {
+  const flatten = (each: Lines): string[] => (typeof each === 'string' ? [each] : (each || []).flatMap(flatten));
+  return flatten(lines).join('\n');
 }
 
 /** Spells out what a terminal would act on. The escapes are JSON's, so JSON keeps its meaning. */

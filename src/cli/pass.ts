@@ -1,6 +1,7 @@
 import type { Workspace } from '../core/workspace.js';
 import { adviseOnConsent } from '../mine/backends/consent.js';
 import { offeredRoutes } from '../mine/backends/routes.js';
+import { previewPass } from '../run/pass/dry-run.js';
 import { type PassSummary, runPass } from '../run/pass/pass.js';
 import { isMiningOff } from '../run/pass/problems.js';
 import { plural } from '../text/cut.js';
@@ -8,24 +9,24 @@ import { askConsent } from './consent.js';
 import { noteLossShown } from './loss.js';
 import { printNext } from './next.js';
 import { print, printJson, showProgress, warn } from './output.js';
-import type { RootOptions } from './root-options.js';
 import { abortOnSignals } from './signals.js';
 import { describeRepeat, describeSpend, nothingFound } from './wording.js';
 import { openWorkspace } from './workspace.js';
 
 const INTERRUPTED = 130;
 
-export async function pass({ full, remine, allowModel, json }: RootOptions): Promise<void> {
+export interface PassFlags {
+  full?: boolean;
+  remine?: boolean;
+  allowModel?: boolean;
+  json?: boolean;
+}
+
+export async function pass({ full, remine, allowModel, json }: PassFlags): Promise<void> {
   const workspace = openWorkspace();
   await askConsent(workspace, { again: allowModel === true });
   const signal = abortOnSignals();
-  const summary = await runPass(workspace, {
-    full,
-    remine,
-    signal,
-    onProgress: showProgress,
-    onNotice: warn,
-  });
+  const summary = await runPass(workspace, { full, remine, signal, onProgress: showProgress, onNotice: warn });
   showProgress('');
   for (const problem of summary?.problems ?? []) warn(problem);
   noteLossShown(summary?.problems ?? []);
@@ -77,4 +78,32 @@ function whyWaiting({ limit, failed }: PassSummary, { config }: Workspace): stri
 function modelHint(workspace: Workspace): string {
   if (workspace.config.mining_backend === 'rules' || offeredRoutes(workspace).length > 0) return '';
   return 'The rules find only what is sure. A model finds far more: see docs/models.md.';
+}
+
+export async function dryRun({ full, remine, json }: PassFlags): Promise<void> {
+  const workspace = openWorkspace();
+  const signal = abortOnSignals();
+  const preview = await previewPass(workspace, { full, remine, signal, onProgress: showProgress });
+  showProgress('');
+  if (signal.aborted) return;
+  if (json) return printJson(preview);
+  const { prompts, backlog } = preview;
+  if (preview.files === 0 && backlog === 0) return print(nothingFound(preview.roots));
+
+  for (const [index, { destination, text, moments, tokens }] of prompts.entries()) {
+    const size = `${text.length} characters, about ${tokens} tokens, ${plural(moments, 'moment')}`;
+    const route = destination ? `for ${destination}` : 'not to be sent, since no model is in use';
+    print(`===== Prompt ${index + 1} of ${prompts.length}: ${size}; ${route} =====\n${text}\n`);
+  }
+  const sent = prompts.filter((prompt) => prompt.destination).length;
+  print(
+    `A pass would send ${plural(sent, 'prompt')}. The backlog holds ${plural(backlog, 'moment')}. Nothing was sent or saved.`,
+    sent < prompts.length &&
+      'No model is in use, so the local rules would mine these. docs/models.md says how to set one up.',
+    sent > 0 && 'The themes that the model finds go back to it with their counts, for it to write their lessons.',
+    sent > 0 &&
+      workspace.config.model_judge &&
+      'If lessons are found, they go back to the same place for a second opinion, within the same budget.',
+    prompts.length > 0 && 'Next: "skillmine" mines them.',
+  );
 }

@@ -1,10 +1,10 @@
+import { type Command, Option } from 'commander';
 import { SkillmineError, UsageError } from '../core/errors.js';
 import type { Turn } from '../core/theme.js';
 import type { Workspace } from '../core/workspace.js';
 import { wordingsOf } from '../find/themes/wordings.js';
 import { listMistakes } from '../lessons/report/mistakes.js';
-import type { Repeat, RepeatFilter } from '../lessons/report/repeats.js';
-import { listRepeats } from '../lessons/report/repeats.js';
+import { listRepeats, type Repeat, type RepeatFilter } from '../lessons/report/repeats.js';
 import {
   dismissTheme,
   findTheme,
@@ -21,70 +21,47 @@ import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { withoutChatter } from '../text/clauses.js';
 import { excerpt, squeeze } from '../text/cut.js';
-import { answer, type Flags, JSON_FLAG } from './answer.js';
-import { alignColumns } from './candidate-text.js';
+import { addAnswering, done } from './answer.js';
 import { confirm, isPersonPresent } from './confirm.js';
 import { askConsent } from './consent.js';
+import type { Flags } from './flags.js';
 import { addListCommands, describeStanding, describeTrend, emptyList } from './listing.js';
 import { describeMistake } from './mistakes.js';
 import { print, printJson } from './output.js';
 import { pass } from './pass.js';
-import { createProgram, runProgram } from './program.js';
-import { describeRepeat, localDay } from './wording.js';
+import { alignColumns, describeRepeat, localDay } from './wording.js';
 import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const EXAMPLES = 2;
 const TURN_ID_CHARS = 10;
 const EXAMPLE_CHARS = 90;
 const TOP_MISTAKES = 3;
+const NONE_YET = 'No repeats yet: by words alone, a repeat is something that you said in three sessions or more.';
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram('repeats', 'What you keep telling your agents. It calls no model, and sends nothing.');
-  addListCommands(program, 'repeats', { list, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme });
-  program
-    .command('show <id>')
-    .description('its turns, each with its id')
-    .option(...JSON_FLAG)
-    .action((id: string, flags: Flags) =>
-      answer(flags, (store, workspace) => showRepeat(store, workspace, id), describeTurns),
-    );
-  const correct = (
-    action: string,
-    flags: Flags,
-    change: (store: Store, workspace: Workspace) => string,
-  ): Promise<void> =>
-    answer(
-      flags,
-      (store, workspace) => ({ ok: true, action, id: change(store, workspace) }),
-      () => 'Done. "skillmine review undo" takes it back.',
-    );
-  program
-    .command('move <turn> [id]')
-    .description('put a turn in this repeat, and take it out of the others')
-    .option('--none', 'put it in none')
-    .option('--from <id>', 'take it out of this repeat alone')
-    .option(...JSON_FLAG)
-    .action((turn: string, to: string | undefined, flags: Flags & { none?: boolean; from?: string }) => {
-      if (!to === !flags.none) throw new UsageError('Give the id of a repeat, or --none.');
-      return correct('move', flags, (store, workspace) =>
-        moveTurn(store, workspace, turn, { to: to ?? null, from: flags.from }),
-      );
-    });
-  program
-    .command('join <id> <other>')
-    .description('make the other part of the first')
-    .option(...JSON_FLAG)
-    .action((id: string, other: string, flags: Flags) =>
-      correct('join', flags, (store, workspace) => joinThemes(store, workspace, id, other)),
-    );
-  program
-    .command('rename <id> <label...>')
-    .description('give it a label of your own')
-    .option(...JSON_FLAG)
-    .action((id: string, words: string[], flags: Flags) =>
-      correct('rename', flags, (store, workspace) => renameTheme(store, workspace, id, words.join(' '))),
-    );
-  await runProgram(program, args);
+export function addCommands(program: Command): void {
+  const repeats = program
+    .command('repeats')
+    .description('What you keep telling your agents. It calls no model, and sends nothing.');
+  const describe = (): string => 'Done. "skillmine review undo" takes it back.';
+  addListCommands(repeats, { list, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme });
+  addAnswering(repeats, 'show <id>', 'its turns, each with its id', { work: showRepeat, describe: describeTurns });
+  addAnswering(repeats, 'move <turn> [id]', 'put a turn in this repeat, and take it out of the others', {
+    options: [new Option('--none', 'put it in none'), new Option('--from <id>', 'take it out of this repeat alone')],
+    work(store, workspace, turn: string, to: string | undefined, { none, from }: { none?: boolean; from?: string }) {
+      if (!to === !none) throw new UsageError('Give the id of a repeat, or --none.');
+      return done('move', moveTurn(store, workspace, turn, { to: to ?? null, from }));
+    },
+    describe,
+  });
+  addAnswering(repeats, 'join <id> <other>', 'make the other part of the first', {
+    work: (store, workspace, id: string, other: string) => done('join', joinThemes(store, workspace, id, other)),
+    describe,
+  });
+  addAnswering(repeats, 'rename <id> <label...>', 'give it a label of your own', {
+    work: (store, workspace, id: string, words: string[]) =>
+      done('rename', renameTheme(store, workspace, id, words.join(' '))),
+    describe,
+  });
 }
 
 async function list(flags: Flags & RepeatFilter): Promise<void> {
@@ -98,20 +75,9 @@ async function list(flags: Flags & RepeatFilter): Promise<void> {
     cost: costOfSorting(unsortedTurns(store, workspace), workspace.config),
   }));
   if (flags.json) return printJson(repeats);
-  if (repeats.length > 0) print(describeRepeats(repeats));
-  else
-    print(
-      emptyList('repeat', read, flags) ??
-        'No repeats yet: by words alone, a repeat is something that you said in three sessions or more.',
-    );
+  print(repeats.length > 0 ? describeRepeats(repeats) : (emptyList('repeat', read, flags) ?? NONE_YET));
   if (mistakes.length > 0)
-    print(
-      [
-        '\nWhat your agents keep getting wrong ("skillmine mistakes" has more):',
-        ...mistakes.map(describeMistake),
-        '',
-      ].join('\n'),
-    );
+    print('\nWhat your agents keep getting wrong ("skillmine mistakes" has more):', mistakes.map(describeMistake), '');
   if (cost.turns > 0) await offerSorting(workspace, describeSorting(cost), flags);
   else if (repeats.length > 0)
     print('Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines them all.');
@@ -158,7 +124,7 @@ function describeRepeats(repeats: Repeat[]): string {
     return [
       `${String(at + 1).padStart(2)}. ${describeRepeat(repeat)}`,
       ...(repeat.written_note ? [`    ${repeat.written_note}`] : []),
-      `    ${describeStanding(repeat, repeat.sorted_by === 'words' && 'by words')}`,
+      `    ${describeStanding(repeat, repeat.sorted_by === 'words' ? 'by words' : '')}`,
       ...examples.map((quote) => `    "${excerpt(quote, EXAMPLE_CHARS)}"`),
     ].join('\n');
   });

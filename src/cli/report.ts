@@ -1,40 +1,31 @@
+import type { Command } from 'commander';
 import { FORMS } from '../agents/forms/table.js';
 import { type Effect, reportEffects } from '../lessons/report/report.js';
 import { resolveLesson } from '../lessons/review/resolve.js';
 import { excerpt, plural } from '../text/cut.js';
-import { answer, type Flags, JSON_FLAG } from './answer.js';
-import { alignColumns } from './candidate-text.js';
-import { createProgram, parseDate, runProgram } from './program.js';
-import { localDay } from './wording.js';
-import { openWorkspace, readWhatIsNew } from './workspace.js';
+import { addAnswering } from './answer.js';
+import { SINCE_FLAG } from './flags.js';
+import { joinLines } from './output.js';
+import { alignColumns, localDay } from './wording.js';
+import { readWhatIsNew } from './workspace.js';
 
 const CAVEAT = 'These are counts. They do not show that a lesson caused a change.';
-
 const LISTED_TURNS = 30;
 const QUOTE_CHARS = 100;
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram(
-    'report',
-    'Whether each installed lesson is loaded, and whether you still have to say it.',
-  )
-    .argument('[lesson]', 'an id or a name: show that lesson alone, with its timeline and the turns that were counted')
-    .option('--since <date>', 'count only from this day, such as 2026-03-01', parseDate)
-    .option(...JSON_FLAG)
-    .action(async (reference: string | undefined, flags: Flags & { since?: number }) => {
-      await readWhatIsNew(openWorkspace());
-      await answer(
-        flags,
-        (store, workspace) => {
-          const wanted = reference === undefined ? undefined : resolveLesson(store, reference).id;
-          return reportEffects(store, workspace, flags).filter(({ id }) => wanted === undefined || id === wanted);
-        },
-        ([first, ...others]) => {
-          if (reference !== undefined) return first ? describeEffect(first) : 'That lesson is not active.';
-          return first ? tabulateEffects([first, ...others]) : 'No lesson is installed yet. Run "skillmine review".';
-        },
-      );
-    });
-  await runProgram(program, args);
+
+export function addCommands(program: Command): void {
+  addAnswering(program, 'report', 'Whether each installed lesson is loaded, and whether you still have to say it.', {
+    options: [SINCE_FLAG],
+    async work(store, workspace, reference: string | undefined, flags: { since?: number }) {
+      await readWhatIsNew(workspace);
+      const wanted = reference === undefined ? undefined : resolveLesson(store, reference).id;
+      return reportEffects(store, workspace, flags).filter(({ id }) => wanted === undefined || id === wanted);
+    },
+    describe(effects, reference: string | undefined) {
+      if (reference !== undefined) return effects[0] ? describeEffect(effects[0]) : 'That lesson is not active.';
+      return effects[0] ? tabulateEffects(effects) : 'No lesson is installed yet. Run "skillmine review".';
+    },
+  }).argument('[lesson]', 'an id or a name: show that lesson alone, with its timeline and the turns that were counted');
 }
 
 function tabulateEffects(effects: Effect[]): string {
@@ -42,51 +33,43 @@ function tabulateEffects(effects: Effect[]): string {
     effect.name,
     effect.form,
     FORMS[effect.form].load === 'session' ? 'always' : String(effect.loaded),
-    ...(effect.mistake
-      ? [effect.mistake.before, effect.mistake.since].map(({ failed_in, sessions }) =>
-          describeRate(failed_in, sessions),
-        )
-      : [
-          describeRate(effect.corrections_before, effect.sessions_before),
-          describeRate(effect.corrections_since, effect.sessions_since),
-        ]),
+    describeRate(effect, 'before'),
+    describeRate(effect, 'since'),
     describeVerdict(effect),
   ]);
-  return [
+  return joinLines(
     alignColumns([['LESSON', 'FORM', 'LOADED', 'BEFORE', 'SINCE', 'VERDICT'], ...rows]),
     '',
-    ...effects.flatMap(({ name, check_summary: summary }) => (summary ? `${name}: ${summary}` : [])),
-    ...effects.flatMap(({ name, form, reason, verdict, mistake }) =>
-      mistake || form === 'command' || verdict === 'in use' ? `${name}: ${reason}` : [],
+    effects.map(({ name, check_summary: summary }) => !!summary && `${name}: ${summary}`),
+    effects.map(
+      ({ name, form, reason, verdict, mistake }) =>
+        (!!mistake || form === 'command' || verdict === 'in use') && `${name}: ${reason}`,
     ),
-    ...(effects.some(({ sessions_unmined: waiting }) => waiting > 0)
-      ? ['Some turns wait to be sorted, and are not counted yet. Run "skillmine".']
-      : []),
+    effects.some(({ sessions_unmined: waiting }) => waiting > 0) &&
+      'Some turns wait to be sorted, and are not counted yet. Run "skillmine".',
     'BEFORE and SINCE the install: the sessions in which you said it, of those in which you typed.',
     CAVEAT,
     'Next: "skillmine report NAME" shows why, and each time that you said it.',
-  ].join('\n');
+  );
 }
 
 function describeEffect(effect: Effect): string {
   const { name, form, scope, installed, reason, loaded, said, timeline } = effect;
-  if (effect.mistake)
-    return [`${name}: ${describeVerdict(effect)}. ${reason}`, effect.check_summary, CAVEAT].filter(Boolean).join('\n');
+  if (effect.mistake) return joinLines(`${name}: ${describeVerdict(effect)}. ${reason}`, effect.check_summary, CAVEAT);
   const rows = timeline.map((period, index) => [
     localDay(period.start),
     ...[period.sessions, period.loaded, period.guard_blocks, period.corrections].map(String),
     period.since_install && !timeline[index - 1]?.since_install ? '<- installed' : '',
   ]);
-  return [
+  return joinLines(
     `${name}: ${describeVerdict(effect)}. ${reason}`,
     `A ${scope} ${form}, installed on ${localDay(installed)}.`,
     FORMS[form].load === 'session'
       ? `A rule is always in context, so each session counts as a load: ${loaded}.`
       : `Loaded ${plural(effect.skill_loads, 'time')}, and injected ${plural(effect.injections, 'time')}.`,
     effect.guard_blocks > 0 && `Its guard blocked a reply ${plural(effect.guard_blocks, 'time')}.`,
-    effect.check_summary ?? false,
-    `You said it in ${describeRate(effect.corrections_before, effect.sessions_before)} sessions before, ` +
-      `and in ${describeRate(effect.corrections_since, effect.sessions_since)} since.`,
+    effect.check_summary,
+    `You said it in ${describeRate(effect, 'before')} sessions before, and in ${describeRate(effect, 'since')} since.`,
     '',
     alignColumns([['FROM', 'SESSIONS', 'LOADED', 'BLOCKED', 'SAID', ''], ...rows]),
     '',
@@ -95,13 +78,14 @@ function describeEffect(effect: Effect): string {
       .map(({ time, quote }) => `${localDay(time)}  ${excerpt(quote, QUOTE_CHARS) || '(its words are gone)'}`),
     said.length > LISTED_TURNS && `These are the last ${LISTED_TURNS} of ${said.length}. --json has them all.`,
     CAVEAT,
-  ]
-    .filter((line) => line !== false)
-    .join('\n');
+  );
 }
 
-function describeRate(corrected: number, sessions: number): string {
-  return `${corrected} of ${sessions}${sessions > 0 ? ` (${Math.round((100 * corrected) / sessions)}%)` : ''}`;
+/** The sessions in which the user said it, or in which the mistake was made. */
+function describeRate(effect: Effect, when: 'before' | 'since'): string {
+  const count = effect.mistake?.[when].failed_in ?? effect[`corrections_${when}`];
+  const sessions = effect.mistake?.[when].sessions ?? effect[`sessions_${when}`];
+  return `${count} of ${sessions}${sessions > 0 ? ` (${Math.round((100 * count) / sessions)}%)` : ''}`;
 }
 
 function describeVerdict({ verdict }: Effect): string {

@@ -1,13 +1,12 @@
 // One candidate on the screen. Risks and warnings come last, so that they stay in view when the card is long.
 
-import { styleText } from 'node:util';
 import type { InstallPreview } from '../lessons/review/preview.js';
 import type { CandidateView } from '../lessons/review/queue.js';
 import { excerpt, plural } from '../text/cut.js';
-import { describeDoubts, describeFinding, describeMemory, describeSource, titleCell } from './candidate-text.js';
-import { describeTrial } from './check-text.js';
-import { describeText } from './lesson-text.js';
-import { inert } from './output.js';
+import { describeDoubts, describeMemory, describeSource } from './candidate-text.js';
+import { describeText, remarksOn } from './lesson-text.js';
+import { say } from './output.js';
+import { titleCell } from './wording.js';
 
 const SHOWN_QUOTES = 3;
 const QUOTE_CHARS = 300;
@@ -15,8 +14,6 @@ const MAX_RULE_WIDTH = 100;
 /** The fields of a memory that the previewed text holds. */
 const IN_THE_TEXT = ['symptom', 'root_cause', 'fix', 'verification'];
 const KEYS = ['install', 'edit', 'reject', 'skip', 'form', 'where', 'details', 'undo', 'quit'];
-
-type Style = Parameters<typeof styleText>[0];
 
 export function showCard(candidate: CandidateView, preview: InstallPreview, position: string): void {
   const { title, kind, category, occurrences, score, evidence } = candidate;
@@ -33,22 +30,9 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   if (evidence.length > SHOWN_QUOTES) say(`   and ${evidence.length - SHOWN_QUOTES} more under details`, 'dim');
   say(`\n${describeText(preview)}\n`);
   for (const field of describeMemory(candidate, IN_THE_TEXT)) say(field);
-  for (const trial of preview.checks) say(describeTrial(trial, SHOWN_QUOTES).join('\n'), 'cyan');
-  for (const sentence of preview.notices) say(sentence, 'yellow');
-  for (const line of describeSource(candidate)) say(line, 'yellow');
-  for (const doubt of describeDoubts(candidate)) say(doubt, 'yellow');
-  if (preview.findings.length > 0) say(['Risks:', ...preview.findings.map(describeFinding)].join('\n'), 'red');
-  if (preview.problem) say(`Cannot be installed like this: ${preview.problem}`, 'yellow');
+  for (const remark of remarksOn(preview, [...describeSource(candidate), ...describeDoubts(candidate)])) say(...remark);
 }
 
 export function showKeys(): void {
   say(KEYS.map((word) => `[${word[0]}]${word.slice(1)}`).join(' '), 'bold');
-}
-
-/** The only escape sequences that reach the terminal are those of `style`. */
-export function say(text: string, style?: Style): void {
-  const safe = inert(text);
-  process.stdout.write(
-    `${style && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, safe) : safe}\n`,
-  );
 }

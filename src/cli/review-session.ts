@@ -3,6 +3,7 @@
 import type { Decision } from '../../state/generated/decision.js';
 import type { Form, Scope } from '../../state/generated/lesson.js';
 import { FORM_NAMES, SCOPES } from '../agents/forms/table.js';
+import type { Candidate } from '../core/candidate.js';
 import { codeOf, messageOf, SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { installCandidate, previewInstall } from '../lessons/review/install.js';
@@ -15,19 +16,20 @@ import { refillAfter } from '../run/pass/queue.js';
 import { getStandingDecision } from '../store/decisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
-import { describeCandidate, tabulate } from './candidate-text.js';
+import { describeCandidate, tabulateCandidates } from './candidate-text.js';
 import { askLine, readKey } from './confirm.js';
 import { editsBetween, openEditor, toDocument } from './editor.js';
 import { describeInstalled } from './lesson-text.js';
 import { printNext } from './next.js';
-import { say, showCard, showKeys } from './review-card.js';
+import { say } from './output.js';
+import { showCard, showKeys } from './review-card.js';
 
 type Outcome = 'installed' | 'rejected' | 'skipped';
 /** `again` draws the card anew, and `wait` only asks for another key. */
 type Next = Outcome | 'edited' | 'again' | 'wait' | 'back' | 'quit';
 
 /** Something that `u` takes back. */
-interface Step {
+interface Taken {
   card: Reviewing;
   outcome: Outcome | 'edited';
   decision: Decision | undefined;
@@ -39,12 +41,12 @@ interface Card {
 }
 
 export async function reviewInTerminal(workspace: Workspace): Promise<void> {
-  const steps: Step[] = [];
+  const steps: Taken[] = [];
   const count = (outcome: Outcome): number => steps.filter((step) => step.outcome === outcome).length;
   const readQueue = (): Promise<CandidateView[]> => withStore(workspace, (store) => listQueue(store, workspace));
   let card: Reviewing | undefined;
   if ((await readQueue()).length === 0) {
-    say(tabulate([]));
+    say(tabulateCandidates([]));
     return printNext(workspace);
   }
   for (;;) {
@@ -60,9 +62,8 @@ export async function reviewInTerminal(workspace: Workspace): Promise<void> {
       if (outcome !== 'edited') card = undefined;
     }
   }
-  say(
-    `\n${count('installed')} installed, ${count('rejected')} rejected, ${(await readQueue()).length} left for later.`,
-  );
+  const left = await readQueue();
+  say(`\n${count('installed')} installed, ${count('rejected')} rejected, ${left.length} left for later.`);
   await printNext(workspace, ['connect', 'service', 'report']);
 }
 
@@ -84,7 +85,7 @@ class Reviewing {
 
   async decide(position: string): Promise<Exclude<Next, 'again' | 'wait'>> {
     for (;;) {
-      const card = await attempt(() => this.load());
+      const card = await unlessRefused(() => this.load());
       // Another surface may have decided it meanwhile.
       if (card?.candidate.status !== 'pending') return 'skipped';
       showCard(card.candidate, card.preview, position);
@@ -92,7 +93,7 @@ class Reviewing {
       while (step === 'wait') {
         showKeys();
         const key = await readKey('iersfwduq');
-        step = (await attempt(() => this.act(key, card))) ?? 'wait';
+        step = (await unlessRefused(() => this.act(key, card))) ?? 'wait';
       }
       if (step !== 'again') return step;
     }
@@ -100,7 +101,7 @@ class Reviewing {
 
   private load(): Promise<Card> {
     const { workspace, id, choice } = this;
-    return this.use((store) => ({
+    return withStore(this.workspace, (store) => ({
       candidate: showCandidate(store, workspace, id),
       preview: previewInstall(store, workspace, id, choice),
     }));
@@ -117,9 +118,8 @@ class Reviewing {
       say(`\n${describeCandidate(card.candidate, true)}\n`);
       return 'wait';
     }
-    if (key === 'f')
-      this.choice = { form: FORM_NAMES[(FORM_NAMES.indexOf(form) + 1) % FORM_NAMES.length] as Form, scope };
-    else if (key === 'w') this.choice = { form, scope: SCOPES[(SCOPES.indexOf(scope) + 1) % SCOPES.length] as Scope };
+    if (key === 'f') this.choice = { form: nextOf(FORM_NAMES, form), scope };
+    else if (key === 'w') this.choice = { form, scope: nextOf(SCOPES, scope) };
     else return 'quit';
     return 'again';
   }
@@ -132,16 +132,12 @@ class Reviewing {
     }
     const acknowledgeRisk = preview.risk.length > 0;
     // Ask for the whole word, so that pressing a key twice cannot acknowledge a risk.
-    if (
-      acknowledgeRisk &&
-      (await askLine(`Risky: ${preview.risk.join(', ')}. Type "yes" to install it anyway: `))?.toLowerCase() !== 'yes'
-    )
+    const question = `Risky: ${preview.risk.join(', ')}. Type "yes" to install it anyway: `;
+    if (acknowledgeRisk && (await askLine(question))?.toLowerCase() !== 'yes')
       throw new SkillmineError('Not installed.');
     const options = { ...this.choice, acknowledgeRisk, previewed: preview.digest };
-    say(
-      describeInstalled(await this.record((store) => installCandidate(store, this.workspace, preview.id, options))),
-      'green',
-    );
+    const installed = await this.record((store) => installCandidate(store, this.workspace, this.id, options));
+    say(describeInstalled(installed), 'green');
     return 'installed';
   }
 
@@ -149,11 +145,9 @@ class Reviewing {
     const before = toDocument(candidate);
     this.draft = await openEditor(this.workspace, this.draft ?? before);
     const after = this.draft;
-    if (
-      !(await attempt(() =>
-        this.record((store) => editCandidate(store, this.workspace, candidate.id, editsBetween(before, after))),
-      ))
-    )
+    const save = (store: Store): Candidate =>
+      editCandidate(store, this.workspace, this.id, editsBetween(before, after));
+    if (!(await unlessRefused(() => this.record(save))))
       throw new SkillmineError('Your text is kept: press e to go on with it.');
     this.draft = null;
     return this.decision ? 'edited' : 'again';
@@ -168,20 +162,16 @@ class Reviewing {
   }
 
   private record<T extends { id: string }>(work: (store: Store) => T): Promise<T> {
-    return this.use((store) => {
+    return withStore(this.workspace, (store) => {
       const { result, decision } = withDecision(store, this.id, () => work(store));
       this.decision = decision;
       return refillAfter(store, this.workspace, result);
     });
   }
-
-  private use<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
-    return withStore(this.workspace, work);
-  }
 }
 
 /** Returns the card to go back to. If the undo is refused, the step stays on the list. */
-async function undoLast(workspace: Workspace, steps: Step[]): Promise<Reviewing | undefined> {
+async function undoLast(workspace: Workspace, steps: Taken[]): Promise<Reviewing | undefined> {
   const last = steps.at(-1);
   if (!last) say('There is nothing to undo here. "skillmine review undo" goes further back.', 'yellow');
   const undo = (store: Store): true => {
@@ -189,11 +179,15 @@ async function undoLast(workspace: Workspace, steps: Step[]): Promise<Reviewing 
     if (standing) say(`Undone: ${takeBack(store, workspace, standing).undone} ${standing.name}.`, 'green');
     return true;
   };
-  return (await attempt(() => withStore(workspace, undo))) ? steps.pop()?.card : undefined;
+  return (await unlessRefused(() => withStore(workspace, undo))) ? steps.pop()?.card : undefined;
+}
+
+function nextOf<T>(all: readonly T[], current: T): T {
+  return all[(all.indexOf(current) + 1) % all.length] as T;
 }
 
 /** A failure that the user can act on is shown, and the review goes on. */
-async function attempt<T>(work: () => Promise<T>): Promise<T | null> {
+async function unlessRefused<T>(work: () => Promise<T>): Promise<T | null> {
   try {
     return await work();
   } catch (error) {

@@ -1,7 +1,4 @@
-import { Argument } from 'commander';
-import { shippedPath } from '../config/package-root.js';
-import { pathsFor } from '../config/paths.js';
-import { lastingNode } from '../core/system/node.js';
+import { Argument, type Command } from 'commander';
 import { adviseOnConsent } from '../mine/backends/consent.js';
 import {
   installService,
@@ -13,49 +10,39 @@ import {
   uninstallService,
 } from '../run/service/service.js';
 import { askConsent } from './consent.js';
+import { parseCount } from './flags.js';
 import { printNext } from './next.js';
 import { print, printJson, warn } from './output.js';
-import { createProgram, parseSeconds, runProgram } from './program.js';
-import { openWorkspace, processHost } from './workspace.js';
+import { openWithoutConfig, openWorkspace, thisProgram } from './workspace.js';
 
-const INTERVAL = ['--interval <seconds>', 'between passes, in place of interval_seconds', parseSeconds] as const;
+const INTERVAL = ['--interval <seconds>', 'between passes, in place of interval_seconds', parseCount] as const;
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram('service', 'Run the loop as a service of the operating system.');
-  program
+export function addCommands(program: Command): void {
+  const service = program.command('service').description('Run the loop as a service of the operating system.');
+  service
     .command('install')
     .description('start the loop now, and at every login')
     .option(...INTERVAL)
     .action(install);
-  program.command('uninstall').description('stop the loop, and remove the service').action(removeService);
-  program
+  service.command('uninstall').description('stop the loop, and remove the service').action(removeService);
+  service
     .command('status')
     .description('whether the service is installed and running')
     .option('--json', 'print JSON')
     .action(showService);
-  program
+  service
     .command('print')
     .description('write the definition to stdout')
     .addArgument(new Argument('<kind>').choices(['launchd', 'systemd', 'schtasks']))
     .option(...INTERVAL)
-    .action(
-      (kind: ServiceKind, { interval }: { interval?: number }) =>
-        void process.stdout.write(renderService(kind, serviceSpec(interval))),
-    );
-  await runProgram(program, args);
+    .action((kind: ServiceKind, { interval }: { interval?: number }) => {
+      process.stdout.write(renderService(kind, serviceSpec(interval)));
+    });
 }
 
 export function serviceSpec(intervalSeconds?: number): ServiceSpec {
-  const host = processHost();
-  const script = shippedPath('dist', 'cli.js');
-  return {
-    host,
-    platform: process.platform,
-    stateHome: pathsFor(host).home,
-    node: lastingNode(process.execPath),
-    script,
-    intervalSeconds,
-  };
+  const { host, paths } = openWithoutConfig();
+  return { ...thisProgram(), host, stateHome: paths.home, intervalSeconds };
 }
 
 export async function removeService(): Promise<void> {
@@ -78,12 +65,8 @@ async function showService({ json }: { json?: boolean }): Promise<void> {
   const { kind, definition, installed, running, foreign } = await serviceStatus(serviceSpec());
   if (json) printJson({ kind, definition, installed, running });
   else if (foreign) print(`Not installed: ${definition} was not written by skillmine.`);
-  else
-    print(
-      installed
-        ? `Installed as ${definition}, and ${running ? 'running' : 'not running'}.`
-        : 'Not installed. Run "skillmine service install".',
-    );
+  else if (installed) print(`Installed as ${definition}, and ${running ? 'running' : 'not running'}.`);
+  else print('Not installed. Run "skillmine service install".');
 }
 
 function report({ notes }: ServiceChange, result: string): void {

@@ -2,7 +2,7 @@ import { readStatus, type Status } from '../run/pass/status.js';
 import { plural } from '../text/cut.js';
 import { noteLossShown } from './loss.js';
 import { printNext } from './next.js';
-import { print, printJson } from './output.js';
+import { joinLines, print, printJson } from './output.js';
 import { describeSpend } from './wording.js';
 import { openWorkspaceOrFault } from './workspace.js';
 
@@ -21,28 +21,24 @@ function describeStatus(status: Status, paused: boolean): string {
   const mining = routes.map(({ backend, origins }) => `${backend} for ${origins?.join(', ') ?? 'everything'}`);
   if (routes.every((route) => route.origins))
     mining.push(routes.length > 0 ? 'local rules for the rest' : 'local rules');
-  const rows = [
-    [
-      'Queue',
-      `${status.pending} pending, ${status.installed} installed, ${status.decided} decided, of ${plural(status.scratch, 'candidate')}`,
-    ],
-    [
+  const row = (label: string, value: string | null): string | null => value && `${label.padEnd(11)}${value}`;
+  const { pending, installed, decided, scratch, seen_by_rules: ruled } = status;
+  return joinLines(
+    row('Queue', `${pending} pending, ${installed} installed, ${decided} decided, of ${plural(scratch, 'candidate')}`),
+    row(
       'Backlog',
-      plural(status.backlog, 'moment') +
-        (status.seen_by_rules > 0 ? `, and ${status.seen_by_rules} that only the rules have seen` : ''),
-    ],
-    ...sources.map((each) => [
-      'Source',
-      `${each.name}: ${plural(each.files, 'file')}, ${plural(each.tasks, 'task')}, ${plural(each.skipped_lines, 'line')} skipped`,
-    ]),
-    ['Mining', paused ? 'none, until the config is mended' : mining.join('; ')],
-    ...(status.advice ? [['Model', status.advice]] : []),
-    ['Today', describeSpend(spend.today)],
-    ['In all', describeSpend(spend.total)],
-    ['Loop', daemon.running ? `running (pid ${daemon.pid})` : 'not running'],
-    ['Last pass', daemon.last_pass ?? 'never'],
-    ...(daemon.next_pass ? [['Next pass', daemon.next_pass]] : []),
-    ...(problems.length > 0 ? problems.map((problem) => ['Problem', problem]) : [['Problems', 'none']]),
-  ];
-  return rows.map(([label = '', value]) => `${label.padEnd(11)}${value}`).join('\n');
+      plural(status.backlog, 'moment') + (ruled > 0 ? `, and ${ruled} that only the rules have seen` : ''),
+    ),
+    sources.map(({ name, files, tasks, skipped_lines: skipped }) =>
+      row('Source', `${name}: ${plural(files, 'file')}, ${plural(tasks, 'task')}, ${plural(skipped, 'line')} skipped`),
+    ),
+    row('Mining', paused ? 'none, until the config is mended' : mining.join('; ')),
+    row('Model', status.advice),
+    row('Today', describeSpend(spend.today)),
+    row('In all', describeSpend(spend.total)),
+    row('Loop', daemon.running ? `running (pid ${daemon.pid})` : 'not running'),
+    row('Last pass', daemon.last_pass ?? 'never'),
+    row('Next pass', daemon.next_pass),
+    problems.length > 0 ? problems.map((problem) => row('Problem', problem)) : row('Problems', 'none'),
+  );
 }

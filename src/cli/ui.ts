@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { messageOf } from '../core/errors.js';
 import { asObject, parseJson } from '../core/json.js';
 import { answerCall } from '../web/api.js';
 import { servePage } from '../web/server.js';
+import { wholeNumber } from './flags.js';
 import { print, warn } from './output.js';
-import { createProgram, runProgram } from './program.js';
 import { abortOnSignals } from './signals.js';
 import { openWorkspace, readWhatIsNew } from './workspace.js';
 
@@ -19,13 +19,18 @@ interface UiFlags {
   stdio?: boolean;
 }
 
-export async function run(args: string[]): Promise<void> {
-  const program = createProgram('ui', 'Review in a local web page. It runs until you press Ctrl+C.')
-    .option('--port <number>', 'a port of 127.0.0.1; by default 7645, or a free one if that is taken', parsePort)
+export function addCommands(program: Command): void {
+  program
+    .command('ui')
+    .description('Review in a local web page. It runs until you press Ctrl+C.')
+    .option(
+      '--port <number>',
+      'a port of 127.0.0.1; by default 7645, or a free one if that is taken',
+      wholeNumber(0, MAX_PORT),
+    )
     .option('--no-open', 'print the link, and open no browser')
     .addOption(new Option('--stdio', 'answer the editor extension').hideHelp())
     .action((flags: UiFlags) => (flags.stdio ? answerLines() : serve(flags)));
-  await runProgram(program, args);
 }
 
 async function serve(flags: UiFlags): Promise<void> {
@@ -51,9 +56,4 @@ async function answerLines(): Promise<void> {
     const { method, request } = asObject(parseJson(line));
     print(JSON.stringify(await answerCall(openWorkspace, String(method), request)));
   }
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT) throw new InvalidArgumentError(`Expected 0 to ${MAX_PORT}.`);
-  return Number(text);
 }

@@ -1,6 +1,18 @@
-// Sentences that several commands share.
+// Sentences and layout that several commands share.
 import type { Spend } from '../store/ledger.js';
-import { plural } from '../text/cut.js';
+import { excerpt, plural } from '../text/cut.js';
+
+const TITLE_CHARS = 80;
+
+export function alignColumns(table: string[][]): string {
+  const widths = table[0]?.map((_, column) => table.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const align = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0)).join('  ');
+  return table.map((row) => align(row).trimEnd()).join('\n');
+}
+
+export function titleCell(title: string): string {
+  return excerpt(title, TITLE_CHARS);
+}
 
 export function nothingFound(roots: string[]): string {
   return [

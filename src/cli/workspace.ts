@@ -1,23 +1,26 @@
 import { homedir } from 'node:os';
 import { agents } from '../../adapters/index.js';
+import type { Program } from '../agents/connect/command.js';
 import { loadConfig, openConfig, resolveConfig } from '../config/load.js';
+import { shippedPath } from '../config/package-root.js';
 import { pathsFor } from '../config/paths.js';
 import { checkTargets } from '../config/targets.js';
 import { UsageError } from '../core/errors.js';
-import type { Host } from '../core/host.js';
+import { lastingNode } from '../core/system/node.js';
 import type { Workspace } from '../core/workspace.js';
 import { chooseSources } from '../read/tail/discover.js';
 import { readHistory } from '../run/pass/read/history.js';
 import type { ReadSummary } from '../run/pass/read/read.js';
 import { showProgress, warn } from './output.js';
 
-export function processHost(): Host {
-  return { home: homedir(), env: process.env, now: Date.now };
+/** For the commands that must work although the config is faulty. */
+export function openWithoutConfig(): Pick<Workspace, 'host' | 'paths' | 'agents'> {
+  const host = { home: homedir(), env: process.env, now: Date.now };
+  return { host, paths: pathsFor(host), agents };
 }
 
 export function openWorkspace(): Workspace {
-  const host = processHost();
-  const paths = pathsFor(host);
+  const { host, paths } = openWithoutConfig();
   const { config, reloadConfig } = openConfig(host, paths);
   // Only the agents know which sources exist, so this part of the config is checked here.
   chooseSources(agents, host, config);
@@ -31,13 +34,10 @@ export function openWorkspaceOrFault(): { workspace: Workspace; fault: string | 
     return { workspace: openWorkspace(), fault: null };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    const host = processHost();
-    const paths = pathsFor(host);
+    const { host, paths } = openWithoutConfig();
     const config = resolveConfig({}, host, paths);
-    return {
-      workspace: { host, paths, agents, config, reloadConfig: () => loadConfig(host, paths) },
-      fault: error.message,
-    };
+    const workspace = { host, paths, agents, config, reloadConfig: () => loadConfig(host, paths) };
+    return { workspace, fault: error.message };
   }
 }
 
@@ -47,4 +47,8 @@ export async function readWhatIsNew(workspace: Workspace, signal?: AbortSignal):
   showProgress('');
   for (const problem of read?.problems ?? ['A pass is running, so this shows what it has read so far.']) warn(problem);
   return read;
+}
+
+export function thisProgram(): Program {
+  return { node: lastingNode(process.execPath), script: shippedPath('dist', 'cli.js'), platform: process.platform };
 }

@@ -3,8 +3,7 @@
 import { type PageRequest, validatePageRequest } from '../../state/generated/request.js';
 import { codeOf, messageOf, SkillmineError, UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import type { Finding } from '../lessons/review/risks.js';
-import { RiskError } from '../lessons/review/risks.js';
+import { type Finding, RiskError } from '../lessons/review/risks.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
 import { readDashboard } from './dashboard.js';

@@ -7,8 +7,7 @@ import { candidateJournal, getCandidate } from '../store/candidates.js';
 import { readHistory } from '../store/history.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
-import type { FullText } from '../text/diff.js';
-import { diffOf, layOut } from '../text/diff.js';
+import { diffOf, type FullText, layOut } from '../text/diff.js';
 
 const MAX_SHOWN = 20;
 

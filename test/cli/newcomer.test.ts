@@ -45,3 +45,8 @@ test.each([[[]], [['review']], [['review', 'install']]])('"help" before %j is --
   const machine = createMachine();
   expect(machine.run('help', ...words)).toMatchObject({ status: 0, stdout: machine.run(...words, '--help').stdout });
 });
+
+test('a flag before the command is wrong usage, and not a silent success', () => {
+  const { status, stderr } = createMachine().run('--json', 'repeats');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('"repeats" must come before its flags')]);
+});

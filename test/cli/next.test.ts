@@ -31,6 +31,6 @@ test('JSON comes with no advice', () => {
 
 test('the help groups its commands, the everyday ones first and those for scripts last', () => {
   const { stdout } = createMachine().run('--help');
-  expect(stdout).toMatch(/\nEveryday:\n {2}repeats .*\n {2}review /);
+  expect(stdout).toMatch(/\nEveryday:\n {2}repeats .*\n {2}mistakes .*\n {2}review /);
   expect(stdout.slice(stdout.indexOf('Everyday:'))).toMatch(/\nSet-up:\n[\s\S]*\n {2}hook .*\n$/);
 });

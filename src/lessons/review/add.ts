@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { FORMS } from '../../agents/forms/table.js';
-import type { Own } from '../../core/candidate.js';
-import { BY_USER } from '../../core/candidate.js';
+import { BY_USER, type Own } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
 import { capitalize, head } from '../../text/cut.js';
 import { applyEdits, checkEdits } from './edits.js';
-import type { Installed, InstallOptions } from './install.js';
-import { install } from './install.js';
+import { type Installed, type InstallOptions, install } from './install.js';
 
 const DESCRIPTION_CHARS = 300;
 

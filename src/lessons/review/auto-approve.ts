@@ -1,7 +1,6 @@
 // The one approval that no person gives. It is opt-in, and for memories only, which write no file of an agent's.
 
-import type { Candidate } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfSupport } from '../../core/eligibility.js';
 import { materialOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';

@@ -13,8 +13,7 @@ import { getCandidate } from '../../store/candidates.js';
 import { ConflictError, checkChange } from '../../store/changes.js';
 import { commit } from '../../store/commit.js';
 import type { Store } from '../../store/store.js';
-import type { Plan } from './plan.js';
-import { newRisks, outcomeOf } from './plan.js';
+import { newRisks, outcomeOf, type Plan } from './plan.js';
 import { digestOf } from './preview.js';
 import { labelsOf, RiskError } from './risks.js';
 

@@ -3,8 +3,7 @@ import { type Edits, editsSchema, validateEdits } from '../../../state/generated
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
 import { faultOfChecks } from '../../agents/checks/valid.js';
-import type { Candidate, TextFields } from '../../core/candidate.js';
-import { editableField, isMined, textFieldsOf } from '../../core/candidate.js';
+import { type Candidate, editableField, isMined, type TextFields, textFieldsOf } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { UsageError } from '../../core/errors.js';
 import { asObject } from '../../core/json.js';

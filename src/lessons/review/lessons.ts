@@ -13,8 +13,7 @@ import { stateOfTarget } from './file-plan.js';
 import { withHandEdit } from './hand-edit.js';
 import type { InstallChoice } from './install.js';
 import type { Plan } from './plan.js';
-import type { InstallPreview } from './preview.js';
-import { previewOf } from './preview.js';
+import { type InstallPreview, previewOf } from './preview.js';
 import { resolveLesson } from './resolve.js';
 
 const STATUS_AFTER = { archive: 'archived', restore: 'active', delete: 'deleted' } as const;

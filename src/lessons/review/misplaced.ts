@@ -7,8 +7,7 @@ import type { Workspace } from '../../core/workspace.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { decide } from './decide.js';
-import type { Plan } from './plan.js';
-import { obstacleTo } from './plan.js';
+import { obstacleTo, type Plan } from './plan.js';
 
 interface Misplaced {
   lesson: Lesson;

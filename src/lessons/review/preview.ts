@@ -2,8 +2,7 @@
 
 import type { Proposal } from '../../../state/generated/candidate.js';
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
-import type { CheckTrial } from '../../agents/checks/backtest.js';
-import { trialsOf } from '../../agents/checks/backtest.js';
+import { type CheckTrial, trialsOf } from '../../agents/checks/backtest.js';
 import type { Output } from '../../agents/forms/form.js';
 import { ownSkillFile } from '../../agents/forms/skill.js';
 import { FORMS } from '../../agents/forms/table.js';
@@ -13,11 +12,9 @@ import type { Workspace } from '../../core/workspace.js';
 import { getLesson } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { diffOf, layOut } from '../../text/diff.js';
-import type { Plan } from './plan.js';
-import { attempt, newRisks, outcomeOf } from './plan.js';
+import { attempt, newRisks, outcomeOf, type Plan } from './plan.js';
 import { describeProposal } from './proposal-diff.js';
-import type { Finding } from './risks.js';
-import { labelsOf } from './risks.js';
+import { type Finding, labelsOf } from './risks.js';
 import { suggestInstall } from './suggest.js';
 
 export type Removal = Pick<Target, 'kind' | 'path'>;

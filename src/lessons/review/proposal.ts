@@ -21,8 +21,7 @@ import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { replaceIn, takeOut } from '../../text/replace.js';
 import { applyEdits, checkEdits, withLessonText, withText } from './edits.js';
-import type { Plan } from './plan.js';
-import { attempt } from './plan.js';
+import { attempt, type Plan } from './plan.js';
 import { readOwnFile, whyStale } from './proposal-target.js';
 import { suggestInstall } from './suggest.js';
 

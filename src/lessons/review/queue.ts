@@ -3,8 +3,7 @@
 import type { CandidateRecord } from '../../../state/generated/candidate.js';
 import { exposedOfSkill } from '../../agents/forms/skill.js';
 import { describeWritten, type Written } from '../../agents/instructions/written.js';
-import type { Candidate } from '../../core/candidate.js';
-import { toRecord } from '../../core/candidate.js';
+import { type Candidate, toRecord } from '../../core/candidate.js';
 import { holdReason } from '../../core/eligibility.js';
 import type { Workspace } from '../../core/workspace.js';
 import { Known } from '../../mine/score/surface.js';

@@ -2,8 +2,7 @@
 
 import { createTwoFilesPatch } from 'diff';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import type { Candidate, TextFields } from '../../core/candidate.js';
-import { fromRecord, textFieldsOf } from '../../core/candidate.js';
+import { type Candidate, fromRecord, type TextFields, textFieldsOf } from '../../core/candidate.js';
 import { SkillmineError, UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { candidateJournal } from '../../store/candidates.js';
@@ -12,8 +11,7 @@ import { readHistory } from '../../store/history.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { renderInFull } from '../../text/render.js';
-import type { DecideOptions } from './decide.js';
-import { decide } from './decide.js';
+import { type DecideOptions, decide } from './decide.js';
 import { applyEdits, checkEdits, withLessonText, withText } from './edits.js';
 import { reviseLesson } from './lessons.js';
 import { lessonIdOf } from './outside.js';

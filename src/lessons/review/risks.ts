@@ -8,8 +8,7 @@ import { checksOf } from '../../core/check.js';
 import { SkillmineError } from '../../core/errors.js';
 import { lintFrontMatter } from '../../text/risk/front-matter.js';
 import { findLifted } from '../../text/risk/lifted.js';
-import type { RiskFinding } from '../../text/risk/lint.js';
-import { lintRisk } from '../../text/risk/lint.js';
+import { lintRisk, type RiskFinding } from '../../text/risk/lint.js';
 
 export interface Finding extends RiskFinding {
   /** The file that the finding is in, if it is not the lesson's main text. */

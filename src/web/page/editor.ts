@@ -1,8 +1,7 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { MemoryFields } from '../../../state/generated/lesson.js';
 import type { Proposal } from '../../../state/generated/proposal.js';
-import type { TextFields } from '../../core/candidate.js';
-import { editableField } from '../../core/candidate.js';
+import { editableField, type TextFields } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { renderCheckEditor } from './check-editor.js';
 import { h } from './dom.js';
