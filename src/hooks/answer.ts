@@ -3,10 +3,8 @@
 import type { Injection } from '../../state/generated/injection.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
-import { countPending, hasSession, logInjection, withSession } from '../store/hook-state.js';
-import type { LessonsInForce } from '../store/in-force.js';
-import { withLessonsInForce } from '../store/in-force.js';
-import { nudgeReader } from '../store/nudge.js';
+import { countPending, hasSession, logInjection, nudgeReader, withSession } from '../store/hook-state.js';
+import { type LessonsInForce, withLessonsInForce } from '../store/in-force.js';
 import { plural } from '../text/cut.js';
 import { findBreaches } from './breaches.js';
 import { enforceChecks } from './checks.js';

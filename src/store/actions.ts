@@ -4,7 +4,7 @@ import type { Place } from '../core/moment.js';
 import { DAY_MS } from '../core/time.js';
 import type { ActionsFound } from '../read/segment/actions.js';
 import type { InjectionRow } from './activity.js';
-import { type PlaceColumns, withPlace } from './place-row.js';
+import { type PlaceColumns, withPlace } from './findings.js';
 import type { Store } from './store.js';
 
 const KEPT_DAYS = 180;
@@ -35,17 +35,14 @@ export function saveActions(store: Store, { actions, failures }: ActionsFound): 
 /** Where a back-test starts. The days are counted back from the latest session, so that a user who was away still has a history. */
 export function oldestKept(store: Store, now: number): string {
   const query = 'SELECT max(time) FROM tasks WHERE time <= ?';
-  const latest = store.sql<string | null>(query).pluck().get(new Date(now).toISOString());
+  const latest = store.value<string | null>(query, new Date(now).toISOString());
   return new Date((Date.parse(latest ?? '') || now) - KEPT_DAYS * DAY_MS).toISOString();
 }
 
 /** Counts only the days on which there were sessions, so that no wrong clock, here or in a transcript, ages the rest. */
 export function dropOldActions(store: Store): void {
   const days = 'SELECT DISTINCT substr(time, 1, 10) FROM tasks WHERE time NOT NULL ORDER BY 1 DESC LIMIT 1 OFFSET ?';
-  const first = store
-    .sql<string>(days)
-    .pluck()
-    .get(KEPT_DAYS - 1);
+  const first = store.value<string>(days, KEPT_DAYS - 1);
   if (first) store.sql('DELETE FROM actions WHERE time < ?').run(first);
 }
 

@@ -1,6 +1,7 @@
-// What the index holds of sessions, loads and the user's words, in the shapes that tracking needs.
-import type { Injection } from '../../state/generated/injection.js';
+// What the report counts: sessions, their tasks, and the lessons that were loaded or injected.
+import { type Injection, validateInjection } from '../../state/generated/injection.js';
 import type { Outcome } from '../core/moment.js';
+import type { Journal } from './journal.js';
 import type { Store } from './store.js';
 
 export interface Occasion {
@@ -25,22 +26,9 @@ export interface TaskRow extends Occasion {
   outcome: Outcome;
 }
 
-interface SaidRow extends Occasion {
-  origin: string;
-  offset: number;
-  added: number;
-  /** Null where a script spoke. */
-  words: string | null;
-  /** The command that the agent had run or tried just before. */
-  command: string | null;
-}
-
 export type InjectionRow = Pick<Injection, 'event' | 'agent' | 'session' | 'time'> & { lesson: string };
 
 const PLACE = 'agent, session, project_id, project_path, file';
-const SAID = `SELECT id, ${PLACE}, time, origin, offset, added,
-  (SELECT value ->> 1 FROM json_each(lines) WHERE value ->> 0 = 'user') AS words,
-  (SELECT value ->> 1 FROM json_each(lines) WHERE value ->> 0 IN ('ran', 'denied')) AS command FROM moments`;
 
 /** One row for each project that a session worked in. */
 export function listSessions(store: Store): SessionRow[] {
@@ -68,12 +56,19 @@ export function listInjections(store: Store): InjectionRow[] {
   return store.sql<InjectionRow>('SELECT DISTINCT lesson, event, agent, session, time FROM injections').all();
 }
 
-export function getSaid(store: Store, id: string): SaidRow | undefined {
-  return store.sql<SaidRow>(`${SAID} WHERE id = ?`).get(id);
-}
-
 /** The tasks whose request opens with a heading, as the text of a command does. */
 export function listHeadedTasks(store: Store): (TaskRow & { request: string })[] {
   const query = `SELECT id, ${PLACE}, time, outcome, request FROM tasks WHERE request GLOB '# *'`;
   return store.sql<TaskRow & { request: string }>(query).all();
 }
+
+/** Hooks append to it without the write lock, which they cannot wait for. */
+export const injectionJournal: Journal<Injection> = {
+  name: 'injections.jsonl',
+  isRecord: validateInjection,
+  clear: (store) => void store.db.exec('DELETE FROM injections'),
+  index(store, { lessons, event, agent, session, time }) {
+    const insert = store.sql('INSERT INTO injections (lesson, event, agent, session, time) VALUES (?, ?, ?, ?, ?)');
+    for (const lesson of lessons) insert.run(lesson, event, agent, session, time);
+  },
+};

@@ -1,8 +1,7 @@
 // The moments that wait to be mined.
 
 import type { Moment, Outcome } from '../core/moment.js';
-import type { PlaceColumns } from './place-row.js';
-import { withPlace } from './place-row.js';
+import { type PlaceColumns, withPlace } from './findings.js';
 import type { Store } from './store.js';
 
 /** What the ledger says of the calls that held something. */
@@ -61,7 +60,7 @@ export function attemptsAt(store: Store): (id: string) => Attempts {
 /** The ids with this prefix of the items that were paid for or set aside. */
 export function settledItems(store: Store, prefix: string): string[] {
   const query = "SELECT moment FROM attempts WHERE moment > @prefix AND moment < @prefix || '~' AND state != 'new'";
-  return store.sql<string>(query).pluck().all({ prefix });
+  return store.column(query, { prefix });
 }
 
 export function markRuled(store: Store, moments: string[]): void {
@@ -109,7 +108,7 @@ export function takeRevisedCandidates(store: Store): string[] {
     CROSS JOIN tasks t ON t.id = m.task WHERE t.revised
     UNION SELECT candidate FROM sequence_runs s CROSS JOIN tasks t ON t.id = s.task
     CROSS JOIN citations c ON c.moment = s.id WHERE t.revised`;
-  const ids = store.sql<string>(query).pluck().all();
+  const ids = store.column(query);
   store.db.exec('UPDATE tasks SET revised = 0 WHERE revised');
   return ids;
 }

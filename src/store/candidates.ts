@@ -2,17 +2,17 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CandidateRecord } from '../../state/generated/candidate.js';
-import { validateCandidateRecord } from '../../state/generated/candidate.js';
+import { type CandidateRecord, validateCandidateRecord } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
-import type { Candidate, Mined } from '../core/candidate.js';
-import { fromRecord, isMined, toRecord } from '../core/candidate.js';
+import { type Candidate, fromRecord, isMined, type Mined, type Proposed, toRecord } from '../core/candidate.js';
 import { isUnaskedAutomation, lackOfSupport } from '../core/eligibility.js';
 import { termsOf } from '../text/terms.js';
 import { appendDurably, replaceDurably } from './files.js';
 import { appendRecords, type Journal } from './journal.js';
 import type { Store } from './store.js';
 
+/** No mined name holds a colon, so no draft can have the key of a proposal. */
+export const PROPOSAL_KEY = 'proposal:';
 const MAX_QUERY_TERMS = 400;
 /** Only for sorting: proposals, and what the user asked to import, come before any mined lesson. */
 const UNSCORED = { composite: 2, confidence: 0, utility: 0 };
@@ -50,13 +50,8 @@ export function getCandidate(store: Store, id: string): Candidate | undefined {
 export function findCandidates(store: Store, reference: string): Candidate[] {
   const exact = getCandidate(store, reference);
   if (exact || !reference) return exact ? [exact] : [];
-  const found = select(
-    store,
-    'WHERE (id >= ? AND id < ?) OR key = ? LIMIT 10',
-    reference,
-    `${reference}\uffff`,
-    reference,
-  );
+  const filter = 'WHERE (id >= @reference AND id < @reference || char(0xffff)) OR key = @reference LIMIT 10';
+  const found = select(store, filter, { reference });
   // A candidate keeps its key when it is renamed.
   return found.length > 0 ? found : select(store, "WHERE record ->> 'name' = ? LIMIT 10", reference);
 }
@@ -76,6 +71,11 @@ export function countCandidates(store: Store): CandidateCounts {
          WHERE key GLOB 'proposal:*' AND status = 'installed') AS installed,
     (SELECT count(*) FROM candidates WHERE status IN ('installed', 'rejected')) AS decided`;
   return store.sql<CandidateCounts>(query).get() as CandidateCounts;
+}
+
+export function listProposals(store: Store): Proposed[] {
+  const filter = `INDEXED BY candidates_proposals WHERE key GLOB '${PROPOSAL_KEY}*'`;
+  return select(store, filter).filter((each) => each.kind === 'proposal');
 }
 
 export function candidatesWithKey(store: Store, key: string): Candidate[] {
@@ -100,12 +100,16 @@ export function candidatesCiting(store: Store, moments: string[]): Candidate[] {
 }
 
 /** The candidates that share the rarest of these terms, which come from `termsOf`. Nearest first. */
-export function nearestCandidates(store: Store, wanted: string[], limit: number): Candidate[] {
-  // Terms are letters and digits only, so inside quotes they cannot be read as query syntax.
-  const terms = [...new Set(wanted)].slice(0, MAX_QUERY_TERMS).map((term) => `"${term}"`);
-  if (terms.length === 0) return [];
-  const nearest = 'SELECT rowid, rank FROM candidate_words WHERE candidate_words MATCH ? ORDER BY rank LIMIT ?';
-  return select(store, `JOIN (${nearest}) AS hit ON hit.rowid = seq ORDER BY hit.rank`, terms.join(' OR '), limit);
+export function nearestCandidates(store: Store, terms: string[], limit: number): Candidate[] {
+  const hits = 'SELECT rowid, rank FROM candidate_words WHERE candidate_words MATCH ? ORDER BY rank LIMIT ?';
+  return select(store, `JOIN (${hits}) AS hit ON hit.rowid = seq ORDER BY hit.rank`, anyOf(terms), limit);
+}
+
+/** The same, among the candidates of active lessons, and by the lessons' present text. */
+export function nearestInstalled(store: Store, terms: string[], limit: number): Candidate[] {
+  const hits = 'SELECT rowid, rank FROM lesson_words WHERE lesson_words MATCH ? ORDER BY rank LIMIT ?';
+  const ids = `SELECT id AS lesson, hit.rank FROM (${hits}) AS hit CROSS JOIN lessons ON seq = hit.rowid`;
+  return select(store, `JOIN (${ids}) AS near ON lesson = id ORDER BY near.rank`, anyOf(terms), limit);
 }
 
 /** The ids of the candidates that hold every one of these terms, each perhaps as the start of a word. */
@@ -113,7 +117,7 @@ export function candidatesWithTerms(store: Store, wanted: string[]): Set<string>
   const terms = wanted.slice(0, MAX_QUERY_TERMS).map((term) => `"${term}"*`);
   const query =
     'SELECT id FROM candidates WHERE seq IN (SELECT rowid FROM candidate_words WHERE candidate_words MATCH ?)';
-  return new Set(terms.length > 0 ? store.sql<string>(query).pluck().all(terms.join(' ')) : []);
+  return new Set(terms.length > 0 ? store.column(query, terms.join(' ')) : []);
 }
 
 /** Scratch candidates that are good enough for the queue, best first. `holdReason` says the same in words. */
@@ -127,55 +131,44 @@ export function eligibleCandidates(store: Store, config: Config): Mined[] {
 /** Appends where it can, so that `tail -f` sees each new candidate once. */
 export function syncPendingFile(store: Store): void {
   const path = join(store.paths.state, 'pending.jsonl');
-  const rows = store
-    .sql<{ record: string }>("SELECT record FROM candidates WHERE status = 'pending' ORDER BY queued")
-    .all();
-  const wanted = rows.map((row) => `${row.record}\n`).join('');
+  const records = store.column("SELECT record FROM candidates WHERE status = 'pending' ORDER BY queued");
+  const wanted = records.map((record) => `${record}\n`).join('');
   const present = existsSync(path) ? readFileSync(path, 'utf8') : null;
   if (wanted === present) return;
-  if (present?.endsWith('\n') && wanted.startsWith(present)) appendDurably(path, wanted.slice(present.length));
-  else if (present === '') appendDurably(path, wanted);
+  const isWhole = present === '' || present?.endsWith('\n');
+  if (present !== null && isWhole && wanted.startsWith(present)) appendDurably(path, wanted.slice(present.length));
   else replaceDurably(path, wanted);
 }
 
 function indexCandidate(store: Store, record: CandidateRecord, offset: number): void {
   const { id, key, status } = record;
   const candidate = fromRecord(record);
-  const score = isMined(candidate) ? candidate.score : UNSCORED;
-  const row = store
-    .sql<{ seq: number }>(
-      `INSERT INTO candidates (id, key, status, composite, confidence, utility, supported, unasked_occurrences, queued, record)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (id) DO UPDATE SET key = excluded.key, status = excluded.status, composite = excluded.composite,
-         confidence = excluded.confidence, utility = excluded.utility, supported = excluded.supported,
-         unasked_occurrences = excluded.unasked_occurrences, record = excluded.record,
-         queued = iif(excluded.queued IS NULL, NULL, coalesce(queued, excluded.queued))
-       RETURNING seq`,
-    )
-    .get(
-      id,
-      key,
-      status,
-      score.composite,
-      score.confidence,
-      score.utility,
-      Number(lackOfSupport(candidate) === null),
-      isUnaskedAutomation(candidate) ? candidate.occurrences : null,
-      status === 'pending' ? offset : null,
-      JSON.stringify(isMined(candidate) ? record : toRecord(candidate)),
-    );
-  const words = termsOf(
-    [candidate.name, candidate.title, candidate.description, candidate.trigger, candidate.body, ...candidate.tags].join(
-      '\n',
-    ),
-  );
-  store.sql('REPLACE INTO candidate_words (rowid, words) VALUES (?, ?)').run(row?.seq, words.join(' '));
+  const { composite, confidence, utility } = isMined(candidate) ? candidate.score : UNSCORED;
+  const seq = store.upsert('candidates', {
+    id,
+    key,
+    status,
+    composite,
+    confidence,
+    utility,
+    supported: Number(lackOfSupport(candidate) === null),
+    unasked_occurrences: isUnaskedAutomation(candidate) ? candidate.occurrences : null,
+    queued: status === 'pending' ? (store.value('SELECT queued FROM candidates WHERE id = ?', id) ?? offset) : null,
+    record: JSON.stringify(isMined(candidate) ? record : toRecord(candidate)),
+  });
+  const { name, title, description, trigger, body, tags } = candidate;
+  const words = termsOf([name, title, description, trigger, body, ...tags].join('\n'));
+  store.sql('REPLACE INTO candidate_words (rowid, words) VALUES (?, ?)').run(seq, words.join(' '));
   for (const { moment } of candidate.evidence) {
     if (moment) store.sql('INSERT OR IGNORE INTO citations (moment, candidate) VALUES (?, ?)').run(moment, id);
   }
 }
 
 function select(store: Store, clauses: string, ...values: unknown[]): Candidate[] {
-  const rows = store.sql<{ record: string }>(`SELECT record FROM candidates ${clauses}`).all(...values);
-  return rows.map((row) => fromRecord(JSON.parse(row.record)));
+  return store.records<CandidateRecord>(`SELECT record FROM candidates ${clauses}`, ...values).map(fromRecord);
+}
+
+/** Terms are letters and digits only, so inside quotes they cannot be read as query syntax. "" matches nothing. */
+function anyOf(terms: string[]): string {
+  return `"${[...new Set(terms)].slice(0, MAX_QUERY_TERMS).join('" OR "')}"`;
 }

@@ -8,6 +8,7 @@ import { type CheckInForce, checksOf, isInForce } from '../core/check.js';
 import { ifReadable } from '../core/errors.js';
 import { asObject, parseJson } from '../core/json.js';
 import { readRange } from '../core/system/bytes.js';
+import { readJson, readJsonLines } from '../core/system/json-file.js';
 import { stampOfPath } from '../core/system/stamp.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
@@ -38,21 +39,14 @@ function readChecked({ state }: Paths): Lesson[] {
   const [journal, kept] = [join(state, 'lessons.jsonl'), join(state, 'check-offsets.json')];
   if (!existsSync(journal)) return [];
   const stamp = stampOfPath(journal);
-  const known = asObject(parseJson(ifReadable(() => readFileSync(kept, 'utf8')) ?? ''));
+  const known = asObject(ifReadable(() => readJson(kept)));
   const ranges =
     known.v === 1 && known.stamp === stamp ? (known.ranges as Range[]) : findChecked(readFileSync(journal));
   // A torn or failed write does no harm: the next hook searches again.
   if (ranges !== known.ranges)
     ifReadable(() => writeFileSync(kept, JSON.stringify({ v: 1, stamp, ranges }), { mode: 0o600 }));
-  return ranges
-    .map((range) =>
-      parseJson(
-        readRange(journal, ...range)
-          .toString()
-          .trim(),
-      ),
-    )
-    .filter((each) => validateLesson(each));
+  const lines = ranges.map((range) => readRange(journal, ...range).toString());
+  return lines.map((line) => parseJson(line.trim())).filter((each) => validateLesson(each));
 }
 
 function findChecked(journal: Buffer): Range[] {
@@ -73,7 +67,7 @@ function findChecked(journal: Buffer): Range[] {
 /** While a `forget` is unfinished, the journal may still hold a lesson that has to go. */
 function withoutForgotten({ state }: Paths, lessons: Lesson[]): Lesson[] {
   if (!existsSync(join(state, FORGETTING_FILE))) return lessons;
-  const lines = ifReadable(() => readFileSync(join(state, 'forgotten.jsonl'), 'utf8').split('\n')) ?? [];
-  const erasure = erasureOfTombstones(lines.map(parseJson).filter((each) => validateTombstone(each)));
+  const lines = readJsonLines(join(state, 'forgotten.jsonl'));
+  const erasure = erasureOfTombstones(lines.filter((each) => validateTombstone(each)));
   return lessons.filter((lesson) => lessonWithout(lesson, erasure));
 }

@@ -7,8 +7,7 @@ import { join } from 'node:path';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Decision } from '../../state/generated/decision.js';
 import type { Lesson } from '../../state/generated/lesson.js';
-import type { Candidate } from '../core/candidate.js';
-import { fromRecord, toRecord } from '../core/candidate.js';
+import { type Candidate, fromRecord, toRecord } from '../core/candidate.js';
 import { isSystemError, messageOf, SkillmineError } from '../core/errors.js';
 import { candidateJournal, getCandidate } from './candidates.js';
 import { applyChange, type Change, ConflictError, checkChange, StaleError, tidyAround } from './changes.js';
@@ -79,16 +78,10 @@ export function recoverCommit(store: Store): void {
 function settle(store: Store, { decision, lessons, candidates, reversals }: Intent): void {
   if (hasDecision(store, decision)) {
     const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
-    appendRecords(
-      store,
-      lessonJournal,
-      lessons.filter((each) => differs(each, getLesson(store, each.id))),
-    );
-    appendRecords(
-      store,
-      candidateJournal,
-      candidates.filter((each) => differs(fromRecord(each), getCandidate(store, each.id))),
-    );
+    const unwritten = lessons.filter((each) => differs(each, getLesson(store, each.id)));
+    appendRecords(store, lessonJournal, unwritten);
+    const outdated = candidates.filter((each) => differs(fromRecord(each), getCandidate(store, each.id)));
+    appendRecords(store, candidateJournal, outdated);
   } else for (const reversal of reversals) revert(reversal);
   rmSync(intentPath(store));
 }

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Connection, validateConnection } from '../../state/generated/connection.js';
 import { SkillmineError } from '../core/errors.js';
-import { asObject, parseJson } from '../core/json.js';
+import { asObject } from '../core/json.js';
+import { readJson } from '../core/system/json-file.js';
 import type { Paths } from '../core/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
@@ -24,15 +25,13 @@ export function withConnections<T>(paths: Paths, work: () => T): T {
 /** A lost or damaged record reads as empty, since hooks and this version's files can be recognised without it. */
 export function readConnection(paths: Paths, agent: string): Connection {
   const path = pathOf(paths, agent);
-  const stored = existsSync(path) ? parseJson(readFileSync(path, 'utf8')) : null;
+  const stored = readJson(path);
   if (Number(asObject(stored).v) > 1) throw new NewerFormatError(path);
   return validateConnection(stored) ? stored : { v: 1, files: [], folders: [], settings: [] };
 }
 
 export function saveConnection(paths: Paths, agent: string, connection: Connection): void {
-  const path = pathOf(paths, agent);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  replaceDurably(path, `${JSON.stringify(connection)}\n`);
+  replaceDurably(pathOf(paths, agent), `${JSON.stringify(connection)}\n`);
 }
 
 export function dropConnection(paths: Paths, agent: string): void {

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Consent, validateConsent } from '../../state/generated/consent.js';
 import { SkillmineError } from '../core/errors.js';
-import { asObject, parseJson } from '../core/json.js';
+import { asObject } from '../core/json.js';
+import { readJson } from '../core/system/json-file.js';
 import type { Paths } from '../core/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';
@@ -14,7 +15,7 @@ export type Answers = Consent['backends'];
 export function readConsent(paths: Paths): Answers {
   const path = join(paths.state, 'consent.json');
   if (!existsSync(path)) return {};
-  const consent = convertConsent(parseJson(readFileSync(path, 'utf8').trim()));
+  const consent = convertConsent(readJson(path));
   if (Number(asObject(consent).v) > 2) throw new NewerFormatError(path);
   if (!validateConsent(consent))
     throw new SkillmineError(`${path} is damaged. Delete it, and run skillmine on a terminal.`);
@@ -24,6 +25,5 @@ export function readConsent(paths: Paths): Answers {
 /** Other backends keep their answers. */
 export function writeConsent(paths: Paths, answers: Answers): void {
   const consent: Consent = { v: 2, backends: { ...readConsent(paths), ...answers } };
-  mkdirSync(paths.state, { recursive: true, mode: 0o700 });
   replaceDurably(join(paths.state, 'consent.json'), `${JSON.stringify(consent)}\n`);
 }

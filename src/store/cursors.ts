@@ -39,24 +39,10 @@ export function cursorsWithHead(store: Store, head: string, file: TranscriptFile
 }
 
 export function saveCursor(store: Store, file: TranscriptFile, head: string, stamp: string, cursor: Cursor): void {
+  const { path, agent, inode } = file;
   const { firstPath, offset, overlong, fingerprint, records, skipped, memory } = cursor;
-  store
-    .sql(`REPLACE INTO cursors (path, agent, stamp, inode, head, first_path, offset, overlong, fingerprint, records, skipped, memory)
-          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-    .run(
-      file.path,
-      file.agent,
-      stamp,
-      file.inode,
-      head,
-      firstPath,
-      offset,
-      Number(overlong),
-      fingerprint,
-      records,
-      skipped,
-      JSON.stringify(memory),
-    );
+  const position = { first_path: firstPath, offset, overlong: Number(overlong), fingerprint, records, skipped };
+  store.upsert('cursors', { path, agent, stamp, inode, head, ...position, memory: JSON.stringify(memory) });
 }
 
 export function loadSessionCursors(store: Store, path: string): Map<string, SessionCursor> {
@@ -92,7 +78,7 @@ export function countSource(store: Store, agent: string): SourceCounts {
 /** Files in which no line was a record. */
 export function unreadableFiles(store: Store, limit: number): string[] {
   const query = 'SELECT path FROM cursors INDEXED BY cursors_agent WHERE records = 0 AND skipped > 0 LIMIT ?';
-  return store.sql<string>(query).pluck().all(limit);
+  return store.column(query, limit);
 }
 
 function fromRow(row: Row): StoredCursor {

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecords } from '../read/tail/whole-file.js';
+import { readRecords } from '../read/tail/records.js';
 import { usageJournal } from './ledger.js';
 import type { Store } from './store.js';
 

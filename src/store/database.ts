@@ -79,7 +79,7 @@ export function isCorruption(error: unknown): boolean {
   return /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
-/** Kept and not deleted: it may hold the only copy of moments whose transcripts are gone. */
+/** Renames a corrupt index. It is kept, and not deleted: it may hold the only copy of moments whose transcripts are gone. */
 export function setAside(path: string, now: number): string {
   const target = `${path}.corrupt-${now}`;
   for (const suffix of ['-wal', '-shm', '']) {

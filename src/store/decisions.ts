@@ -23,11 +23,7 @@ export function hasDecision(store: Store, decision: string): boolean {
 
 /** Undefined if it was undone, or forgotten. */
 export function getStandingDecision(store: Store, decision: string): Decision | undefined {
-  const record = store
-    .sql<string>('SELECT record FROM decisions WHERE decision = ? AND NOT undone')
-    .pluck()
-    .get(decision);
-  return record === undefined ? undefined : JSON.parse(record);
+  return store.records<Decision>('SELECT record FROM decisions WHERE decision = ? AND NOT undone', decision)[0];
 }
 
 /** The revisions of lessons that were written by an undone decision, or by an undo. */
@@ -41,11 +37,7 @@ export function undoneRevisions(store: Store): NonNullable<Decision['lessons']> 
 export function standingDecisions(store: Store, { id, limit = -1 }: { id?: string; limit?: number } = {}): Decision[] {
   const query = `SELECT record FROM decisions
     WHERE NOT undone AND action != 'undo' AND (@id IS NULL OR id = @id) ORDER BY seq DESC LIMIT @limit`;
-  const records = store
-    .sql<string>(query)
-    .pluck()
-    .all({ id: id ?? null, limit });
-  return records.map((record) => JSON.parse(record));
+  return store.records(query, { id: id ?? null, limit });
 }
 
 export interface Approval extends Pick<Candidate, 'id' | 'category' | 'tags'> {
@@ -55,16 +47,10 @@ export interface Approval extends Pick<Candidate, 'id' | 'category' | 'tags'> {
 
 /** The last word on each candidate that is installed or rejected, newest first. */
 export function recentApprovals(store: Store, limit: number): Approval[] {
-  const query = `SELECT c.id, c.status, c.record ->> 'category' AS category, c.record -> 'tags' AS tags, d.record ->> 'comment' AS comment
+  const query = `SELECT json_object('id', c.id, 'category', c.record -> 'category', 'tags', c.record -> 'tags',
+      'comment', d.record -> 'comment', 'installed', json(iif(c.status = 'installed', 'true', 'false')))
     FROM (SELECT id, record, max(seq) AS last FROM decisions WHERE NOT undone AND action IN ('install', 'reject', 'delete')
       GROUP BY id ORDER BY last DESC LIMIT ?) d CROSS JOIN candidates c ON c.id = d.id
     WHERE c.status IN ('installed', 'rejected') ORDER BY d.last DESC`;
-  const rows = store
-    .sql<Pick<Approval, 'id' | 'category' | 'comment'> & { status: string; tags: string }>(query)
-    .all(limit);
-  return rows.map(({ status, tags, ...row }) => ({
-    ...row,
-    installed: status === 'installed',
-    tags: JSON.parse(tags),
-  }));
+  return store.records(query, limit);
 }

@@ -6,8 +6,8 @@ import { basename, join } from 'node:path';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Tombstone } from '../../state/generated/tombstone.js';
 import type { Usage } from '../../state/generated/usage.js';
-import { ifReadable } from '../core/errors.js';
 import { asList, asObject, parseJson } from '../core/json.js';
+import { readJson } from '../core/system/json-file.js';
 import { candidateJournal } from './candidates.js';
 import { decisionJournal } from './decisions.js';
 import { type Erasure, erasureOfTombstones } from './erase/erasure.js';
@@ -51,8 +51,7 @@ export function finishForgetting(store: Store): void {
 }
 
 function unfinishedSalts({ paths }: Store): string[] {
-  const text = ifReadable(() => readFileSync(join(paths.state, FORGETTING_FILE), 'utf8'));
-  return asList(asObject(parseJson(text ?? '')).salts).map(String);
+  return asList(asObject(readJson(join(paths.state, FORGETTING_FILE))).salts).map(String);
 }
 
 /**
@@ -70,20 +69,16 @@ export function erase(store: Store, erasure: Erasure): void {
       rewriteJournal(store, journal, records);
   };
 
-  rewrite(usageJournal, reopenMoments(store, calls, erasure.coversPlaces ? candidates.gone : []));
-  const decisions = readJournal(store, decisionJournal).filter(({ id }) => !lost.has(id));
-  if (erasure.isForget)
-    rewrite(
-      decisionJournal,
-      decisions.map((decision) => decisionWithout(decision, erasure)),
-    );
+  rewrite(usageJournal, reopenEvidence(store, calls, erasure.coversPlaces ? candidates.gone : []));
+  const decisions = readJournal(store, decisionJournal)
+    .filter(({ id }) => !lost.has(id))
+    .map((decision) => decisionWithout(decision, erasure));
+  if (erasure.isForget) rewrite(decisionJournal, decisions);
   const done: Journal<unknown>[] = [usageJournal, decisionJournal, lessonJournal, candidateJournal];
   for (const journal of JOURNALS.filter((each) => !done.includes(each))) {
     const { without = (record) => (erasure.mentions(record) ? null : record) } = journal;
-    rewrite(
-      journal,
-      readJournal(store, journal).flatMap((record) => without(record, erasure) ?? []),
-    );
+    const kept = readJournal(store, journal).flatMap((record) => without(record, erasure) ?? []);
+    rewrite(journal, kept);
   }
   rewrite(lessonJournal, lessons.kept);
   rewrite(candidateJournal, candidates.kept);
@@ -98,7 +93,7 @@ export function siftJournals(store: Store, erasure: Erasure): ReturnType<typeof 
  * Puts the moments of erased candidates back in the backlog, so that a lesson which other sessions support can be mined
  * again. Returns the ledger to match. What was spent stays on record, but no error message, since one may quote a reply.
  */
-function reopenMoments(store: Store, calls: Usage[], erased: CandidateRecord[]): Usage[] {
+function reopenEvidence(store: Store, calls: Usage[], erased: CandidateRecord[]): Usage[] {
   const evidence = erased.flatMap(({ evidence, status }) => (status === 'rejected' ? [] : evidence));
   const reopened = new Set(evidence.flatMap(({ moment }) => moment ?? []));
   for (const id of reopened) store.sql("UPDATE moments SET state = 'new' WHERE id = ? AND state != 'counted'").run(id);
@@ -126,8 +121,7 @@ function eraseFromIndex(store: Store, erasure: Erasure): void {
   // A full-text table keeps the words of deleted rows until its segments are merged.
   const query =
     "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE%fts5 %' OR sql LIKE 'CREATE VIRTUAL TABLE%fts5(%'";
-  for (const name of store.sql<string>(query).pluck().all())
-    store.db.exec(`INSERT INTO "${name}" ("${name}") VALUES ('optimize')`);
+  for (const name of store.column(query)) store.db.exec(`INSERT INTO "${name}" ("${name}") VALUES ('optimize')`);
 }
 
 export function listLeftovers({ paths }: Store): string[] {

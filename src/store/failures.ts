@@ -1,6 +1,6 @@
 // The failed calls of all tasks.
 import type { Failure, Place } from '../core/moment.js';
-import { type PlaceColumns, withPlace } from './place-row.js';
+import { type PlaceColumns, withPlace } from './findings.js';
 import type { Store } from './store.js';
 
 export interface StoredFailure extends Failure, Place {

@@ -1,6 +1,17 @@
 // Durable writes to private files.
 
-import { closeSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
 import { whenFree } from '../core/system/busy.js';
 
 /** It is there from before a tombstone is written until all that it covers is erased. */
@@ -26,6 +37,7 @@ export function appendDurably(path: string, text: string | Uint8Array): void {
 /** For files in the state folder, under a lock. The fixed name means that crashes leave at most one stray file. */
 export function replaceDurably(path: string, text: string): void {
   const staged = `${path}.new`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(staged, text, { mode: 0o600, flush: true });
     whenFree(() => renameSync(staged, path));

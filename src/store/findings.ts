@@ -1,4 +1,4 @@
-// Writes what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
+// The rows of what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
 
 import { LOCAL_ORIGIN } from '../core/adapter.js';
 import type { Moment, Place, Task } from '../core/moment.js';
@@ -26,6 +26,13 @@ const SAVE_TASK = `INSERT INTO tasks (id, ${PLACE_COLUMNS}, extent, quiet_since,
 const SAVE_MOMENT = `INSERT INTO moments (id, state, ${PLACE_COLUMNS}, task, kind, priority, extent, added, lines)
   VALUES (?, coalesce((SELECT state FROM attempts WHERE moment = ?), 'new'), ${PLACE_SLOTS}, ?, ?, ?, ?, ?, ?)
   ${ON_ANOTHER_COPY}, priority = excluded.priority, lines = excluded.lines ${IF_AS_COMPLETE}`;
+
+/** The columns in which tasks and moments keep their place. */
+export interface PlaceColumns {
+  project_id: string;
+  project_path: string;
+  visited: string;
+}
 
 /** `quietSince` is when the task's file last changed. */
 export function saveTask(store: Store, task: Task, quietSince: number): void {
@@ -68,16 +75,13 @@ export function dropOutdated(store: Store): void {
     AND task IN (SELECT id FROM tasks WHERE extent >= 0)`);
 }
 
-function placeValues(place: Place): unknown[] {
-  return [
-    place.agent,
-    place.origin,
-    place.session,
-    place.project.id,
-    place.project.path,
-    place.file,
-    place.offset,
-    place.time,
-    JSON.stringify(place.visited),
-  ];
+function placeValues({ agent, origin, session, project, file, offset, time, visited }: Place): unknown[] {
+  return [agent, origin, session, project.id, project.path, file, offset, time, JSON.stringify(visited)];
+}
+
+export function withPlace<Row extends PlaceColumns>(
+  row: Row,
+): Omit<Row, keyof PlaceColumns> & Pick<Place, 'project' | 'visited'> {
+  const { project_id: id, project_path: path, visited, ...rest } = row;
+  return { ...rest, project: { id, path }, visited: JSON.parse(visited) };
 }

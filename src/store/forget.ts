@@ -64,11 +64,10 @@ function plan(store: Store, workspace: Workspace, subject: Subject): { summary: 
   const [tasks, moments] = [findErased(store, 'tasks', erasure), findErased(store, 'moments', erasure)];
   const { candidates, lessons } = siftJournals(store, erasure);
   const gone = new Set(candidates.gone.map(({ id }) => id));
-  const quotesIn = (records: CandidateRecord[]): number =>
-    [...new Map(records.map(({ id, evidence }) => [id, gone.has(id) ? 0 : evidence.length])).values()].reduce(
-      (a, b) => a + b,
-      0,
-    );
+  const quotesIn = (records: CandidateRecord[]): number => {
+    const latest = new Map(records.map(({ id, evidence }) => [id, gone.has(id) ? [] : evidence]));
+    return [...latest.values()].flat().length;
+  };
   const summary: Forgotten = {
     tasks: tasks.length,
     moments: moments.length,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readChunks } from '../core/system/bytes.js';
-import { LineSplitter } from '../read/tail/lines.js';
+import { splitLines } from '../read/tail/lines.js';
 import { parseLine } from '../read/tail/records.js';
 import type { Journal } from './journal.js';
 import type { Store } from './store.js';
@@ -15,10 +15,10 @@ export function readHistory<T extends { id: string }>(store: Store, journal: Jou
 export function readJournal<T>(store: Store, journal: Journal<T>, marker = ''): T[] {
   const path = join(store.paths.state, journal.name);
   const records: T[] = [];
-  const splitter = new LineSplitter(0, false, (line) => {
-    if (!line?.includes(marker)) return;
-    for (const record of parseLine(line).records) if (journal.isRecord(record)) records.push(record);
-  });
-  for (const chunk of readChunks(path, 0, statSync(path, { throwIfNoEntry: false })?.size ?? 0)) splitter.push(chunk);
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  for (const { bytes, isOpen } of splitLines(readChunks(path, 0, size))) {
+    if (isOpen || !bytes?.includes(marker)) continue;
+    for (const record of parseLine(bytes).records) if (journal.isRecord(record)) records.push(record);
+  }
   return records;
 }

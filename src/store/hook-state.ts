@@ -1,4 +1,5 @@
 // The little that hooks write. They take no part in the store's write lock, which they cannot wait for.
+
 import {
   appendFileSync,
   closeSync,
@@ -17,7 +18,8 @@ import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
 import type { CheckNote } from '../core/check.js';
 import { codeOf } from '../core/errors.js';
-import { asObject, parseJson } from '../core/json.js';
+import { asObject } from '../core/json.js';
+import { readJson, readJsonLines } from '../core/system/json-file.js';
 import type { Paths } from '../core/workspace.js';
 import { quickHash } from '../text/hash.js';
 
@@ -43,7 +45,7 @@ export function withSession<T>(
   if (!takeLock(lock)) return undefined;
   try {
     const known = existsSync(path);
-    const session = (known && readSession(path, blank)) || blank;
+    const session = readSession(path, blank);
     const before = JSON.stringify(session);
     const result = work(session);
     for (const list of [session.given, session.skills, session.guards]) list.splice(0, list.length - MAX_REMEMBERED);
@@ -68,8 +70,7 @@ export function hasSession(paths: Paths, agent: string, id: string): boolean {
 export function withCheckNotes<T>(paths: Paths, agent: string, id: string, work: (notes: CheckNote[]) => T): T {
   const path = `${sessionPath(paths, agent, id)}.checks`;
   const isKnown = id !== '' && existsSync(path);
-  const lines = isKnown ? readFileSync(path, 'utf8').split('\n').map(parseJson) : [];
-  const notes = lines.filter((line) => asObject(line).v === 1) as CheckNote[];
+  const notes = (isKnown ? readJsonLines(path) : []).filter((line) => asObject(line).v === 1) as CheckNote[];
   const count = notes.length;
   const result = work(notes);
   if (notes.length === count || !id) return result;
@@ -96,7 +97,7 @@ function sessionPath(paths: Paths, agent: string, id: string): string {
 }
 
 function takeLock(path: string): boolean {
-  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     closeSync(openSync(path, 'wx', 0o600));
     return true;
@@ -106,11 +107,11 @@ function takeLock(path: string): boolean {
   }
 }
 
-function readSession(path: string, blank: HookSession): HookSession | null {
-  const stored = asObject(parseJson(readFileSync(path, 'utf8')));
+function readSession(path: string, blank: HookSession): HookSession {
+  const stored = asObject(readJson(path));
   const isWhole =
     stored.v === 1 && Object.entries(blank).every(([key, value]) => stored[key]?.constructor === value.constructor);
-  return isWhole ? { ...blank, ...stored } : null;
+  return isWhole ? { ...blank, ...stored } : blank;
 }
 
 function dropOldest(folder: string): void {
@@ -122,4 +123,13 @@ function dropOldest(folder: string): void {
   });
   files.sort((a, b) => b.time - a.time);
   for (const { path } of files.slice(MAX_SESSIONS - SESSIONS_DROPPED)) rmSync(path, { force: true });
+}
+
+export function nudgePath(paths: Paths): string {
+  return join(paths.state, 'nudge');
+}
+
+/** Asks a running loop to read soon. It reaches the loop where file events do not, and never causes a model call. */
+export function nudgeReader(paths: Paths): void {
+  if (existsSync(paths.state)) writeFileSync(nudgePath(paths), '\n', { mode: 0o600 });
 }

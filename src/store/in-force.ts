@@ -3,12 +3,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResponseGuard } from '../../state/generated/candidate.js';
-import type { Lesson } from '../../state/generated/lesson.js';
-import { validateLesson } from '../../state/generated/lesson.js';
+import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
 import { isInForce } from '../core/check.js';
 import { codeOf, SkillmineError } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
-import { readChunks } from '../core/system/bytes.js';
+import { readRange } from '../core/system/bytes.js';
 import type { Paths } from '../core/workspace.js';
 import { knownProjects } from '../read/project/known.js';
 import { relocate } from '../read/project/moved.js';
@@ -17,8 +16,8 @@ import { fingerprintAt } from '../read/tail/cursor.js';
 import { TERMS_VERSION } from '../text/terms.js';
 import { connect, type Database } from './database.js';
 import { FORGETTING_FILE } from './files.js';
-import type { Recallable } from './lesson-search.js';
-import { searchLessons } from './lesson-search.js';
+import type { Position } from './journal.js';
+import { type Recallable, searchLessons } from './lesson-search.js';
 
 const BUSY_TIMEOUT_MS = 100;
 const JOURNAL = 'lessons.jsonl';
@@ -57,8 +56,8 @@ export function withLessonsInForce<T>(
       // After an upgrade, the index may hold the terms of an earlier stemmer.
       const query = `SELECT stamp, offset, fingerprint FROM journals
         WHERE name = ? AND (SELECT value FROM meta WHERE key = 'terms_version') = '${TERMS_VERSION}'`;
-      const row = db.prepare(query).get(JOURNAL);
-      const position = row as { stamp: string; offset: number; fingerprint: string } | undefined;
+      const position = db.prepare<string, Position>(query).get(JOURNAL);
+
       if (position?.stamp === `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
         return work(lessonsInForce(db, [], project, paths));
       const later = position && readLessonsAfter(journal, position);
@@ -117,17 +116,13 @@ function indexedGuards(db: Database, project: string): Guarded[] {
 }
 
 /** The revisions after a position, or all of them. Undefined if they are too many, or the journal was rewritten. */
-function readLessonsAfter(
-  path: string,
-  position: { offset: number; fingerprint: string } | null,
-): Lesson[] | undefined {
+function readLessonsAfter(path: string, position: Position | null): Lesson[] | undefined {
   const { size } = statSync(path);
   const start = position?.offset ?? 0;
   if (size < start || size - start > MAX_UNINDEXED_BYTES) return undefined;
   if (position && fingerprintAt(path, start) !== position.fingerprint) return undefined;
-  const bytes = Buffer.concat(Array.from(readChunks(path, start, size), (chunk) => Buffer.from(chunk)));
   return new TextDecoder()
-    .decode(bytes)
+    .decode(readRange(path, start, size))
     .split('\n')
     .map(parseJson)
     .filter((record) => validateLesson(record));

@@ -1,11 +1,12 @@
 // The journals are the record. The index follows each by byte offset, as the reader follows a transcript.
+
 import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmineError } from '../core/errors.js';
-import { asObject, type Json, parseJson } from '../core/json.js';
+import { asObject, parseJson } from '../core/json.js';
 import { readChunks } from '../core/system/bytes.js';
 import { fingerprintAt } from '../read/tail/cursor.js';
-import { LineSplitter } from '../read/tail/lines.js';
+import { splitLines } from '../read/tail/lines.js';
 import { parseLine } from '../read/tail/records.js';
 import { NewerFormatError } from './database.js';
 import type { Erasure } from './erase/erasure.js';
@@ -30,7 +31,7 @@ export interface Journal<T> {
   afterIndexing?(store: Store): void;
 }
 
-interface Position {
+export interface Position {
   stamp: string;
   offset: number;
   fingerprint: string;
@@ -56,28 +57,26 @@ export function follow<T>(store: Store, journal: Journal<T>, appended = false): 
     position = START;
   }
   let { skipped } = position;
-  const take = (record: Json, offset: number): void => {
-    if (Number(record.v) > (journal.version ?? 1)) throw new NewerFormatError(path);
-    if (journal.isRecord(record)) journal.index(store, record, offset);
-    else skipped += 1;
-  };
-  const splitter = new LineSplitter(position.offset, false, (line, offset) => {
-    const parsed = line && parseLine(line);
-    if (!parsed || parsed.damaged) skipped += 1;
-    for (const record of parsed?.records ?? []) if (!parsed?.damaged || 'v' in record) take(record, offset);
-  });
-  for (const chunk of readChunks(path, position.offset, size)) splitter.push(chunk);
-  let mended = false;
-  splitter.finish((line, offset) => {
-    mended = true;
-    const { complete, records } = parseLine(line);
-    if (complete) for (const record of records) take(record, offset);
-    mendEnd(path, complete ? null : { line, offset });
-    return true;
-  });
-
-  // Hooks append without the lock, and what they added during this read must be left for the next.
-  const end = mended ? inspect(path) : { stamp, size };
+  // Hooks append without the lock, and what they add during this read must be left for the next.
+  let end = { stamp, size };
+  for (const { bytes, offset, isOpen } of splitLines(readChunks(path, position.offset, size), position.offset)) {
+    const line = bytes && parseLine(bytes);
+    const isTorn = isOpen && !line?.complete;
+    if (!isOpen && (!line || line.damaged)) skipped += 1;
+    for (const record of line && !isTorn ? line.records : []) {
+      if (line?.damaged && !('v' in record)) continue;
+      if (Number(record.v) > (journal.version ?? 1)) throw new NewerFormatError(path);
+      if (journal.isRecord(record)) journal.index(store, record, offset);
+      else skipped += 1;
+    }
+    if (!isOpen) continue;
+    // Leave a file that `jq` can read: a torn line moves to a side file, and a whole one gets its line feed.
+    if (isTorn) {
+      appendDurably(`${path}.torn`, Buffer.concat([bytes as Buffer, Buffer.from('\n')]));
+      truncateSync(path, offset);
+    } else appendDurably(path, '\n');
+    end = inspect(path);
+  }
   store
     .sql('REPLACE INTO journals (name, stamp, offset, fingerprint, skipped) VALUES (?, ?, ?, ?, ?)')
     .run(journal.name, end.stamp, end.size, fingerprintAt(path, end.size), skipped);
@@ -86,12 +85,9 @@ export function follow<T>(store: Store, journal: Journal<T>, appended = false): 
 
 export function appendRecords<T>(store: Store, journal: Journal<T>, records: T[]): void {
   if (records.length === 0) return;
-  if (!records.every((record) => journal.isRecord(record))) throw new TypeError(`Not a record for ${journal.name}`);
+  const text = linesOf(journal, records);
   store.write(() => {
-    appendDurably(
-      join(store.paths.state, journal.name),
-      records.map((record) => `${JSON.stringify(record)}\n`).join(''),
-    );
+    appendDurably(join(store.paths.state, journal.name), text);
     follow(store, journal, true);
   });
 }
@@ -99,10 +95,9 @@ export function appendRecords<T>(store: Store, journal: Journal<T>, records: T[]
 /** Replaces the file in one step, and indexes it afresh. Only erasing may do so. */
 export function rewriteJournal<T>(store: Store, journal: Journal<T>, records: T[]): void {
   const path = join(store.paths.state, journal.name);
-  if (!records.every((record) => journal.isRecord(record))) throw new TypeError(`Not a record for ${journal.name}`);
   if (!existsSync(path)) return;
   refuseUnknownRecords(store, journal);
-  replaceDurably(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  replaceDurably(path, linesOf(journal, records));
   follow(store, journal);
 }
 
@@ -123,20 +118,13 @@ export function damagedJournals(store: Store): { name: string; skipped: number }
   return store.sql<{ name: string; skipped: number }>('SELECT name, skipped FROM journals WHERE skipped > 0').all();
 }
 
-/** Leaves a file that `jq` can read. A torn line is moved to a side file. */
-function mendEnd(path: string, torn: { line: Buffer; offset: number } | null): void {
-  if (!torn) {
-    appendDurably(path, '\n');
-    return;
-  }
-  appendDurably(`${path}.torn`, Buffer.concat([torn.line, Buffer.from('\n')]));
-  truncateSync(path, torn.offset);
+function linesOf<T>(journal: Journal<T>, records: T[]): string {
+  if (!records.every((record) => journal.isRecord(record))) throw new TypeError(`Not a record for ${journal.name}`);
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }
 
 function positionOf(store: Store, name: string): Position {
-  return (
-    store.sql<Position>('SELECT stamp, offset, fingerprint, skipped FROM journals WHERE name = ?').get(name) ?? START
-  );
+  return store.sql<Position>('SELECT * FROM journals WHERE name = ?').get(name) ?? START;
 }
 
 function inspect(path: string): { size: number; inode: number; stamp: string } {

@@ -1,6 +1,6 @@
+import { injectionJournal } from './activity.js';
 import { candidateJournal } from './candidates.js';
 import { decisionJournal } from './decisions.js';
-import { injectionJournal } from './injections.js';
 import type { Journal } from './journal.js';
 import { usageJournal } from './ledger.js';
 import { lessonJournal } from './lessons.js';

@@ -18,10 +18,8 @@ export const usageJournal: Journal<Usage> = {
   clear: (store) => void store.db.exec('DELETE FROM calls; DELETE FROM attempts'),
   index(store, call) {
     const { moments, ...summary } = call;
-    store
-      .sql(`INSERT INTO calls (id, time, backend, tokens, usd, record) VALUES (?, ?, ?, ?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET tokens = excluded.tokens, usd = excluded.usd, record = excluded.record`)
-      .run(call.id, call.time, call.backend, summary.tokens, summary.usd, JSON.stringify(summary));
+    const { id, time, backend, tokens, usd } = call;
+    store.upsert('calls', { id, time, backend, tokens, usd, record: JSON.stringify(summary) });
     if (!['mine', 'sort'].includes(call.purpose) || call.status === 'sent') return;
     for (const moment of moments) {
       if (call.status === 'ok') noteMined(store, moment);
@@ -44,10 +42,8 @@ export function readSpend(store: Store, now?: number): Spend {
 
 /** Newest first. */
 export function recentCalls(store: Store, backend: string, limit: number, now: number): Omit<Usage, 'moments'>[] {
-  return store
-    .sql<{ record: string }>('SELECT record FROM calls WHERE backend = ? AND time < ? ORDER BY rowid DESC LIMIT ?')
-    .all(backend, dayOf(now)[1], limit)
-    .map((row) => JSON.parse(row.record));
+  const query = 'SELECT record FROM calls WHERE backend = ? AND time < ? ORDER BY rowid DESC LIMIT ?';
+  return store.records(query, backend, dayOf(now)[1], limit);
 }
 
 /** Budgets run by the user's calendar day. It has an end, since a clock that was wrong leaves calls dated in the future. */
@@ -63,15 +59,11 @@ function noteMined(store: Store, moment: string): void {
 
 function noteFailure(store: Store, moment: string, suspectAmong: number | null): void {
   const strike = Number(suspectAmong === 1);
-  const row = store
-    .sql<{ strikes: number }>(
-      `INSERT INTO attempts (moment, state, failures, suspect_among, strikes) VALUES (@moment, 'new', 1, @suspectAmong, @strike)
-       ON CONFLICT (moment) DO UPDATE SET failures = failures + 1, strikes = strikes + @strike,
-         suspect_among = coalesce(@suspectAmong, suspect_among)
-       RETURNING strikes`,
-    )
-    .get({ moment, suspectAmong, strike });
-  if (!strike || (row?.strikes ?? 0) < STRIKES) return;
+  const query = `INSERT INTO attempts (moment, state, failures, suspect_among, strikes) VALUES (@moment, 'new', 1, @suspectAmong, @strike)
+    ON CONFLICT (moment) DO UPDATE SET failures = failures + 1, strikes = strikes + @strike,
+      suspect_among = coalesce(@suspectAmong, suspect_among) RETURNING strikes`;
+  const strikes = store.value(query, { moment, suspectAmong, strike }) as number;
+  if (!strike || strikes < STRIKES) return;
   store.sql("UPDATE attempts SET state = 'aside' WHERE moment = ?").run(moment);
   store.sql("UPDATE moments SET state = 'aside' WHERE id = ?").run(moment);
 }

@@ -62,43 +62,28 @@ export function activeLessonsNamed(store: Store, name: string): Lesson[] {
 }
 
 function indexLesson(store: Store, lesson: Lesson): void {
-  const { id, name, status, form, memory = {} } = lesson;
-  const seq = store
-    .sql<number>(
-      `INSERT INTO lessons (id, name, status, form, project, confidence, guarded, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (id) DO UPDATE SET name = excluded.name, status = excluded.status, form = excluded.form,
-         project = excluded.project, confidence = excluded.confidence, guarded = excluded.guarded, record = excluded.record
-       RETURNING seq`,
-    )
-    .pluck()
-    .get(
-      id,
-      name,
-      status,
-      form,
-      partitionOf(knownProjects(store.paths), lesson),
-      memory.confidence ?? 'observed',
-      Number(lesson.response_guard !== undefined),
-      JSON.stringify(lesson),
-    );
+  const { id, name, status, form, title, description, trigger, tags, said = [], memory = {} } = lesson;
+  const seq = store.upsert('lessons', {
+    id,
+    name,
+    status,
+    form,
+    project: partitionOf(knownProjects(store.paths), lesson),
+    confidence: memory.confidence ?? 'observed',
+    guarded: Number(lesson.response_guard !== undefined),
+    record: JSON.stringify(lesson),
+  });
   store.sql('DELETE FROM lesson_words WHERE rowid = ?').run(seq);
   if (status !== 'active') return;
-  const head = [
-    name,
-    lesson.title,
-    lesson.description,
-    lesson.trigger,
-    memory.symptom,
-    ...lesson.tags,
-    ...(lesson.said ?? []),
-  ];
+  const head = [name, title, description, trigger, memory.symptom, ...tags, ...said];
   const body = [lesson.body, memory.root_cause, memory.fix, memory.verification];
   const words = [head, body].map((texts) => termsOf(texts.join('\n')).join(' '));
   store.sql('INSERT INTO lesson_words (rowid, head, body) VALUES (?, ?, ?)').run(seq, words);
 }
 
 function select(store: Store, clauses: string, ...values: unknown[]): Lesson[] {
-  const rows = store.sql<{ record: string }>(`SELECT record FROM lessons ${clauses}`).all(...values);
   const projects = knownProjects(store.paths);
-  return rows.map((row) => relocate(projects, JSON.parse(row.record)));
+  return store
+    .records<Lesson>(`SELECT record FROM lessons ${clauses}`, ...values)
+    .map((each) => relocate(projects, each));
 }

@@ -1,10 +1,9 @@
 // Once a transcript is gone, the index holds the only copy of its text. A count that is kept outside the index shows
 // whether a rebuild has lost any.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type SessionCount, validateSessionCount } from '../../state/generated/count.js';
-import { parseJson } from '../core/json.js';
+import { readJson } from '../core/system/json-file.js';
 import type { Paths } from '../core/workspace.js';
 import { plural } from '../text/cut.js';
 import { replaceDurably } from './files.js';
@@ -16,15 +15,12 @@ export function recountSessions(store: Store): void {
   const before = readCount(store.paths);
   const isSameIndex = getMeta(store, 'sessions_counted') === true;
   const count = (where: string, ...values: string[]): number =>
-    store
-      .sql(`SELECT count(*) FROM (SELECT DISTINCT agent, session FROM tasks ${where})`)
-      .pluck()
-      .get(...values) as number;
+    store.value(`SELECT count(*) FROM (SELECT DISTINCT agent, session FROM tasks ${where})`, ...values) as number;
   const sessions = count('');
   if (isSameIndex && sessions === before?.sessions) return;
   store.write(() => {
     const missing = before && !isSameIndex ? before.sessions - count("WHERE coalesce(time, '') <= ?", before.until) : 0;
-    const until = store.sql("SELECT coalesce(max(time), '') FROM tasks").pluck().get() as string;
+    const until = store.value<string>('SELECT max(time) FROM tasks') ?? '';
     writeCount(store.paths, { v: 1, sessions, until, lost: (before?.lost ?? 0) + Math.max(0, missing) });
     setMeta(store, 'sessions_counted', true);
   });
@@ -47,8 +43,7 @@ export function markLossSeen(paths: Paths): void {
 }
 
 function readCount(paths: Paths): SessionCount | null {
-  const path = join(paths.state, 'session-count.json');
-  const count = existsSync(path) && parseJson(readFileSync(path, 'utf8'));
+  const count = readJson(join(paths.state, 'session-count.json'));
   return validateSessionCount(count) ? count : null;
 }
 

@@ -10,8 +10,6 @@ interface Meta {
   reading_settings: string;
   /** The last pass found a config.json. */
   had_config: boolean;
-  /** A digest of the list of transcripts when all of them had been read. Any change to a cursor removes it. */
-  files_read: string;
   /** `limit` is the config key of the budget that ended its mining. */
   last_pass: { time: string; problems: string[]; limit?: string | null };
   /** `was_stopped`: it was told to stop, and did not just die. */
@@ -31,8 +29,7 @@ interface Meta {
 }
 
 export function getMeta<Key extends keyof Meta>(store: Store, key: Key): Meta[Key] | undefined {
-  const row = store.sql<{ value: string }>('SELECT value FROM meta WHERE key = ?').get(key);
-  return row && JSON.parse(row.value);
+  return store.records<Meta[Key]>('SELECT value FROM meta WHERE key = ?', key)[0];
 }
 
 export function setMeta<Key extends keyof Meta>(store: Store, key: Key, value: Meta[Key]): void {

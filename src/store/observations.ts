@@ -12,8 +12,7 @@ export const observationJournal: Journal<Observation> = {
 };
 
 export function listObservations(store: Store): Observation[] {
-  const records = store.sql<string>('SELECT record FROM observations').pluck().all();
-  return records.map((record) => JSON.parse(record));
+  return store.records('SELECT record FROM observations');
 }
 
 export function saveObservations(store: Store, observations: Observation[]): void {

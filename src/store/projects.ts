@@ -1,14 +1,11 @@
 // projects.jsonl, and the folders that sessions worked in.
 
-import type { Alias } from '../../state/generated/alias.js';
-import { validateAlias } from '../../state/generated/alias.js';
+import { type Alias, validateAlias } from '../../state/generated/alias.js';
 import type { Place, Project } from '../core/moment.js';
 import { knownProjects, PROJECTS_FILE, readAliases } from '../read/project/known.js';
-import type { FolderSeen } from '../read/project/learn.js';
-import { learnProjects } from '../read/project/learn.js';
+import { type FolderSeen, learnProjects } from '../read/project/learn.js';
 import { Projects } from '../read/project/projects.js';
-import type { Journal } from './journal.js';
-import { appendRecords } from './journal.js';
+import { appendRecords, type Journal } from './journal.js';
 import type { Store } from './store.js';
 import { syncSummaries } from './summaries.js';
 
@@ -48,15 +45,13 @@ export function listFolders(store: Store): Project[] {
 
 /** The folders that are not yet assigned to a project, each with the other folders that its sessions worked in. */
 export function unlearntFolders(store: Store): (Project & { companions: string[] })[] {
-  const query = `SELECT w.project_id AS id, w.project_path AS path, json_group_array(DISTINCT other.project_path) AS companions
-    FROM workplaces w INDEXED BY workplaces_unlearnt JOIN workplaces other USING (agent, session) WHERE NOT w.learnt GROUP BY 1, 2`;
-  return store
-    .sql<Project & { companions: string }>(query)
-    .all()
-    .map((row) => ({ ...row, companions: JSON.parse(row.companions) }));
+  const query = `SELECT json_object('id', w.project_id, 'path', w.project_path, 'companions', json_group_array(DISTINCT other.project_path))
+    FROM workplaces w INDEXED BY workplaces_unlearnt JOIN workplaces other USING (agent, session) WHERE NOT w.learnt
+    GROUP BY w.project_id, w.project_path`;
+  return store.records(query);
 }
 
-/** Takes in these folders, less those that were forgotten while git was being asked. */
+/** Assigns these folders to projects, except those that were forgotten while git was being asked. */
 export function saveFoldersSeen(store: Store, seen: FolderSeen[], home: string): void {
   store.write(() => {
     const mark = store.sql('UPDATE workplaces SET learnt = 1 WHERE NOT learnt AND project_id = ? AND project_path = ?');

@@ -51,16 +51,12 @@ export function copiesOfSequence(store: Store, moment: Moment): Moment[] {
 
 export function candidatesOfSequence(store: Store, moment: string): string[] {
   const query = "SELECT DISTINCT candidate FROM citations WHERE moment > @moment || '-' AND moment < @moment || '.'";
-  return store.sql<string>(query).pluck().all({ moment });
+  return store.column(query, { moment });
 }
 
 /** The candidates for command sequences that were mostly run in answer to these turns. */
 export function sequenceCandidatesAfter(store: Store, turns: string[]): Candidate[] {
   const query = `SELECT candidate FROM sequence_runs s CROSS JOIN citations c ON c.moment = s.id
     GROUP BY candidate HAVING 2 * sum(s.task IN (SELECT value FROM json_each(?))) >= count(*)`;
-  return store
-    .sql<string>(query)
-    .pluck()
-    .all(JSON.stringify(turns))
-    .flatMap((id) => getCandidate(store, id) ?? []);
+  return store.column(query, JSON.stringify(turns)).flatMap((id) => getCandidate(store, id) ?? []);
 }

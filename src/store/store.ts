@@ -21,6 +21,33 @@ export class Store {
     return statement as Sqlite.Statement<unknown[], Row>;
   }
 
+  /** The first column of the first row. */
+  value<T>(query: string, ...values: unknown[]): T | undefined {
+    return this.sql<T>(query)
+      .pluck()
+      .get(...values);
+  }
+
+  /** The first column of every row. */
+  column<T = string>(query: string, ...values: unknown[]): T[] {
+    return this.sql<T>(query)
+      .pluck()
+      .all(...values);
+  }
+
+  /** The same, for a column that holds JSON. */
+  records<T>(query: string, ...values: unknown[]): T[] {
+    return this.column(query, ...values).map((record) => JSON.parse(record));
+  }
+
+  /** Inserts a row, or updates the one that has its key. Returns the rowid, which an update keeps. */
+  upsert(table: string, row: Record<string, unknown>): number {
+    const columns = Object.keys(row);
+    const slots = columns.map((column) => `@${column}`);
+    const update = `ON CONFLICT DO UPDATE SET (${columns}) = (${slots})`;
+    return this.value(`INSERT INTO ${table} (${columns}) VALUES (${slots}) ${update} RETURNING rowid`, row) as number;
+  }
+
   /** Runs `work` under the write lock, with the index up to date. Calls may nest. */
   write<T>(work: () => T): T {
     if (this.db.inTransaction) return work();

@@ -1,11 +1,12 @@
 // PROJECT_SKILL.md and PROFILE.md. They follow lessons.jsonl as the index does, so `forget` reaches them too.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { digest } from '../core/digest.js';
 import { isSystemError } from '../core/errors.js';
 import type { Paths } from '../core/workspace.js';
+import { lastPart } from '../read/project/paths.js';
 import { excerpt } from '../text/cut.js';
 import { replaceDurably } from './files.js';
 import type { Store } from './store.js';
@@ -20,26 +21,24 @@ const IS_SUMMED_UP = `status = 'active' AND project = @project AND confidence NO
 /** `project` is a project's id, or '' for the user's global preferences. */
 export function summaryPath({ state }: Paths, project: string): string {
   if (project === '') return join(state, 'PROFILE.md');
-  const name = project.split(/[/\\]/).findLast(Boolean) ?? '';
-  const folder = `${name.replace(/[^\w-]+/g, '-').slice(0, 40)}-${digest(project).slice(0, 8)}`;
+  const folder = `${lastPart(project)
+    .replace(/[^\w-]+/g, '-')
+    .slice(0, 40)}-${digest(project).slice(0, 8)}`;
   return join(state, PROJECTS_FOLDER, folder, 'PROJECT_SKILL.md');
 }
 
 /** Null if there is nothing to sum up. */
 export function renderSummary(store: Store, project: string): string | null {
-  const rows = store
-    .sql<{ record: string; total: number }>(
-      `SELECT record, (SELECT count(*) FROM lessons WHERE ${IS_SUMMED_UP}) AS total FROM lessons
-       WHERE ${IS_SUMMED_UP} ORDER BY seq DESC LIMIT ${MAX_LISTED}`,
-    )
-    .all({ project });
-  const lessons = rows.map((row): Lesson => JSON.parse(row.record)).reverse();
+  const from = `FROM lessons WHERE ${IS_SUMMED_UP}`;
+  const lessons = store
+    .records<Lesson>(`SELECT record ${from} ORDER BY seq DESC LIMIT ${MAX_LISTED}`, { project })
+    .reverse();
   if (lessons.length === 0) return null;
   const sections = SECTIONS.flatMap((heading) => {
     const items = lessons.filter((lesson) => sectionOf(lesson) === heading).map(itemOf);
     return items.length > 0 ? [`## ${heading}`, items.join('\n')] : [];
   });
-  const more = (rows[0]?.total ?? 0) - lessons.length;
+  const more = Number(store.value(`SELECT count(*) ${from}`, { project })) - lessons.length;
   return `${[
     project === '' ? '# Your preferences' : `# Lessons of ${excerpt(project, LINE_CHARS)}`,
     'skillmine writes this file anew whenever a lesson changes. "skillmine lessons show ID" gives one in full.',
@@ -50,7 +49,7 @@ export function renderSummary(store: Store, project: string): string | null {
 
 /** The caller holds the write lock. */
 export function syncSummaries(store: Store): void {
-  const stale = store.sql<string>('SELECT project FROM stale_summaries').pluck().all();
+  const stale = store.column('SELECT project FROM stale_summaries');
   try {
     for (const project of stale) writeSummary(summaryPath(store.paths, project), renderSummary(store, project));
     removeOrphans(store);
@@ -63,16 +62,13 @@ export function syncSummaries(store: Store): void {
 
 function writeSummary(path: string, text: string | null): void {
   if (text === null) rmSync(path, { force: true });
-  else if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    replaceDurably(path, text);
-  }
+  else if (!existsSync(path) || readFileSync(path, 'utf8') !== text) replaceDurably(path, text);
 }
 
 function removeOrphans(store: Store): void {
   const folder = join(store.paths.state, PROJECTS_FOLDER);
   if (!existsSync(folder)) return;
-  const projects = store.sql<string>("SELECT DISTINCT project FROM lessons WHERE status = 'active'").pluck().all();
+  const projects = store.column("SELECT DISTINCT project FROM lessons WHERE status = 'active'");
   const wanted = new Set(projects.map((project) => dirname(summaryPath(store.paths, project))));
   for (const path of readdirSync(folder).map((name) => join(folder, name)))
     if (!wanted.has(path)) rmSync(path, { recursive: true, force: true });

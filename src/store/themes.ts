@@ -13,9 +13,7 @@ export const themeJournal: Journal<ThemeFact> = {
   isRecord: validateThemeFact,
   clear: (store) => void store.db.exec('DELETE FROM theme_facts'),
   index: (store, fact) =>
-    void store
-      .sql('INSERT INTO theme_facts (decision, record) VALUES (?, ?)')
-      .run(fact.decision ?? null, JSON.stringify(fact)),
+    void store.upsert('theme_facts', { decision: fact.decision ?? null, record: JSON.stringify(fact) }),
   /** A theme outlives its label, and then goes by the user's own words. */
   without(fact, erasure) {
     const { label, name, written, from = [], ...rest } = fact;
@@ -29,16 +27,12 @@ export const themeJournal: Journal<ThemeFact> = {
 export function listThemeFacts(store: Store): ThemeFact[] {
   const query = `SELECT record FROM theme_facts f WHERE decision IS NULL
     OR EXISTS (SELECT 1 FROM decisions d WHERE d.decision = f.decision AND NOT undone) ORDER BY seq`;
-  const records = store.sql<string>(query).pluck().all();
-  return records.map((record) => JSON.parse(record));
+  return store.records(query);
 }
 
 export function saveThemeFacts(store: Store, facts: Omit<ThemeFact, 'v'>[]): void {
-  appendRecords(
-    store,
-    themeJournal,
-    facts.map((fact) => ({ v: 2, ...fact })),
-  );
+  const records = facts.map((fact): ThemeFact => ({ v: 2, ...fact }));
+  appendRecords(store, themeJournal, records);
 }
 
 /** For recall: what the user typed in a lesson's theme, and the words that they used for nothing else. */

@@ -19,8 +19,7 @@ export const tombstoneJournal: Journal<Tombstone> = {
 };
 
 export function listTombstones(store: Store): TombstoneTest[] {
-  const records = store.sql<string>('SELECT record FROM tombstones').pluck().all();
-  return records.map((record) => JSON.parse(record));
+  return store.records('SELECT record FROM tombstones');
 }
 
 /** All that was ever forgotten. To filter what is stored, ask inside that write, since a `forget` may come at any time. */

@@ -87,12 +87,12 @@ export function hasSortedTurns(store: Store): boolean {
 }
 
 export function latestTurnTime(store: Store): number | null {
-  return Date.parse(store.sql<string>("SELECT max(time) FROM moments WHERE kind = 'said'").pluck().get() ?? '') || null;
+  return Date.parse(store.value<string>("SELECT max(time) FROM moments WHERE kind = 'said'") ?? '') || null;
 }
 
 /** Changes whenever the themes may have. */
 export function stampOfThemes(store: Store): string {
   const query = `SELECT concat_ws(' ', (SELECT max(rowid) || ' ' || count(*) FROM moments WHERE kind = 'said'),
     (SELECT group_concat(stamp) FROM journals WHERE name IN ('turns.jsonl', 'themes.jsonl', 'lessons.jsonl', 'decisions.jsonl')))`;
-  return store.sql<string>(query).pluck().get() ?? '';
+  return store.value<string>(query) ?? '';
 }

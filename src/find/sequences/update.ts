@@ -7,7 +7,7 @@ import type { Moment, Place } from '../../core/moment.js';
 import type { Workspace } from '../../core/workspace.js';
 import { getMeta, setMeta } from '../../store/meta.js';
 import { type FoundSequence, replaceSequences } from '../../store/sequences.js';
-import { editedFolders, listSessionsWithSteps, tasksOfSession } from '../../store/sessions.js';
+import { editedFolders, listSessionsWithSteps, tasksBeside } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
 import { listTombstones } from '../../store/tombstones.js';
 import { refreshDomains } from '../context/mental.js';
@@ -32,7 +32,7 @@ export async function updateSequences(
   // Only the keys are held, since the commands of a long history take too much memory.
   const sessions: SessionKeys[] = [];
   for (const id of listSessionsWithSteps(store)) {
-    sessions.push({ id, keys: trailOf(tasksOfSession(store, id)).keys });
+    sessions.push({ id, keys: trailOf(tasksBeside(store, id)).keys });
     await yieldToLoop();
     if (signal?.aborted) return;
   }
@@ -53,7 +53,7 @@ export async function updateSequences(
 function describe(store: Store, recurrence: Recurrence, minSessions: number): FoundSequence[] {
   const length = recurrence.keys.length + Number(endsAsItBegan(recurrence));
   const runs = recurrence.starts.slice(0, Math.max(minSessions, MAX_CITED_SESSIONS)).map(({ session, at }) => {
-    const trail = trailOf(tasksOfSession(store, session.id));
+    const trail = trailOf(tasksBeside(store, session.id));
     return { trail, places: trail.places.slice(at, at + length) };
   });
   const sequence = describeSequence(runs, minSessions);

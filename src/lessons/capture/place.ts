@@ -1,8 +1,7 @@
 // Saves a captured candidate. It was asked for, so it needs no score, no recurrence and no free place in the queue.
 
 import type { Config } from '../../../state/generated/config.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { findRelatives, recordConflicts } from '../../mine/score/duplicates.js';

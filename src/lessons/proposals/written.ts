@@ -12,9 +12,8 @@ import { findCause } from '../../find/mistakes/cause.js';
 import { fileEdit, type Offer, targetOf } from '../../mine/edit/offer.js';
 import { citeFailure, isDismissed, mistakesOf } from '../../mine/mistakes.js';
 import { citeTurn, coversOf, routesInUse, themesOf } from '../../mine/themes.js';
-import { getCandidate } from '../../store/candidates.js';
+import { getCandidate, listProposals } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
-import { listProposals } from '../../store/tracking.js';
 import { plural } from '../../text/cut.js';
 import { isRepeat } from '../report/repeats.js';
 

@@ -8,9 +8,8 @@ import type { OwnFile } from '../../agents/instructions/editable.js';
 import { type Candidate, editableField, type Proposed } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { digest } from '../../core/digest.js';
-import { getCandidate } from '../../store/candidates.js';
+import { getCandidate, PROPOSAL_KEY } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
-import { PROPOSAL_KEY } from '../../store/tracking.js';
 import { lineOfOnly } from '../../text/replace.js';
 import { lessonName } from '../score/name.js';
 

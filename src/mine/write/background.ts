@@ -1,20 +1,17 @@
 // What the writer is told of the lessons that there are already.
 
-import type { Candidate } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { materialOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
-import { getCandidate, nearestCandidates } from '../../store/candidates.js';
+import { getCandidate, nearestCandidates, nearestInstalled } from '../../store/candidates.js';
 import { recentApprovals } from '../../store/decisions.js';
-import { nearestInstalled } from '../../store/installed.js';
 import { activeLessonsNamed, getLesson } from '../../store/lessons.js';
 import { excerpt } from '../../text/cut.js';
 import { conceptsOf, termsOf } from '../../text/terms.js';
 import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
-import type { Part } from '../prompt.js';
-import { section, sizeOf } from '../prompt.js';
+import { type Part, section, sizeOf } from '../prompt.js';
 import { calledWith, materialOfLesson } from '../written.js';
 import type { Due } from './due.js';
 

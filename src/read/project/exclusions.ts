@@ -6,14 +6,12 @@ import type { Config } from '../../../state/generated/config.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import { ifReadable, SkillmineError } from '../../core/errors.js';
 import type { Project, Provenance } from '../../core/moment.js';
-import type { Entry } from './entry.js';
-import { comparable, parseEntry, slugOf } from './entry.js';
+import { comparable, type Entry, parseEntry, slugOf } from './entry.js';
 import { findOwnRepository, isRemote } from './identify.js';
 import { layoutOf } from './layouts.js';
 import { lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
 import type { Projects } from './projects.js';
-import type { Repository } from './repository.js';
-import { findHidden, findRepository, isDenied } from './repository.js';
+import { findHidden, findRepository, isDenied, type Repository } from './repository.js';
 
 /** How far below an excluded folder repositories are looked for. */
 const SEARCHED_LEVELS = 2;

@@ -1,7 +1,6 @@
 import type { Project } from '../../core/moment.js';
 import { lastPart, pathKey, resolveLinks } from './paths.js';
-import type { Checkout, Repository } from './repository.js';
-import { findCheckout, findRepository, withRemote } from './repository.js';
+import { type Checkout, findCheckout, findRepository, type Repository, withRemote } from './repository.js';
 
 /**
  * What a folder shows of its project right now: its remote, else its repository's top folder, else itself.

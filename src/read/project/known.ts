@@ -1,10 +1,8 @@
 // projects.jsonl is read straight from its file, since hooks and reading threads have no index.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Alias } from '../../../state/generated/alias.js';
-import { validateAlias } from '../../../state/generated/alias.js';
-import { parseJson } from '../../core/json.js';
+import { type Alias, validateAlias } from '../../../state/generated/alias.js';
+import { readJsonLines } from '../../core/system/json-file.js';
 import { stampOfPath } from '../../core/system/stamp.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
 import { Exclusions, type Limits } from './exclusions.js';
@@ -26,12 +24,7 @@ export function knownProjects(paths: Paths): Projects {
 }
 
 export function readAliases(paths: Paths): Alias[] {
-  const path = join(paths.state, PROJECTS_FILE);
-  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
-  return lines
-    .filter(Boolean)
-    .map(parseJson)
-    .filter((line) => validateAlias(line));
+  return readJsonLines(join(paths.state, PROJECTS_FILE)).filter((line) => validateAlias(line));
 }
 
 /** The lasting id of the project that a folder is in. */

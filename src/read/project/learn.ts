@@ -7,13 +7,11 @@ import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import { groupBy } from '../../core/group.js';
 import type { Project } from '../../core/moment.js';
 import { identifyProject, isRemote } from './identify.js';
-import type { Layout } from './layouts.js';
-import { holdsProjects, layoutOf } from './layouts.js';
+import { holdsProjects, type Layout, layoutOf } from './layouts.js';
 import { clonesOf } from './moved.js';
 import { isInside, lastPart, parentsOf, pathKey, plainPath } from './paths.js';
 import type { Projects } from './projects.js';
-import type { Repository } from './repository.js';
-import { findRepository } from './repository.js';
+import { findRepository, type Repository } from './repository.js';
 
 export interface FolderSeen extends Project {
   /** What is on disk there now. */

@@ -24,7 +24,7 @@ export function procedure(task: OpenTask, outcome: Outcome): { lines: MomentLine
   return { lines, priority: PRIORITY.base + variety + PRIORITY[outcome] };
 }
 
-export function stepLine(step: Step, limit: number): MomentLine {
+function stepLine(step: Step, limit: number): MomentLine {
   const text = head(step.text, limit);
   if (step.error) return ['failed', `${text} → ${head(step.error, ERROR_CHARS)}`];
   return [step.kind === 'edit' ? 'edited' : 'ran', text];

@@ -1,6 +1,5 @@
 import type { Config } from '../../../state/generated/config.js';
-import type { Session } from '../../core/adapter.js';
-import { UNKNOWN_FOLDER } from '../../core/adapter.js';
+import { type Session, UNKNOWN_FOLDER } from '../../core/adapter.js';
 import { digest } from '../../core/digest.js';
 import { type Briefed, type ToolCalled, type TraceEvent, UNIQUE_ID_LENGTH, type UserSaid } from '../../core/event.js';
 import { type Moment, OWN_PROMPT_MARK, type Place, type Task } from '../../core/moment.js';

@@ -8,7 +8,12 @@ export function isCompressed(path: string): boolean {
   return path.endsWith('.zst');
 }
 
-export function* expandChunks(path: string, end: number): Generator<Buffer> {
+/** A transcript's bytes, expanded if need be. A compressed one is always read from its start. */
+export function chunksOf(path: string, start: number, end: number): Iterable<Buffer> {
+  return isCompressed(path) ? expandChunks(path, end) : readChunks(path, start, end);
+}
+
+function* expandChunks(path: string, end: number): Generator<Buffer> {
   const expanded: Buffer[] = [];
   const stream = new Decompress((bytes) => expanded.push(Buffer.from(bytes)));
   for (const chunk of readChunks(path, 0, end, COMPRESSED_CHUNK_BYTES)) {

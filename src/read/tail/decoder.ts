@@ -12,8 +12,7 @@ import { ActionLog, type ActionsFound, beginActions } from '../segment/actions.j
 import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
-import type { Folder, FolderLookup } from './folders.js';
-import { foldersVisited } from './folders.js';
+import { type Folder, type FolderLookup, foldersVisited } from './folders.js';
 import { withoutOwnText } from './own-text.js';
 
 export interface ReadContext {

@@ -14,7 +14,7 @@ export interface Source {
   roots: string[];
 }
 
-interface Listing {
+export interface Listing {
   files: TranscriptFile[];
   /** Folders and files that exist and cannot be read. */
   problems: string[];

@@ -4,6 +4,26 @@ export const MAX_LINE_BYTES = 64 << 20;
 /** `line` is null for one that was too long to hold. It is valid only during the call. */
 type OnLine = (line: Buffer | null, offset: number) => void;
 
+interface Line {
+  /** Null for a line that was too long to hold. Valid only until the next line is asked for. */
+  bytes: Buffer | null;
+  offset: number;
+  /** It is the last, and has no line feed yet. */
+  isOpen: boolean;
+}
+
+/** The lines of these chunks, the first of which starts at `start`. */
+export function* splitLines(chunks: Iterable<Buffer>, start = 0): Generator<Line> {
+  const lines: Line[] = [];
+  const splitter = new LineSplitter(start, false, (bytes, offset) => lines.push({ bytes, offset, isOpen: false }));
+  for (const chunk of chunks) {
+    splitter.push(chunk);
+    yield* lines.splice(0);
+  }
+  splitter.finish((bytes, offset) => lines.push({ bytes, offset, isOpen: true }) > 0);
+  yield* lines;
+}
+
 /** Splits bytes at line feeds only: U+2028 and the like are legal inside JSON strings. */
 export class LineSplitter {
   private pieces: Buffer[] = [];

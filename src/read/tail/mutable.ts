@@ -11,7 +11,7 @@ import { beginCursor, type SessionCursor, stampOf, type TranscriptFile } from '.
 import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
 import { MAX_LINE_BYTES } from './lines.js';
 import type { Checkpoint } from './reader.js';
-import { readRecords } from './whole-file.js';
+import { readRecords } from './records.js';
 
 /** A document is one record, and is held whole as a line is. */
 const MAX_DOCUMENT_BYTES = MAX_LINE_BYTES;

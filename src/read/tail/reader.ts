@@ -2,16 +2,14 @@ import type { Alias } from '../../../state/generated/alias.js';
 import type { Config } from '../../../state/generated/config.js';
 import type { Adapter } from '../../core/adapter.js';
 import { memoizeLast } from '../../core/memoize.js';
-import { readChunks } from '../../core/system/bytes.js';
 import type { Workspace } from '../../core/workspace.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { Exclusions } from '../project/exclusions.js';
 import { readAliases } from '../project/known.js';
 import { Projects } from '../project/projects.js';
-import { expandChunks, isCompressed } from './compressed.js';
+import { chunksOf, isCompressed } from './compressed.js';
 import { type Cursor, fingerprintAt, type SessionCursor, type TranscriptFile } from './cursor.js';
-import type { Drained } from './decoder.js';
-import { beginMemory, createDecoder, type ReadContext } from './decoder.js';
+import { beginMemory, createDecoder, type Drained, type ReadContext } from './decoder.js';
 import { createFolderLookup } from './folders.js';
 import { LineSplitter } from './lines.js';
 import { type ParsedLine, parseLine } from './records.js';
@@ -79,10 +77,7 @@ export function* readTranscript(
     return { ...drain(), cursor: { ...cursor, memory: last ? memory : structuredClone(memory) }, last };
   };
 
-  const chunks = isCompressed(file.path)
-    ? expandChunks(file.path, file.size)
-    : readChunks(file.path, cursor.offset, file.size);
-  for (const chunk of chunks) {
+  for (const chunk of chunksOf(file.path, cursor.offset, file.size)) {
     splitter.push(chunk);
     if (splitter.offset - cursor.offset >= CHECKPOINT_BYTES) yield checkpoint(false);
   }

@@ -1,4 +1,7 @@
+import type { PlacedRecord } from '../../core/adapter.js';
 import { isObject, type Json, parseJson, valueEnd } from '../../core/json.js';
+import { chunksOf } from './compressed.js';
+import { splitLines } from './lines.js';
 
 /** Salvage gives up once it has scanned this many times the line's length, which keeps it linear. */
 const SALVAGE_EFFORT = 16;
@@ -44,4 +47,14 @@ function salvage(text: string): ParsedLine {
   }
   found.damaged ||= covered < text.length;
   return found;
+}
+
+/** Every record in the first `size` bytes of a JSONL file, with no cursor. Null stands for damage. */
+export function* readRecords({ path, size }: { path: string; size: number }): Generator<PlacedRecord> {
+  for (const { bytes, offset, isOpen } of splitLines(chunksOf(path, 0, size))) {
+    const line = bytes && parseLine(bytes);
+    if (isOpen && !line?.complete) return;
+    if (!line || line.damaged) yield [null, offset];
+    for (const record of line?.records ?? []) yield [record, offset];
+  }
 }

@@ -8,7 +8,7 @@ import type { Adapter, StoredSession } from '../../core/adapter.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { TranscriptFile } from './cursor.js';
 import { openMutable, StillBeingWritten } from './mutable.js';
-import { readRecords } from './whole-file.js';
+import { readRecords } from './records.js';
 
 export interface OpenSession extends StoredSession {
   file: TranscriptFile;

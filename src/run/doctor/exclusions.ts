@@ -9,8 +9,7 @@ import { listWorkplaces } from '../../store/projects.js';
 import { plural } from '../../text/cut.js';
 import { readSources } from '../pass/read/read.js';
 import { rehearse } from '../pass/rehearsal.js';
-import type { Check } from './check.js';
-import { fault, ok, warning } from './check.js';
+import { type Check, fault, ok, warning } from './check.js';
 
 /** How many sessions each entry of `exclude_projects` keeps out. It reads what is new into a copy of the state. */
 export async function checkExclusions(workspace: Workspace): Promise<Check[]> {

@@ -5,8 +5,7 @@ import type { Gate } from '../../mine/backends/gate.js';
 import { currentOutage } from '../../mine/backends/outage.js';
 import type { Destination, ModelRoute, Route } from '../../mine/backends/routes.js';
 import { judgeCandidates } from '../../mine/judge/judge.js';
-import type { WhyNotJudged } from '../../mine/score/surface.js';
-import { aboutToSurface, awaitsJudge } from '../../mine/score/surface.js';
+import { aboutToSurface, awaitsJudge, type WhyNotJudged } from '../../mine/score/surface.js';
 
 /** The routes that have a candidate to judge. */
 export function routesToJudge<R extends Route>(gate: Gate, routes: R[]): R[] {

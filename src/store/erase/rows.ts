@@ -5,7 +5,7 @@ import type { Action } from '../../core/action.js';
 import { mapTexts } from '../../core/json.js';
 import type { Moment, MomentLine, Place, Task } from '../../core/moment.js';
 import type { Cursor, TranscriptFile } from '../../read/tail/cursor.js';
-import { type PlaceColumns, withPlace } from '../place-row.js';
+import { type PlaceColumns, withPlace } from '../findings.js';
 import type { Store } from '../store.js';
 import type { Erasure } from './erasure.js';
 
@@ -92,7 +92,7 @@ type Row = Record<string, unknown>;
 export function eraseRows(store: Store, erasure: Erasure): void {
   for (const table of TABLES) {
     const { name } = table;
-    const key = store.sql<string>('SELECT name FROM pragma_table_info(?) WHERE pk').pluck().all(name);
+    const key = store.column('SELECT name FROM pragma_table_info(?) WHERE pk', name);
     const isThisRow = (key.length > 0 ? key : ['rowid']).map((column) => `${column} = @${column}`).join(' AND ');
     for (const { row, changes } of findChanges(store, table, erasure, key.length > 0 ? '*' : 'rowid, *')) {
       const values = { ...row, ...changes };

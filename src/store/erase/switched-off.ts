@@ -1,11 +1,11 @@
 // Erases what the settings have switched off. erased.json remembers which of them have been carried out, outside
 // the index, which may be lost: to erase a second time would delete a corrupt index that was set aside meanwhile.
 
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../core/digest.js';
-import { ifReadable } from '../../core/errors.js';
-import { asList, asObject, parseJson } from '../../core/json.js';
+import { asList, asObject } from '../../core/json.js';
+import { readJson } from '../../core/system/json-file.js';
 import type { Workspace } from '../../core/workspace.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { createRedactor } from '../../text/redact/redact.js';
@@ -31,7 +31,7 @@ const DEFAULTS: Switches = { v: 1, off: [SECRETS], scope: [] };
 /** If it is cut off, the next pass starts it again. */
 export function eraseSwitchedOff(store: Store, workspace: Workspace): void {
   const path = join(store.paths.state, ERASED_FILE);
-  const saved = asObject(parseJson(ifReadable(() => readFileSync(path, 'utf8')) ?? JSON.stringify(DEFAULTS)));
+  const saved = asObject(existsSync(path) ? readJson(path) : DEFAULTS);
   const [off, scope] = [asList(saved.off), asList(saved.scope)];
   const now = switchesOf(workspace);
   if (JSON.stringify(saved) === JSON.stringify(now)) return;

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmineError } from '../../../core/errors.js';
 import type { Host } from '../../../core/host.js';
-import type { ToolResult } from '../../../core/system/run.js';
-import { gitEnv, runTool } from '../../../core/system/run.js';
+import { gitEnv, runTool, type ToolResult } from '../../../core/system/run.js';
 import { findRepository } from '../../../read/project/repository.js';
 
 const STAND_IN = ['-c', 'user.name=skillmine', '-c', 'user.email=skillmine@localhost'];

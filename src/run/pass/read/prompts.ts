@@ -3,8 +3,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FoundSource } from '../../../agents/sources.js';
-import type { Adapter, PastPrompt } from '../../../core/adapter.js';
-import { UNKNOWN_FOLDER } from '../../../core/adapter.js';
+import { type Adapter, type PastPrompt, UNKNOWN_FOLDER } from '../../../core/adapter.js';
 import { digest } from '../../../core/digest.js';
 import { isSystemError, messageOf } from '../../../core/errors.js';
 import type { Moment } from '../../../core/moment.js';
@@ -13,7 +12,7 @@ import { HISTORY_ORIGIN } from '../../../core/theme.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { saidWords } from '../../../read/segment/said.js';
 import { fingerprintAt } from '../../../read/tail/cursor.js';
-import { LineSplitter } from '../../../read/tail/lines.js';
+import { splitLines } from '../../../read/tail/lines.js';
 import { createReadContext, readingSetting } from '../../../read/tail/reader.js';
 import { parseLine } from '../../../read/tail/records.js';
 import { momentWithout } from '../../../store/erase/rows.js';
@@ -102,20 +101,14 @@ function readFrom(
       time: date.toISOString(),
     };
   };
-  const take = (line: Buffer | null, offset: number): void => {
-    for (const record of line ? parseLine(line).records : []) {
+  for (const { bytes, offset, isOpen } of splitLines(readChunks(path, from, size), from)) {
+    const line = bytes && parseLine(bytes);
+    if (isOpen && !line?.complete) return Math.min(offset, firstWithheld);
+    for (const record of line?.records ?? []) {
       const moment = adapter.prompts && toMoment(adapter.prompts.decode(record), offset);
       if (moment && !isForgottenId(store, moment.id) && momentWithout(moment, forgotten))
         savePastPrompt(store, moment, workspace.host.now());
     }
-  };
-  const splitter = new LineSplitter(from, false, take);
-  for (const chunk of readChunks(path, from, size)) splitter.push(chunk);
-  let end = size;
-  splitter.finish((line, offset) => {
-    if (parseLine(line).complete) take(line, offset);
-    else end = offset;
-    return false;
-  });
-  return Math.min(end, firstWithheld);
+  }
+  return firstWithheld;
 }

@@ -1,25 +1,26 @@
 // The reading half of a pass: from changed files to the backlog.
-
+import { existsSync } from 'node:fs';
+import type { Config } from '../../../../state/generated/config.js';
 import { findSources } from '../../../agents/sources.js';
-import { digest, digestBytes } from '../../../core/digest.js';
+import { vanishedConfig } from '../../../config/load.js';
+import { digest } from '../../../core/digest.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { updateSequences } from '../../../find/sequences/update.js';
 import { citeNewSessions } from '../../../mine/rules/sequences.js';
 import { applyLateFeedback } from '../../../mine/score/admit.js';
-import { stampOf, type TranscriptFile } from '../../../read/tail/cursor.js';
-import { listTranscripts } from '../../../read/tail/discover.js';
+import { READER_VERSION, stampOf } from '../../../read/tail/cursor.js';
+import { type Listing, listTranscripts } from '../../../read/tail/discover.js';
 import { dropOldActions } from '../../../store/actions.js';
 import { hasRevisedTasks, reopenMoments } from '../../../store/backlog.js';
-import { deleteCursors, getCursor, loadStamps } from '../../../store/cursors.js';
+import { deleteCursors, loadStamps, rewindCursors } from '../../../store/cursors.js';
 import { eraseNewlyExcluded, eraseSwitchedOff } from '../../../store/erase/switched-off.js';
+import { dropOutdated, outdateFindings } from '../../../store/findings.js';
 import { recountSessions } from '../../../store/losses.js';
 import { getMeta, setMeta } from '../../../store/meta.js';
 import type { Store } from '../../../store/store.js';
-import type { ReadOptions } from './files.js';
-import { readFiles } from './files.js';
+import { type ReadOptions, readFiles } from './files.js';
 import { unclearFolders, updateProjects } from './projects.js';
 import { readPrompts } from './prompts.js';
-import { applySettings, finishSettings, requireConfig } from './settings.js';
 
 export interface ReadSummary {
   /** The folders that were searched. */
@@ -29,6 +30,9 @@ export interface ReadSummary {
   changed: number;
   problems: string[];
 }
+
+/** Stands for the settings while all is being read again, so that an interrupted change is never taken as done. */
+const CHANGING = 'changing';
 
 export async function readSources(store: Store, workspace: Workspace, options: ReadOptions): Promise<ReadSummary> {
   const { config, paths } = workspace;
@@ -40,12 +44,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
   const resettled = applySettings(store, workspace, full);
 
   const { files, problems } = listTranscripts(sources, paths.home);
-  // Most passes find every file as it was, which one digest shows more quickly than a look at each cursor.
-  const listing = digestListing(files);
-  const changed =
-    getMeta(store, 'files_read') === listing
-      ? 0
-      : await readChanged(store, workspace, { files, problems, listing }, options);
+  const changed = await readChanged(store, workspace, { files, problems }, options);
   await updateProjects(store, workspace);
   eraseNewlyExcluded(store, workspace);
   if (resettled && !options.signal?.aborted) finishSettings(store, config);
@@ -67,7 +66,7 @@ export async function readSources(store: Store, workspace: Workspace, options: R
 async function readChanged(
   store: Store,
   workspace: Workspace,
-  { files, problems, listing }: { files: TranscriptFile[]; problems: string[]; listing: string },
+  { files, problems }: Listing,
   options: ReadOptions,
 ): Promise<number> {
   const stamps = loadStamps(store);
@@ -76,29 +75,55 @@ async function readChanged(
   const changed = files
     .filter((file) => stamps.get(file.path) !== stampOf(file))
     .sort((a, b) => Number(stamps.has(a.path)) - Number(stamps.has(b.path)) || a.modified - b.modified);
-  if (changed.length > 0) {
-    problems.push(...(await readFiles(store, workspace, changed, options)));
-  }
+  if (changed.length > 0) problems.push(...(await readFiles(store, workspace, changed, options)));
   if (problems.length > 0 || options.signal?.aborted) return changed.length;
 
   for (const file of files) stamps.delete(file.path);
+  if (changed.length + stamps.size === 0) return 0;
   store.write(() => {
     deleteCursors(store, [...stamps.keys()]);
     dropOldActions(store);
-    // A document that is half written is left for the next pass.
-    if (changed.every((file) => !file.mutable || getCursor(store, file.path)?.stamp === stampOf(file)))
-      setMeta(store, 'files_read', listing);
   });
   return changed.length;
 }
 
-function digestListing(files: TranscriptFile[]): string {
-  const numbers = new Float64Array(3 * files.length);
-  let index = 0;
-  for (const { inode, size, modified } of files) {
-    numbers[index++] = inode;
-    numbers[index++] = size;
-    numbers[index++] = modified;
-  }
-  return digest(digestBytes(new Uint8Array(numbers.buffer)), files.map(({ path }) => path).join('\0'));
+/** Nobody watches the loop, so it does not go on without a config that an earlier pass had. */
+function requireConfig(store: Store, { paths }: Workspace, isUnattended: boolean): void {
+  const [had, has] = [getMeta(store, 'had_config') ?? false, existsSync(paths.config)];
+  if (had && !has && isUnattended) throw vanishedConfig(paths);
+  if (had !== has) store.write(() => setMeta(store, 'had_config', has));
+}
+
+/** Under other settings, all is read again. True if they have changed. */
+function applySettings(store: Store, workspace: Workspace, full: boolean): boolean {
+  const [before, now] = [getMeta(store, 'reading_settings'), digestSettings(workspace.config)];
+  if (before === now && !full) return false;
+  const changed = before !== undefined && before !== now;
+  store.write(() => {
+    rewindCursors(store);
+    setMeta(store, 'reading_settings', changed ? CHANGING : now);
+    if (changed) outdateFindings(store);
+  });
+  return changed;
+}
+
+function finishSettings(store: Store, config: Config): void {
+  store.write(() => {
+    dropOutdated(store);
+    setMeta(store, 'reading_settings', digestSettings(config));
+  });
+  store.scrub();
+}
+
+function digestSettings(config: Config): string {
+  const settings = [
+    config.scope,
+    config.exclude_projects,
+    config.redact_secrets,
+    config.redact_patterns,
+    config.include_imported_codex_sessions,
+    config.min_tool_calls,
+    config.min_segment_chars,
+  ];
+  return digest(READER_VERSION, JSON.stringify(settings));
 }
