@@ -1,6 +1,6 @@
 // Makes the sample of a release's stored state, which every later release must open: test/store/upgrade.test.ts.
-//   node scripts/freeze-sample.mjs FORMAT FOLDER [CLI]
-// Run it as a format is released, and never again for that format. CLI is by default this checkout's build.
+//   node scripts/freeze-sample.mjs FOLDER
+// It runs this checkout's build. Run it as a format is released, and never again for that format.
 
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
@@ -8,13 +8,13 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import which from 'which';
+import { useFeatures } from '../test/store/samples/features.mjs';
 import { createHome, fillHome } from '../test/store/samples/fill.mjs';
-import { useFormat2 } from '../test/store/samples/fill-2.mjs';
 import { freeze } from '../test/store/samples/frozen.mjs';
 
-const [format, folder, cli = 'dist/cli.js'] = process.argv.slice(2);
-if (!/^\d+$/.test(format) || !/(?:^|\/)format-[^/]+\/?$/.test(folder)) {
-  console.error('usage: node scripts/freeze-sample.mjs 2 test/store/format-2 [CLI]');
+const [folder = ''] = process.argv.slice(2);
+if (!/(?:^|\/)format-[^/]+\/?$/.test(folder)) {
+  console.error('usage: node scripts/freeze-sample.mjs test/store/format-4');
   process.exit(2);
 }
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sample-')));
@@ -23,12 +23,12 @@ const [home, bin] = [join(scratch, 'user'), join(scratch, 'bin')];
 const embeddings = new Worker(new URL('../test/store/samples/embeddings.mjs', import.meta.url));
 try {
   const [embeddingsUrl] = await once(embeddings, 'message');
-  const more = Number(format) >= 2 ? (user) => useFormat2({ ...user, embeddingsUrl }) : undefined;
+  const more = (user) => useFeatures({ ...user, embeddingsUrl });
   mkdirSync(bin);
   symlinkSync(process.execPath, join(bin, 'node'));
   symlinkSync(which.sync('git'), join(bin, 'git'));
   createHome(home);
-  fillHome({ home, bin, cli: copyPackage(resolve(cli, '../..')), more });
+  fillHome({ home, bin, cli: copyPackage(resolve('.')), more });
   rmSync(folder, { recursive: true, force: true });
   freeze(home, folder);
   console.log(`Wrote ${folder}. Run "npm run format", and commit it.`);

@@ -8,8 +8,8 @@ import { standingDecisions } from '../../src/store/decisions.js';
 import { JOURNALS } from '../../src/store/journals.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
+import { FORGOTTEN, ONLY_IN_HISTORY, RENAMED } from './samples/features.mjs';
 import { createHome, fillHome, readHome, SCOPED, UNMINED } from './samples/fill.mjs';
-import { FORGOTTEN, ONLY_IN_HISTORY } from './samples/fill-2.mjs';
 import { thaw } from './samples/frozen.mjs';
 
 /** The dist/cli.js of a release, to have it fill a home afresh. */
@@ -18,6 +18,7 @@ const RELEASE = process.env.SKILLMINE_TEST_RELEASE;
 const SAMPLES = {
   'format 1': ({ home }) => thaw('test/store/format-1-installed', home),
   'format 2': ({ home }) => thaw('test/store/format-2', home),
+  'format 3': ({ home }) => thaw('test/store/format-3', home),
   ...(RELEASE && { 'a build of a release': ({ home, bin }) => fillHome({ home, bin, cli: RELEASE }) }),
 };
 
@@ -76,7 +77,9 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
     if (index === 'without') rmSync(join(machine.paths.state, 'index.db'));
     await undoAll(machine);
     expect(readHome(machine.home)).toEqual(before);
-    expect(await machine.status()).toMatchObject({ installed: 0, decided: 0, problems: [] });
+    // From format 3 on, a missing index is noticed.
+    const problems = sample === 'format 3' && index === 'without' ? [expect.stringContaining('The index was')] : [];
+    expect(await machine.status()).toMatchObject({ installed: 0, decided: 0, problems });
   });
 
   test('can be edited, archived and restored, and all that undone', async () => {
@@ -97,11 +100,11 @@ describe.each(Object.keys(SAMPLES))('a home left by %s', (sample) => {
   });
 });
 
-describe('what format 2 added', () => {
+describe.each(['format 2', 'format 3'])('%s', (sample) => {
   test.each(['with', 'without'])(
     'holds %s its index: forms, checks, edits, proposals and what was forgotten',
     async (index) => {
-      const { machine } = open('format 2');
+      const { machine } = open(sample);
       if (index === 'without') rmSync(join(machine.paths.state, 'index.db'));
       const lessons = Object.fromEntries(
         machine
@@ -136,27 +139,8 @@ describe('what format 2 added', () => {
     },
   );
 
-  test('each edit moves behind the decision that it followed, once, also if that was cut short', () => {
-    const { machine } = open('format 2');
-    const path = join(machine.paths.state, 'edits.jsonl');
-    const [text, edits, count] = [readFileSync(path), machine.journal('edits'), machine.journal('decisions').length];
-    machine.run('review', 'count');
-    writeFileSync(path, text);
-    rmSync(join(machine.paths.state, 'index.db'));
-    machine.run('review', 'count');
-    const merged = machine.journal('decisions');
-    expect([merged.length, existsSync(path)]).toEqual([count + edits.length, false]);
-    for (const { decision, follows } of edits) {
-      const earlier = merged.slice(
-        0,
-        merged.findIndex((each) => each.decision === decision),
-      );
-      expect(earlier.findLast((each) => each.follows === undefined)?.decision ?? '').toBe(follows);
-    }
-  });
-
   test('holds with no transcript left: repeats, projects and past commands', () => {
-    const { machine } = open('format 2');
+    const { machine } = open(sample);
     const labels = (...flags) =>
       machine
         .run('repeats', '--json', ...flags)
@@ -178,6 +162,25 @@ describe('what format 2 added', () => {
   });
 });
 
+test('each edit of format 2 moves behind the decision that it followed, once, also if that was cut short', () => {
+  const { machine } = open('format 2');
+  const path = join(machine.paths.state, 'edits.jsonl');
+  const [text, edits, count] = [readFileSync(path), machine.journal('edits'), machine.journal('decisions').length];
+  machine.run('review', 'count');
+  writeFileSync(path, text);
+  rmSync(join(machine.paths.state, 'index.db'));
+  machine.run('review', 'count');
+  const merged = machine.journal('decisions');
+  expect([merged.length, existsSync(path)]).toEqual([count + edits.length, false]);
+  for (const { decision, follows } of edits) {
+    const earlier = merged.slice(
+      0,
+      merged.findIndex((each) => each.decision === decision),
+    );
+    expect(earlier.findLast((each) => each.follows === undefined)?.decision ?? '').toBe(follows);
+  }
+});
+
 test('the themes of format 2 keep their ids, dismissals and lessons', () => {
   const { machine } = open('format 2');
   const idOf = (action) => machine.journal('edits').find((decision) => decision.action === action).id;
@@ -192,4 +195,27 @@ test('the themes of format 2 keep their ids, dismissals and lessons', () => {
   expect(rowOf(dismissed)).toMatchObject({ sessions: 4, dismissed: true });
   expect(machine.run('review', 'undo', dismissed).status).toBe(0);
   expect(rowOf(dismissed).dismissed).toBe(false);
+});
+
+test.each(['with', 'without'])('what format 3 added holds %s its index', (index) => {
+  const { machine, installed } = open('format 3');
+  expect(installed['shop/AGENTS.md']).toContain('an amended one too');
+  if (index === 'with') {
+    const joined = machine.run('repeats', '--json').json();
+    expect(joined).toContainEqual(expect.objectContaining({ label: RENAMED, sorted_by: 'model', turns: 5 }));
+    expect(machine.run('mistakes', '--json', '--all').json()).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ fix: 'gh pr diff', lesson_status: 'installed' }),
+        expect.objectContaining({ fix: 'python3 routes.py', dismissed: true }),
+      ]),
+    );
+  } else rmSync(join(machine.paths.state, 'index.db'));
+  const hook = (event) => {
+    const input = JSON.stringify({ session_id: 's', cwd: join(machine.home, 'shop'), ...event });
+    return machine.run('hook', 'claude_code', { input }).json().hookSpecificOutput;
+  };
+  const failure = { tool_name: 'Bash', tool_input: { command: 'gh pr diff --stat' }, error: 'unknown flag: --stat' };
+  expect(hook({ hook_event_name: 'PostToolUseFailure', ...failure }).additionalContext).toContain('gh pr diff');
+  const edit = { file_path: join(machine.home, 'shop/test/a.js'), old_string: 'it(', new_string: 'it.skip(' };
+  expect(hook({ hook_event_name: 'PreToolUse', tool_name: 'Edit', tool_input: edit }).permissionDecision).toBe('deny');
 });

@@ -107,15 +107,25 @@ const CONFIG = {
   notify: false,
 };
 
-/** A turn is the user's words, or the words and a command that the agent ran for them. */
+/** A turn is the user's words, or the words and the commands that the agent ran. A failed one comes with its error. */
 function writeSession(home, cwd, sessionId, turns) {
-  const ran = (command, id) => [
+  const ran = ([command, error], id) => [
     ['assistant', [{ type: 'tool_use', id, name: 'Bash', input: { command } }]],
-    ['user', [{ type: 'tool_result', tool_use_id: id, content: '' }]],
+    [
+      'user',
+      [
+        {
+          type: 'tool_result',
+          tool_use_id: id,
+          content: error ? `Exit code 1\n${error}` : '',
+          is_error: Boolean(error),
+        },
+      ],
+    ],
   ];
   const texts = ['ok', ...turns].flatMap((turn, index) => {
-    const [words, command] = [turn].flat();
-    const work = command ? ran(command, `${sessionId}-call-${index}`) : [];
+    const [words, ...commands] = [turn].flat();
+    const work = commands.flatMap((command, at) => ran([command].flat(), `${sessionId}-call-${index}-${at}`));
     return [['user', words], ...work, ['assistant', [{ type: 'text', text: 'Done.' }]]];
   });
   const timestamp = new Date().toISOString();

@@ -1,4 +1,4 @@
-// Leaves behind every kind of record and file that format 2 added.
+// Leaves behind every kind of record and file that the first release did not have.
 
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,15 +6,19 @@ import { write } from './fill.mjs';
 
 export const FORGOTTEN = 'Project Falcon';
 export const ONLY_IN_HISTORY = 'Update the screenshots in the user guide';
+export const RENAMED = 'Try it out before it goes live';
+const AMEND = 'No, run make before an amended commit too';
 
 /** `user` is what `fillHome` hands on, with the address of an embeddings endpoint. */
-export function useFormat2(user) {
+export function useFeatures(user) {
   for (const step of [
     addLessons,
     decideOnRepeats,
     arrangeProjects,
+    sortAndEdit,
     earnProposals,
     takeCatalog,
+    decideOnMistakes,
     embed,
     forget,
     useHooks,
@@ -31,6 +35,7 @@ function addLessons({ run }) {
     { forbid: 'git commit --amend' },
     { forbid: 'git stash', action: 'ask' },
     { forbid_edit: 'dist/**', action: 'warn' },
+    { forbid_text: 'it.skip(', in: 'test/**' },
     { require: 'make lint', before: 'git push' },
   ];
   add(run, { name: 'tidy-history', body: 'Make a new commit, and lint before a push.', check }, '--as', 'rule');
@@ -62,7 +67,7 @@ function arrangeProjects({ run, sayIn, home }) {
   run(['projects', 'split', 'shop', join(home, 'shop/tools')]);
 }
 
-/** One to add a check, one to widen a scope, and one to reword a line of the user's own. */
+/** One to add a check, and one to widen a scope. */
 function earnProposals({ run, say, sayIn }) {
   add(
     run,
@@ -72,14 +77,50 @@ function earnProposals({ run, say, sayIn }) {
   );
   for (let count = 0; count < 4; count += 1) {
     say(['Publish the work', 'git push --force'], 'No, never force push');
-    say('No, always run make before a commit');
   }
   sayIn('blog', 'No, store every price as integer cents');
   run(['repeats']);
   run([]);
-  const proposals = JSON.parse(run(['review', 'list'])).filter(({ proposal }) => proposal);
-  for (const kind of ['check', 'reword'])
-    run(['review', 'install', proposals.find(({ proposal }) => proposal.kind === kind).id, '--acknowledge-risk']);
+  run(['review', 'install', proposalOf(run, 'check'), '--acknowledge-risk']);
+}
+
+const proposalOf = (run, kind) =>
+  JSON.parse(run(['review', 'list'])).find(({ proposal }) => proposal?.kind === kind).id;
+
+/** Sorts turns by the words that each theme is named after, and edits the user's line on make. */
+const SORTER = `const prompt = require('fs').readFileSync(0, 'utf8');
+  const turns = (word) => [...prompt.matchAll(/^\\[(\\d+)\\] (.*)/gm)].filter((m) => m[2].includes(word)).map((m) => +m[1]);
+  const words = ['make before', 'staging', 'preview', 'parent branch', 'review comments'];
+  const themes = words.map((id) => ({ id, label: 'Mind ' + id, kind: 'wish', turns: turns(id) }));
+  const old = 'Run make before a commit.';
+  const edit = { old, new: 'Run make before every commit, an amended one too.', why: 'Amends.', evidence: ['${AMEND}'] };
+  console.log(JSON.stringify({ themes, candidates: [], edits: prompt.includes(old) ? [edit] : [] }))`;
+
+function sortAndEdit({ run, say, configure }) {
+  say(AMEND);
+  say('No, always run make before a commit');
+  for (let count = 0; count < 3; count += 1) say('Deploy to staging first', 'Try it on the preview site');
+  configure({ mining_command: ['node', '-e', SORTER] });
+  run([]);
+  configure({ max_calls_per_run: 0 });
+  run(['review', 'install', proposalOf(run, 'edit'), '--acknowledge-risk']);
+  const themes = JSON.parse(run(['repeats', '--json']));
+  const [staging, preview] = ['Mind staging', 'Mind preview'].map((label) => themes.find((row) => row.label === label));
+  run(['repeats', 'move', preview.evidence[0].id, '--none']);
+  run(['repeats', 'join', staging.id, preview.id]);
+  run(['repeats', 'rename', staging.id, RENAMED]);
+}
+
+function decideOnMistakes({ run, say }) {
+  for (let count = 0; count < 3; count += 1) {
+    say(['Show the size of it', ['gh pr diff --stat', 'unknown flag: --stat'], 'gh pr diff']);
+    say(['List the routes', ['python routes.py', 'python: command not found'], 'python3 routes.py']);
+  }
+  const mistakes = JSON.parse(run(['mistakes', '--json']));
+  const idOf = (word) => mistakes.find(({ error }) => error.includes(word)).id;
+  run(['mistakes', 'dismiss', idOf('python')]);
+  run(['mistakes', 'keep', idOf('--stat')]);
+  run(['review', 'install', JSON.parse(run(['mistakes', '--json']))[0].lesson, '--acknowledge-risk']);
 }
 
 /** A teammate has edited one of the user's lessons there. */
