@@ -1,9 +1,9 @@
-// A thread that reads whole files for pass/read/pool.ts. It is here because it needs the adapters.
+// A thread that reads whole files for pass/read/ahead.ts. It is here because it needs the adapters.
 import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { agents } from '../../adapters/index.js';
 import { createReadContext, readTranscript } from '../read/tail/reader.js';
-import type { ReadJob, ReadReply } from '../run/pass/read/pool.js';
+import type { ReadJob, ReadReply } from '../run/pass/read/ahead.js';
 
 // Each thread optimises the same code anew, on cores that are busy reading. Optimising only the hottest
 // functions, and inlining none, saves more compile time than the slower code costs.

@@ -3,15 +3,15 @@
 
 import { createScanner, getNodeValue, type Node } from 'jsonc-parser';
 import { isObject } from '../core/json.js';
-import { commaAfter, nodeAt } from './jsonc.js';
+import { nodeAt } from './jsonc.js';
 
 /** With `undefined`, the key is removed. The parent of `path` must be an object, and is made if it is absent. */
 export function setInJsonc(text: string, path: string[], value: unknown): string {
   const [above, key] = [path.slice(0, -1), path.at(-1) as string];
   const parent = nodeAt(text, above);
   if (parent?.type !== 'object') return value === undefined ? text : setInJsonc(text, above, { [key]: value });
-  const [property, repeat] = (parent.children ?? []).filter((each) => each.children?.[0]?.value === key);
-  const surplus = value === undefined ? property : repeat;
+  const [property, duplicate] = (parent.children ?? []).filter((each) => each.children?.[0]?.value === key);
+  const surplus = value === undefined ? property : duplicate;
   if (surplus) return setInJsonc(removeItem(text, surplus), path, value);
   if (value === undefined) return text;
   const node = property?.children?.[1];
@@ -115,4 +115,12 @@ export function replaceNode(text: string, node: Node, replacement: string): stri
 
 function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+/** The offset of the comma that follows `position`, past white space and comments, or -1. */
+function commaAfter(text: string, position: number): number {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(position);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : -1;
 }

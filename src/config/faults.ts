@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { configSchema, type validateConfig } from '../../state/generated/config.js';
+import { messageOf, UsageError } from '../core/errors.js';
 import { head } from '../text/cut.js';
 
 const SHOWN_VALUE_CHARS = 80;
@@ -42,4 +43,13 @@ function explainUnknownKey(parents: string[], name: string): string {
 export function nearestOf(given: string, valid: string[]): string {
   const containing = valid.filter((name) => name.includes(given));
   return closest(given, containing.length > 0 ? containing : valid);
+}
+
+/** Any failure of `work` becomes a fault of usage that names its place, and perhaps says what follows. */
+export function blaming<T>(place: string, work: () => T, advice = ''): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new UsageError(`${place}: ${messageOf(error)} ${advice}`.trim(), { cause: error });
+  }
 }

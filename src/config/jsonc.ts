@@ -1,5 +1,4 @@
 import {
-  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type Node,
@@ -27,7 +26,7 @@ export function parseSettings(bytes: Uint8Array): Json {
   }
   if (!tree) return {};
   if (tree.type !== 'object') throw new UsageError(`expected a JSON object in { }, and found ${tree.type}.`);
-  refuseRepeatedKeys(tree, text);
+  refuseDuplicateKeys(tree, text);
   return getNodeValue(tree);
 }
 
@@ -45,16 +44,8 @@ export function nodeAt(text: string, path: string[]): Node | undefined {
   return root && findNodeAtLocation(root, path);
 }
 
-/** The offset of the comma that follows `position`, past white space and comments, or -1. */
-export function commaAfter(text: string, position: number): number {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(position);
-  scanner.scan();
-  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : -1;
-}
-
 /** The second of two "exclude_projects" would silently drop the first. */
-function refuseRepeatedKeys(object: Node, text: string): void {
+function refuseDuplicateKeys(object: Node, text: string): void {
   const seen = new Set<unknown>();
   for (const property of object.children ?? []) {
     const key: unknown = property.children?.[0]?.value;

@@ -2,13 +2,13 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { validate as isCron } from 'node-cron';
 import { type Config, validateConfig } from '../../state/generated/config.js';
-import { messageOf, UsageError } from '../core/errors.js';
+import { UsageError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Json } from '../core/json.js';
 import type { Paths, Workspace } from '../core/workspace.js';
 import { parseEntry } from '../read/project/entry.js';
 import { compilePattern } from '../text/redact/user-patterns.js';
-import { explainFault } from './faults.js';
+import { blaming, explainFault } from './faults.js';
 import { parseSettings } from './jsonc.js';
 import { shippedPath } from './package-root.js';
 import { expandHome } from './paths.js';
@@ -52,11 +52,7 @@ export function vanishedConfig(paths: Paths): UsageError {
 
 /** A faulty config throws. Falling back to the defaults would drop the user's exclusions. */
 export function loadConfig(host: Host, paths: Paths, overrides: Json = {}): Config {
-  try {
-    return resolveConfig({ ...readOverrides(paths.config), ...overrides }, host, paths);
-  } catch (error) {
-    throw new UsageError(`${paths.config}: ${messageOf(error)}`, { cause: error });
-  }
+  return blaming(paths.config, () => resolveConfig({ ...readOverrides(paths.config), ...overrides }, host, paths));
 }
 
 /** Lays `overrides` over the shipped defaults, checks the result, and makes its paths absolute. */
@@ -64,8 +60,7 @@ export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config
   defaults ??= readFileSync(shippedPath('config.json'), 'utf8');
   const config: unknown = { ...JSON.parse(defaults), ...withoutAlias(overrides) };
   if (!validateConfig(config)) throw new UsageError(explainFault(validateConfig.errors ?? [], config));
-  checkExpressions(config);
-  checkFolders(config, host);
+  checkSyntax(config, host);
 
   const inHome = (text: string): string => expandHome(text, host);
   const absolute = (path: string): string => resolve(paths.home, inHome(path));
@@ -101,25 +96,11 @@ function withoutAlias({ max_segments_per_run: alias, $schema: _, ...rest }: Json
   return { ...rest, max_calls_per_run: alias };
 }
 
-function checkExpressions(config: Config): void {
-  for (const pattern of config.redact_patterns) {
-    try {
-      compilePattern(pattern);
-    } catch (error) {
-      throw new UsageError(`"redact_patterns": ${messageOf(error)}`, { cause: error });
-    }
-  }
-  if (config.schedule !== null && !isCron(config.schedule)) {
-    throw new UsageError(`"schedule" must be a cron expression such as "0 */2 * * *", and is "${config.schedule}".`);
-  }
-}
-
-function checkFolders(config: Config, { home }: Host): void {
-  for (const key of ['scope', 'exclude_projects'] as const) {
-    try {
-      if (config[key] !== 'all') for (const typed of [config[key]].flat()) parseEntry(typed, home);
-    } catch (error) {
-      throw new UsageError(`"${key}": ${messageOf(error)}`, { cause: error });
-    }
-  }
+/** What the schema cannot check. */
+function checkSyntax({ redact_patterns, schedule, scope, exclude_projects }: Config, { home }: Host): void {
+  for (const pattern of redact_patterns) blaming('"redact_patterns"', () => compilePattern(pattern));
+  if (schedule !== null && !isCron(schedule))
+    throw new UsageError(`"schedule" must be a cron expression such as "0 */2 * * *", and is "${schedule}".`);
+  for (const typed of scope === 'all' ? [] : [scope].flat()) blaming('"scope"', () => parseEntry(typed, home));
+  for (const typed of exclude_projects) blaming('"exclude_projects"', () => parseEntry(typed, home));
 }

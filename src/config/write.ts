@@ -4,13 +4,14 @@ import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { configSchema } from '../../state/generated/config.js';
-import { messageOf, SkillmineError, UsageError } from '../core/errors.js';
+import { SkillmineError, UsageError } from '../core/errors.js';
 import { asObject, type Json, parseJson } from '../core/json.js';
 import { whenFree } from '../core/system/busy.js';
 import type { Workspace } from '../core/workspace.js';
 import { chooseSources } from '../read/tail/discover.js';
 import { setInJsonc } from './edit-jsonc.js';
-import { decodeText, parseSettings } from './jsonc.js';
+import { blaming } from './faults.js';
+import { decodeText, nodeAt, parseSettings } from './jsonc.js';
 import { resolveConfig } from './load.js';
 import { checkTargets } from './targets.js';
 
@@ -26,6 +27,7 @@ const QUEUE_KEYS = [
 /** All that can be set with no person at hand. A key that is not listed here is protected. */
 export const HARMLESS_KEYS = ['notify', 'settle_minutes', ...QUEUE_KEYS];
 const [CALLS_KEY, CALLS_ALIAS] = ['max_calls_per_run', 'max_segments_per_run'];
+const MEND_BY_HAND = 'Mend that in an editor first.';
 const BYTE_ORDER_MARK = '\ufeff';
 
 export type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
@@ -81,7 +83,7 @@ export function needsPerson(key: string, own: Json): boolean {
   return !HARMLESS_KEYS.includes(key) || ((own.auto_approve_memories ?? false) !== false && QUEUE_KEYS.includes(key));
 }
 
-export function writeConfigChange({ paths }: Setting, { before, after }: ConfigChange): void {
+export function writeConfigChange({ paths }: Setting, { before, after }: Pick<ConfigChange, 'before' | 'after'>): void {
   if (readConfig(paths.config) !== before)
     throw new SkillmineError(`${paths.config} has changed meanwhile, and was left as it is. Try again.`);
   if (after === before) return;
@@ -101,11 +103,11 @@ export function readSetting(workspace: Workspace, dottedKey: string): unknown {
   return valueAt(workspace.config, path) ?? null;
 }
 
-function readConfig(file: string): string | null {
+export function readConfig(file: string): string | null {
   if (!lstatSync(file, { throwIfNoEntry: false })) return null;
   if (!existsSync(file)) throw new UsageError(`${file} is a link that leads nowhere. Mend or remove it.`);
   const bytes = readFileSync(file);
-  inFile(file, () => decodeText(bytes));
+  blaming(file, () => decodeText(bytes), MEND_BY_HAND);
   return bytes.toString();
 }
 
@@ -113,16 +115,9 @@ function readConfig(file: string): string | null {
 function withObject(text: string, file: string): string {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors.length > 0 || (tree && tree.type !== 'object')) inFile(file, () => parseSettings(Buffer.from(text)));
+  if (errors.length > 0 || (tree && tree.type !== 'object'))
+    blaming(file, () => parseSettings(Buffer.from(text)), MEND_BY_HAND);
   return tree ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`;
-}
-
-function inFile(file: string, read: () => unknown): void {
-  try {
-    read();
-  } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)} Mend that in an editor first.`, { cause: error });
-  }
 }
 
 /** "4" is a number for max_pending, and a name for model. */
@@ -151,7 +146,7 @@ function unknownKey(setting: Setting, key: string): UsageError {
 }
 
 function settingsIn(text: string): Json {
-  const tree = parseTree(text, [], { allowTrailingComma: true });
+  const tree = nodeAt(text, []);
   return asObject(tree && getNodeValue(tree));
 }
 

@@ -39,13 +39,8 @@ export async function purgeState(paths: Paths): Promise<void> {
   if (!owned && entries.some((name) => name !== 'config.json')) {
     throw new SkillmineError(`${paths.home} does not look like skillmine's folder, so nothing in it was removed.`);
   }
-  for (const path of [
-    paths.state,
-    paths.config,
-    ...['', '.1'].map((suffix) => join(paths.logs, `skillmine.log${suffix}`)),
-  ]) {
-    rmSync(path, { recursive: true, force: true });
-  }
+  const log = join(paths.logs, 'skillmine.log');
+  for (const path of [paths.state, paths.config, log, `${log}.1`]) rmSync(path, { recursive: true, force: true });
   for (const folder of [paths.logs, paths.home]) {
     if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
       rmdirSync(folder);

@@ -21,9 +21,9 @@ import { everForgotten } from '../../store/tombstones.js';
 import { excerpt } from '../../text/cut.js';
 import { createRedactor, type Redact } from '../../text/redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
-import { excludedError, type SessionChoice, withSession } from './locate.js';
+import { excludedError, readChosenSession, type SessionChoice } from './locate.js';
 import { placeCapture } from './place.js';
-import { type Findings, findQuotes } from './quotes.js';
+import { type FoundQuotes, findQuotes } from './quotes.js';
 
 /** The default confidence and utility. It is high because the user asked for this lesson. */
 const USUAL_RATING = 0.8;
@@ -38,7 +38,7 @@ interface Captured {
   id: string;
   name: string;
   status: Candidate['status'];
-  /** It repeats a known candidate, whose id this is. */
+  /** It was merged into a known candidate, whose id this is. */
   merged: boolean;
   quotes_missing: string[];
   /** Its commands that the session does not show. */
@@ -54,7 +54,7 @@ export async function captureDraft(workspace: Workspace, input: unknown, choice:
   if (choice.session === undefined && exclusionsOf(workspace).covers(choice.cwd)) throw excludedError('This folder');
   const { evidence: quotes, description, body, memory } = draft;
   const commands = ungroundedCommands([body, memory?.fix, memory?.verification].join('\n'), '');
-  const findings = await withSession(workspace, choice, (entries, { redact }) =>
+  const findings = await readChosenSession(workspace, choice, (entries, { redact }) =>
     findQuotes(entries, { quotes, commands, description }, redact),
   );
   const fresh = candidateFrom(draft, findings, host.now());
@@ -79,7 +79,7 @@ export async function captureDraft(workspace: Workspace, input: unknown, choice:
   });
 }
 
-function candidateFrom(draft: CapturedDraft, findings: Findings, now: number): Mined {
+function candidateFrom(draft: CapturedDraft, findings: FoundQuotes, now: number): Mined {
   const { evidence, missing, tasks, showsRecovery, last } = findings;
   if (!last) throw new SkillmineError('That session is empty so far, so nothing can be verified against it.');
   if (last.excluded) throw excludedError('That session');

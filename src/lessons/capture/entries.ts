@@ -1,6 +1,5 @@
 // A session as a numbered list of what was said, run and printed. It is streamed, and never held whole.
 
-import type { Adapter } from '../../core/adapter.js';
 import type { TraceEvent } from '../../core/event.js';
 import type { Place, Role } from '../../core/moment.js';
 import type { Tally } from '../../read/segment/outcome.js';
@@ -13,7 +12,7 @@ const RECORDS_PER_DRAIN = 500;
 const MAX_OPEN_CALLS = 64;
 const ROLE_OF_RESULT = { ok: 'passed', error: 'failed', unknown: 'then' } as const;
 
-export interface Entry {
+export interface SessionEntry {
   /** From 1. It stays the same as the session grows. */
   number: number;
   /** `passed`, `failed` and `then` are what a command printed, by how it ended. */
@@ -28,43 +27,24 @@ export interface Entry {
   task: { id: string; tally: Tally } | null;
 }
 
-type Line = Pick<Entry, 'role' | 'text'>;
+type Line = Pick<SessionEntry, 'role' | 'text'>;
 
 /** skillmine's own prompts, commands and output are left out. */
-export function* readEntries({ file, adapter, records }: OpenSession, context: ReadContext): Generator<Entry> {
+export function* readEntries({ file, adapter, records }: OpenSession, context: ReadContext): Generator<SessionEntry> {
   const memory = beginMemory(file, file.path, adapter);
   const { session, segments } = memory;
-  let events: TraceEvent[] = [];
-  const tapped: Adapter = {
-    ...adapter,
-    decode(record, decoding) {
-      events = adapter.decode(record, decoding);
-      return events;
-    },
-  };
-  const { drain, decode } = createDecoder(file, memory, tapped, context);
+  const decoder = createDecoder(file, memory, adapter, context);
   const toLine = createLiner();
   let [number, count] = [0, 0];
   for (const [record, offset] of records()) {
     if (!record) continue;
-    decode(record, offset);
+    const events = decoder.decode(record, offset);
     if (session.withdrawn) return;
-    if (++count % RECORDS_PER_DRAIN === 0) drain();
+    if (++count % RECORDS_PER_DRAIN === 0) decoder.drain();
     const { task } = segments;
     if (task?.own) continue;
-    const folder = context.folder(session.cwd, session.remote, file.path);
-    const [project, excluded] = [folder.project, folder.excluded || segments.away];
-    const { origin, id, time } = session;
-    const place = {
-      agent: adapter.name,
-      origin,
-      session: id,
-      project,
-      visited: task?.place.visited ?? [],
-      file: file.path,
-      offset,
-      time,
-    };
+    const excluded = context.folder(session.cwd, session.remote, file.path).excluded || segments.away;
+    const place = { ...decoder.place(), visited: task?.place.visited ?? [] };
     for (const event of events) {
       const line = toLine(withoutOwnText(event), session.headless);
       if (!line) continue;

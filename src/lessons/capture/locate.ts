@@ -4,7 +4,6 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { findSources } from '../../agents/sources.js';
 import { messageOf, SkillmineError } from '../../core/errors.js';
-import type { Host } from '../../core/host.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findRepository } from '../../read/project/repository.js';
 import type { TranscriptFile } from '../../read/tail/cursor.js';
@@ -12,7 +11,7 @@ import type { ReadContext } from '../../read/tail/decoder.js';
 import { listTranscripts } from '../../read/tail/discover.js';
 import { createReadContext, readingSetting } from '../../read/tail/reader.js';
 import { type OpenSession, visitSessions } from '../../read/tail/sessions.js';
-import { type Entry, readEntries } from './entries.js';
+import { readEntries, type SessionEntry } from './entries.js';
 
 /** What agents set for the commands that they run. */
 const SESSION_VARIABLES = [
@@ -41,15 +40,11 @@ interface Located {
 /** Returns the session's id if it is the wanted session, and else null. */
 type Test = (session: OpenSession) => string | null;
 
-function currentSessionIds({ env }: Host): string[] {
-  return SESSION_VARIABLES.flatMap((name) => env[name]?.trim() || []);
-}
-
 /** Hands the entries of the chosen session to `read`. */
-export async function withSession<T>(
+export async function readChosenSession<T>(
   workspace: Workspace,
   choice: SessionChoice,
-  read: (entries: Iterable<Entry>, context: ReadContext) => T,
+  read: (entries: Iterable<SessionEntry>, context: ReadContext) => T,
 ): Promise<T> {
   const context = createReadContext(readingSetting(workspace));
   const { file, key } = locate(workspace, choice, context);
@@ -90,7 +85,8 @@ function locate(workspace: Workspace, { session, cwd }: SessionChoice, context: 
   };
 
   // Where one agent runs inside another, both variables are set, and the inner session is the newer.
-  const ids = session === undefined ? currentSessionIds(workspace.host) : [session];
+  const ids =
+    session === undefined ? SESSION_VARIABLES.flatMap((name) => workspace.host.env[name]?.trim() || []) : [session];
   if (ids.length === 0) {
     if (context.folder(cwd, '', '').excluded) throw excludedError('This folder');
     const [newest] = search(files, inFolder(cwd, context), true);

@@ -12,12 +12,7 @@ import { knownProjects } from '../../read/project/known.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 
-interface Placed {
-  id: string;
-  merged: boolean;
-}
-
-export function placeCapture(store: Store, config: Config, fresh: Mined): Placed {
+export function placeCapture(store: Store, config: Config, fresh: Mined): { id: string; merged: boolean } {
   return store.write(() => {
     const { duplicates, opposites } = findRelatives(store, config, fresh);
     const own = duplicates.filter((each) => !each.merged_into);
@@ -48,17 +43,8 @@ function join(store: Store, known: Candidate, fresh: Mined): Candidate {
   const isRetry = isReplaceable(known) && status === 'pending' && isSameRequest;
   if (isRetry || (status === 'scratch' && !known.edited)) {
     const evidence = mergeEvidence(fresh.evidence, lackOfGrounds(known) ? [] : known.evidence);
-    return {
-      ...fresh,
-      id,
-      created,
-      updated: fresh.created,
-      status,
-      surfaced,
-      conflicts,
-      evidence,
-      ...(themes && { themes }),
-    };
+    const kept = { id, created, status, surfaced, conflicts, ...(themes && { themes }) };
+    return { ...fresh, ...kept, updated: fresh.created, evidence };
   }
   const merged = mergeDuplicate(knownProjects(store.paths), known, fresh) ?? known;
   return status === 'installed' || known.edited ? merged : { ...merged, memory: known.memory ?? fresh.memory };

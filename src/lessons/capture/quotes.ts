@@ -9,7 +9,7 @@ import { ends, excerpt, squeeze } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { isCourtesy } from '../../text/terms.js';
 import { holdsDraft, onlyPrints } from './echoes.js';
-import type { Entry } from './entries.js';
+import type { SessionEntry } from './entries.js';
 
 /** Only the start and the end of a longer entry are searched. */
 const MAX_ENTRY_CHARS = 200_000;
@@ -27,25 +27,25 @@ interface Sought {
   description: string;
 }
 
-export interface Findings {
+export interface FoundQuotes {
   evidence: Evidence[];
   missing: string[];
   /** The tasks that the evidence is from, by id. */
   tasks: Map<string, Tally>;
   /** An error is cited, and so is something that worked after it. */
   showsRecovery: boolean;
-  last: Entry | undefined;
+  last: SessionEntry | undefined;
 }
 
 interface Hit {
-  entry: Entry;
+  entry: SessionEntry;
   evidence: Evidence[];
   rank: number;
   /** For a command, once its output is in. */
   ended: Role;
 }
 
-export function findQuotes(entries: Iterable<Entry>, sought: Sought, redact: Redact): Findings {
+export function findQuotes(entries: Iterable<SessionEntry>, sought: Sought, redact: Redact): FoundQuotes {
   const wanted = [...sought.quotes, ...sought.commands].map((text, index) => {
     const quote = text.replace(LABEL, '');
     const [probe = ''] = quote
@@ -58,7 +58,7 @@ export function findQuotes(entries: Iterable<Entry>, sought: Sought, redact: Red
   // What the agent says counts once the user has answered it. What it says while it drafts could be anything.
   const claims = new Map<number, Hit>();
   let before: MomentLine | undefined;
-  let last: Entry | undefined;
+  let last: SessionEntry | undefined;
   let isRecital = false;
   for (const entry of entries) {
     const { role } = entry;
@@ -94,15 +94,13 @@ export function findQuotes(entries: Iterable<Entry>, sought: Sought, redact: Red
   return { ...summarise(sought.quotes, hits), last };
 }
 
-function summarise(quotes: string[], hits: Map<number, Hit>): Omit<Findings, 'last'> {
+function summarise(quotes: string[], hits: Map<number, Hit>): Omit<FoundQuotes, 'last'> {
   const missing = quotes.filter((_, index) => !hits.has(index));
   const found = missing.length === quotes.length ? [] : [...hits].sort(([a], [b]) => a - b).map(([, hit]) => hit);
+  const evidence = found.flatMap((hit) => hit.evidence);
   const failures = found.filter(({ ended }) => ended === 'failed');
   return {
-    evidence: mergeEvidence(
-      [],
-      found.flatMap((hit) => hit.evidence),
-    ),
+    evidence: mergeEvidence([], evidence),
     missing,
     tasks: new Map(found.flatMap(({ entry: { task } }) => (task ? [[task.id, task.tally]] : []))),
     showsRecovery: found.some(
@@ -112,7 +110,7 @@ function summarise(quotes: string[], hits: Map<number, Hit>): Omit<Findings, 'la
 }
 
 /** The evidence holds the transcript's own spelling of the quote, with a little of what stands around it. */
-function cite(quote: string, entry: Entry, text: string, before: MomentLine | undefined): Evidence[] {
+function cite(quote: string, entry: SessionEntry, text: string, before: MomentLine | undefined): Evidence[] {
   const { place, role, number, task } = entry;
   const id = entry.moment ?? digest('captured', place.agent, place.session, number);
   const moment: Moment = { ...place, id, task: task?.id ?? '', kind: 'said', priority: 0, extent: 0, lines: [] };

@@ -6,8 +6,8 @@ import type { Workspace } from '../../core/workspace.js';
 import { ends, excerpt } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { entryMark } from './echoes.js';
-import type { Entry } from './entries.js';
-import { excludedError, type SessionChoice, withSession } from './locate.js';
+import type { SessionEntry } from './entries.js';
+import { excludedError, readChosenSession, type SessionChoice } from './locate.js';
 
 /** Agents cut a command's output at about 10,000 characters or more. */
 export const VIEW_CHARS = { usual: 9000, least: 1000, most: 100_000 };
@@ -40,7 +40,7 @@ export interface ViewOptions extends SessionChoice {
 /** The latest entries that fit, one a line. It changes nothing, and does not open the store. */
 export function viewSession(workspace: Workspace, options: ViewOptions): Promise<string> {
   const room = (options.maxChars ?? VIEW_CHARS.usual) - FRAME_CHARS;
-  return withSession(workspace, options, (entries, { redact }) => {
+  return readChosenSession(workspace, options, (entries, { redact }) => {
     const kept: { number: number; raw: number; line(): string }[] = [];
     let place: Place | undefined;
     let [total, matching, held] = [0, 0, 0];
@@ -76,13 +76,13 @@ export function viewSession(workspace: Workspace, options: ViewOptions): Promise
   });
 }
 
-function isWanted({ number, text }: Entry, { before, entry, search }: ViewOptions, redact: Redact): boolean {
+function isWanted({ number, text }: SessionEntry, { before, entry, search }: ViewOptions, redact: Redact): boolean {
   if ((entry !== undefined && number !== entry) || (before !== undefined && number >= before)) return false;
   // Search the redacted text too. Otherwise repeated searches could guess a secret letter by letter.
   return !search || (indexOf(text, search) >= 0 && indexOf(redact(text), search) >= 0);
 }
 
-function renderEntry({ number, role, text }: Entry, options: ViewOptions, room: number, redact: Redact): string {
+function renderEntry({ number, role, text }: SessionEntry, options: ViewOptions, room: number, redact: Redact): string {
   const { label, chars } = SHOWN[role === 'then' ? 'passed' : role];
   const limit = Math.min(room, options.entry === undefined ? chars : room);
   const clean = redact(text);

@@ -9,7 +9,7 @@ import type { Project, Provenance } from '../../core/moment.js';
 import { comparable, type Entry, parseEntry, slugOf } from './entry.js';
 import { findOwnRepository, isRemote } from './identify.js';
 import { layoutOf } from './layouts.js';
-import { lastPart, parentsOf, plainPath, resolveLinks } from './paths.js';
+import { lastPart, resolveLinks } from './paths.js';
 import type { Projects } from './projects.js';
 import { findHidden, findRepository, isDenied, type Repository } from './repository.js';
 
@@ -17,7 +17,7 @@ import { findHidden, findRepository, isDenied, type Repository } from './reposit
 const SEARCHED_LEVELS = 2;
 const MAX_SEARCHED_FOLDERS = 2000;
 
-export type Limits = Pick<Config, 'scope' | 'exclude_projects'>;
+export type ExclusionSettings = Pick<Config, 'scope' | 'exclude_projects'>;
 
 /** `unclear` is a folder that is not known, or one that would have to be read to tell, which `unreadable` then names. */
 interface Admission {
@@ -44,7 +44,7 @@ export class Exclusions {
   private readonly admissions = new Map<string, Admission>();
 
   constructor(
-    { scope, exclude_projects: excluded }: Limits,
+    { scope, exclude_projects: excluded }: ExclusionSettings,
     private readonly home: string,
     private readonly projects: Projects,
   ) {
@@ -108,7 +108,7 @@ export class Exclusions {
     if (path.startsWith(UNKNOWN_FOLDER)) return { is: 'unclear' };
     const remotes = this.remotesOf(project);
     const isInScope = this.scope?.some((rule) => matches(rule, this.pathsOf(project), remotes)) ?? true;
-    // The entries that could still turn the admission, if more were known.
+    // The entries that could still change the answer, if more were known.
     const open = isInScope ? this.excluded : (this.scope ?? []);
     const hidden = findHidden(path);
     if (hidden && open.some((rule) => hidden.hides === 'all' || rule.remote !== null))
@@ -124,9 +124,7 @@ export class Exclusions {
   private remotesOf({ id, path }: Project): string[] {
     const remotes = [id, findRepository(path)?.remote ?? ''];
     if (!existsSync(path) || findHidden(path)) {
-      const known = [plainPath(path), ...parentsOf(plainPath(path))]
-        .map((folder) => this.projects.find('folder', folder))
-        .find((alias) => alias && alias.by !== 'path');
+      const known = this.projects.around(path).find(({ by }) => by !== 'path');
       if (known) remotes.push(...this.projects.aliasesOf(known.project, 'remote').map(({ value }) => value));
     }
     return remotes.filter(isRemote);
@@ -140,17 +138,11 @@ export class Exclusions {
     if (repository) paths.push(join(repository.mainRoot, relative(repository.root, path)));
     if (existsSync(path)) return paths.map(comparable);
     const layout = layoutOf(path, this.home);
-    const id = this.projects.idOf(project);
-    // A clone of its own does not share the fate of another clone.
-    const isClone = [plainPath(path), ...parentsOf(plainPath(path))].some(
-      (folder) => this.projects.find('folder', folder)?.main,
-    );
-    const known = isClone && !layout ? [] : this.projects.aliasesOf(id, 'folder').filter(({ main }) => main);
-    const roots = [
-      layout?.root ?? [],
-      known.map(({ value }) => value),
-      isAbsolute(project.id) ? project.id : [],
-    ].flat();
+    // To exclude one clone of a repository does not exclude another.
+    const isClone = this.projects.around(path).some(({ main }) => main);
+    const aliases = isClone && !layout ? [] : this.projects.aliasesOf(this.projects.idOf(project), 'folder');
+    const known = aliases.flatMap(({ main, value }) => (main ? value : []));
+    const roots = [layout?.root ?? [], known, isAbsolute(project.id) ? project.id : []].flat();
     // Where the worktree's name ends and the subfolder begins is not known.
     const tails = ['', ...(layout?.rest ?? []).map((_, index, rest) => rest.slice(index + 1).join('/'))];
     return [...paths, ...roots.flatMap((root) => tails.map((tail) => `${root}/${tail}`))].map(comparable);
@@ -181,10 +173,8 @@ function repositoriesUnder(rule: Rule): Repository[] {
     if (repository ? findHidden(path) : isDenied(path, readdirSync)) rule.unreadable ??= path;
     if (repository && repository.root === repository.mainRoot) rule.repositories.push(repository);
     if (repository || level === SEARCHED_LEVELS || folders.length > MAX_SEARCHED_FOLDERS) continue;
-    const entries = ifReadable(() => readdirSync(path, { withFileTypes: true })) ?? [];
-    folders.push(
-      ...entries.filter((entry) => !entry.isFile()).map(({ name }) => ({ path: join(path, name), level: level + 1 })),
-    );
+    for (const entry of ifReadable(() => readdirSync(path, { withFileTypes: true })) ?? [])
+      if (!entry.isFile()) folders.push({ path: join(path, entry.name), level: level + 1 });
   }
   return rule.repositories;
 }

@@ -5,14 +5,14 @@ import { type Alias, validateAlias } from '../../../state/generated/alias.js';
 import { readJsonLines } from '../../core/system/json-file.js';
 import { stampOfPath } from '../../core/system/stamp.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
-import { Exclusions, type Limits } from './exclusions.js';
+import { type ExclusionSettings, Exclusions } from './exclusions.js';
 import { clueOf, findOwnRepository } from './identify.js';
 import { layoutOf } from './layouts.js';
 import { Projects } from './projects.js';
 
 export const PROJECTS_FILE = 'projects.jsonl';
 
-type Setting = Pick<Workspace, 'host' | 'paths'> & { config: Limits };
+type Setting = Pick<Workspace, 'host' | 'paths'> & { config: ExclusionSettings };
 
 let last: { stamp: string; projects: Projects } | undefined;
 

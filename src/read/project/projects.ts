@@ -40,9 +40,12 @@ export class Projects {
 
   /** The user's word on this folder, or on one above it. */
   pinned(path: string): Alias | undefined {
-    if (!this.hasPins) return undefined;
-    const folders = [plainPath(path), ...parentsOf(plainPath(path))].map((folder) => this.find('folder', folder));
-    return folders.find((alias) => alias?.by === 'user');
+    return this.hasPins ? this.around(path).find(({ by }) => by === 'user') : undefined;
+  }
+
+  /** The known folders that hold this one, the nearest first. It may be among them. */
+  around(path: string): Alias[] {
+    return [plainPath(path), ...parentsOf(plainPath(path))].flatMap((folder) => this.find('folder', folder) ?? []);
   }
 
   aliasesOf(id: string, kind?: Alias['kind']): Alias[] {

@@ -91,7 +91,3 @@ export class ActionLog {
     this.found.actions.push({ task: state.task, seq: state.seq++, time: session.time, cwd: session.cwd, ...action });
   }
 }
-
-export function beginActions(): ActionState {
-  return { task: '', seq: 0, open: [], prompted: false, replied: null };
-}

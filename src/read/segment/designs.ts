@@ -1,4 +1,4 @@
-// Design patterns that edited code declares outright. This runs for every edit, so it is one short scan.
+// Design patterns that edited code declares outright. This runs for every edit, so only its start is scanned.
 const SCANNED_CHARS = 2000;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|swift|php|scala|cpp|dart)$/;
 /** Tests hold other programs' code as samples. */
@@ -17,15 +17,10 @@ const SIGNS: [design: string, sign: string][] = [
   ['error-first', '\\(err(?:or)?, \\w+\\) (?:=> )?\\{'],
 ];
 const PATTERNS = SIGNS.map(([design, sign]) => ({ design, pattern: new RegExp(sign) }));
-/** Few edits hold any of these words, and looking for them is quicker than trying each sign. */
-const HINT =
-  /class |interface |struct |trait |type |getInstance|wraps\(|enter__|contextmanager|@[ACDGIP]|Depends|app\.|router\.|async |\(err/;
 
 /** Only the names of patterns are kept, never the code. */
 export function designsIn(files: string[], written: string): string[] {
   if (!files.some((file) => CODE_FILE.test(file)) || files.some((file) => TEST_FILE.test(file))) return [];
   const code = written.slice(0, SCANNED_CHARS);
-  return HINT.test(code)
-    ? [...new Set(PATTERNS.filter(({ pattern }) => pattern.test(code)).map(({ design }) => design))]
-    : [];
+  return [...new Set(PATTERNS.filter(({ pattern }) => pattern.test(code)).map(({ design }) => design))];
 }

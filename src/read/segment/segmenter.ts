@@ -8,9 +8,8 @@ import type { Redact } from '../../text/redact/redact.js';
 import { isCourtesy } from '../../text/terms.js';
 import { authorOf, givesRole } from '../../text/typed.js';
 import { type Feedback, readFeedback } from './feedback.js';
+import { LAST_WORDS_CHARS, nextLine, procedure, saidLines } from './lines.js';
 import { measureOutcome } from './outcome.js';
-import { isSubstantial, procedure } from './procedure.js';
-import { LAST_WORDS_CHARS, nextLine, saidLines } from './said.js';
 import { beginTask, type OpenTask, type SegmentState } from './state.js';
 import { noteCall, noteDenial, noteResult, summariseCalls } from './work.js';
 
@@ -124,16 +123,8 @@ export class Segmenter {
     this.noteSkill(task, command);
     this.settleSaid(task);
     const place = context.place();
-    task.said = {
-      ...place,
-      visited: withVisits(place, before),
-      id,
-      task: task.id,
-      kind: 'said',
-      extent: 0,
-      priority: 0,
-      lines,
-    };
+    const visited = withVisits(place, before);
+    task.said = { ...place, visited, id, task: task.id, kind: 'said', extent: 0, priority: 0, lines };
     Object.assign(state, { lastWords: '', lastAction: null, stopped: false });
   }
 
@@ -227,14 +218,18 @@ export class Segmenter {
       Object.assign(own, place, { steps: open ? steps.map((step) => ({ ...step })) : steps, skills: [...skills] }),
     );
     if (said) this.found.moments.push({ ...said, lines: [...said.lines], extent });
-    if (!isSubstantial(task, this.context.config)) return;
+    const { min_tool_calls, min_segment_chars } = this.context.config;
+    if (toolCalls < min_tool_calls || task.chars < min_segment_chars) return;
     const { lines, priority } = procedure(task, outcome);
-    this.found.moments.push(
-      Object.assign(
-        { id: digest(id, 'procedure'), task: id, kind: 'procedure' as const, extent, lines, priority },
-        place,
-      ),
-    );
+    this.found.moments.push({
+      ...place,
+      id: digest(id, 'procedure'),
+      task: id,
+      kind: 'procedure',
+      extent,
+      lines,
+      priority,
+    });
   }
 
   /**

@@ -8,7 +8,7 @@ import type { Json } from '../../core/json.js';
 import type { Place } from '../../core/moment.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { type Exclusions, UnclearFolderError } from '../project/exclusions.js';
-import { ActionLog, type ActionsFound, beginActions } from '../segment/actions.js';
+import { ActionLog, type ActionsFound } from '../segment/actions.js';
 import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
@@ -28,6 +28,14 @@ export interface Drained extends Findings, ActionsFound {
   workplaces: Place[];
 }
 
+interface Decoder {
+  /** Returns the record's events. */
+  decode(record: Json, offset: number): TraceEvent[];
+  /** Where the latest record is. */
+  place(): Place;
+  drain(): Drained;
+}
+
 export function beginMemory(file: TranscriptFile, firstPath: string, adapter: Adapter): ReaderMemory {
   const id = basename(firstPath).replace(/\.jsonl?(?:\.zst)?$/i, '');
   const session = {
@@ -45,7 +53,7 @@ export function beginMemory(file: TranscriptFile, firstPath: string, adapter: Ad
     session,
     adapter: adapter.begin(session, file.path),
     segments: beginSegments(),
-    actions: beginActions(),
+    actions: { task: '', seq: 0, open: [], prompted: false, replied: null },
   };
 }
 
@@ -54,7 +62,7 @@ export function createDecoder(
   memory: ReaderMemory,
   adapter: Adapter,
   { config, redact, folder, exclusions, home }: ReadContext,
-): { drain(): Drained; decode(record: Json, offset: number): void } {
+): Decoder {
   const { session } = memory;
   let position = 0;
   let current: { cwd: string; remote: string; folder: Folder } | undefined;
@@ -92,23 +100,21 @@ export function createDecoder(
   };
   return {
     drain() {
-      const drained = {
-        ...segmenter.drain(),
-        ...actions.drain(),
-        workplaces: session.withdrawn ? [] : [...workplaces.values()],
-      };
+      const found = session.withdrawn ? [] : [...workplaces.values()];
       workplaces.clear();
-      return drained;
+      return { ...segmenter.drain(), ...actions.drain(), workplaces: found };
     },
+    place,
     decode(record, offset) {
-      if (session.withdrawn) return;
+      if (session.withdrawn) return [];
       position = offset;
       const events = adapter.decode(record, decoding);
-      if (events.length === 0) return;
+      if (events.length === 0) return events;
       stopAt(here().unreadable);
       if (!workplaces.has(here())) workplaces.set(here(), place());
       if (session.withdrawn || here().excluded) segmenter.leave();
       else for (const event of events) take(event);
+      return events;
     },
   };
 }

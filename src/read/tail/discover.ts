@@ -7,8 +7,6 @@ import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import type { Host } from '../../core/host.js';
 import type { TranscriptFile } from './cursor.js';
 
-const ANYWHERE = ['**'];
-
 export interface Source {
   adapter: Adapter;
   roots: string[];
@@ -37,17 +35,13 @@ export function chooseSources(agents: readonly Agent[], host: Host, config: Conf
 export function listTranscripts(sources: Source[], stateHome: string): Listing {
   const listing: Listing = { files: [], problems: [] };
   const entered = new Set<string>();
-  const report = (path: string, error: unknown): void => {
-    if (codeOf(error) !== 'ENOENT') listing.problems.push(`Cannot read ${path}: ${messageOf(error)}.`);
-  };
   const attempt = (path: string, action: () => void): void => {
     try {
       action();
     } catch (error) {
-      report(path, error);
+      if (codeOf(error) !== 'ENOENT') listing.problems.push(`Cannot read ${path}: ${messageOf(error)}.`);
     }
   };
-
   const add = (adapter: Adapter, path: string): void => {
     const stats = statSync(path);
     if (!stats.isFile()) return;
@@ -65,15 +59,12 @@ export function listTranscripts(sources: Source[], stateHome: string): Listing {
     for (const entry of entries) {
       const path = folder + sep + entry.name;
       const enters = step === '**' || step === '*' || step === entry.name;
-      // Not `attempt`: a closure for each of ten thousand files shows in the time of an idle pass.
-      try {
+      attempt(path, () => {
         if (enters && entry.isDirectory()) walk(adapter, path, real + sep + entry.name, below);
-        else if (enters && entry.isSymbolicLink() && statSync(path).isDirectory()) {
+        else if (enters && entry.isSymbolicLink() && statSync(path).isDirectory())
           walk(adapter, path, realpathSync(path), below);
-        } else if (holdsFiles && adapter.isTranscript(entry.name) && !hasPlainTwin(entry, entries)) add(adapter, path);
-      } catch (error) {
-        report(path, error);
-      }
+        else if (holdsFiles && adapter.isTranscript(entry.name) && !hasPlainTwin(entry, entries)) add(adapter, path);
+      });
     }
   };
 
@@ -85,7 +76,7 @@ export function listTranscripts(sources: Source[], stateHome: string): Listing {
       if (!listing.files.some(({ path }) => path === root)) add(adapter, root);
       return;
     }
-    walk(adapter, root, realpathSync(root), adapter.layout ?? ANYWHERE);
+    walk(adapter, root, realpathSync(root), adapter.layout ?? ['**']);
     const problem = adapter.checkRoot?.(root);
     if (problem) listing.problems.push(problem);
   };

@@ -1,6 +1,5 @@
 import { dirname, posix } from 'node:path';
 import type { ToolCalled } from '../../core/event.js';
-import { memoizeLast } from '../../core/memoize.js';
 import type { Project } from '../../core/moment.js';
 import type { Exclusions } from '../project/exclusions.js';
 import { identifyProject } from '../project/identify.js';
@@ -32,14 +31,13 @@ export function createFolderLookup(exclusions: Exclusions, home: string): Folder
   };
 }
 
-const plainCwd = memoizeLast(plainPath);
 const CHANGES_FOLDER = /(?:^|[\s;&(])(?:cd|pushd|-C)\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g;
 
 /** The folders outside the session's own that a call runs in, or edits files in. */
 export function foldersVisited({ folder, command, edit }: ToolCalled, cwd: string, home: string): string[] {
   const entered = command && /cd |pushd |-C /.test(command) ? [...command.matchAll(CHANGES_FOLDER)] : [];
   if (!edit && entered.length === 0 && (!folder || folder === cwd)) return [];
-  const own = plainCwd(cwd);
+  const own = plainPath(cwd);
   const named = [
     ...(folder ? [folder] : []),
     ...entered.map(([, a, b, c]) => a ?? b ?? c ?? ''),

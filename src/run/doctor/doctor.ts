@@ -2,12 +2,10 @@ import { messageOf } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { type ServiceSpec, serviceStatus } from '../service/service.js';
 import { type Check, fault, ok } from './check.js';
-import { checkExclusions } from './exclusions.js';
 import { checkHooks } from './hooks.js';
-import { checkLessons } from './lessons.js';
 import { checkBackends, checkService } from './mining.js';
-import { checkSources } from './sources.js';
-import { checkModes, checkSqlite, checkStore } from './state.js';
+import { checkExclusions, checkSources } from './sources.js';
+import { checkLessons, checkModes, checkSqlite, checkStore } from './state.js';
 
 /** Makes no model call. With a `configFault`, nothing that depends on the config is checked. */
 export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFault: string | null): Promise<Check[]> {

@@ -55,13 +55,10 @@ function findGap({ host, paths }: Workspace, { connector }: Agent, wired: Wired)
 async function findFailure({ host, paths }: Workspace, { commands, argv }: Wired): Promise<string | null> {
   const lines = new Map([...commands].map(([event, line]) => [line, event]));
   const starts = [...lines].map(([line, event]) => ({ words: [line], event, shell: true }));
-  const words = argv.map((word) => word.replace(/^~(?=\/)/, () => host.home));
-  if (words.length > 0) starts.push({ words, event: 'SessionStart', shell: false });
-  for (const {
-    words: [program = '', ...args],
-    event,
-    shell,
-  } of starts) {
+  const direct = argv.map((word) => word.replace(/^~(?=\/)/, () => host.home));
+  if (direct.length > 0) starts.push({ words: direct, event: 'SessionStart', shell: false });
+  for (const { words, event, shell } of starts) {
+    const [program = '', ...args] = words;
     const input = JSON.stringify({ hook_event_name: event, cwd: host.home });
     const options = { shell, input, cwd: host.home, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
     const run = await startProcess({ ...host.env, [PROBE_VARIABLE]: '1' }, program, args, options);

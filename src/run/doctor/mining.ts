@@ -41,21 +41,13 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
     const name = `backend ${route.backend}`;
     const { backend } = openDestination(route, workspace);
     const problem = await backend.check();
-    checks.push(
-      problem
-        ? fault(name, problem, 'Mend that, then try it with "skillmine --self-test".')
-        : ok(name, backend.destination),
-    );
+    if (problem) checks.push(fault(name, problem, 'Mend that, then try it with "skillmine --self-test".'));
+    else checks.push(ok(name, backend.destination));
     if (problem || !serviceEnv) continue;
-    const asService = openDestination(route, {
-      ...workspace,
-      host: { ...host, env: { HOME: host.home, ...serviceEnv } },
-    });
-    const serviceProblem = await asService.backend.check();
-    if (serviceProblem)
-      checks.push(
-        fault(name, `It works here, but not with the service's PATH and variables: ${serviceProblem}`, REINSTALL),
-      );
+    const asService = { ...workspace, host: { ...host, env: { HOME: host.home, ...serviceEnv } } };
+    const cause = await openDestination(route, asService).backend.check();
+    if (cause)
+      checks.push(fault(name, `It works here, but not with the service's PATH and variables: ${cause}`, REINSTALL));
   }
   return checks;
 }

@@ -1,8 +1,11 @@
+// Checks what skillmine has stored and installed.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
+import { findMisplaced } from '../../lessons/review/misplaced.js';
 import { findDamage, openMemoryDatabase } from '../../store/database.js';
+import { lessonJournal } from '../../store/lessons.js';
 import { INDEX_FILE, withStore } from '../../store/open.js';
 import { listWarnings } from '../pass/problems.js';
 import { readStatus } from '../pass/status.js';
@@ -30,13 +33,8 @@ export function checkModes(paths: Paths): Check[] {
     .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & OPEN_TO_OTHERS);
   if (open.length === 0) return [ok('file modes', 'state and logs are private')];
   const named = open.slice(0, MAX_PATHS_NAMED).join(', ') + (open.length > MAX_PATHS_NAMED ? ' and more' : '');
-  return [
-    fault(
-      'file modes',
-      `Other users have permission to read or change ${named}.`,
-      `Run: chmod -R go-rwx "${paths.home}"`,
-    ),
-  ];
+  const detail = `Other users have permission to read or change ${named}.`;
+  return [fault('file modes', detail, `Run: chmod -R go-rwx "${paths.home}"`)];
 }
 
 export async function checkStore(workspace: Workspace, configFault: string | null): Promise<Check[]> {
@@ -54,4 +52,19 @@ export async function checkStore(workspace: Workspace, configFault: string | nul
       (warnings.includes(problem) ? warning : fault)('mining', problem, 'Then run "skillmine doctor" again.'),
     );
   return [ok('database', index), ...checks];
+}
+
+export async function checkLessons(workspace: Workspace): Promise<Check[]> {
+  if (!existsSync(join(workspace.paths.state, lessonJournal.name))) return [];
+  const misplaced = await withStore(workspace, (store) => findMisplaced(store, workspace));
+  if (misplaced.length === 0) return [ok('lessons', 'each reaches its agents')];
+  return misplaced.flatMap(({ lesson, faults, obstacle }) =>
+    faults.map(({ cause, remedy, isMild }) =>
+      (isMild ? warning : fault)(
+        'lessons',
+        `${lesson.name}: ${cause}.`,
+        remedy ?? obstacle ?? 'Run "skillmine doctor --mend", which installs it again in a place that works.',
+      ),
+    ),
+  );
 }

@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import cron from 'node-cron';
-import type { Config } from '../../../state/generated/config.js';
 import { findSources } from '../../agents/sources.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { stampOfPath } from '../../core/system/stamp.js';
@@ -53,7 +53,6 @@ class Loop {
   private readonly watcher: Watcher;
   private readonly stamps = new Map<string, string>();
   private readonly package = stampOfPackage();
-  private schedule: Schedule;
   private mineAt = 0;
   private lastMined = 0;
   private readAfter = 0;
@@ -61,14 +60,12 @@ class Loop {
   private configFault: string | null = null;
   private passFault: string | null = null;
   private readonly first: Workspace;
-  private wake = (): void => undefined;
 
   constructor(
     private workspace: Workspace,
     private readonly options: LoopOptions,
   ) {
     this.first = workspace;
-    this.schedule = startSchedule(workspace.config, options.seconds, () => this.wake());
     this.watcher = new Watcher(() => {
       this.hinted = true;
     }, options.log);
@@ -77,18 +74,16 @@ class Loop {
   async run(): Promise<'stopped' | 'upgraded'> {
     const { signal, log } = this.options;
     const { paths, host } = this.workspace;
-    signal.addEventListener('abort', () => this.wake());
     for (const path of [paths.config, nudgePath(paths)]) this.hasChanged(path);
-    log(`Started. A pass runs now, and then ${this.schedule.description}.`);
+    log(`Started. A pass runs now, and then ${this.describeSchedule()}.`);
     try {
       await this.publish();
       while (!signal.aborted && !this.isUpgraded()) {
         await this.step();
         const wait = this.configFault ? TICK_MS : Math.min(TICK_MS, this.mineAt - host.now());
-        if (!signal.aborted) await this.sleep(wait);
+        await sleep(Math.max(1, wait), undefined, { signal }).catch(() => undefined);
       }
     } finally {
-      this.schedule.stop();
       await this.watcher.close();
     }
     await this.publish();
@@ -111,7 +106,7 @@ class Loop {
     if (host.now() >= this.mineAt || host.now() < this.lastMined) {
       await this.pass('mine');
       this.lastMined = host.now();
-      this.mineAt = this.schedule.next(this.lastMined);
+      this.mineAt = this.nextPass();
       await this.publish();
     } else if (this.hinted && host.now() >= this.readAfter) await this.pass('read');
   }
@@ -133,25 +128,19 @@ class Loop {
     for (const line of describePass(end.summary)) log(line);
     if (!end.summary?.surfaced || !config.notify) return;
     // Counts only: a notice may show on a locked screen.
-    await notify(
-      host,
-      platform,
-      'skillmine',
-      `${plural(end.summary.surfaced, 'new lesson')} to review. Run "skillmine review".`,
-    );
+    const text = `${plural(end.summary.surfaced, 'new lesson')} to review. Run "skillmine review".`;
+    await notify(host, platform, 'skillmine', text);
   }
 
   private async reloadConfig(): Promise<void> {
-    const { log, seconds } = this.options;
+    const { log } = this.options;
     try {
       // This throws if the file is gone, which opening it afresh would not notice.
       this.first.reloadConfig();
       this.workspace = openChecked(this.options);
       this.configFault = null;
-      this.schedule.stop();
-      this.schedule = startSchedule(this.workspace.config, seconds, () => this.wake());
-      this.mineAt = this.schedule.next(this.lastMined);
-      log(`The config changed. Passes run ${this.schedule.description}.`);
+      this.mineAt = this.nextPass();
+      log(`The config changed. Passes run ${this.describeSchedule()}.`);
     } catch (error) {
       this.configFault = `The loop is paused until the config is mended. ${messageOf(error)}`;
       log(this.configFault);
@@ -182,37 +171,21 @@ class Loop {
     return changed;
   }
 
-  private sleep(ms: number): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, Math.max(1, ms));
-      this.wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
+  /** In milliseconds since the epoch. `schedule` wins over `seconds`, which wins over `interval_seconds`. */
+  private nextPass(): number {
+    const { schedule, interval_seconds } = this.workspace.config;
+    if (schedule === null) return this.lastMined + (this.options.seconds ?? interval_seconds) * 1000;
+    // node-cron tells the next time only of a task that is running.
+    const task = cron.schedule(schedule, () => undefined);
+    const next = task.getNextRun();
+    void task.destroy();
+    return next?.getTime() ?? Infinity;
   }
-}
 
-interface Schedule {
-  description: string;
-  /** When the pass after one at `now` is due, in milliseconds since the epoch. */
-  next(now: number): number;
-  stop(): void;
-}
-
-/** `schedule` wins over `seconds`, which wins over `interval_seconds`. `onTime` is called when cron fires. */
-function startSchedule(config: Config, seconds: number | undefined, onTime: () => void): Schedule {
-  if (config.schedule === null) {
-    const interval = seconds ?? config.interval_seconds;
-    return { description: `every ${interval} s`, next: (now) => now + interval * 1000, stop: () => undefined };
+  private describeSchedule(): string {
+    const { schedule, interval_seconds } = this.workspace.config;
+    return schedule === null ? `every ${this.options.seconds ?? interval_seconds} s` : `on the schedule "${schedule}"`;
   }
-  // A run that was slept through is no fault: the loop sees by the clock that it is due.
-  const task = cron.schedule(config.schedule, onTime, { suppressMissedWarning: true });
-  return {
-    description: `on the schedule "${config.schedule}"`,
-    next: () => task.getNextRun()?.getTime() ?? Infinity,
-    stop: () => void task.destroy(),
-  };
 }
 
 function openChecked({ openWorkspace }: LoopOptions): Workspace {

@@ -20,10 +20,6 @@ export type PassEnd = { summary: PassSummary | null } | { error: string };
 /** From the pass to the loop. */
 export type PassMessage = PassEnd | { notice: string };
 
-interface Child extends NodeJS.EventEmitter {
-  stderr: NodeJS.ReadableStream | null;
-}
-
 interface PassProcessOptions {
   env: Env;
   signal: AbortSignal;
@@ -53,7 +49,7 @@ export function startNode(
   args: string[],
   signal: AbortSignal,
   stderr: 'pipe' | 'inherit',
-): { child: Child; ended: Promise<number | string> } {
+): { child: NodeJS.EventEmitter & { stderr: NodeJS.ReadableStream | null }; ended: Promise<number | string> } {
   const child = startProcess(env, NODE, args, {
     stdio: ['ignore', 'ignore', stderr],
     ipc: true,

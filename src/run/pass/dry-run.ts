@@ -3,14 +3,12 @@ import { estimateTokens } from '../../mine/backends/budget.js';
 import { Gate } from '../../mine/backends/gate.js';
 import { type Destination, offeredRoutes, openDestination } from '../../mine/backends/routes.js';
 import { Planner } from '../../mine/planner.js';
-import { copyState } from '../../store/copy.js';
-import { withStore } from '../../store/open.js';
+import { withCopy } from '../../store/rehearsal.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import type { PassOptions } from './pass.js';
 import { recordThemes } from './read/history.js';
 import { readSources } from './read/read.js';
-import { rehearse } from './rehearsal.js';
 
 export interface PromptPreview {
   /** Null when no model is in use. The prompt then shows what one would be sent. */
@@ -27,22 +25,19 @@ export interface Preview {
   prompts: PromptPreview[];
 }
 
-/** The prompts of the next pass. They are shown whether or not the user has agreed to them. It works on a copy of the state, and calls nothing. */
+/** The prompts of the next pass, whether or not the user has agreed to them. It changes and calls nothing. */
 export function previewPass(workspace: Workspace, options: PassOptions = {}): Promise<Preview> {
-  return rehearse(workspace, (copy) => {
-    copyState(workspace.paths, copy.paths);
-    return withStore(copy, async (store) => {
-      const { roots, files } = await readSources(store, copy, options);
-      recordThemes(store, copy);
-      const routes = offeredRoutes(copy);
-      const destinations = routes.map((route) => openDestination(route, copy));
-      return {
-        roots,
-        files,
-        backlog: countBacklog(store, routes).backlog,
-        prompts: planPrompts(store, copy, destinations),
-      };
-    });
+  return withCopy(workspace, async (store, copy) => {
+    const { roots, files } = await readSources(store, copy, options);
+    recordThemes(store, copy);
+    const routes = offeredRoutes(copy);
+    const destinations = routes.map((route) => openDestination(route, copy));
+    return {
+      roots,
+      files,
+      backlog: countBacklog(store, routes).backlog,
+      prompts: planPrompts(store, copy, destinations),
+    };
   });
 }
 
@@ -51,10 +46,8 @@ function planPrompts(store: Store, workspace: Workspace, destinations: Destinati
   const { budget } = gate;
   const choices: (Pick<Destination, 'route'> & Partial<Destination>)[] =
     destinations.length > 0 ? destinations : [{ route: { backend: 'command', origins: null } }];
-  const planner = new Planner(
-    gate,
-    choices.map(({ route }) => route),
-  );
+  const routes = choices.map(({ route }) => route);
+  const planner = new Planner(gate, routes);
   const prompts: PromptPreview[] = [];
   for (let calls = budget.callsLeft(); calls > 0; calls -= 1) {
     const next = planner.next(choices, () => true);

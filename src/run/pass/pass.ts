@@ -12,27 +12,18 @@ import { explainDiskFault, withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { countBacklog } from './backlog.js';
 import { type Mining, type MiningOptions, mineBacklog, stampOfMining } from './mine.js';
-import { passWarnings, setAsideProblems, unreadableProblems } from './problems.js';
+import { passWarnings, skippedProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
 import { recordThemes } from './read/history.js';
+import type { ReadSummary } from './read/read.js';
 import { readSources } from './read/read.js';
 
-export interface PassOptions extends ReadOptions, MiningOptions {
-  /** Read, and leave mining to a later pass. */
-  readOnly?: boolean;
-}
+export type PassOptions = ReadOptions & MiningOptions;
 
-export interface PassSummary {
-  /** The folders that were searched, the transcripts in them, and how many of those were new or had changed. */
-  roots: string[];
-  files: number;
-  changed: number;
+export interface PassSummary extends ReadSummary, Spend {
   /** Moments mined, by a model or by the rules. */
   mined: number;
-  calls: number;
-  tokens: number;
-  usd: number;
   /** Candidates that are new, that gained evidence, and that entered the pending queue. */
   created: number;
   merged: number;
@@ -43,7 +34,6 @@ export interface PassSummary {
   limit: string | null;
   /** A model call failed. Its moments are still in the backlog. */
   failed: boolean;
-  problems: string[];
   /** The first few of `skillmine repeats`, if the user has typed anything since the last pass. */
   repeats: Pick<Repeat, 'id' | 'label' | 'sessions' | 'turns' | 'written_note'>[];
 }
@@ -89,19 +79,11 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
       mines && (options.remine || getMeta(store, 'themes_mined')?.stamp !== stampOfMining(store, routes));
     if (hasNewTurns && !options.signal?.aborted) recordThemes(store, workspace);
     if (!options.readOnly) {
-      if (hasNewTurns || hasWork(store, workspace, routes))
+      if (hasNewTurns || (mines && hasWork(store, workspace, routes)))
         mining = await mineBacklog(store, workspace, { routes, spent }, options);
-      surfaced = await fillQueue(store, workspace, {
-        ...mining,
-        signal: options.signal,
-      });
-      store.write(() =>
-        setMeta(store, 'last_pass', {
-          time: new Date(workspace.host.now()).toISOString(),
-          problems: lasting,
-          limit: mining.limit,
-        }),
-      );
+      surfaced = await fillQueue(store, workspace, { ...mining, signal: options.signal });
+      const time = new Date(workspace.host.now()).toISOString();
+      store.write(() => setMeta(store, 'last_pass', { time, problems: lasting, limit: mining.limit }));
     }
     const { backlog, set_aside: setAside } = countBacklog(store, routes);
     const { failures, problems, whyNotJudged: _, ...counts } = mining;
@@ -119,8 +101,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
         ...problems,
         ...(failures.length > 0 ? read.problems : lasting),
         ...passWarnings(store, workspace),
-        ...unreadableProblems(store),
-        ...setAsideProblems(store, setAside),
+        ...skippedProblems(store, setAside),
       ],
     };
   };
@@ -137,10 +118,7 @@ function checked(workspace: Workspace): Workspace {
 }
 
 function hasWork(store: Store, workspace: Workspace, routes: Route[]): boolean {
-  return (
-    workspace.config.max_calls_per_run > 0 &&
-    (countBacklog(store, routes).backlog > 0 || aboutToSurface(store, workspace).length > 0)
-  );
+  return countBacklog(store, routes).backlog > 0 || aboutToSurface(store, workspace).length > 0;
 }
 
 function topRepeats(store: Store, workspace: Workspace): PassSummary['repeats'] {

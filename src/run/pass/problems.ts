@@ -19,20 +19,19 @@ const MAX_FILES_NAMED = 3;
 /** Fewer records than this may just be sessions that were opened and closed. */
 const MIN_RECORDS_FOR_DRIFT = 20;
 
-export function setAsideProblems(store: Store, count: number): string[] {
-  const first = count > 0 ? firstSetAside(store) : undefined;
-  if (!first) return [];
-  const where = `The first is in ${first.file}, at byte ${first.offset}.`;
-  return [
-    `Set aside: ${plural(count, 'moment')} on which the backend always fails. ${where} "skillmine --full" tries again.`,
-  ];
-}
-
-export function unreadableProblems(store: Store): string[] {
-  return unreadableFiles(store, MAX_FILES_NAMED).map(
+/** The files that could not be read, and the `setAside` moments that could not be mined. */
+export function skippedProblems(store: Store, setAside: number): string[] {
+  const unreadable = unreadableFiles(store, MAX_FILES_NAMED).map(
     (path) =>
       `No line of ${path} could be read. A transcript must be UTF-8 text with one JSON record on each line: see docs/agents.md.`,
   );
+  const first = setAside > 0 && firstSetAside(store);
+  if (!first) return unreadable;
+  const what = `Set aside: ${plural(setAside, 'moment')} on which the backend always fails.`;
+  return [
+    ...unreadable,
+    `${what} The first is in ${first.file}, at byte ${first.offset}. "skillmine --full" tries again.`,
+  ];
 }
 
 export function journalProblems(store: Store): string[] {
@@ -54,7 +53,7 @@ export function listWarnings(store: Store, workspace: Workspace): string[] {
   ].filter((warning) => warning !== null);
 }
 
-/** Those that the summary of a pass does not show in its own way. */
+/** The warnings that the summary of a pass has no field for. */
 export function passWarnings(store: Store, workspace: Workspace): string[] {
   const warnings = [
     describeLoss(store.paths),
@@ -85,7 +84,7 @@ function spentBudget(store: Store, workspace: Workspace): string | null {
   return `Today’s budget is spent (${spent}), with more still to mine. Wait until tomorrow, or raise the daily limit in ${paths.config}.`;
 }
 
-/** Whoever has run a pass since the one that the loop missed is doing without it. */
+/** No warning if the user has since run a pass by hand, and so seems to do without the loop. */
 function stoppedLoop(store: Store): string | null {
   const loop = getMeta(store, 'daemon');
   if (!loop || loop.was_stopped || isLocked(store.paths, 'daemon')) return null;

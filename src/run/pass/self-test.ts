@@ -8,8 +8,8 @@ import { planRoutes } from '../../mine/backends/routes.js';
 import { listCandidates } from '../../store/candidates.js';
 import { readConsent, writeConsent } from '../../store/consent.js';
 import { withStore } from '../../store/open.js';
+import { rehearse } from '../../store/rehearsal.js';
 import { type PassOptions, type PassSummary, runPass } from './pass.js';
-import { rehearse } from './rehearsal.js';
 
 /** The sample is sorted, written and judged. One more is for a retry or a fallback model. */
 const MAX_CALLS = 4;

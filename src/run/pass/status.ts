@@ -9,14 +9,7 @@ import { isLocked } from '../../store/lock.js';
 import { getMeta } from '../../store/meta.js';
 import { withStore } from '../../store/open.js';
 import { type BacklogCounts, countBacklog, routesWithWork } from './backlog.js';
-import {
-  driftProblems,
-  journalProblems,
-  listWarnings,
-  outageProblems,
-  setAsideProblems,
-  unreadableProblems,
-} from './problems.js';
+import { driftProblems, journalProblems, listWarnings, outageProblems, skippedProblems } from './problems.js';
 import { unclearFolders } from './read/projects.js';
 
 export interface Status extends CandidateCounts, BacklogCounts {
@@ -54,8 +47,7 @@ export function readStatus(workspace: Workspace, configFault: string | null = nu
       ...(configFault ? [] : unclearFolders(store, workspace)),
       ...driftProblems(sources, config),
       ...journalProblems(store),
-      ...unreadableProblems(store),
-      ...setAsideProblems(store, backlog.set_aside),
+      ...skippedProblems(store, backlog.set_aside),
     ];
     return {
       ...countCandidates(store),

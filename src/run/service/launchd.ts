@@ -14,6 +14,7 @@ const UNLOAD_POLL_MS = 250;
 export const launchd: Supervisor = {
   encoding: 'utf8',
   locate,
+  probe: ['launchctl', 'print', DOMAIN],
 
   render: ({ argv, env }, { host }) =>
     fillTemplate('launchd/skillmine.plist', {
@@ -33,11 +34,6 @@ export const launchd: Supervisor = {
       argv: [...args.matchAll(/<string>([^<]*)/g)].map(([, arg = '']) => unescapeXml(arg)),
       env: Object.fromEntries(pairs.map(([, name, value = '']) => [name, unescapeXml(value)])),
     };
-  },
-
-  async findObstacle({ host }) {
-    const { ok, reason } = await runTool(host.env, 'launchctl', ['print', DOMAIN]);
-    return ok ? undefined : reason;
   },
 
   async start(spec) {

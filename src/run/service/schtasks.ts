@@ -24,6 +24,7 @@ export const schtasks: Supervisor = {
   // schtasks misreads UTF-8.
   encoding: 'utf16le',
   locate,
+  probe: ['schtasks', '/Query', '/?'],
 
   render({ argv: [node = '', ...args], env }, spec) {
     for (const path of [node, spec.script]) refuseVariable(path, spec);
@@ -54,11 +55,6 @@ export const schtasks: Supervisor = {
     const answer = stdout.replaceAll('\0', '');
     const isGarbled = answer.includes(MARKER) && /<Arguments>[^<]*(\?|[^ -~])[^<]*<\//.test(answer);
     return isGarbled && existsSync(locate(spec)) ? readFileSync(locate(spec), 'utf16le') : answer;
-  },
-
-  async findObstacle({ host }) {
-    const { ok, reason } = await runTool(host.env, 'schtasks', ['/Query', '/?']);
-    return ok ? undefined : reason;
   },
 
   async start(spec) {

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { SkillmineError } from '../../core/errors.js';
 import { whenFree } from '../../core/system/busy.js';
+import { runTool } from '../../core/system/run.js';
 import { describeLaunch, listWithheld } from './launch.js';
 import { launchd } from './launchd.js';
 import { schtasks } from './schtasks.js';
@@ -38,12 +39,12 @@ export function renderService(kind: ServiceKind, spec: ServiceSpec): string {
   return SUPERVISORS[kind].render(describeLaunch(kind, spec), spec);
 }
 
-/** Writes the definition and starts it. Repeated, it replaces the definition and restarts the loop. */
+/** Writes the definition and starts it. Run again, it replaces the definition and restarts the loop. */
 export async function installService(spec: ServiceSpec): Promise<ServiceChange> {
   const { kind, supervisor, definition, foreign } = await inspect(spec);
   if (foreign) throw new SkillmineError(`${describeForeign(kind, definition)} Remove or rename it, then try again.`);
   const text = renderService(kind, spec);
-  const obstacle = await supervisor.findObstacle(spec);
+  const obstacle = await findObstacle(supervisor, spec);
   if (obstacle !== undefined) {
     throw new SkillmineError(
       `${kind} cannot be used here (${obstacle}). Run \`skillmine --loop\` under another supervisor, or \`skillmine\` from a scheduler such as cron.`,
@@ -69,7 +70,7 @@ export async function uninstallService(spec: ServiceSpec): Promise<ServiceChange
   if (foreign) return { kind, definition, changed: false, notes: [describeForeign(kind, definition)] };
   const notes: string[] = [];
   if (text !== undefined) {
-    const obstacle = await supervisor.findObstacle(spec);
+    const obstacle = await findObstacle(supervisor, spec);
     if (obstacle === undefined) await supervisor.stop(spec);
     else notes.push(`${kind} could not be reached (${obstacle}). A loop that is running goes on until you log out.`);
   }
@@ -108,6 +109,15 @@ async function inspect(spec: ServiceSpec): Promise<Installation> {
   const text = supervisor.query ? await supervisor.query(spec) : file;
   const foreign = [text, file].some((found) => found !== undefined && !found.includes(MARKER));
   return { kind, supervisor, definition, text, foreign };
+}
+
+/** Why the manager cannot be used, or undefined. */
+async function findObstacle(
+  { probe: [tool, ...args] }: Supervisor,
+  { host }: ServiceSpec,
+): Promise<string | undefined> {
+  const { ok, reason } = await runTool(host.env, tool, args);
+  return ok ? undefined : reason;
 }
 
 /** A broken link, or one to /dev/null (a masked unit), reads as empty: it is somebody's, and not skillmine's. */

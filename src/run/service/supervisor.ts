@@ -34,8 +34,8 @@ export interface Supervisor {
   parse(definition: string): Launch;
   /** The definition in force, for a manager that keeps its own copy. */
   query?(spec: ServiceSpec): Promise<string | undefined>;
-  /** Why the manager cannot be used, or undefined. */
-  findObstacle(spec: ServiceSpec): Promise<string | undefined>;
+  /** A command that passes if the manager can be used. */
+  probe: [tool: string, ...args: string[]];
   /** Starts the definition at `locate`, in place of any that runs. Returns advice for the user. */
   start(spec: ServiceSpec): Promise<string[]>;
   stop(spec: ServiceSpec): Promise<void>;

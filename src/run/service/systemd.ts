@@ -9,6 +9,7 @@ const ENV_PROGRAM = '/usr/bin/env';
 export const systemd: Supervisor = {
   encoding: 'utf8',
   locate,
+  probe: ['systemctl', '--user', 'show', '--property=Version'],
 
   render({ argv, env }) {
     // systemd refuses a quote or a backslash in the program's own path, however it is escaped.
@@ -28,11 +29,6 @@ export const systemd: Supervisor = {
     const args = escaped.map((arg) => arg.replaceAll('$$', '$'));
     const pairs = readWords(definition, 'Environment').map((pair) => pair.split(/=(.*)/, 2));
     return { argv: program === ENV_PROGRAM ? args : [program, ...args], env: Object.fromEntries(pairs) };
-  },
-
-  async findObstacle({ host }) {
-    const { ok, reason } = await runTool(host.env, 'systemctl', ['--user', 'show', '--property=Version']);
-    return ok ? undefined : reason;
   },
 
   async start(spec) {

@@ -5,7 +5,7 @@ import { writeEntry } from '../../../src/agents/instructions/rule-block.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { placeAnew } from '../../../src/lessons/review/misplaced.js';
-import { checkLessons } from '../../../src/run/doctor/lessons.js';
+import { checkLessons } from '../../../src/run/doctor/state.js';
 import { hashOf } from '../../../src/store/changes.js';
 import { appendRecords } from '../../../src/store/journal.js';
 import { getLesson, lessonJournal } from '../../../src/store/lessons.js';

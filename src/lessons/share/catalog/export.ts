@@ -1,20 +1,22 @@
 // A catalog that a team shares through git. Several people may export into one.
-
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { CatalogEntry } from '../../../../state/generated/catalog.js';
 import type { Form, Lesson, SkillFile } from '../../../../state/generated/lesson.js';
 import { FORMS } from '../../../agents/forms/table.js';
+import { SkillmineError } from '../../../core/errors.js';
+import type { Host } from '../../../core/host.js';
+import { gitEnv, runTool, type ToolResult } from '../../../core/system/run.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { lessonName } from '../../../mine/score/name.js';
 import { exclusionsOf } from '../../../read/project/known.js';
+import { findRepository } from '../../../read/project/repository.js';
 import { getCandidate } from '../../../store/candidates.js';
 import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../../store/changes.js';
 import { getLesson, listLessons } from '../../../store/lessons.js';
 import type { Store } from '../../../store/store.js';
 import { plural } from '../../../text/cut.js';
 import { sharedOf } from '../../review/outside.js';
-import { commitPaths } from './git.js';
 import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
 import { type Shareable, shareable } from './shareable.js';
 
@@ -33,6 +35,8 @@ export interface Exported {
   commit: string | null;
 }
 
+const STAND_IN = ['-c', 'user.name=skillmine', '-c', 'user.email=skillmine@localhost'];
+
 /** Writes the active lessons, and takes out those of the user's own that are no longer shared. */
 export async function exportCatalog(
   store: Store,
@@ -41,7 +45,7 @@ export async function exportCatalog(
   { withPrivate = false }: { withPrivate?: boolean | undefined } = {},
 ): Promise<Exported> {
   const root = resolve(folder);
-  const draft = new Draft(root);
+  const plan = new CatalogPlan(root);
   const skipped: Exported['skipped'] = [];
   const succeeds = (name: string, step: () => void): boolean => {
     try {
@@ -56,21 +60,21 @@ export async function exportCatalog(
 
   const wanted: Shareable[] = [];
   for (const lesson of listLessons(store, { status: 'active' }).reverse()) {
-    const reason = whyHeldBack(store, workspace, lesson, draft.entries, withPrivate);
+    const reason = whyHeldBack(store, workspace, lesson, plan.entries, withPrivate);
     if (reason) skipped.push({ name: lesson.name, reason });
     else wanted.push(await shareable(lesson, workspace));
   }
-  const withdrawn = draft.entries.filter(
+  const withdrawn = plan.entries.filter(
     ({ id }) => getLesson(store, id) && !wanted.some(({ entry }) => entry.id === id),
   );
-  const removed = withdrawn.filter((entry) => succeeds(entry.name, () => draft.replace(entry.id, null)));
+  const removed = withdrawn.filter((entry) => succeeds(entry.name, () => plan.replace(entry.id, null)));
   const lessons = wanted
-    .filter((each) => succeeds(each.entry.name, () => draft.replace(each.entry.id, each)))
+    .filter((each) => succeeds(each.entry.name, () => plan.replace(each.entry.id, each)))
     .map(({ entry: { name, form } }) => ({ name, form }));
 
-  const commit = await commitPaths(workspace.host, root, draft.write(), `Export ${plural(lessons.length, 'lesson')}`);
+  const commit = await commitPaths(workspace.host, root, plan.write(), `Export ${plural(lessons.length, 'lesson')}`);
   const skills = lessons.filter(({ form }) => FORMS[form].isFolder).map(({ name }) => name);
-  const gone = [...removed.map(({ name }) => name), ...draft.renamed];
+  const gone = [...removed.map(({ name }) => name), ...plan.renamed];
   return { ok: true, action: 'export', path: root, lessons, skills, removed: gone, skipped, commit };
 }
 
@@ -88,7 +92,7 @@ function whyHeldBack(
 }
 
 /** A catalog with the changes that are planned for it. */
-class Draft {
+class CatalogPlan {
   entries: CatalogEntry[];
   /** The names that lessons have given up. */
   readonly renamed: string[] = [];
@@ -156,4 +160,29 @@ function placed(entry: Shareable['entry'], others: CatalogEntry[]): CatalogEntry
   );
   if (!folder) throw new ConflictError('The catalog has another lesson of that name.');
   return isFolder && folder === top ? entry : { ...entry, folder };
+}
+
+/** Commits these paths and nothing else that may be staged. Null if they have not changed. */
+async function commitPaths(host: Host, folder: string, paths: string[], message: string): Promise<string | null> {
+  const run = (...args: string[]): Promise<ToolResult> =>
+    runTool(gitEnv(host.env), 'git', ['--literal-pathspecs', ...args], { cwd: folder });
+  const git = async (...args: string[]): Promise<string> => {
+    const { ok, stdout, reason } = await run(...args);
+    if (ok) return stdout;
+    throw new SkillmineError(`The catalog is written, but git could not commit it: ${reason}`);
+  };
+
+  const top = findRepository(folder)?.root;
+  if (!top || (top === host.home && folder !== top)) await git('init', '--quiet');
+  const tracked = (await git('ls-files', '-z', '--', ...paths)).split('\0');
+  const known = paths.filter((path) => tracked.includes(path) || existsSync(join(folder, path)));
+  await git('add', '--all', '--', ...known);
+  const staged = (await git('diff', '--cached', '--name-only', '--no-renames', '--relative', '-z', '--', ...known))
+    .split('\0')
+    .filter(Boolean);
+  if (staged.length === 0) return null;
+  // Without an address of the user's choosing, git would make one from this machine's names.
+  const isNamed = (await run('config', 'user.email')).ok;
+  await git(...(isNamed ? [] : STAND_IN), 'commit', '--quiet', '--message', message, '--', ...staged);
+  return git('rev-parse', 'HEAD');
 }

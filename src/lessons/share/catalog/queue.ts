@@ -66,17 +66,7 @@ export async function queueCatalog(
   const url = address.shown;
   const local = lessons.some(({ entry }) => entry.project) ? await listLocalProjects(workspace, cwd) : [];
   const skipped = refused.map(({ name, reason }) => ({ name, reason }));
-  const done: QueuedCatalog = {
-    ok: true,
-    action: 'import',
-    url,
-    commit,
-    queued: [],
-    unchanged: [],
-    skipped,
-    withdrawn: [],
-  };
-
+  const [queued, unchanged]: [Queued[], string[]] = [[], []];
   return store.write(() => {
     const known = listCandidates(store)
       .filter((each): each is Outside => sharedOf(each) !== undefined)
@@ -86,16 +76,16 @@ export async function queueCatalog(
       const { id, name, form, scope, project: shared } = lesson.entry;
       const content = digest(JSON.stringify([lesson.text, lesson.memory, lesson.files, form, scope, shared]));
       const arrival = { ...lesson, url, commit, content, project: shared && matchProject(shared, local) };
-      // Ids may repeat across catalogs, and a catalog may have two addresses, so match the id and either address or name.
+      // Two catalogs may share an id, and one may have two addresses, so match the id and either address or name.
       const versions = known.filter(
         (each) => sharedOf(each)?.id === id && (each.community.url === url || each.key === name),
       );
       const outcome = receive(store, workspace, arrival, versions);
-      if (outcome === 'unchanged') done.unchanged.push(name);
+      if (outcome === 'unchanged') unchanged.push(name);
       else if ('reason' in outcome) skipped.push({ name, ...outcome });
       else {
         current.add(outcome.id);
-        done.queued.push(describe(store, outcome, shared));
+        queued.push(describe(store, outcome, shared));
       }
       retire(store, versions, current);
     }
@@ -103,10 +93,8 @@ export async function queueCatalog(
     const gone = known.filter((each) => each.community.url === url && !listed.has(sharedOf(each)?.id ?? ''));
     retire(store, gone, current);
     const left = [...new Set(gone.map(lessonIdOf))].flatMap((id) => getLesson(store, id) ?? []);
-    return {
-      ...done,
-      withdrawn: left.filter(({ status }) => status === 'active').map(({ id, name }) => ({ id, name })),
-    };
+    const withdrawn = left.filter(({ status }) => status === 'active').map(({ id, name }) => ({ id, name }));
+    return { ok: true, action: 'import', url, commit, queued, unchanged, skipped, withdrawn };
   });
 }
 
@@ -168,10 +156,8 @@ function versionOf(arrival: Arrival, now: number, installed: Lesson | undefined,
 /** Takes versions that the catalog has dropped or replaced out of the queue. */
 function retire(store: Store, candidates: Outside[], current: Set<string>): void {
   const stale = candidates.filter(({ id, status }) => status === 'pending' && !current.has(id));
-  saveCandidates(
-    store,
-    stale.map((each) => ({ ...each, status: 'scratch' })),
-  );
+  const retired = stale.map((each): Outside => ({ ...each, status: 'scratch' }));
+  saveCandidates(store, retired);
 }
 
 function describe(store: Store, candidate: Outside, project: SharedProject | undefined): Queued {

@@ -2,6 +2,7 @@ import type { CatalogEntry } from '../../../../state/generated/catalog.js';
 import type { Lesson, SkillFile } from '../../../../state/generated/lesson.js';
 import { otherFiles, ownSkillFile, SKILL_FILE } from '../../../agents/forms/skill.js';
 import { FORMS } from '../../../agents/forms/table.js';
+import { mapTexts } from '../../../core/json.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { bytesOf, hashOf } from '../../../store/changes.js';
 import { createRedactor } from '../../../text/redact/redact.js';
@@ -48,11 +49,8 @@ function withoutLocalText(lesson: Lesson, { host, config }: Workspace): Lesson {
   const redact = createRedactor({ ...config, redact_secrets: true });
   const project = lesson.project_path === host.home ? '' : lesson.project_path;
   const clean = <T>(value: T, projectName = '<project>'): T =>
-    value &&
-    JSON.parse(JSON.stringify(value), (_, inner) =>
-      typeof inner === 'string'
-        ? replacePath(replacePath(redact(inner), project, projectName), host.home, '~').replace(ANY_HOME, '~')
-        : inner,
+    mapTexts(value, (text) =>
+      replacePath(replacePath(redact(text), project, projectName), host.home, '~').replace(ANY_HOME, '~'),
     );
   const { title, description, trigger, body, tags, memory, response_guard } = lesson;
   return {

@@ -20,7 +20,7 @@ import { type Finding, findRisks, labelsOf } from '../../review/risks.js';
 import { textOfSkillFile } from '../../review/skill-file.js';
 import { resolveSource } from './address.js';
 import type { Limits } from './git.js';
-import { type ListedSkill, listSkills, withSnapshot } from './repository.js';
+import { type ListedSkill, skillsIn, withSnapshot } from './repository.js';
 import { readSkillFiles } from './skill-files.js';
 
 const REVISION = /^\w[\w./-]{0,200}$/;
@@ -62,7 +62,7 @@ export async function addSkill(workspace: Workspace, options: AddOptions): Promi
     throw new UsageError('--commit takes a whole commit id, a tag or a branch.');
   const address = resolveSource(options.source, options.cwd, workspace);
   const fetched = await withSnapshot(workspace.host, address, options, async (snapshot): Promise<Fetched> => {
-    const skill = chooseSkill(await listSkills(snapshot), options.skill, address.shown);
+    const skill = chooseSkill(await skillsIn(snapshot), options.skill, address.shown);
     return { url: address.shown, commit: snapshot.commit, skill, files: await readSkillFiles(snapshot, skill) };
   });
   const fresh = candidateOfSkill(fetched, workspace.host.now());
@@ -106,11 +106,9 @@ function chooseSkill(skills: ListedSkill[], wanted: string, place: string): List
     skills.find(({ folder }) => posix.basename(folder) === wanted);
   if (found) return found;
   const names = [...new Set(skills.map(({ name }) => name))];
-  const others =
-    names.length > 0
-      ? `It has ${names.slice(0, MAX_NAMED).join(', ')}${names.length > MAX_NAMED ? ' and more' : ''}`
-      : `It has no ${SKILL_FILE}`;
-  throw new SkillmineError(`${place} has no skill "${wanted}". ${others}.`);
+  const more = names.length > MAX_NAMED ? ' and more' : '';
+  const others = names.slice(0, MAX_NAMED).join(', ') || `no ${SKILL_FILE}`;
+  throw new SkillmineError(`${place} has no skill "${wanted}". It has ${others}${more}.`);
 }
 
 function candidateOfSkill({ url, commit, skill, files }: Fetched, now: number): Outside {

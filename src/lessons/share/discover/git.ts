@@ -8,6 +8,7 @@ import type { Host } from '../../../core/host.js';
 import { gitEnv, killGroup, startProcess } from '../../../core/system/run.js';
 import { MINUTE_MS } from '../../../core/time.js';
 import { excerpt } from '../../../text/cut.js';
+import type { Address } from './address.js';
 import { withoutCredentials } from './address.js';
 
 const TIMEOUT_MS = MINUTE_MS;
@@ -42,10 +43,11 @@ export interface Limits {
 type Git = (args: string[], input?: string) => Promise<Buffer>;
 
 /** `folder` is the bare repository. The time limit covers all the calls together. */
-export function createGit(host: Host, folder: string, limits: Limits): Git {
+export function createGit(host: Host, folder: string, { shown }: Address, limits: Limits): Git {
   const { timeoutMs = TIMEOUT_MS, maxDownloadBytes = MAX_DOWNLOAD_BYTES, signal } = limits;
   const deadline = performance.now() + timeoutMs;
   const env = { ...gitEnv(host.env), ...NO_PROMPTS, GIT_DIR: folder };
+  const failure = (reason: string): Error => new SkillmineError(`Cannot fetch ${shown}: ${reason}.`);
   const reasonToStop = (): string | null => {
     if (signal?.aborted) return 'it was interrupted';
     if (performance.now() > deadline) return `git took more than ${timeoutMs / 1000} s`;
@@ -71,12 +73,12 @@ export function createGit(host: Host, folder: string, limits: Limits): Git {
     }, WATCH_EVERY_MS);
     const result = await child.finally(() => clearInterval(watch));
     stopped ??= reasonToStop();
-    if (stopped) throw new SkillmineError(stopped);
+    if (stopped) throw failure(stopped);
     if (!result.failed) return Buffer.from(result.stdout);
-    if (result.code === 'ENOENT') throw new SkillmineError('git is not installed, or not on the PATH');
-    if (result.isMaxBuffer) throw new SkillmineError('it holds too many files');
+    if (result.code === 'ENOENT') throw failure('git is not installed, or not on the PATH');
+    if (result.isMaxBuffer) throw failure('it holds too many files');
     const said = Buffer.from(result.stderr ?? []).toString() || `git failed (${result.code ?? result.exitCode})`;
-    throw new SkillmineError(excerpt(withoutCredentials(said), REASON_CHARS).replace(/\.$/, ''));
+    throw failure(excerpt(withoutCredentials(said), REASON_CHARS).replace(/\.$/, ''));
   };
 }
 

@@ -18,6 +18,13 @@ export interface Match {
   installs?: number;
 }
 
+/** What one catalog, or the registry, has for a search. */
+export interface Offers {
+  matches: Match[];
+  problem?: string;
+  failed?: true;
+}
+
 /** More than half of a query's words must be there. One in the name counts double. Of several queries, the best. */
 export function relevanceOf(queries: string[], name: string, about: string): number {
   const [named, told] = [termsOf(name), termsOf(about)];

@@ -18,11 +18,7 @@ import { listInstalledSkills } from './standing.js';
 
 const TIER_OF = { graduated: 'local', proven: 'proven', unproven: 'outside' } as const;
 
-interface OwnSkill {
-  name: string;
-  description: string;
-  folder: string;
-}
+type Described = { name: string; description: string; title?: string; tags?: string[] };
 
 interface Nearby {
   matches: Match[];
@@ -31,15 +27,11 @@ interface Nearby {
 }
 
 export function searchNearby(store: Store, workspace: Workspace, queries: string[], cwd: string): Nearby {
-  const rate = (text: {
-    name: string;
-    description: string;
-    title?: string;
-    tags?: string[];
-  }): Omit<Match, 'tier' | 'note'> => {
-    const { name, description, title, tags = [] } = text;
-    return { name, description, relevance: relevanceOf(queries, name, [title, description, ...tags].join('\n')) };
-  };
+  const rate = ({ name, description, title, tags = [] }: Described): Omit<Match, 'tier' | 'note'> => ({
+    name,
+    description,
+    relevance: relevanceOf(queries, name, [title, description, ...tags].join('\n')),
+  });
   const standings = new Map(listInstalledSkills(store, workspace).map((skill) => [skill.id, skill]));
   const lessons = [projectAt(workspace, cwd), ''].flatMap((project) =>
     listLessons(store, { status: 'active', project }),
@@ -71,7 +63,7 @@ export function searchNearby(store: Store, workspace: Workspace, queries: string
   return { matches: all.filter(({ relevance }) => relevance > 0), fetched };
 }
 
-function skillsOnDisk(workspace: Workspace, cwd: string): OwnSkill[] {
+function skillsOnDisk(workspace: Workspace, cwd: string): (Described & { folder: string })[] {
   const found = [null, findRepository(cwd)?.root ?? cwd].flatMap((project) => listSkills(workspace, project));
   const skills = found.flatMap(({ name, path }) => {
     // What cannot be read, no agent can load.

@@ -1,8 +1,11 @@
 // The search of skills.sh, or of anything that answers as it does.
+
 import { messageOf, SkillmineError } from '../../../core/errors.js';
 import { asObject, asString, parseJson } from '../../../core/json.js';
+import { plural } from '../../../text/cut.js';
 import { isOwnerAndRepo, withoutCredentials } from './address.js';
 import type { Limits } from './git.js';
+import { type Match, type Offers, relevanceOf } from './match.js';
 
 const TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 1 << 20;
@@ -10,25 +13,17 @@ const MAX_RESULTS = 20;
 /** The name is printed in a command for the user to run. */
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._:/-]{0,99}$/u;
 
-interface Listing {
-  name: string;
-  /** owner/repo. */
-  source: string;
-  installs: number;
-}
-
-/** The query is all that is sent. `dropped` counts the entries that name no skill in a repository. */
+/** The query is all that is sent. */
 export async function searchRegistry(
   base: string,
   query: string,
   { timeoutMs = TIMEOUT_MS, signal }: Limits,
-): Promise<{ listings: Listing[]; dropped: number }> {
+): Promise<Offers> {
   const timeout = AbortSignal.timeout(timeoutMs);
   let entries: unknown;
   try {
-    entries = asObject(
-      parseJson(await request(base, query, signal ? AbortSignal.any([timeout, signal]) : timeout)),
-    ).skills;
+    const reply = await request(base, query, signal ? AbortSignal.any([timeout, signal]) : timeout);
+    entries = asObject(parseJson(reply)).skills;
     if (!Array.isArray(entries)) throw new Error('its reply is not JSON with a list of "skills"');
   } catch (error) {
     const reason = timeout.aborted
@@ -36,12 +31,17 @@ export async function searchRegistry(
       : messageOf((error as Error).cause ?? error);
     throw new SkillmineError(withoutCredentials(`Cannot search the registry ${base}: ${reason}.`), { cause: error });
   }
-  const listings = entries.map(asObject).flatMap((entry): Listing[] => {
+  const matches = entries.map(asObject).flatMap((entry): Match[] => {
     const [name, source] = [asString(entry.name), asString(entry.source)];
     const installs = Number.isSafeInteger(entry.installs) ? Math.max(0, Number(entry.installs)) : 0;
-    return PLAIN_NAME.test(name) && isOwnerAndRepo(source) ? [{ name, source, installs }] : [];
+    if (!PLAIN_NAME.test(name) || !isOwnerAndRepo(source)) return [];
+    const note = `${source}, ${plural(installs, 'install')}`;
+    const relevance = relevanceOf([query], name, source);
+    return [{ tier: 'outside', name, description: '', note, relevance, add: { source, skill: name }, installs }];
   });
-  return { listings: listings.slice(0, MAX_RESULTS), dropped: entries.length - listings.length };
+  const dropped = entries.length - matches.length;
+  const problem = `Left out ${plural(dropped, 'result')} of the registry that named no skill in a GitHub repository.`;
+  return { matches: matches.slice(0, MAX_RESULTS), ...(dropped > 0 && { problem }) };
 }
 
 async function request(base: string, query: string, signal: AbortSignal): Promise<string> {

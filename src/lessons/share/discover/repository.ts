@@ -44,12 +44,7 @@ export async function withSnapshot<T>(
   use: (snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'skillmine-git-'));
-  const run = createGit(host, folder, limits);
-  const git: typeof run = (args, input) =>
-    run(args, input).catch((error: unknown) => {
-      if (!(error instanceof SkillmineError)) throw error;
-      throw new SkillmineError(`Cannot fetch ${address.shown}: ${error.message}.`, { cause: error });
-    });
+  const git = createGit(host, folder, address, limits);
   try {
     await git(['init', '--quiet', '--bare', '--template=']);
     await git(['fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', address.url, revision]);
@@ -64,7 +59,7 @@ export async function withSnapshot<T>(
 }
 
 /** Every folder with a SKILL.md, the least deep first. One that is a link, or too large, is known by its name only. */
-export async function listSkills({ entries, read }: Snapshot): Promise<ListedSkill[]> {
+export async function skillsIn({ entries, read }: Snapshot): Promise<ListedSkill[]> {
   const depth = ({ path }: TreeEntry): number => path.split('/').length;
   const found = entries.filter(({ path }) => posix.basename(path) === SKILL_FILE).sort((a, b) => depth(a) - depth(b));
   if (found.length > MAX_SKILLS) throw new SkillmineError(`The repository holds more than ${MAX_SKILLS} skills.`);

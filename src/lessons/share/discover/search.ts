@@ -6,14 +6,15 @@ import type { Workspace } from '../../../core/workspace.js';
 import { lessonName } from '../../../mine/score/name.js';
 import { remoteId } from '../../../read/project/repository.js';
 import { withStore } from '../../../store/open.js';
-import { excerpt, plural } from '../../../text/cut.js';
+import { excerpt } from '../../../text/cut.js';
 import { createRedactor } from '../../../text/redact/redact.js';
 import { addressOf } from './address.js';
 import type { Limits } from './git.js';
+import type { Offers } from './match.js';
 import { type Match, relevanceOf, TIERS } from './match.js';
 import { searchNearby } from './nearby.js';
 import { searchRegistry } from './registry.js';
-import { listSkills, withSnapshot } from './repository.js';
+import { skillsIn, withSnapshot } from './repository.js';
 
 const MAX_QUERY_CHARS = 200;
 const DESCRIPTION_CHARS = 300;
@@ -34,12 +35,6 @@ interface Found {
   problems: string[];
 }
 
-interface Answer {
-  matches: Match[];
-  problem?: string;
-  failed?: true;
-}
-
 export async function searchSkills(workspace: Workspace, asked: string[], options: SearchOptions): Promise<Found> {
   const queries = asked.map((query) => checkQuery(query, workspace));
   const { config, paths } = workspace;
@@ -48,7 +43,7 @@ export async function searchSkills(workspace: Workspace, asked: string[], option
   const answers = await Promise.all(
     [
       ...(options.catalogs ?? config.catalogs).map((source) => askCatalog(workspace, source, base, queries, options)),
-      ...(registry ? queries.map((query) => askRegistry(registry, query, options)) : []),
+      ...(registry ? queries.map((query) => searchRegistry(registry, query, options)) : []),
     ].map((answer) => answer.catch(asFailure)),
   );
   const { matches, fetched } = await withStore(workspace, (store) =>
@@ -58,25 +53,19 @@ export async function searchSkills(workspace: Workspace, asked: string[], option
   // A skill that was fetched before is listed once, with its standing here.
   const offered = new Map<string, Match>();
   for (const match of answers.flatMap((answer) => answer.matches)) {
-    const [place, name] = [
-      remoteId(addressOf(match.add?.source ?? '', base, workspace).url),
-      lessonName(match.name, ''),
-    ];
+    const place = remoteId(addressOf(match.add?.source ?? '', base, workspace).url);
+    const name = lessonName(match.name, '');
     const known = fetched.find(({ url, key }) => remoteId(url) === place && key === name);
     if (!offered.has(`${place} ${name}`)) offered.set(`${place} ${name}`, known?.match ?? match);
   }
   const ranked = [...new Set([...matches, ...offered.values()])].sort(
     (a, b) => b.relevance - a.relevance || (b.installs ?? 0) - (a.installs ?? 0),
   );
+  const best = TIERS.flatMap((tier) => ranked.filter((match) => match.tier === tier).slice(0, MAX_PER_TIER));
   return {
     ok: answers.length === 0 || answers.some(({ failed }) => !failed),
     queries,
-    results: TIERS.flatMap((tier) => ranked.filter((match) => match.tier === tier).slice(0, MAX_PER_TIER)).map(
-      (match) => ({
-        ...match,
-        description: excerpt(match.description, DESCRIPTION_CHARS),
-      }),
-    ),
+    results: best.map((match) => ({ ...match, description: excerpt(match.description, DESCRIPTION_CHARS) })),
     problems: [...new Set(answers.flatMap(({ problem }) => problem ?? []))],
   };
 }
@@ -97,10 +86,10 @@ async function askCatalog(
   base: string,
   queries: string[],
   limits: Limits,
-): Promise<Answer> {
+): Promise<Offers> {
   const address = addressOf(source, base, workspace);
   return withSnapshot(workspace.host, address, limits, async (snapshot) => {
-    const matches = (await listSkills(snapshot)).map(({ name, fields }): Match => {
+    const matches = (await skillsIn(snapshot)).map(({ name, fields }): Match => {
       const description = asString(fields.description);
       return {
         tier: 'hinted',
@@ -115,25 +104,8 @@ async function askCatalog(
   });
 }
 
-async function askRegistry(url: string, query: string, limits: Limits): Promise<Answer> {
-  const { listings, dropped } = await searchRegistry(url, query, limits);
-  const matches = listings.map(
-    ({ name, source, installs }): Match => ({
-      tier: 'outside',
-      name,
-      description: '',
-      note: `${source}, ${plural(installs, 'install')}`,
-      relevance: relevanceOf([query], name, source),
-      add: { source, skill: name },
-      installs,
-    }),
-  );
-  const problem = `Left out ${plural(dropped, 'result')} of the registry that named no skill in a GitHub repository.`;
-  return { matches, ...(dropped > 0 && { problem }) };
-}
-
 /** One place that fails does not hide what the others have. */
-function asFailure(error: unknown): Answer {
+function asFailure(error: unknown): Offers {
   if (!(error instanceof SkillmineError)) throw error;
   return { matches: [], problem: error.message, failed: true };
 }

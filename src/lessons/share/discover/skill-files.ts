@@ -12,7 +12,7 @@ const MAX_BYTES = 1 << 20;
 const MAX_FILES = 100;
 const MAX_PATH_BYTES = 200;
 const LINK_MODE = '120000';
-/** Parts that leave the folder, or mean something to git or to Windows, and characters that hide a name's sense. */
+/** Parts that leave the folder, or mean something to git or to Windows, and characters that disguise a name. */
 const UNSAFE_PART = /^$|[. ]$|^\.git$|^git~\d$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)|[\\:*?"<>|\p{C}\ufffd]/iu;
 /** With these, an agent loads the folder as a plugin or a project, with hooks and servers of its own. */
 const AGENT_SETTINGS = /^\.(?:claude|codex|cursor)(?:-plugin)?$|^\.mcp\.json$/i;

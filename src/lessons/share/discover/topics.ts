@@ -37,18 +37,14 @@ export function suggestTopics(store: Store, workspace: Workspace): Topic[] {
     for (const word of exclusions.coversAny(place) ? [] : words.filter((each) => PLAIN_WORD.test(each)))
       sessionsOf.set(word, (sessionsOf.get(word) ?? new Set<string>()).add(session));
   };
-  for (const task of latestTasks(store, TASKS_READ))
-    note(
-      task.steps.flatMap(({ kind, text }) => (kind === 'command' ? programsIn(text) : [])),
-      task,
-    );
-  for (const { tags, evidence, status } of listCandidates(store))
-    for (const entry of status === 'rejected' ? [] : evidence)
-      note(
-        tags.map((tag) => tag.toLowerCase()),
-        provenanceOf(entry),
-      );
-
+  for (const task of latestTasks(store, TASKS_READ)) {
+    const programs = task.steps.flatMap(({ kind, text }) => (kind === 'command' ? programsIn(text) : []));
+    note(programs, task);
+  }
+  for (const { tags, evidence, status } of listCandidates(store)) {
+    const words = tags.map((tag) => tag.toLowerCase());
+    for (const entry of status === 'rejected' ? [] : evidence) note(words, provenanceOf(entry));
+  }
   return [...sessionsOf]
     .map(([word, sessions]) => ({ word, sessions: sessions.size }))
     .filter(({ word, sessions }) => sessions >= MIN_SESSIONS && !COMMONPLACE.test(word) && !projects.has(word))

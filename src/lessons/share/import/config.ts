@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { configSchema } from '../../../../state/generated/config.js';
 import { setInJsonc } from '../../../config/edit-jsonc.js';
+import { blaming } from '../../../config/faults.js';
 import { decodeText, parseSettings } from '../../../config/jsonc.js';
 import { resolveConfig } from '../../../config/load.js';
-import { needsPerson } from '../../../config/write.js';
+import { needsPerson, readConfig, writeConfigChange } from '../../../config/write.js';
 import { messageOf, UsageError } from '../../../core/errors.js';
 import { asList, type Json } from '../../../core/json.js';
-import { whenFree } from '../../../core/system/busy.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { createRedactor } from '../../../text/redact/redact.js';
 
@@ -18,30 +18,31 @@ const ITS_DEFAULTS: Json = {
   model: 'sonnet',
   model_fallbacks: ['haiku'],
 };
-const RENAMED: Record<string, string> = { max_segments_per_run: 'max_calls_per_run' };
 
 /**
  * Adds its settings to the user's config, whose own values and comments stay. Returns the keys that were set.
  * Of the protected keys, only those that keep text out are carried. The rest is the user's to set.
  */
-export function importConfig({ host, paths }: Workspace, file: string, dropped: string[]): string[] {
-  let text = existsSync(paths.config) ? decodeText(readFileSync(paths.config)) : '{}\n';
+export function importConfig(workspace: Workspace, file: string, dropped: string[]): string[] {
+  const { host, paths } = workspace;
+  const before = readConfig(paths.config);
+  let text = decodeText(Buffer.from(before ?? '{}\n'));
   const own = parseSettings(Buffer.from(text));
   const defaults: Json = { ...resolveConfig({}, host, paths) };
   const set: string[] = [];
-  const settings = readTheirs(file);
+  const settings = blaming(file, () => parseSettings(readFileSync(file)), 'Nothing was imported.');
   const redact = createRedactor({ redact_secrets: true, redact_patterns: [] });
   if (asList(settings.exclude_projects).length === 0)
     dropped.push(`exclusions: none were found in ${file}, so no project is kept out on its account`);
   for (const [theirKey, theirs] of Object.entries(settings)) {
-    const key = RENAMED[theirKey] ?? theirKey;
+    const key = theirKey === 'max_segments_per_run' ? 'max_calls_per_run' : theirKey;
     const mine = own[key] ?? own[theirKey];
     const isList = key === 'exclude_projects' && Array.isArray(theirs);
     const value = isList ? [...new Set([...asList(mine), ...theirs])] : theirs;
-    if (isSame(value, mine ?? defaults[key])) continue;
+    if (isDeepStrictEqual(value, mine ?? defaults[key])) continue;
     const reason =
       (!Object.hasOwn(configSchema.properties, key) && 'skillmine has no use for it') ||
-      (isSame(value, ITS_DEFAULTS[key]) && "it is skill-extractor's default, and skillmine has its own") ||
+      (isDeepStrictEqual(value, ITS_DEFAULTS[key]) && "it is skill-extractor's default, and skillmine has its own") ||
       (mine !== undefined && !isList && 'your config already sets it') ||
       (!isFree(key, own) &&
         `it needs your confirmation. To carry it over, run: skillmine config set ${key} '${redact(JSON.stringify(value))}'`) ||
@@ -52,18 +53,8 @@ export function importConfig({ host, paths }: Workspace, file: string, dropped: 
       set.push(key);
     }
   }
-  if (set.length === 0) return set;
-  mkdirSync(paths.home, { recursive: true, mode: 0o700 });
-  whenFree(() => writeFileAtomic.sync(paths.config, text, { mode: 0o600 }));
+  if (set.length > 0) writeConfigChange(workspace, { before, after: text });
   return set;
-}
-
-function readTheirs(file: string): Json {
-  try {
-    return parseSettings(readFileSync(file));
-  } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)} Nothing was imported.`, { cause: error });
-  }
 }
 
 /** A faulty exclusion or scope stops the import, which would otherwise bring in what it was meant to keep out. */
@@ -75,10 +66,6 @@ function faultOf(check: () => unknown, key: string): string | null {
     if (key !== 'scope' && key !== 'exclude_projects') return messageOf(error);
     throw new UsageError(`skill-extractor's config: ${messageOf(error)} Nothing was imported.`, { cause: error });
   }
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
 }
 
 /** A scope is carried only where the user has none, and so can only narrow what is read. */

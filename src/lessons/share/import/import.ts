@@ -1,12 +1,13 @@
 // Brings over skill-extractor's state, which is only read. Running it again adds only what is new.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../../../../state/generated/config.js';
 import type { Decision } from '../../../../state/generated/decision.js';
 import { loadConfig } from '../../../config/load.js';
 import { type Candidate, type Mined, toRecord } from '../../../core/candidate.js';
-import { asList, asObject, asString, isObject, type Json, parseJson } from '../../../core/json.js';
+import { asList, asObject, asString, isObject, type Json } from '../../../core/json.js';
+import { readJson, readJsonLines } from '../../../core/system/json-file.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../../store/candidates.js';
@@ -26,7 +27,7 @@ import { findExtractor, timerNotes } from './source.js';
 const NOT_CARRIED = {
   'usage.jsonl': 'its spend does not count against the budgets here',
   'cursor.json': 'transcripts are read afresh',
-  'mined_segments.json': 'transcripts are mined afresh, and repeats merge',
+  'mined_segments.json': 'transcripts are mined afresh, and duplicates merge',
 };
 
 export interface Imported {
@@ -44,7 +45,7 @@ export interface Imported {
   notes: string[];
 }
 
-interface Source {
+interface Extractor {
   state: string;
   redact: Redact;
   dropped: string[];
@@ -77,13 +78,13 @@ export function importExtractor(
 function importRecords(
   store: Store,
   workspace: Workspace,
-  source: Source,
+  source: Extractor,
 ): Pick<Imported, 'candidates' | 'pending' | 'decisions' | 'lessons'> {
   const { redact, dropped } = source;
   const forgotten = everForgotten(store);
   const queued = readPending(source);
   const fresh = readCandidates(store, workspace, source, queued);
-  const decisions = readLines(source, 'decisions.jsonl').flatMap((old): Decision[] => {
+  const decisions = readTheirLines(source, 'decisions.jsonl').flatMap((old): Decision[] => {
     const candidate = fresh.get(asString(old.id));
     const decision = candidate && convertDecision(old, candidate, redact, workspace.host.now());
     if (!decision && (candidate || !getCandidate(store, asString(old.id))))
@@ -118,11 +119,8 @@ function importRecords(
     });
 
   // Candidates are written last, so an import that was cut off finds them missing and is done again.
-  appendRecords(
-    store,
-    decisionJournal,
-    decisions.filter(({ decision }) => !hasDecision(store, decision)),
-  );
+  const unwritten = decisions.filter(({ decision }) => !hasDecision(store, decision));
+  appendRecords(store, decisionJournal, unwritten);
   appendRecords(store, lessonJournal, lessons);
   saveCandidates(store, candidates);
   const pending = candidates.filter(({ status }) => status === 'pending').length;
@@ -132,12 +130,12 @@ function importRecords(
 function readCandidates(
   store: Store,
   { config, host, paths }: Workspace,
-  source: Source,
+  source: Extractor,
   queued: Json[],
 ): Map<string, Mined> {
   const forgotten = everForgotten(store);
   const fresh = new Map<string, Mined>();
-  const latest = new Map([...readLines(source, 'candidates.jsonl'), ...queued].map((old) => [old.id ?? old, old]));
+  const latest = new Map([...readTheirLines(source, 'candidates.jsonl'), ...queued].map((old) => [old.id ?? old, old]));
   const counts = { 'no id, body or known category': 0, 'excluded or forgotten': 0 };
   // It names a project as Claude Code names its folders, with a hyphen for each separator.
   const hyphenate = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '-');
@@ -159,22 +157,16 @@ function readCandidates(
   return fresh;
 }
 
-function readPending({ state, dropped }: Source): Json[] {
+function readPending({ state, dropped }: Extractor): Json[] {
   const path = join(state, 'pending.json');
-  const pending = existsSync(path) ? parseJson(readFileSync(path, 'utf8').trim()) : [];
+  const pending = existsSync(path) ? readJson(path) : [];
   if (pending === undefined) dropped.push('pending.json: it is not JSON, so its candidates are in scratch');
   return (Array.isArray(pending) ? pending : Object.values(asObject(pending)).flatMap(asList)).filter(isObject);
 }
 
-function readLines({ state, dropped }: Source, name: string): Json[] {
-  const path = join(state, name);
-  const lines = existsSync(path)
-    ? readFileSync(path, 'utf8')
-        .split('\n')
-        .map((line) => line.trim())
-        .filter(Boolean)
-    : [];
-  const records = lines.map(parseJson).filter(isObject);
+function readTheirLines({ state, dropped }: Extractor, name: string): Json[] {
+  const lines = readJsonLines(join(state, name));
+  const records = lines.filter(isObject);
   if (records.length < lines.length)
     dropped.push(`${plural(lines.length - records.length, 'line')} of ${name}: not JSON`);
   return records;

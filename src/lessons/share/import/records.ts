@@ -6,20 +6,12 @@ import { validateCandidateRecord } from '../../../../state/generated/candidate.j
 import type { Decision } from '../../../../state/generated/decision.js';
 import type { Lesson } from '../../../../state/generated/lesson.js';
 import { fromRecord, type Mined } from '../../../core/candidate.js';
-import { digest } from '../../../core/digest.js';
+import { digest, digestBytes } from '../../../core/digest.js';
 import { asList, asObject, asString, type Json } from '../../../core/json.js';
 import { lessonName } from '../../../mine/score/name.js';
-import { hashOf } from '../../../store/changes.js';
 import { splitFrontMatter } from '../../../text/front-matter.js';
 import type { Redact } from '../../../text/redact/redact.js';
 import { shapeOf } from '../../../text/shape.js';
-
-const ACTIONS: Record<string, string> = {
-  install: 'install',
-  installed: 'install',
-  reject: 'reject',
-  rejected: 'reject',
-};
 
 /** Null if it lacks what a candidate needs. It has no quotes, so it has no evidence. */
 export function convertCandidate(old: Json, redact: Redact, now: number): Mined | null {
@@ -62,8 +54,8 @@ export function convertCandidate(old: Json, redact: Redact, now: number): Mined 
 
 /** Null for an action other than install and reject. */
 export function convertDecision(old: Json, candidate: Mined, redact: Redact, now: number): Decision | null {
-  const action = ACTIONS[asString(old.action)];
-  if (typeof action !== 'string') return null;
+  const action = /^(install|reject)(?:ed)?$/.exec(asString(old.action))?.[1];
+  if (!action) return null;
   return {
     v: 1,
     decision: digest('skill-extractor', candidate.id, action, String(old.ts)),
@@ -89,6 +81,7 @@ export function adoptSkill(lesson: Lesson, { path: given, name, ts }: Decision, 
   if (redact(content) !== content) return null;
   const { fields, body } = splitFrontMatter(content);
   const root = dirname(dirname(path));
+  const hash = digestBytes(Buffer.from(content));
   return {
     ...lesson,
     name,
@@ -98,16 +91,7 @@ export function adoptSkill(lesson: Lesson, { path: given, name, ts }: Decision, 
     body,
     files: [{ path: 'SKILL.md', content }],
     agents: [root],
-    targets: [
-      {
-        kind: 'file',
-        agents: [root],
-        root,
-        path,
-        hash: hashOf(Buffer.from(content)) as string,
-        shape: shapeOf(content),
-      },
-    ],
+    targets: [{ kind: 'file', agents: [root], root, path, hash, shape: shapeOf(content) }],
   };
 }
 

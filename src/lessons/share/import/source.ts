@@ -5,6 +5,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { ifReadable, SkillmineError } from '../../../core/errors.js';
 import type { Host } from '../../../core/host.js';
 import { asObject, asString, parseJson } from '../../../core/json.js';
+import { readJson } from '../../../core/system/json-file.js';
 import { MANIFEST } from '../catalog/manifest.js';
 import { isRepositoryAddress } from '../discover/address.js';
 
@@ -33,8 +34,7 @@ export function findExtractor(host: Host, given: string | undefined): { state: s
       `${state} is skillmine's own state, and cannot be imported. To bring its lessons here, run "skillmine export FOLDER" where it is in use, and then "skillmine import FOLDER" here.`,
     );
   // The config is in its checkout, which its installer notes beside the state.
-  const noted = ifReadable(() => readFileSync(join(state, '..', 'extension-config.json'), 'utf8'));
-  const checkout = asString(asObject(parseJson(noted ?? '')).repo);
+  const checkout = asString(asObject(ifReadable(() => readJson(join(state, '..', 'extension-config.json')))).repo);
   const folders = [folder, join(state, '..'), checkout].filter((each) => isAbsolute(each));
   return { state, config: folders.map((each) => join(each, 'config.json')).find(existsSync) };
 }

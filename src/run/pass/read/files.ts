@@ -8,13 +8,12 @@ import { codeOf, messageOf } from '../../../core/errors.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { UnclearFolderError } from '../../../read/project/exclusions.js';
 import { headOf, type TranscriptFile } from '../../../read/tail/cursor.js';
-import { readMutable } from '../../../read/tail/mutable.js';
 import { type Checkpoint, createReadContext, readingSetting, readTranscript } from '../../../read/tail/reader.js';
+import { readMutable } from '../../../read/tail/sessions.js';
 import { loadSessionCursors } from '../../../store/cursors.js';
 import type { Store } from '../../../store/store.js';
 import { ReadAhead, suitsThread } from './ahead.js';
 import { CheckpointWriter } from './checkpoints.js';
-import { ReadPool } from './pool.js';
 
 /** Below this, starting and warming up threads costs more than they save. */
 const PARALLEL_FROM_BYTES = 96 << 20;
@@ -35,7 +34,7 @@ export async function readFiles(
   const writer = new CheckpointWriter(store, host);
   const bytes = files.filter(suitsThread).reduce((sum, file) => sum + file.size, 0);
   const threshold = options.parallelFromBytes ?? (availableParallelism() > 1 ? PARALLEL_FROM_BYTES : Infinity);
-  const ahead = bytes >= threshold ? new ReadAhead(files, new ReadPool(reading), writer) : null;
+  const ahead = bytes >= threshold ? new ReadAhead(files, writer, reading) : null;
   const problems: string[] = [];
 
   const commit = async (file: TranscriptFile, head: string, checkpoints: Checkpoints): Promise<void> => {
@@ -59,11 +58,8 @@ export async function readFiles(
           continue;
         }
         const head = started?.head ?? headOf(file.path);
-        await commit(
-          file,
-          head,
-          (await started?.reply) ?? readTranscript(file, writer.resume(file, head), source, context),
-        );
+        const checkpoints = (await started?.reply) ?? readTranscript(file, writer.resume(file, head), source, context);
+        await commit(file, head, checkpoints);
       } catch (error) {
         // One bad file stops nothing, but a fault of the store stops the pass.
         if (/^SQLITE_|^ENOSPC/.test(codeOf(error))) throw error;
@@ -73,7 +69,7 @@ export async function readFiles(
     }
     writer.flush();
   } finally {
-    await ahead?.pool.close();
+    await ahead?.close();
   }
   return [...new Set(problems)];
 }
@@ -86,7 +82,7 @@ export interface ReadOptions {
   /** A pass of the loop. */
   unattended?: boolean | undefined;
   onNotice?: ((notice: string) => void) | undefined;
-  /** No mining follows, so the search for sequences can wait. */
+  /** Read, and leave mining and the search for sequences to a later pass. */
   readOnly?: boolean | undefined;
   /** Reading this many bytes or more is shared among worker threads. */
   parallelFromBytes?: number;

@@ -19,18 +19,15 @@ export async function updateProjects(store: Store, { host, paths }: Workspace): 
   if (folders.length === 0) return;
   const limit = pLimit(GIT_AT_ONCE);
   const commits = new Map<string, Promise<string>>();
-  const commitOf = (repository: Repository): Promise<string> => {
+  const commitOf = async (repository: Repository): Promise<string> => {
     const { mainRoot, remote } = repository;
     // Git is asked only while it could tell something new.
     const id = projects.find('folder', mainRoot)?.project ?? '';
-    const isSettled =
-      projects.aliasesOf(id, 'commit').length > 0 && (!remote || projects.find('remote', remote)?.project === id);
-    if (!isSettled && !commits.has(mainRoot))
-      commits.set(
-        mainRoot,
-        limit(() => findFirstCommit(host.env, repository)),
-      );
-    return commits.get(mainRoot) ?? Promise.resolve('');
+    const hasCommit = projects.aliasesOf(id, 'commit').length > 0;
+    if (hasCommit && (!remote || projects.find('remote', remote)?.project === id)) return '';
+    const commit = commits.get(mainRoot) ?? limit(() => findFirstCommit(host.env, repository));
+    commits.set(mainRoot, commit);
+    return commit;
   };
   const seen = await Promise.all(
     folders.map(async (folder): Promise<FolderSeen> => {

@@ -10,7 +10,7 @@ import type { Moment } from '../../../core/moment.js';
 import { readChunks } from '../../../core/system/bytes.js';
 import { HISTORY_ORIGIN } from '../../../core/theme.js';
 import type { Workspace } from '../../../core/workspace.js';
-import { saidWords } from '../../../read/segment/said.js';
+import { saidWords } from '../../../read/segment/lines.js';
 import { fingerprintAt } from '../../../read/tail/cursor.js';
 import { splitLines } from '../../../read/tail/lines.js';
 import { createReadContext, readingSetting } from '../../../read/tail/reader.js';
