@@ -163,7 +163,7 @@ class Reviewing {
 
   private record<T extends { id: string }>(work: (store: Store) => T): Promise<T> {
     return withStore(this.workspace, (store) => {
-      const { result, decision } = withDecision(store, this.id, () => work(store));
+      const { result, decision } = withDecision(store, () => work(store));
       this.decision = decision;
       return refillAfter(store, this.workspace, result);
     });

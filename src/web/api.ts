@@ -1,23 +1,16 @@
 // Every call that the page can make, whether it comes over HTTP or from an editor's panel.
 
-import { type PageRequest, validatePageRequest } from '../../state/generated/request.js';
+import { validatePageRequest } from '../../state/generated/request.js';
 import { codeOf, messageOf, SkillmineError, UsageError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { type Finding, RiskError } from '../lessons/review/risks.js';
 import { withStore } from '../store/open.js';
-import type { Store } from '../store/store.js';
-import { readDashboard } from './dashboard.js';
+import { dismissLoss, readDashboard, readHealth } from './dashboard.js';
 import * as deciding from './deciding.js';
-import { dismissLoss, readHealth } from './health.js';
 import { readTexts } from './history.js';
 import * as reading from './reading.js';
 import * as repeats from './repeats.js';
 import { readVersion } from './version.js';
-import { forThePage } from './wording.js';
-
-const DEFAULT_DAYS = 30;
-
-type Handler<T> = (store: Store, workspace: Workspace, request: PageRequest) => T | Promise<T>;
 
 const METHODS = {
   overview: reading.readOverview,
@@ -30,7 +23,7 @@ const METHODS = {
   revisions: readTexts,
   health: readHealth,
   dismissLoss,
-  dashboard: (store, workspace, { days = DEFAULT_DAYS }) => readDashboard(store, workspace, days),
+  dashboard: readDashboard,
   previewCandidate: deciding.previewCandidate,
   previewLesson: deciding.previewLesson,
   install: deciding.install,
@@ -44,14 +37,14 @@ const METHODS = {
   pin: deciding.revise('edit', { pinned: true }),
   unpin: deciding.revise('edit', { pinned: false }),
   readSessions: repeats.readSessions,
-  keepRepeat: repeats.keepRepeat,
-  dismissRepeat: repeats.dismissRepeat,
-  restoreRepeat: repeats.restoreRepeat,
-  renameRepeat: repeats.renameRepeat,
-  joinRepeats: repeats.joinRepeats,
-  moveTurn: repeats.moveRepeatTurn,
+  keepRepeat: repeats.keep,
+  dismissRepeat: repeats.dismiss,
+  restoreRepeat: repeats.restore,
+  renameRepeat: repeats.rename,
+  joinRepeats: repeats.join,
+  moveTurn: repeats.move,
   undo: deciding.undo,
-} satisfies Record<string, Handler<unknown>>;
+} satisfies Record<string, deciding.Handler<unknown>>;
 
 export type Results = { [Name in keyof typeof METHODS]: Awaited<ReturnType<(typeof METHODS)[Name]>> } & {
   version: string;
@@ -74,16 +67,17 @@ export async function answerCall(openWorkspace: () => Workspace, method: string,
       const [fault] = validatePageRequest.errors ?? [];
       throw new UsageError(`The request is not valid: ${fault?.instancePath.slice(1) || 'it'} ${fault?.message}.`);
     }
-    const handler: Handler<unknown> = METHODS[method as keyof typeof METHODS];
+    const handler: deciding.Handler<unknown> = METHODS[method as keyof typeof METHODS];
     const workspace = openWorkspace();
-    return { result: await withStore(workspace, (store) => handler(store, workspace, request)) };
+    const asked = { id: '', query: '', list: 'repeats' as const, ...request };
+    return { result: await withStore(workspace, (store) => handler(store, workspace, asked)) };
   } catch (error) {
     return failureOf(error);
   }
 }
 
 function failureOf(error: unknown): Failure {
-  const message = forThePage(messageOf(error));
+  const message = deciding.forThePage(messageOf(error));
   if (error instanceof RiskError) return { error: 'risky', message, findings: error.findings };
   if (error instanceof UsageError) return { error: 'usage', message };
   if (error instanceof SkillmineError) return { error: 'conflict', message };

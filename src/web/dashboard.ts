@@ -1,12 +1,17 @@
+// The figures of the dashboard, and the problems that every screen shows.
+
+import type { PageRequest } from '../../state/generated/request.js';
 import type { Workspace } from '../core/workspace.js';
 import { repeatsPerWeek } from '../lessons/report/repeats.js';
 import { allowsOrigin } from '../mine/backends/routes.js';
 import { themesOf } from '../mine/themes.js';
 import { readStatus, type Status } from '../run/pass/status.js';
 import { backlogStays, callsSince, decisionsSince } from '../store/dashboard.js';
+import { describeLoss, markLossSeen } from '../store/losses.js';
 import type { Store } from '../store/store.js';
 
 const WEEKS = 13;
+const DEFAULT_DAYS = 30;
 
 export interface Day {
   /** Its first millisecond. Days are the user's calendar days, as in budgets. */
@@ -28,7 +33,11 @@ export interface Dashboard {
   weeks: ReturnType<typeof repeatsPerWeek>;
 }
 
-export async function readDashboard(store: Store, workspace: Workspace, length: number): Promise<Dashboard> {
+export async function readDashboard(
+  store: Store,
+  workspace: Workspace,
+  { days: length = DEFAULT_DAYS }: PageRequest,
+): Promise<Dashboard> {
   const { config, host } = workspace;
   const status = await readStatus(workspace);
   const days = emptyDays(host.now(), length);
@@ -61,4 +70,19 @@ function emptyDays(now: number, length: number): Day[] {
     const start = new Date(today.getFullYear(), today.getMonth(), today.getDate() - (length - 1 - index)).getTime();
     return { start, backlog: 0, calls: 0, tokens: 0, usd: 0, approved: 0, rejected: 0 };
   });
+}
+
+export interface Health extends Pick<Status, 'daemon' | 'problems'> {
+  /** The one of the problems that the user can dismiss. */
+  loss: string | null;
+}
+
+export async function readHealth({ paths }: Store, workspace: Workspace): Promise<Health> {
+  const { daemon, problems } = await readStatus(workspace);
+  return { daemon, problems, loss: describeLoss(paths) };
+}
+
+export function dismissLoss({ paths }: Store): null {
+  markLossSeen(paths);
+  return null;
 }

@@ -3,7 +3,6 @@
 import { readFileSync } from 'node:fs';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Form, Lesson } from '../../state/generated/lesson.js';
-import type { PageRequest } from '../../state/generated/request.js';
 import type { FormSpec } from '../agents/forms/form.js';
 import { FORMS } from '../agents/forms/table.js';
 import { listInstallAgents } from '../agents/instructions/places.js';
@@ -11,7 +10,7 @@ import type { Written } from '../agents/instructions/written.js';
 import { type Candidate, isMined, toRecord } from '../core/candidate.js';
 import { ifReadable } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import type { Effect } from '../lessons/report/report.js';
+import { type Effect, reportEffects } from '../lessons/report/report.js';
 import { readCopy } from '../lessons/review/hand-edit.js';
 import { type LessonView, viewOfLesson } from '../lessons/review/lessons.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
@@ -29,7 +28,8 @@ import type { Store } from '../store/store.js';
 import { excerpt } from '../text/cut.js';
 import { diffOf } from '../text/diff.js';
 import { createRedactor } from '../text/redact/redact.js';
-import { readEffects } from './effects.js';
+import type { Asked } from './deciding.js';
+import { readVersion } from './version.js';
 
 const MAX_LISTED = 200;
 const WRITTEN_CHARS = 400;
@@ -93,19 +93,16 @@ interface LessonDetail extends LessonView {
   handEdit: string;
 }
 
+let reported: { stamp: string; effects: Map<string, Effect> } | undefined;
+
 export function readOverview(store: Store, workspace: Workspace): Overview {
-  const forms = Object.fromEntries(
-    Object.entries(FORMS).map(([form, { label, plural, key, meaning, load, place }]) => [
-      form,
-      { label, plural, key, meaning, load, hasFiles: place !== null },
-    ]),
-  ) as Overview['forms'];
+  const forms = Object.entries(FORMS).map(([form, spec]) => [form, { ...spec, hasFiles: spec.place !== null }]);
   const projects = knownProjects(store.paths);
   return {
     ...countCandidates(store),
     waiting: aboutToSurface(store, workspace).length,
     hasPassed: getMeta(store, 'last_pass') !== undefined,
-    forms,
+    forms: Object.fromEntries(forms),
     home: workspace.host.home,
     agents: listInstallAgents(workspace),
     projects: projects
@@ -115,14 +112,9 @@ export function readOverview(store: Store, workspace: Workspace): Overview {
 }
 
 /** Best first, or with a query, nearest first. The queue is never cut short. */
-export function listCandidateRows(
-  store: Store,
-  _: Workspace,
-  { status, query = '', id: selected }: PageRequest,
-): Rows<CandidateRow> {
+export function listCandidateRows(store: Store, _: Workspace, { status, query, id }: Asked): Rows<CandidateRow> {
   const all = query.trim() ? findInCandidates(store, query, status) : listCandidates(store, status);
-  const listed = status === 'pending' ? all : firstOf(all, selected);
-  const rows = listed.map((candidate) => ({
+  const toRow = (candidate: Candidate): CandidateRow => ({
     id: candidate.id,
     title: candidate.title || candidate.name,
     kind: KIND_NAMES[candidate.kind] ?? candidate.category,
@@ -130,11 +122,11 @@ export function listCandidateRows(
     occurrences: candidate.occurrences,
     score: isMined(candidate) ? candidate.score.composite : null,
     risk: riskOf(candidate),
-  }));
-  return { rows, more: listed.length < all.length };
+  });
+  return status === 'pending' ? { rows: all.map(toRow), more: false } : firstRows(all, id, toRow);
 }
 
-export function readCandidate(store: Store, workspace: Workspace, { id = '' }: PageRequest): CandidateDetail {
+export function readCandidate(store: Store, workspace: Workspace, { id }: Asked): CandidateDetail {
   const view = showCandidate(store, workspace, id);
   const rivals = (view.conflicts ?? [])
     .flatMap((other) => getCandidate(store, other) ?? [])
@@ -152,11 +144,7 @@ export function readCandidate(store: Store, workspace: Workspace, { id = '' }: P
 }
 
 /** The global lessons come first, and in each group the archived come last. */
-export function listLessonRows(
-  store: Store,
-  workspace: Workspace,
-  { query = '', form, id: selected }: PageRequest,
-): Rows<LessonRow> {
+export function listLessonRows(store: Store, workspace: Workspace, { query, form, id }: Asked): Rows<LessonRow> {
   const effects = readEffects(store, workspace);
   const projects = knownProjects(store.paths);
   const found = findInLessons(store, query, { form });
@@ -169,11 +157,10 @@ export function listLessonRows(
       return { id, title: title || name, form, scope, status, pinned, project, verdict: effects.get(id)?.verdict };
     })
     .sort((a, b) => a.project.localeCompare(b.project) || a.status.localeCompare(b.status));
-  const rows = firstOf(all, selected);
-  return { rows, more: rows.length < all.length };
+  return firstRows(all, id, (row) => row);
 }
 
-export function readLesson(store: Store, workspace: Workspace, { id = '' }: PageRequest): LessonDetail {
+export function readLesson(store: Store, workspace: Workspace, { id }: Asked): LessonDetail {
   const lesson = viewOfLesson(resolveLesson(store, id));
   const effect = readEffects(store, workspace).get(lesson.id);
   const origin = getCandidate(store, lesson.id);
@@ -189,8 +176,13 @@ export function readWrittenLine({ config }: Workspace, written: Written | null):
 }
 
 /** The first rows, plus the selected one even if it is past the cap. */
-export function firstOf<T extends { id: string }>(all: T[], selected: string | undefined): T[] {
-  return all.filter(({ id }, index) => index < MAX_LISTED || id === selected);
+export function firstRows<T extends { id: string }, Row>(
+  all: T[],
+  selected: string,
+  toRow: (each: T) => Row,
+): Rows<Row> {
+  const listed = all.filter(({ id }, index) => index < MAX_LISTED || id === selected);
+  return { rows: listed.map(toRow), more: listed.length < all.length };
 }
 
 export function standingOf(store: Store, candidate: Candidate): Standing {
@@ -198,4 +190,14 @@ export function standingOf(store: Store, candidate: Candidate): Standing {
   if (status !== 'installed') return status;
   if (kind === 'proposal') return 'applied';
   return getLesson(store, lessonIdOf(candidate))?.status === 'archived' ? 'archived' : status;
+}
+
+/** By lesson id. The report covers every lesson at once, so it is kept while a person steps through the list. */
+function readEffects(store: Store, workspace: Workspace): Map<string, Effect> {
+  const { paths, config, host } = workspace;
+  const day = new Date(host.now()).toDateString();
+  const stamp = JSON.stringify([paths.state, readVersion(workspace), getMeta(store, 'last_pass'), config, day]);
+  if (reported?.stamp !== stamp)
+    reported = { stamp, effects: new Map(reportEffects(store, workspace).map((effect) => [effect.id, effect])) };
+  return reported.effects;
 }

@@ -1,6 +1,5 @@
 // The calls behind the Repeats and Mistakes screens.
 
-import type { PageRequest } from '../../state/generated/request.js';
 import type { Written } from '../agents/instructions/written.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
@@ -10,15 +9,14 @@ import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/m
 import { lessonIdOf } from '../lessons/review/outside.js';
 import { holdsWords } from '../lessons/review/search.js';
 import { dismissTheme, joinThemes, keepTheme, moveTurn, renameTheme, restoreTheme } from '../lessons/review/themes.js';
-import { refillAfter } from '../run/pass/queue.js';
 import { readHistory } from '../run/pass/read/history.js';
 import { getCandidate } from '../store/candidates.js';
 import { stampOfFailures } from '../store/failures.js';
 import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { latestTurnTime, stampOfThemes } from '../store/turns.js';
-import { type Done, record } from './deciding.js';
-import { firstOf, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
+import { type Asked, recording } from './deciding.js';
+import { firstRows, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
 import { readVersion } from './version.js';
 
 /** How long the cached list is used. The user's instructions can change without any write to the store. */
@@ -57,23 +55,22 @@ const LISTS = {
 let last: { stamp: string; time: number; isAll: boolean; entries: Entry[] } | undefined;
 
 /** The first twenty. A search, or a look at the dismissed, takes in all. */
-export function listRepeatRows(store: Store, workspace: Workspace, request: PageRequest): Rows<RepeatRow> {
-  const { query = '', repeats: show = 'top', id: selected, list = 'repeats' } = request;
+export function listRepeatRows(store: Store, workspace: Workspace, request: Asked): Rows<RepeatRow> {
+  const { query, repeats: show = 'top', id: selected, list } = request;
   const textsOf = (entry: Entry): string[] =>
     'error' in entry ? [entry.fix ?? ''] : [...entry.steps, ...entry.evidence.map(({ quote }) => quote)];
   const found = currentEntries(store, workspace, list, show !== 'top' || query.trim() !== '').filter(
     (each) =>
       each.dismissed === (show === 'dismissed') && holdsWords(query, [each.label, ...each.projects, ...textsOf(each)]),
   );
-  const rows = firstOf(found, selected).map((entry) => {
+  return firstRows(found, selected, (entry) => {
     const { id, label, sessions, trend, dismissed, evidence } = entry;
     const row = { id, label, sessions, trend, dismissed, times: evidence.length, written: lineOf(entry) };
     return { ...row, ...('sorted_by' in entry && { sorted_by: entry.sorted_by }), cover: coverOf(store, entry) };
   });
-  return { rows, more: rows.length < found.length };
 }
 
-export function readRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Detail {
+export function readRepeat(store: Store, workspace: Workspace, { id, list }: Asked): Detail {
   const listed = last?.stamp === stampOf(store, workspace, list) ? last.entries : [];
   const entry = listed.find((each) => each.id === id) ?? LISTS[list].list(store, workspace, { id })[0];
   if (!entry) throw new SkillmineError(`This is no longer among your ${list}.`);
@@ -81,48 +78,22 @@ export function readRepeat(store: Store, workspace: Workspace, { id = '', list =
   return { ...entry, cover: coverOf(store, entry), until, written_line: readWrittenLine(workspace, lineOf(entry)) };
 }
 
-export function keepRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Done {
-  return record(store, id, () => LISTS[list].keep(store, workspace, id));
-}
-
-export function dismissRepeat(
-  store: Store,
-  workspace: Workspace,
-  { id = '', list = 'repeats' }: PageRequest,
-): Promise<Done> {
-  return refillAfter(
-    store,
-    workspace,
-    record(store, id, () => LISTS[list].dismiss(store, workspace, id)),
-  );
-}
-
-export function restoreRepeat(store: Store, workspace: Workspace, { id = '', list = 'repeats' }: PageRequest): Done {
-  return record(store, id, () => LISTS[list].restore(store, workspace, id));
-}
-
-export function renameRepeat(store: Store, workspace: Workspace, { id = '', label = '' }: PageRequest): Done {
-  return record(store, id, () => renameTheme(store, workspace, id, label));
-}
-
-/** The repeat `to` becomes part of this one. */
-export function joinRepeats(store: Store, workspace: Workspace, { id = '', to = '' }: PageRequest): Done {
-  return record(store, id, () => joinThemes(store, workspace, id, to));
-}
-
-export function moveRepeatTurn(store: Store, workspace: Workspace, { id = '', turn = '', to }: PageRequest): Done {
-  return record(store, id, () => moveTurn(store, workspace, turn, { from: id, to: to || null }));
-}
+export const keep = recording((store, workspace, { list, id }) => LISTS[list].keep(store, workspace, id));
+export const dismiss = recording((store, workspace, { list, id }) => LISTS[list].dismiss(store, workspace, id));
+export const restore = recording((store, workspace, { list, id }) => LISTS[list].restore(store, workspace, id));
+export const rename = recording((store, workspace, { id, label = '' }) => renameTheme(store, workspace, id, label));
+export const join = recording((store, workspace, { id, to = '' }) => joinThemes(store, workspace, id, to));
+export const move = recording((store, workspace, { id, turn = '', to }) =>
+  moveTurn(store, workspace, turn, { from: id, to: to || null }),
+);
 
 /** Reads what is new, with no model. Returns a sentence on what came of it. */
 export async function readSessions(_: Store, workspace: Workspace): Promise<string> {
   const read = await readHistory(workspace, {});
   if (!read) return 'A pass is reading your sessions right now.';
   if (read.files === 0) return 'No agent’s sessions were found. "skillmine doctor" says where it looked.';
-  return [
-    `${read.changed} of ${read.files} sessions had something new. Nothing was sent anywhere.`,
-    ...read.problems,
-  ].join(' ');
+  const summary = `${read.changed} of ${read.files} sessions had something new. Nothing was sent anywhere.`;
+  return [summary, ...read.problems].join(' ');
 }
 
 /** The list is slow to make, so it is kept while a person steps through it or types a search. */

@@ -14,6 +14,8 @@ describe.skipIf(skipsBrowser)('the page, in Chromium', () => {
   test('a candidate is read, installed as suggested with one key, and undone with another', async () => {
     const machine = await createShowcase();
     const { page, press, see, ready, faults } = await open(machine);
+    await ready('Archive vat-by-country');
+    await press('j');
     await ready('new migration');
     expect(await page.getByText('Seen again').first().isVisible()).toBe(false);
     await page.getByText('Score 0.87').click();

@@ -80,22 +80,22 @@ describe.skipIf(skipsBrowser)('repeats and checks, in Chromium', () => {
   test('a repeat is renamed, joined and relieved of a turn, and each is undone', async () => {
     const m = withRepeats(
       withRepeats(createReviewer({ mining_backend: 'rules' })),
-      Array(3).fill('squash the commits'),
+      Array(4).fill('squash the commits'),
     );
     const { page, press, see, faults } = await open(m);
     const inDialog = (name) => page.getByRole('dialog').getByRole('button', { name }).click();
     await see('by words', '.rows');
     await page.getByRole('button', { name: 'Rename…' }).click();
     await page.getByLabel('What you ask for').fill('Answer the <b>review</b>');
-    await inDialog('Rename');
+    await press('Enter');
     await see('Answer the <b>review</b>', 'h1');
     await page.getByRole('button', { name: 'Join…' }).click();
     await inDialog('Join');
-    await see('You said this 8 times in 8 sessions');
+    await see('You said this 9 times in 9 sessions');
     await page.getByRole('button', { name: 'Move…' }).first().click();
     await inDialog('Move');
-    await see('You said this 7 times in 7 sessions');
-    for (const after of ['8 times in 8 sessions', '5 times in 5 sessions', 'address the PR comments']) {
+    await see('You said this 8 times in 8 sessions');
+    for (const after of ['9 times in 9 sessions', '5 times in 5 sessions', 'address the PR comments']) {
       await press('u');
       await see(after, '.pane-head');
     }

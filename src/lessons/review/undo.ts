@@ -49,13 +49,9 @@ export function takeBack(store: Store, workspace: Workspace, decision: Decision)
   });
 }
 
-/** Runs `work`, and says which decision it made on this candidate or lesson, if any. */
-export function withDecision<T>(
-  store: Store,
-  id: string,
-  work: () => T,
-): { result: T; decision: Decision | undefined } {
-  const latest = (): Decision | undefined => standingDecisions(store, { id, limit: 1 })[0];
+/** Runs `work`, and says which decision it made, if any. */
+export function withDecision<T>(store: Store, work: () => T): { result: T; decision: Decision | undefined } {
+  const latest = (): Decision | undefined => standingDecisions(store, { limit: 1 })[0];
   return store.write(() => {
     const [before, result, after] = [latest(), work(), latest()];
     return { result, decision: after?.decision === before?.decision ? undefined : after };

@@ -4,42 +4,31 @@ import type { PageRequest } from '../../../state/generated/request.js';
 import { editableField } from '../../core/candidate.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
 import { diffProposal } from '../../lessons/review/proposal-diff.js';
-import { plural } from '../../text/cut.js';
+import { capitalize, plural } from '../../text/cut.js';
 import type { Done } from '../deciding.js';
 import type { CandidateDetail } from '../reading.js';
-import { renderChecks } from './checks.js';
-import { type Choices, createChoices } from './choices.js';
-import { renderSource } from './community.js';
-import { approvePreview, askReason } from './dialogs.js';
-import { type Child, fill, h } from './dom.js';
-import { renderEvidence } from './evidence.js';
-import { capitalize, formatAgo, joinFacts, projectName, shortenPath } from './format.js';
-import type { Chosen } from './kept.js';
+import { approvePreview, askText } from './dialogs.js';
+import { type Child, h } from './dom.js';
+import { EditablePane } from './editable-pane.js';
+import { renderEvidence, renderSource } from './evidence.js';
+import { formatAgo, joinFacts, projectName } from './format.js';
 import { renderGuard, renderNotices } from './notices.js';
-import { renderPreview } from './preview.js';
+import type { Chosen } from './page.js';
+import { renderChecks, renderPreview } from './preview.js';
 import { renderOpinions, renderScore } from './score.js';
 import { renderDiff, renderText } from './text.js';
-import { button, section } from './widgets.js';
-import { Workbench } from './workbench.js';
+import { button, card, muted, paneHead, quietButton, renderPath, section, stack } from './widgets.js';
 
-export class CandidatePane extends Workbench<CandidateDetail> {
-  private picker: Choices | undefined;
+const MAX_COMMENT_CHARS = 4000;
+const REASONS = ['Only true that once', 'The agent knows this already', 'Wrong', 'Too vague'];
 
+export class CandidatePane extends EditablePane<CandidateDetail> {
   protected async load(): Promise<CandidateDetail> {
     const candidate = await this.page.call('candidate', { id: this.id });
-    if (candidate.status === 'installed' || candidate.proposal) {
-      this.picker = undefined;
-      fill(this.choices, candidate.standing !== 'applied' && section(candidate.proposal ? 'The result' : 'Text', ''));
-    } else if (!this.picker) {
-      this.picker = createChoices(this.page, {
-        title: 'Install as',
-        key: this.id,
-        project: projectName(candidate.source.project, this.page.overview),
-        note: ' · suggested',
-        onChange: () => this.outdatePreview(),
-      });
-      fill(this.choices, this.picker.element);
-    }
+    const project = projectName(candidate.source.project, this.page.overview);
+    if (candidate.proposal) this.showChoices(candidate.standing === 'applied' ? '' : 'The result');
+    else if (candidate.status === 'installed') this.showChoices('Text');
+    else this.showChoices({ title: 'Install as', key: this.id, project, note: ' · suggested' });
     return candidate;
   }
 
@@ -57,12 +46,10 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     const { standing, status, proposal } = this.subject as CandidateDetail;
     if (standing === 'applied') return null;
     // List no files for an installed candidate: its lesson's pane has the current ones.
-    if (status === 'installed') return [renderChecks(preview.checks), h('div', 'card', renderText(preview.text))];
+    if (status === 'installed') return [renderChecks(preview.checks), card(renderText(preview.text))];
     // A proposal's diff is shown in the other column, so show the resulting files here.
-    return renderPreview(
-      proposal ? { ...preview, text: preview.outputs[0]?.content ?? '' } : preview,
-      this.page.overview,
-    );
+    const shown = proposal ? { ...preview, text: preview.outputs[0]?.content ?? '' } : preview;
+    return renderPreview(shown, this.page.overview);
   }
 
   protected renderHead(candidate: CandidateDetail): Child {
@@ -73,37 +60,27 @@ export class CandidatePane extends Workbench<CandidateDetail> {
       `${candidate.kind === 'mined' ? 'found' : 'added'} ${formatAgo(created)}`,
       edited && 'edited',
     );
-    return [
-      h('p', 'eyebrow', facts),
-      h('h1', '', title || name),
-      h('p', 'lead', candidate.proposal?.reason ?? description),
-      renderNotices(this.page, candidate),
-    ];
+    const lead = candidate.proposal?.reason ?? description;
+    return [paneHead(facts, title || name, lead), renderNotices(this.page, candidate)];
   }
 
   protected renderAbout(candidate: CandidateDetail): Child {
     const { overview } = this.page;
     if (candidate.community) return renderSource(candidate.community, candidate.status !== 'installed');
-    if (candidate.proposal)
-      return [
-        renderProposal(candidate.proposal, overview.home),
-        candidate.evidence.length > 0 && renderEvidence(candidate, overview),
-      ];
-    return [
-      candidate.kind === 'mined' && renderEvidence(candidate, overview),
-      renderScore(candidate),
-      renderOpinions(candidate),
-      renderGuard(candidate),
-    ];
+    const evidence =
+      (candidate.kind === 'mined' || candidate.evidence.length > 0) && renderEvidence(candidate, overview);
+    if (candidate.proposal) return [renderProposal(candidate.proposal, overview.home), evidence];
+    return [evidence, renderScore(candidate), renderOpinions(candidate), renderGuard(candidate)];
   }
 
-  protected renderActions({ status, title, proposal, lesson: own }: CandidateDetail): Child {
-    const lesson = proposal ? proposal.targets[0]?.lesson : own;
-    const open = lesson && button('Open the lesson', () => this.page.open('lessons', lesson), { kind: 'quiet' });
+  protected renderActions(candidate: CandidateDetail): Child {
+    const { status, proposal } = candidate;
+    const lesson = proposal ? proposal.targets[0]?.lesson : candidate.lesson;
+    const open = lesson && quietButton('Open the lesson', () => this.page.open('lessons', lesson));
     if (status === 'installed') return open;
     return [
       this.approveButton(proposal ? 'Apply' : 'Install', 'i', (preview) => this.install(preview)),
-      status !== 'rejected' && button('Reject', () => this.reject(title), { key: 'r' }),
+      status !== 'rejected' && button('Reject', () => this.reject(candidate), { key: 'r' }),
       (!proposal || editableField(proposal)) && this.renderEditButtons(),
       proposal && open,
     ];
@@ -118,30 +95,25 @@ export class CandidatePane extends Workbench<CandidateDetail> {
     if (preview.problem) throw new Error(preview.problem);
     const isProposal = this.subject?.proposal !== undefined;
     const approval = await approvePreview(this.page, preview, isProposal ? 'apply' : 'install');
-    if (!approval) return;
-    const done = await this.page.call('install', { id: this.id, ...choice, ...approval });
     const message = isProposal ? `Changed ${preview.name}.` : `Installed ${preview.name} as a ${preview.form}.`;
-    await this.page.announce(message, done);
+    if (approval) await this.page.decide(message, 'install', { id: this.id, ...choice, ...approval });
   }
 
-  private async reject(title: string): Promise<void> {
-    const comment = await askReason(title, this.subject?.proposal !== undefined);
-    if (comment === null) return;
-    await this.page.announce(
-      `Rejected ${this.subject?.name}.`,
-      await this.page.call('reject', { id: this.id, comment }),
-    );
+  private async reject({ id, name, title, proposal }: CandidateDetail): Promise<void> {
+    const question = {
+      intro: `“${title}” stays in scratch, and ${proposal ? 'comes back only with new evidence' : 'its duplicates stay out of the queue'}.`,
+      label: proposal ? 'Why? (optional)' : 'Why? Later mining learns from it. (optional)',
+      maxlength: MAX_COMMENT_CHARS,
+      offers: proposal ? [] : REASONS,
+    };
+    const comment = await askText(`Reject this ${proposal ? 'proposal' : 'candidate'}`, question, 'Reject');
+    if (comment !== null) await this.page.decide(`Rejected ${name}.`, 'reject', { id, comment });
   }
 }
 
 function renderProposal(proposal: Proposal, home: string): Child {
-  const items = diffProposal(proposal).map(({ target, field, lines }) => {
-    const head = h('li', '', h('code', '', shortenPath(target, home)), h('span', 'muted', field));
-    return h('div', 'card', h('ul', 'places', head), renderDiff(lines.join('\n')));
-  });
-  return section(
-    'Proposed change',
-    `${plural(items.length, 'item')}; nothing else is touched`,
-    h('div', 'stack close', items),
+  const items = diffProposal(proposal).map(({ target, field, lines }) =>
+    card(h('ul', 'places', h('li', '', renderPath(target, home), muted(field))), renderDiff(lines.join('\n'))),
   );
+  return section('Proposed change', `${plural(items.length, 'item')}; nothing else is touched`, stack(items));
 }

@@ -1,6 +1,6 @@
 // Bars by day. They are elements and not a drawing, so that they stretch while their labels do not.
-import { h, withVariables } from './dom.js';
-import { formatDay } from './format.js';
+import { h, withShare } from './dom.js';
+import { formatCount, formatDay } from './format.js';
 
 const ROUND_STEPS = [1, 2, 4, 6, 8, 10];
 
@@ -20,65 +20,48 @@ interface ChartOptions {
   notes?: string[];
   /** A line before this bar. */
   marker?: { index: number; label: string };
-  format(value: number): string;
+  /** By default the values are counts. */
+  format?(value: number): string;
   /** The top of the scale is at least this. */
-  least: number;
+  least?: number;
   /** The text shown when every value is zero. */
-  empty: string;
+  empty?: string;
 }
 
-export function renderChart({ label, times, series, notes, marker, format, least, empty }: ChartOptions): HTMLElement {
+export function renderChart(options: ChartOptions): HTMLElement {
+  const { label, times, series, notes, marker, format = formatCount, least = 2, empty } = options;
   const totals = times.map((_, index) => series.reduce((sum, { values }) => sum + (values[index] ?? 0), 0));
   const top = roundUp(Math.max(least, ...totals));
   const bars = times.map((time, index) => {
     const amounts = series.map(({ name, values }) => `${format(values[index] ?? 0)} ${name}`);
-    const parts = series.flatMap(({ tone, values }) =>
-      values[index] ? withVariables(h('i', tone), { share: values[index] / top }) : [],
-    );
+    const parts = series.map(({ tone, values }) => !!values[index] && withShare(h('i', tone), values[index] / top));
     const tip = `${formatDay(time)}: ${[...amounts, ...(notes?.slice(index, index + 1) ?? [])].join(', ')}`;
     const mark = index === marker?.index ? marker.label : undefined;
-    return h(
-      'li',
-      { 'data-tip': tip, 'data-mark': mark, 'aria-label': tip, class: index < times.length / 2 ? '' : 'late' },
-      parts,
-    );
+    const side = index < times.length / 2 ? '' : 'late';
+    return h('li', { 'data-tip': tip, 'data-mark': mark, 'aria-label': tip, class: side }, parts);
   });
-  const dates = [...new Set([0, Math.floor((times.length - 1) / 2), times.length - 1])].map((index) =>
-    h('span', '', formatDay(times[index] ?? 0)),
-  );
-  return h(
-    'div',
-    'chart',
+  const axis = (className: string, labels: string[]): HTMLElement =>
     h(
       'div',
-      { class: 'scale', 'aria-hidden': 'true' },
-      [top, top / 2, 0].map((value) => h('span', '', format(value))),
-    ),
-    h(
-      'div',
-      'plot',
-      h('ol', { 'aria-label': label }, bars),
-      totals.every((total) => total === 0) && h('p', 'muted', empty),
-    ),
-    h('div', { class: 'dates', 'aria-hidden': 'true' }, dates),
-  );
+      { class: className, 'aria-hidden': 'true' },
+      labels.map((text) => h('span', '', text)),
+    );
+  const dated = new Set([0, Math.floor((times.length - 1) / 2), times.length - 1]);
+  const isEmpty = totals.every((total) => total === 0);
+  const plot = h('div', 'plot', h('ol', { 'aria-label': label }, bars), isEmpty && h('p', 'muted', empty));
+  const dates = axis('dates', times.filter((_, index) => dated.has(index)).map(formatDay));
+  return h('div', 'chart', axis('scale', [top, top / 2, 0].map(format)), plot, dates);
 }
 
 export function renderSparkline(values: number[], label: string): HTMLElement {
   const top = Math.max(1, ...values);
-  return h(
-    'span',
-    { class: 'sparkline', role: 'img', title: label, 'aria-label': `${label}: ${values.join(', ')}` },
-    values.map((value) => withVariables(h('i', value > 0 ? 'amber' : 'grey'), { share: value / top })),
-  );
+  const bars = values.map((value) => withShare(h('i', value > 0 ? 'amber' : 'grey'), value / top));
+  return h('span', { class: 'sparkline', role: 'img', title: label, 'aria-label': `${label}: ${values}` }, bars);
 }
 
 export function renderLegend(series: Series[]): HTMLElement {
-  return h(
-    'span',
-    'legend',
-    series.map(({ name, tone }) => h('span', '', h('i', tone), name)),
-  );
+  const entries = series.map(({ name, tone }) => h('span', '', h('i', tone), name));
+  return h('span', 'chips legend', entries);
 }
 
 function roundUp(value: number): number {

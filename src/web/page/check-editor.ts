@@ -1,16 +1,16 @@
 import { type Check, STOP } from '../../core/check.js';
 import { fill, h } from './dom.js';
-import { button, field, select } from './widgets.js';
+import { field, quietButton, select } from './widgets.js';
 
-type Kind = 'forbid' | 'forbid_edit' | 'forbid_text' | 'require';
-
-const KINDS: Record<Kind, string> = {
+const KINDS = {
   forbid: 'Forbid a command',
   forbid_edit: 'Forbid edits',
   forbid_text: 'Forbid text in edits',
   require: 'Require a command',
 };
-const ACTIONS: Record<Required<Check>['action'], string> = { block: 'Block it', ask: 'Ask me', warn: 'Only warn' };
+const ACTIONS = { block: 'Block it', ask: 'Ask me', warn: 'Only warn' };
+
+type Kind = keyof typeof KINDS;
 
 interface Row extends Required<Pick<Check, 'before' | 'in' | 'package' | 'action'>> {
   kind: Kind;
@@ -20,7 +20,7 @@ interface Row extends Required<Pick<Check, 'before' | 'in' | 'package' | 'action
 /** `onChange` gets null when there is no check. An empty row does not count as one. */
 export function renderCheckEditor(checks: Check[], onChange: (check: Check | Check[] | null) => void): HTMLElement {
   let rows = checks.map(toRow);
-  const element = h('div', 'check-editor');
+  const element = h('div', 'stack check-editor');
   const report = (): void => {
     const all = rows.filter(({ what }) => what.trim()).map(toCheck);
     onChange(all.length > 1 ? all : (all[0] ?? null));
@@ -36,22 +36,23 @@ export function renderCheckEditor(checks: Check[], onChange: (check: Check | Che
       report();
     };
     const forms = rows.map((row) => renderRow(row, report, () => remove(row)));
-    fill(element, forms, button('Add a check', add, { kind: 'quiet' }));
+    fill(element, forms, quietButton('Add a check', add));
   };
   draw(rows);
   return element;
 }
 
 function renderRow(row: Row, report: () => void, remove: () => void): HTMLElement {
-  const set = (changes: Partial<Row>): void => {
-    Object.assign(row, changes);
-    showFields();
-    report();
-  };
-  const before = field({ name: 'before', label: `Before this command, or “${STOP}”` }, row.before, (value) =>
-    set({ before: value }),
-  );
-  const files = field({ name: 'in', label: 'Only in these files (optional)' }, row.in, (value) => set({ in: value }));
+  const set =
+    (name: keyof Row) =>
+    (value: string): void => {
+      Object.assign(row, { [name]: value });
+      showFields();
+      report();
+    };
+  const text = (name: keyof Row, label: string): HTMLElement => field(name, label, row[name], set(name));
+  const before = text('before', `Before this command, or “${STOP}”`);
+  const files = text('in', 'Only in these files (optional)');
   const showFields = (): void => {
     before.hidden = row.kind !== 'require';
     files.hidden = row.kind !== 'forbid_text';
@@ -59,16 +60,13 @@ function renderRow(row: Row, report: () => void, remove: () => void): HTMLElemen
   showFields();
   return h(
     'fieldset',
-    { 'aria-label': 'Check' },
-    select('Kind of check', KINDS, row.kind, (kind) => set({ kind })),
-    field({ name: 'what', label: 'Command, files or text' }, row.what, (what) => set({ what })),
-    before,
-    files,
-    field({ name: 'package', label: 'Only in this package (optional)' }, row.package, (value) =>
-      set({ package: value }),
-    ),
-    select('If it is broken', ACTIONS, row.action, (action) => set({ action })),
-    button('Remove', remove, { kind: 'quiet' }),
+    { class: 'pair', 'aria-label': 'Check' },
+    select('Kind of check', Object.entries(KINDS), row.kind, set('kind')),
+    text('what', 'Command, files or text'),
+    [before, files],
+    text('package', 'Only in this package (optional)'),
+    select('If it is broken', Object.entries(ACTIONS), row.action, set('action')),
+    quietButton('Remove', remove),
   );
 }
 

@@ -4,19 +4,19 @@ import type { Form, Scope } from '../../../state/generated/lesson.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
 import { head } from '../../text/cut.js';
 import { fill, h } from './dom.js';
-import type { Chosen } from './kept.js';
-import type { Page } from './page.js';
-import { agentTitle } from './preview.js';
-import { section, segmented, showChosen } from './widgets.js';
+import { agentTitle } from './format.js';
+import type { Chosen, Page } from './page.js';
+import { section, segmented } from './widgets.js';
 
 const PROJECT_CHARS = 20;
+const SCOPE_KEYS = { global: 'g', project: 'p', private: 'o' };
 const REACH: Record<Scope, string> = {
   global: 'For you, in all your projects.',
   project: 'For this project. Git shows any file that it writes there.',
   private: 'For you, in this project, with nothing for git to show.',
 };
 
-interface ChoicesOptions {
+export interface ChoicesOptions {
   title: string;
   /** The key under which the picks are kept. */
   key: string;
@@ -24,7 +24,6 @@ interface ChoicesOptions {
   project: string;
   /** Shown after the form's description while the starting form is selected. */
   note: string;
-  onChange(): void;
 }
 
 export interface Choices {
@@ -35,13 +34,11 @@ export interface Choices {
   follow(preview: InstallPreview): void;
 }
 
-export function createChoices(
-  { overview, kept }: Page,
-  { title, key, project, note, onChange }: ChoicesOptions,
-): Choices {
+export function createChoices({ overview, kept }: Page, options: ChoicesOptions, onChange: () => void): Choices {
+  const { title, key, project, note } = options;
   const meaning = h('span');
-  const reach = h('p', 'muted reach');
-  const agents = h('div', { class: 'agents', role: 'group', 'aria-label': 'Agents' });
+  const reach = h('p', 'muted');
+  const agents = h('div', { class: 'chips', role: 'group', 'aria-label': 'Agents' });
   const boxes = new Map<string, HTMLInputElement>();
   let startForm: Form | undefined;
   const change = (changes: Chosen): void => {
@@ -54,25 +51,24 @@ export function createChoices(
       change({ agents: [...boxes].flatMap(([each, { checked }]) => (checked ? each : [])) }),
     );
     boxes.set(name, box);
-    agents.append(h('label', '', box, agentTitle(overview, name)));
+    agents.append(h('label', 'chips', box, agentTitle(overview, name)));
   };
-  const formOptions = Object.entries(overview.forms).map(([form, { label, key }]): [Form, string, string] => [
-    form as Form,
-    label,
-    key,
-  ]);
-  const scopeOptions: [Scope, string, string][] = [['global', 'Everywhere', 'g']];
-  if (project)
-    scopeOptions.push(['project', `Only ${head(project, PROJECT_CHARS)}`, 'p'], ['private', 'Only me, there', 'o']);
-  const forms = segmented('Form', formOptions, null, (form) => change({ form }));
-  const scopes = segmented('Scope', scopeOptions, null, (scope) => change({ scope }));
+  const ofForms = (field: 'label' | 'key'): Record<string, string> =>
+    Object.fromEntries(Object.entries(overview.forms).map(([form, spec]) => [form, spec[field]]));
+  const places = {
+    global: 'Everywhere',
+    ...(project && { project: `Only ${head(project, PROJECT_CHARS)}`, private: 'Only me, there' }),
+  };
+  const forms = segmented('Form', ofForms('label'), null, (form) => change({ form: form as Form }), ofForms('key'));
+  const scopes = segmented('Scope', places, null, (scope) => change({ scope: scope as Scope }), SCOPE_KEYS);
+  const element = section(title, meaning, h('div', 'chips choices', forms, scopes, reach, agents));
   return {
-    element: section(title, meaning, h('div', 'choices', forms, scopes, reach, agents)),
+    element,
     over(start) {
       const chosen = { ...start, ...kept.choices[key] };
       startForm = start.form;
-      showChosen(forms, chosen.form);
-      showChosen(scopes, chosen.scope);
+      for (const radio of element.querySelectorAll<HTMLInputElement>('[type=radio]'))
+        radio.checked = radio.value === chosen.form || radio.value === chosen.scope;
       return chosen;
     },
     follow({ form, scope, agents: targets }) {

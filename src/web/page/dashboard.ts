@@ -2,142 +2,95 @@ import { plural } from '../../text/cut.js';
 import type { Dashboard, Day } from '../dashboard.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h, redrawing } from './dom.js';
-import { formatCount, formatUsd, joinFacts } from './format.js';
-import type { Page, View } from './page.js';
-import { agentTitle } from './preview.js';
+import { agentTitle, formatCount, formatUsd, joinFacts } from './format.js';
+import { listState, type Page, type Part } from './page.js';
 import { showError } from './toast.js';
-import { section, segmented } from './widgets.js';
+import { card, muted, section, segmented, stack, table } from './widgets.js';
 
-export function createDashboard(page: Page): View {
-  const state = page.kept.lists.dashboard ?? { query: '', show: '30' };
-  page.kept.lists.dashboard = state;
-  const body = h('div', 'stack close');
+const PERIODS = { 7: '7 days', 30: '30 days', 90: '90 days' };
+
+export function createDashboard(page: Page): Part {
+  const state = listState(page.kept, 'dashboard');
+  state.show ||= '30';
+  const body = stack();
   const draw = redrawing<Dashboard>(body, (dashboard) => [
     dashboard.status.advice && h('p', 'muted', dashboard.status.advice),
     renderTiles(dashboard),
-    h('div', 'panels', renderRepeats(dashboard), renderCharts(dashboard.days), renderSources(page, dashboard)),
+    h('div', 'panels', renderCharts(dashboard), renderSources(page, dashboard)),
   ]);
   const refresh = async (): Promise<void> => {
     const dashboard = await page.call('dashboard', { days: Number(state.show) });
     if (dashboard.days.length === Number(state.show)) draw(dashboard);
   };
-  const range = segmented<string>(
-    'Period',
-    [
-      ['7', '7 days'],
-      ['30', '30 days'],
-      ['90', '90 days'],
-    ],
-    state.show,
-    (value) => {
-      state.show = value;
-      refresh().catch(showError);
-    },
-  );
-  const head = h('header', '', h('h1', '', 'Dashboard'), range);
-  return { element: h('div', 'dashboard', h('div', 'stack', head, body)), refresh };
+  const range = segmented('Period', PERIODS, state.show, (value) => {
+    state.show = value;
+    refresh().catch(showError);
+  });
+  const head = h('header', 'section-head', h('h1', '', 'Dashboard'), range);
+  return { element: h('div', 'dashboard', h('div', '', head, body)), refresh };
 }
 
 function renderTiles({ status, limits, days, weeks }: Dashboard): Child {
   const [before = 0, latest = 0] = weeks.slice(-2).map(({ turns }) => turns);
-  const sum = (name: keyof Day): number => days.reduce((total, day) => total + day[name], 0);
   const { today } = status.spend;
-  const tile = (label: string, value: string, note: string): HTMLElement =>
-    h('div', 'card tile', h('dt', '', label), h('dd', 'value', value), h('dd', 'muted', note));
-  return h(
-    'dl',
-    'tiles',
-    tile('Repeats', formatCount(latest), `in the last 7 days, after ${formatCount(before)} the week before`),
-    tile('To review', formatCount(status.pending), `of ${plural(status.scratch, 'candidate')} in all`),
-    tile(
-      'Spent today',
-      formatUsd(today.usd),
-      joinFacts(limits.usd > 0 && `of ${formatUsd(limits.usd)}`, `${today.calls} of ${limits.calls} calls`),
-    ),
-    tile(
-      'Approved',
-      formatCount(sum('approved')),
-      `of ${sum('approved') + sum('rejected')} decided in ${days.length} days`,
-    ),
-  );
+  const [approved, rejected] = [totalOf(days, 'approved'), totalOf(days, 'rejected')];
+  const budget = joinFacts(limits.usd > 0 && `of ${formatUsd(limits.usd)}`, `${today.calls} of ${limits.calls} calls`);
+  const tiles = [
+    ['Repeats', formatCount(latest), `in the last 7 days, after ${formatCount(before)} the week before`],
+    ['To review', formatCount(status.pending), `of ${plural(status.scratch, 'candidate')} in all`],
+    ['Spent today', formatUsd(today.usd), budget],
+    ['Approved', formatCount(approved), `of ${approved + rejected} decided in ${days.length} days`],
+  ].map(([label, value, note]) => card(h('dt', '', label), h('dd', 'value', value), h('dd', 'muted', note)));
+  return h('dl', 'tiles', tiles);
 }
 
-function renderRepeats({ weeks }: Dashboard): Child {
-  const label = 'Repeats per week';
-  const chart = renderChart({
-    label,
+function renderCharts({ days, weeks }: Dashboard): Child {
+  const repeats = renderChart({
+    label: 'Repeats per week',
     times: weeks.map(({ start }) => Date.parse(start)),
     series: [{ name: 'in the week from then', tone: 'amber', values: weeks.map(({ turns }) => turns) }],
-    format: formatCount,
-    least: 2,
     empty: `None on record in ${weeks.length} weeks`,
   });
-  return Object.assign(section(label, 'How often you said one of your top 20 repeats', chart), { className: 'wide' });
-}
-
-function renderCharts(days: Day[]): Child {
-  const times = days.map((day) => day.start);
-  const series = (field: keyof Day, name: string, tone: Series['tone']): Series => ({
+  const byDay = (title: string, note: Child, series: Series[], empty: string, scale = {}): Child =>
+    section(
+      title,
+      note,
+      renderChart({ label: `${title} by day`, times: days.map(({ start }) => start), series, empty, ...scale }),
+    );
+  const of = (field: keyof Day, tone: Series['tone'], name: string = field): Series => ({
     name,
     tone,
     values: days.map((day) => day[field]),
   });
-  const total = (field: keyof Day): number => days.reduce((sum, day) => sum + day[field], 0);
-  const verdicts = [series('approved', 'approved', 'accent'), series('rejected', 'rejected', 'grey')];
-  const counted = { times, format: formatCount, least: 2 };
-  // Some backends report tokens and no price.
-  const spend =
-    total('usd') > 0 || total('tokens') === 0
-      ? { series: [series('usd', 'spent', 'amber')], format: formatUsd, least: 0.02 }
-      : { series: [series('tokens', 'tokens', 'amber')] };
-  const spent = joinFacts(
-    formatUsd(total('usd')),
-    plural(total('calls'), 'call'),
-    `${formatCount(total('tokens'))} tokens`,
-  );
+  const [usd, tokens] = [totalOf(days, 'usd'), totalOf(days, 'tokens')];
+  const spent = joinFacts(formatUsd(usd), plural(totalOf(days, 'calls'), 'call'), `${formatCount(tokens)} tokens`);
+  const verdicts = [of('approved', 'accent'), of('rejected', 'grey')];
   return [
-    section('Spend', spent, renderChart({ ...counted, ...spend, label: 'Spend by day', empty: 'Nothing was spent' })),
-    section(
-      'Decisions',
-      renderLegend(verdicts),
-      renderChart({ ...counted, label: 'Decisions by day', series: verdicts, empty: 'Nothing was decided' }),
-    ),
-    section(
+    section('Repeats per week', 'How often you said one of your top 20 repeats', repeats),
+    // Some backends report tokens and no price.
+    usd === 0 && tokens > 0
+      ? byDay('Spend', spent, [of('tokens', 'amber')], '')
+      : byDay('Spend', spent, [of('usd', 'amber', 'spent')], 'Nothing was spent', { format: formatUsd, least: 0.02 }),
+    byDay('Decisions', renderLegend(verdicts), verdicts, 'Nothing was decided'),
+    byDay(
       'Backlog',
       'Excerpts still to mine at the end of each day',
-      renderChart({
-        ...counted,
-        label: 'Backlog by day',
-        series: [series('backlog', 'waiting', 'blue')],
-        empty: 'Nothing had to wait',
-      }),
+      [of('backlog', 'blue', 'waiting')],
+      'Nothing had to wait',
     ),
   ];
 }
 
-function renderSources(page: Page, { status }: Dashboard): Child {
-  const { routes } = status;
-  const sources = status.sources.filter(({ files }) => files > 0);
-  const mined =
-    routes.length > 0 ? `Mined by ${routes.map((route) => route.backend).join(', ')}` : 'Mined by the local rules';
-  if (sources.length === 0)
-    return section(
-      'Sources',
-      '',
-      h('p', 'muted', 'No agent’s transcripts were found. "skillmine doctor" says where it looked.'),
-    );
-  const rows = sources.map(({ name, files, tasks, skipped_lines: skipped }) =>
-    h(
-      'tr',
-      '',
-      h('th', { scope: 'row' }, agentTitle(page.overview, name)),
-      [files, tasks, skipped].map((count) => h('td', '', formatCount(count))),
-    ),
-  );
-  const head = h(
-    'tr',
-    '',
-    ['Agent', 'Files', 'Tasks', 'Skipped lines'].map((title) => h('th', { scope: 'col' }, title)),
-  );
-  return section('Sources', mined, h('table', '', h('thead', '', head), h('tbody', '', rows)));
+function renderSources({ overview }: Page, { status: { routes, sources } }: Dashboard): Child {
+  const rows = sources
+    .filter(({ files }) => files > 0)
+    .map((each) => [agentTitle(overview, each.name), ...[each.files, each.tasks, each.skipped_lines].map(formatCount)]);
+  if (rows.length === 0)
+    return section('Sources', '', muted('No agent’s transcripts were found. "skillmine doctor" says where it looked.'));
+  const miners = routes.map(({ backend }) => backend).join(', ') || 'the local rules';
+  return section('Sources', `Mined by ${miners}`, table(['Agent', 'Files', 'Tasks', 'Skipped lines'], rows));
+}
+
+function totalOf(days: Day[], field: keyof Day): number {
+  return days.reduce((total, day) => total + day[field], 0);
 }

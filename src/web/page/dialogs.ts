@@ -3,28 +3,35 @@ import type { Results } from '../api.js';
 import { type Child, h } from './dom.js';
 import { formatAgo } from './format.js';
 import type { Page } from './page.js';
-import { renderDiff, renderFinding, renderText } from './text.js';
-import { button, section } from './widgets.js';
+import { renderDiff, renderFindings, renderText } from './text.js';
+import { button, card, labelled, section, stack } from './widgets.js';
 
 type Fields = Results['revisions'][number]['fields'];
 
-const MAX_COMMENT_CHARS = 4000;
-const REASONS = ['Only true that once', 'The agent knows this already', 'Wrong', 'Too vague'];
-
-interface DialogOptions {
-  title: string;
-  content: Child;
-  /** The label of the button that says yes. With none, the dialog only informs. */
-  confirm?: string;
+interface Question {
+  intro?: string;
+  label: string;
+  value?: string;
+  maxlength: number;
+  /** Answers that one click fills in. */
+  offers?: string[];
 }
 
-/** The focus starts on Cancel, or in a field marked autofocus, so that a stray Enter confirms no risk. */
-export function showDialog({ title, content, confirm }: DialogOptions): Promise<boolean> {
+/**
+ * `confirm` labels the button that says yes; with none, the dialog only informs. The focus starts in its field, or else on
+ * Cancel, so that a stray Enter confirms no risk.
+ */
+export function showDialog(title: string, content: Child, confirm?: string): Promise<boolean> {
   const dialog = h('dialog', { 'aria-labelledby': 'dialog-title' });
   const cancel = button(confirm ? 'Cancel' : 'Close', () => dialog.close());
-  cancel.autofocus = true;
-  const actions = h('footer', '', cancel, confirm && button(confirm, () => dialog.close('yes'), { kind: 'danger' }));
-  dialog.append(h('h2', { id: 'dialog-title' }, title), h('div', 'dialog-body', content), actions);
+  const actions = h(
+    'footer',
+    'chips',
+    cancel,
+    confirm && button(confirm, () => dialog.close('yes'), { kind: 'danger' }),
+  );
+  dialog.append(h('h2', { id: 'dialog-title' }, title), h('div', 'stack dialog-body', content), actions);
+  (dialog.querySelector<HTMLElement>('input, select') ?? cancel).autofocus = true;
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>
@@ -45,58 +52,35 @@ export async function approvePreview(
   if (findings.length === 0 || page.confirmsRisks) return approval;
   const content = [
     h('p', '', 'An agent will follow this text with your permissions. Your acknowledgement is recorded.'),
-    h('ul', 'findings', findings.map(renderFinding)),
+    renderFindings(findings),
   ];
-  return (await showDialog({ title: 'Read these lines first', content, confirm: `Acknowledge and ${verb}` }))
-    ? approval
-    : null;
+  return (await showDialog('Read these lines first', content, `Acknowledge and ${verb}`)) ? approval : null;
 }
 
 /** `theirs` lists the fields that were changed elsewhere, with their current values. */
 export function confirmOverwrite(theirs: [string, unknown][]): Promise<boolean> {
-  const content = [
-    h('p', '', 'This was changed elsewhere while you were editing. If you save over it, History keeps it.'),
-    theirs.map(([name, value]) =>
-      section(
-        `The ${name} now`,
-        '',
-        h('div', 'card', renderText(typeof value === 'string' ? value : JSON.stringify(value))),
-      ),
-    ),
-  ];
-  return showDialog({ title: 'Save over the other change?', content, confirm: 'Save over it' });
+  const why = h('p', '', 'This was changed elsewhere while you were editing. If you save over it, History keeps it.');
+  const values = theirs.map(([name, value]) =>
+    section(`The ${name} now`, '', card(renderText(typeof value === 'string' ? value : JSON.stringify(value)))),
+  );
+  return showDialog('Save over the other change?', [why, values], 'Save over it');
 }
 
-/** Null if the person cancels. */
-export async function askReason(title: string, isProposal: boolean): Promise<string | null> {
-  const input = h('input', { type: 'text', autofocus: true, maxlength: MAX_COMMENT_CHARS, placeholder: 'Optional' });
+/** Asks for a line of text, which Enter confirms. Null if the person cancels. */
+export async function askText(
+  title: string,
+  { intro, label, value = '', maxlength, offers = [] }: Question,
+  confirm: string,
+): Promise<string | null> {
+  const input = h('input', { type: 'text', value, maxlength });
   input.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
     input.closest('dialog')?.close('yes');
   });
-  const choose = (reason: string) => (): void => Object.assign(input, { value: reason }).focus();
-  const content = [
-    h(
-      'p',
-      '',
-      `“${title}” stays in scratch, and ${isProposal ? 'comes back only with new evidence' : 'its repeats stay out of the queue'}.`,
-    ),
-    h('label', 'field', h('span', '', isProposal ? 'Why?' : 'Why? Later mining learns from it.'), input),
-    !isProposal &&
-      h(
-        'div',
-        'reasons',
-        REASONS.map((reason) => button(reason, choose(reason))),
-      ),
-  ];
-  return (await showDialog({
-    title: `Reject this ${isProposal ? 'proposal' : 'candidate'}`,
-    content,
-    confirm: 'Reject',
-  }))
-    ? input.value.trim()
-    : null;
+  const buttons = offers.map((offer) => button(offer, () => Object.assign(input, { value: offer }).focus()));
+  const content = [intro && h('p', '', intro), labelled(label, input), h('div', 'chips offers', buttons)];
+  return (await showDialog(title, content, confirm)) ? input.value.trim() : null;
 }
 
 /** Resolves to the text that the person wants back, if any. */
@@ -107,12 +91,9 @@ export async function showHistory(page: Page, id: string): Promise<Fields | unde
       chosen = fields;
       restore.closest('dialog')?.close();
     });
-    return section(
-      number === 1 ? 'The first text' : `Change ${number - 1}`,
-      formatAgo(time),
-      h('div', 'stack close', h('div', 'card', renderDiff(diff)), index > 0 && h('div', '', restore)),
-    );
+    const change = stack(card(renderDiff(diff)), index > 0 && h('div', '', restore));
+    return section(number === 1 ? 'The first text' : `Change ${number - 1}`, formatAgo(time), change);
   });
-  await showDialog({ title: 'History', content: h('div', 'stack', entries) });
+  await showDialog('History', entries);
   return chosen;
 }

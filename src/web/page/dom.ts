@@ -37,9 +37,9 @@ export function redrawing<T>(parent: Element, draw: (value: T) => Child): (value
   };
 }
 
-/** Sets CSS variables through the DOM, since the CSP forbids style attributes. */
-export function withVariables<T extends HTMLElement>(element: T, variables: Record<string, number>): T {
-  for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
+/** Sets the CSS variable that sizes a bar. It goes through the DOM, since the CSP forbids style attributes. */
+export function withShare(element: HTMLElement, share: number): HTMLElement {
+  element.style.setProperty('--share', String(share));
   return element;
 }
 

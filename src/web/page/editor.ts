@@ -4,9 +4,9 @@ import type { Proposal } from '../../../state/generated/proposal.js';
 import { editableField, type TextFields } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { renderCheckEditor } from './check-editor.js';
-import { h } from './dom.js';
-import type { Draft } from './kept.js';
-import { field, section } from './widgets.js';
+import { type Child, h } from './dom.js';
+import type { Draft } from './page.js';
+import { field, section, stack } from './widgets.js';
 
 const MEMORY_FIELDS = { symptom: 'Symptom', root_cause: 'Root cause', fix: 'Fix', verification: 'Verification' };
 
@@ -18,22 +18,19 @@ export function renderEditor(subject: Editable, draft: Draft, onInput: () => voi
     addEdits(draft, subject, changes);
     onInput();
   };
-  const text = (name: 'name' | 'title' | 'description' | 'trigger' | 'body', label: string, rows = 1): HTMLElement =>
-    field({ name, label, rows }, edits[name] ?? subject[name], (value) => set({ [name]: value }));
-  const list = (name: 'tags' | 'said', label: string, separator: string, rows = 1): HTMLElement =>
-    field({ name, label, rows }, (edits[name] ?? subject[name] ?? []).join(separator), (value) =>
-      set({ [name]: value.split(separator.charAt(0)).flatMap((item) => item.trim() || []) }),
-    );
+  const text = (name: 'name' | 'title' | 'description' | 'trigger' | 'body', label: string, rows?: number): Child =>
+    field(name, label, edits[name] ?? subject[name], (value) => set({ [name]: value }), rows);
+  const list = (name: 'tags' | 'said', label: string, separator: string, rows?: number): Child => {
+    const split = (value: string): string[] => value.split(separator.charAt(0)).flatMap((item) => item.trim() || []);
+    const joined = (edits[name] ?? subject[name] ?? []).join(separator);
+    return field(name, label, joined, (value) => set({ [name]: split(value) }), rows);
+  };
   // A candidate's memory fields can be edited once it is installed.
-  const names = 'revision' in subject ? (Object.keys(MEMORY_FIELDS) as (keyof typeof MEMORY_FIELDS)[]) : [];
-  const memory = names
-    .filter((name) => subject.memory?.[name] !== undefined)
-    .map((name) =>
-      field(
-        { name, label: MEMORY_FIELDS[name], rows: 2 },
-        edits.memory?.[name] ?? subject.memory?.[name] ?? '',
-        (value) => set({ memory: { ...edits.memory, [name]: value } }),
-      ),
+  const stored: Record<string, unknown> = ('revision' in subject && { ...subject.memory, ...edits.memory }) || {};
+  const memory = Object.entries(MEMORY_FIELDS)
+    .filter(([name]) => stored[name] !== undefined)
+    .map(([name, label]) =>
+      field(name, label, String(stored[name]), (value) => set({ memory: { ...edits.memory, [name]: value } }), 2),
     );
   const proposed = subject.proposal && editableField(subject.proposal);
   const fields = proposed
@@ -48,7 +45,7 @@ export function renderEditor(subject: Editable, draft: Draft, onInput: () => voi
         list('said', 'Things you say that call for it, one a line', '\n', 2),
         renderCheckEditor(checksOf('check' in edits ? edits : subject), (check) => set({ check })),
       ];
-  return section('Edit', 'The preview follows as you type', h('div', 'editor', fields));
+  return section('Edit', 'The preview follows as you type', stack(fields));
 }
 
 export function addEdits(draft: Draft, subject: Editable, changes: Edits): Draft {

@@ -7,8 +7,8 @@ import type { Overview } from '../reading.js';
 import { renderChart, renderLegend, type Series } from './chart.js';
 import { type Child, h } from './dom.js';
 import { renderTurns } from './evidence.js';
-import { formatCount, joinFacts } from './format.js';
-import { chip, section } from './widgets.js';
+import { joinFacts } from './format.js';
+import { card, chip, section, table } from './widgets.js';
 
 const TONES = {
   holding: 'good',
@@ -25,18 +25,9 @@ export function renderVerdict(verdict: Verdict): HTMLElement {
 
 export function renderEffect(effect: Effect, overview: Overview): Child {
   const verdict = h('div', 'opinions', renderVerdict(effect.verdict), h('p', '', effect.reason));
-  return section(
-    'Effect',
-    'Counts, not proof of a cause',
-    h(
-      'div',
-      'stack close effect',
-      verdict,
-      !effect.mistake && renderTimeline(effect),
-      renderCounts(effect, overview.forms[effect.form].load === 'session'),
-      renderSaid(effect, overview),
-    ),
-  );
+  const counts = renderCounts(effect, overview.forms[effect.form].load === 'session');
+  const parts = [verdict, !effect.mistake && renderTimeline(effect), counts, renderSaid(effect, overview)];
+  return section('Effect', 'Counts, not proof of a cause', h('div', 'stack effect', parts));
 }
 
 function renderTimeline({ timeline }: Effect): Child {
@@ -52,33 +43,25 @@ function renderTimeline({ timeline }: Effect): Child {
     series,
     notes: timeline.map(({ loaded }) => plural(loaded, 'load')),
     marker: { index: timeline.findIndex((period) => period.since_install), label: 'installed' },
-    format: formatCount,
-    least: 2,
     empty: 'No sessions yet',
   });
-  return h('div', 'card', h('div', 'section-head muted', label, renderLegend(series)), chart);
+  return card(h('div', 'section-head muted', label, renderLegend(series)), chart);
 }
 
 function renderCounts(effect: Effect, isAlwaysLoaded: boolean): Child {
   const { skill_loads: loads, injections, guard_blocks: blocks, sessions_unmined: unmined } = effect;
+  const waiting = unmined > 0 && `${unmined} with turns that wait to be sorted`;
   const counts = {
     'Said before': !effect.mistake && describeRate(effect.corrections_before, effect.sessions_before),
-    'Said since':
-      !effect.mistake &&
-      joinFacts(
-        describeRate(effect.corrections_since, effect.sessions_since),
-        unmined > 0 && `${unmined} with turns that wait to be sorted`,
-      ),
+    'Said since': !effect.mistake && joinFacts(describeRate(effect.corrections_since, effect.sessions_since), waiting),
     'Reached the agent': isAlwaysLoaded
       ? `always in context, ${plural(effect.loaded, 'session')}`
       : `loaded ${plural(loads, 'time')}, recalled ${plural(injections, 'time')}`,
     Enforced: effect.check_summary,
     'Its guard': blocks > 0 && `blocked a reply ${plural(blocks, 'time')}`,
   };
-  const rows = Object.entries(counts).map(
-    ([name, text]) => text && h('tr', '', h('th', { scope: 'row' }, name), h('td', '', text)),
-  );
-  return h('table', '', h('tbody', '', rows));
+  const rows = Object.entries(counts).flatMap(([name, text]) => (text ? [[name, text]] : []));
+  return table([], rows);
 }
 
 function describeRate(said: number, sessions: number): string {
@@ -92,13 +75,9 @@ function renderSaid({ said, installed }: Effect, overview: Overview): Child {
   const turns = said.map(({ quote, time }) => ({ quote: quote || '(its words are gone)', time })).toReversed();
   const isSince = ({ time }: { time: string }): boolean => Date.parse(time) >= Date.parse(installed);
   const [since, before] = [turns.filter(isSince), turns.filter((turn) => !isSince(turn))];
-  const list = (when: string, some: typeof turns, open: boolean): Child =>
-    some.length > 0 &&
-    h(
-      'details',
-      { class: 'said', open },
-      h('summary', '', `${plural(some.length, 'turn')} counted ${when} the install`),
-      renderTurns(some, overview),
-    );
+  const list = (when: string, some: typeof turns, open: boolean): Child => {
+    const summary = h('summary', '', `${plural(some.length, 'turn')} counted ${when} the install`);
+    return some.length > 0 && h('details', { class: 'said', open }, summary, renderTurns(some, overview));
+  };
   return [list('since', since, true), list('before', before, false)];
 }

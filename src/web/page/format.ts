@@ -35,23 +35,21 @@ export function shortenPath(path: string, home: string): string {
   return path.startsWith(home) && /^[/\\]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
 }
 
-function folderName(path: string): string {
-  return path.split(/[/\\]/).findLast(Boolean) ?? '';
-}
-
 /** A subfolder or a worktree goes by the name of the project that it belongs to. */
 export function projectName(folder: string, { projects }: Overview): string {
-  return projects.find(({ folders }) => folders.includes(folder))?.name ?? folderName(folder);
+  return (
+    projects.find(({ folders }) => folders.includes(folder))?.name ?? folder.split(/[/\\]/).findLast(Boolean) ?? ''
+  );
 }
 
 export function describeScope(scope: Scope, project: string): string {
   return scope === 'global' ? 'everywhere' : `in ${project}${scope === 'private' ? ', only for you' : ''}`;
 }
 
-export function capitalize(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function joinFacts(...facts: (string | false | undefined)[]): string {
   return facts.filter(Boolean).join(' · ');
+}
+
+export function agentTitle({ agents }: Overview, name: string): string {
+  return agents.find((agent) => agent.name === name)?.title ?? name;
 }

@@ -1,7 +1,7 @@
 // A key presses whichever visible control names it in aria-keyshortcuts, so keys can do nothing that a click cannot.
 // While the screen is loading, keys wait their turn, as they do in a terminal.
 
-import { isBusy, untilIdle } from './busy.js';
+import { isBusy, untilIdle } from './transport.js';
 
 const STEPS: Record<string, number> = { j: 1, k: -1 };
 /**

@@ -1,26 +1,27 @@
 import type { Edits } from '../../../state/generated/edits.js';
 import type { PageRequest } from '../../../state/generated/request.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
+import { capitalize } from '../../text/cut.js';
 import type { Results } from '../api.js';
 import type { Done } from '../deciding.js';
-import { type Choices, createChoices } from './choices.js';
-import { renderSource } from './community.js';
 import { approvePreview, showDialog } from './dialogs.js';
-import { type Child, fill, h } from './dom.js';
-import { renderDrift } from './drift.js';
+import { type Child, h } from './dom.js';
+import { EditablePane } from './editable-pane.js';
 import { renderEffect } from './effect.js';
-import { renderEvidence } from './evidence.js';
-import { capitalize, describeScope, formatAgo, joinFacts, projectName } from './format.js';
-import type { Chosen } from './kept.js';
+import { renderEvidence, renderSource } from './evidence.js';
+import { describeScope, formatAgo, joinFacts, projectName } from './format.js';
 import { renderGuard } from './notices.js';
+import type { Chosen, Deciding, Page } from './page.js';
 import { renderPreview } from './preview.js';
-import { button, notice, section } from './widgets.js';
-import { Workbench } from './workbench.js';
+import { renderDiff } from './text.js';
+import { button, card, notice, paneHead, quietButton, renderPath, stack } from './widgets.js';
 
 type Lesson = Results['lesson'];
 
-export class LessonPane extends Workbench<Lesson> {
-  private picker: Choices | undefined;
+const WHAT_DELETING_DOES =
+  'Its files are removed, and it counts as rejected, so it is not proposed again. To put it aside for now, archive it.';
+
+export class LessonPane extends EditablePane<Lesson> {
   private readonly key = `lesson ${this.id}`;
 
   protected load(): Promise<Lesson> {
@@ -28,7 +29,9 @@ export class LessonPane extends Workbench<Lesson> {
   }
 
   protected async loadPreview(edits: Edits): Promise<InstallPreview> {
-    const picker = this.showChoices();
+    if (this.canMove()) this.showChoices({ title: 'Installed as', key: this.key, project: this.project(), note: '' });
+    else this.showChoices(this.subject?.status === 'active' ? 'Text' : 'What restoring it would write');
+    const { picker } = this;
     const move = this.modeOfActions();
     picker?.over({ form: this.subject?.form, scope: this.subject?.scope });
     const preview = await this.page.call('previewLesson', { id: this.id, edits, ...move });
@@ -60,24 +63,19 @@ export class LessonPane extends Workbench<Lesson> {
       `${status === 'active' ? '' : 'first '}installed ${formatAgo(installed)}`,
     );
     return [
-      h('p', 'eyebrow', facts),
-      h('h1', '', title || name),
-      h('p', 'lead', description),
+      paneHead(facts, title || name, description),
       status !== 'active' && notice('info', `This is ${status}, so no agent sees it.`),
       renderDrift(this.page, lesson),
     ];
   }
 
   protected renderAbout(lesson: Lesson): Child {
-    const { origin } = lesson;
+    const { origin, effect } = lesson;
     const { overview } = this.page;
-    return [
-      lesson.effect && renderEffect(lesson.effect, overview),
-      origin?.community
-        ? renderSource(origin.community, false)
-        : origin?.evidence[0] && renderEvidence(origin, overview),
-      renderGuard(lesson),
-    ];
+    const source = origin?.community
+      ? renderSource(origin.community, false)
+      : origin?.evidence[0] && renderEvidence(origin, overview);
+    return [effect && renderEffect(effect, overview), source, renderGuard(lesson)];
   }
 
   protected renderResult(preview: InstallPreview): Child {
@@ -85,16 +83,13 @@ export class LessonPane extends Workbench<Lesson> {
   }
 
   protected renderActions({ status, pinned, name }: Lesson): Child {
-    const act = (method: 'archive' | 'pin' | 'unpin', done: string) => async (): Promise<void> =>
-      this.page.announce(`${done} ${name}.`, await this.page.call(method, { id: this.id }));
+    const act = (method: Deciding, done: string) => () => this.page.decide(`${done} ${name}.`, method, { id: this.id });
     if (this.modeOfActions())
       return [
         this.approveButton('Apply the change', 'i', (preview) => this.move(preview)),
         button('Leave it as it is', () => this.dropPicks(), { key: 'x' }),
       ];
-    const pin = button(pinned ? 'Unpin' : 'Pin', pinned ? act('unpin', 'Unpinned') : act('pin', 'Pinned'), {
-      kind: 'quiet',
-    });
+    const pin = pinned ? quietButton('Unpin', act('unpin', 'Unpinned')) : quietButton('Pin', act('pin', 'Pinned'));
     pin.title = 'A pinned lesson is never proposed for archiving';
     return [
       status !== 'active' && this.approveButton('Restore', 'a', (preview) => this.restore(preview)),
@@ -111,19 +106,6 @@ export class LessonPane extends Workbench<Lesson> {
 
   private canMove(): boolean {
     return this.subject?.status === 'active' && !this.draft;
-  }
-
-  private showChoices(): Choices | undefined {
-    const { key, subject } = this;
-    if (!this.canMove()) {
-      this.picker = undefined;
-      fill(this.choices, section(subject?.status === 'active' ? 'Text' : 'What restoring it would write', ''));
-    } else if (!this.picker) {
-      const [project, onChange] = [this.project(), (): void => this.outdatePreview()];
-      this.picker = createChoices(this.page, { title: 'Installed as', key, project, note: '', onChange });
-      fill(this.choices, this.picker.element);
-    }
-    return this.picker;
   }
 
   private dropPicks(): void {
@@ -144,20 +126,33 @@ export class LessonPane extends Workbench<Lesson> {
 
   private async restore(preview: InstallPreview): Promise<void> {
     const approval = await approvePreview(this.page, preview, 'restore');
-    if (approval)
-      await this.page.announce(
-        `Restored ${preview.name}.`,
-        await this.page.call('restore', { id: this.id, ...approval }),
-      );
+    if (approval) await this.page.decide(`Restored ${preview.name}.`, 'restore', { id: this.id, ...approval });
   }
 
   private async delete(name: string): Promise<void> {
-    const content = h(
-      'p',
-      '',
-      'Its files are removed, and it counts as rejected, so it is not proposed again. To put it aside for now, archive it.',
-    );
-    if (await showDialog({ title: `Delete ${name}?`, content, confirm: 'Delete' }))
-      await this.page.announce(`Deleted ${name}.`, await this.page.call('delete', { id: this.id }));
+    if (await showDialog(`Delete ${name}?`, h('p', '', WHAT_DELETING_DOES), 'Delete'))
+      await this.page.decide(`Deleted ${name}.`, 'delete', { id: this.id });
   }
+}
+
+/** The copies that are missing or were edited by hand, and the ways to mend them. */
+function renderDrift(page: Page, { id, name, targets, handEdit }: Lesson): Child {
+  const drifted = targets.filter(({ state }) => state !== 'intact');
+  if (drifted.length === 0) return null;
+  const mend = (keep: boolean) => async (): Promise<void> => {
+    const preview = await page.call('previewLesson', { id, keep });
+    // The lesson's own text was acknowledged when it was installed.
+    const approval = await approvePreview(page, keep ? preview : { ...preview, findings: [] }, 'keep it');
+    const message = keep ? `Took your edit into ${name}.` : `Wrote ${name} again.`;
+    if (approval) await page.decide(message, 'mend', { id, keep, ...approval });
+  };
+  const lines = drifted.map(({ path, kind, state }) => {
+    const fault = state === 'missing' ? ' is missing.' : ' was edited by hand.';
+    return h('p', '', kind === 'entry' && 'Its entry in ', renderPath(path, page.overview.home), fault);
+  });
+  const ways = [
+    handEdit && button('Keep my edit', mend(true)),
+    button(handEdit ? 'Write over it' : 'Write it again', mend(false)),
+  ];
+  return notice('warn', stack(h('div', '', lines), handEdit && card(renderDiff(handEdit)), h('div', 'chips', ways)));
 }

@@ -1,11 +1,11 @@
 // What a reviewer should know before reading on.
+
+import type { Written } from '../../agents/instructions/written.js';
 import type { TextFields } from '../../core/candidate.js';
 import type { CandidateDetail, Overview, Standing } from '../reading.js';
 import { type Child, h } from './dom.js';
-import { shortenPath } from './format.js';
-import type { ViewName } from './kept.js';
-import type { Page } from './page.js';
-import { button, chip, notice, section } from './widgets.js';
+import type { Page, ViewName } from './page.js';
+import { chip, code, muted, notice, quietButton, renderPath, section, stack } from './widgets.js';
 
 const OUTCOMES: Partial<Record<Standing, string>> = {
   installed: 'This is installed.',
@@ -15,43 +15,35 @@ const OUTCOMES: Partial<Record<Standing, string>> = {
 const FOUND_IN: Partial<Record<Standing, ViewName>> = { pending: 'queue', installed: 'lessons', archived: 'lessons' };
 
 export function renderNotices(page: Page, candidate: CandidateDetail): Child {
-  const { status, standing, held, comment, rivals, signals, proposal } = candidate;
-  const unseen = signals.ungrounded_commands ?? [];
+  const { status, standing, held, comment, rivals, signals, proposal, written } = candidate;
+  const unseen = (signals.ungrounded_commands ?? []).map((command) => [code(command), ' ']);
   return [
-    status !== 'installed' && renderWritten(candidate, page.overview),
+    status !== 'installed' && renderWritten(written, candidate.written_line, candidate.written_note, page.overview),
     status === 'scratch' && proposal?.withdrawn && notice('info', `Withdrawn: ${proposal.withdrawn}`),
     held && !proposal && notice('info', `Held back from the queue because ${held}. You can still install it.`),
     status === 'rejected' && notice('info', comment ? `You rejected this: “${comment}”` : 'You rejected this.'),
     status === 'installed' && notice('info', OUTCOMES[standing]),
-    rivals.map((rival) => {
-      const open = (): void => page.open(viewOf(rival.status), rival.id);
-      return notice(
-        'warn',
-        'Says the opposite of ',
-        button(rival.title, open, { kind: 'quiet' }),
-        ` (${rival.status})`,
-      );
-    }),
-    unseen.length > 0 &&
-      notice(
-        'warn',
-        'Commands that appear nowhere in its evidence: ',
-        unseen.map((command) => [h('code', '', command), ' ']),
-      ),
+    rivals.map(({ id, title, status }) =>
+      notice('warn', 'Says the opposite of ', linkTo(page, title, status, id), ` (${status})`),
+    ),
+    unseen.length > 0 && notice('warn', 'Commands that appear nowhere in its evidence: ', unseen),
   ];
 }
 
-export function renderWritten(
-  {
-    written,
-    written_note: note,
-    written_line: line,
-  }: Pick<CandidateDetail, 'written' | 'written_line'> & { written_note?: string | null | undefined },
-  { home }: Overview,
-): Child {
-  if (!written) return null;
-  const place = h('code', '', `${shortenPath(written.file, home)}:${written.line}`);
-  return notice('warn', h('b', '', note), h('p', '', line && `“${line}” `, place));
+/** A line of the user's own instructions, and what it has to do with this. */
+export function renderWritten(written: Written | null, line: string, note: Child, { home }: Overview): Child {
+  return (
+    written &&
+    notice(
+      'warn',
+      h('b', '', note),
+      h('p', '', line && `“${line}” `, renderPath(`${written.file}:${written.line}`, home)),
+    )
+  );
+}
+
+export function linkTo(page: Page, title: string, standing: Standing, id: string): Child {
+  return quietButton(title, () => page.open(viewOf(standing), id));
 }
 
 export function viewOf(standing: Standing): ViewName {
@@ -60,19 +52,21 @@ export function viewOf(standing: Standing): ViewName {
 
 export function renderGuard({ response_guard: guard }: TextFields): Child {
   if (!guard) return null;
-  const terms = (label: string, list: string[] = []): Child =>
-    list.length > 0 &&
-    h(
-      'div',
-      'chips',
-      h('span', 'muted', label),
-      list.map((term) => chip(term)),
-    );
-  const lists = [
-    terms('Never', guard.forbidden_terms),
-    terms('Only with evidence', guard.strict_terms),
-    terms('Counts as evidence', guard.evidence_markers),
-    terms('Admits a gap', guard.gap_markers),
-  ];
-  return section('Response guard', 'Checks the agent’s replies', h('div', 'stack close', lists));
+  const lists = {
+    Never: guard.forbidden_terms,
+    'Only with evidence': guard.strict_terms,
+    'Counts as evidence': guard.evidence_markers,
+    'Admits a gap': guard.gap_markers,
+  };
+  const rows = Object.entries(lists).map(
+    ([label, terms = []]) =>
+      terms.length > 0 &&
+      h(
+        'div',
+        'chips',
+        muted(label),
+        terms.map((term) => chip(term)),
+      ),
+  );
+  return section('Response guard', 'Checks the agent’s replies', stack(rows));
 }

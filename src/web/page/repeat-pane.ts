@@ -5,16 +5,17 @@ import { plural } from '../../text/cut.js';
 import type { Standing } from '../reading.js';
 import type { Detail } from '../repeats.js';
 import { renderChart } from './chart.js';
+import { askText, showDialog } from './dialogs.js';
 import { type Child, h, redrawing } from './dom.js';
 import { renderTurns } from './evidence.js';
-import { formatAgo, formatCount, joinFacts } from './format.js';
-import { renderWritten, viewOf } from './notices.js';
-import type { Page, Part } from './page.js';
-import { joinRepeat, moveTurn, renameRepeat } from './repeat-dialogs.js';
-import { button, notice, section } from './widgets.js';
+import { formatAgo, joinFacts } from './format.js';
+import { linkTo, renderWritten, viewOf } from './notices.js';
+import type { Deciding, Page, Part } from './page.js';
+import { button, card, code, notice, paneHead, quietButton, section, select } from './widgets.js';
 
 const MAX_BARS = 26;
 const MAX_PROJECTS = 3;
+const MAX_LABEL_CHARS = 160;
 const KINDS = { request: 'A job that you ask for', wish: 'How you want the work done' };
 const COVERS: Partial<Record<Standing, string>> = {
   pending: 'A lesson for it waits in the queue: ',
@@ -25,154 +26,126 @@ const COVERS: Partial<Record<Standing, string>> = {
 
 export type ListName = 'repeats' | 'mistakes';
 
-/** What a pane says of a repeat, or of a mistake. */
-interface Content {
-  kind: string;
-  heading: string;
-  verb: string;
-  notices: Child;
-  commands: [heading: string, note: string, lines: string[]];
-  evidence: Child;
+export function createRepeatPane(page: Page, list: ListName, id: string): Part {
+  const [body, actions] = [h('div', 'pane-scroll'), h('footer', 'chips actions')];
+  const drawBody = redrawing<Detail>(body, (each) =>
+    'error' in each ? renderMistake(page, each) : renderRepeat(page, each),
+  );
+  const drawActions = redrawing<Detail>(actions, (each) => renderActions(page, list, each));
+  const refresh = async (): Promise<void> => {
+    const detail = await page.call('repeat', { list, id });
+    drawBody(detail);
+    drawActions(detail);
+  };
+  return { element: h('article', 'pane', body, actions), refresh };
 }
 
-export class RepeatPane implements Part {
-  private readonly body = h('div', 'pane-scroll');
-  private readonly actions = h('footer', 'actions');
-  readonly element = h('article', 'pane', this.body, this.actions);
-  private readonly drawBody = redrawing<Detail>(this.body, (repeat) => this.renderBody(repeat));
-  private readonly drawActions = redrawing<Detail>(this.actions, (repeat) => this.renderActions(repeat));
+function renderRepeat(page: Page, repeat: Detail<Repeat>): Child {
+  const { id, written, evidence } = repeat;
+  const move = async (turn: string): Promise<void> => {
+    const to = await chooseOther(page, id, 'Move this turn', 'Move', [['', 'No repeat']]);
+    if (to !== null) await page.decide('The turn is moved.', 'moveTurn', { id, turn, to });
+  };
+  const turns = renderTurns(evidence.toReversed(), page.overview, (turn) => quietButton('Move…', () => move(turn.id)));
+  const head = renderHead(
+    page,
+    repeat,
+    [KINDS[repeat.kind], repeat.label, 'You said this'],
+    [
+      renderWritten(written, repeat.written_line, repeat.written_note, page.overview),
+      repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
+    ],
+  );
+  const left = [renderTimeline(repeat, 'said'), renderSteps('What the agent usually did next', '', repeat.steps)];
+  return [
+    head,
+    h('div', 'columns repeat', h('div', 'stack loose', left), section('What you said', 'Newest first', turns)),
+  ];
+}
 
-  constructor(
-    private readonly page: Page,
-    private readonly list: ListName,
-    private readonly id: string,
-  ) {}
+function renderMistake(page: Page, mistake: Detail<ListedMistake>): Child {
+  const { command, error, fix, fix_times: times, fix_change: change, caused_by: cause } = mistake;
+  const failures = mistake.evidence.toReversed().map(({ command, error, fix, ...place }) => ({
+    ...place,
+    quote: command,
+    voice: 'agent' as const,
+    context: `FAILED: ${error}${fix ? `\nPASSED: ${fix}` : ''}`,
+  }));
+  const head = renderHead(
+    page,
+    mistake,
+    ['A call that keeps failing', command, `It failed with “${error}”`],
+    [
+      renderWritten(cause, mistake.written_line, 'Your instructions ask for this. Edit that line.', page.overview),
+      mistake.safeguard && notice('info', 'A safeguard refuses it, so the lesson is not to try.'),
+      !mistake.mendable && notice('info', 'A lesson would have little to say about this.'),
+    ],
+  );
+  const worked = fix && renderSteps('What then worked', `${plural(times, 'time')}, ${change}`, [fix]);
+  const right = section('The failures', 'Newest first', renderTurns(failures, page.overview));
+  return [head, h('div', 'columns repeat', h('div', 'stack loose', renderTimeline(mistake, 'failed'), worked), right)];
+}
 
-  async refresh(): Promise<void> {
-    const repeat = await this.page.call('repeat', { list: this.list, id: this.id });
-    this.drawBody(repeat);
-    this.drawActions(repeat);
-  }
+function renderHead(page: Page, detail: Detail, [kind, title, verb]: [string, string, string], notices: Child): Child {
+  const { projects, sessions, last, evidence, cover, dismissed } = detail;
+  const places = projects.length > MAX_PROJECTS ? plural(projects.length, 'project') : projects.join(', ');
+  const count = `${verb} ${plural(evidence.length, 'time')} in ${plural(sessions, 'session')}`;
+  const covered = cover && COVERS[cover.standing];
+  return h('header', 'pane-head', [
+    paneHead(joinFacts(kind, places), title, last ? `${count}, most recently ${formatAgo(last)}.` : `${count}.`),
+    notices,
+    dismissed && notice('info', 'This is dismissed, so it is not listed or mined.'),
+    covered && notice('info', covered, linkTo(page, cover.title, cover.standing, cover.id)),
+  ]);
+}
 
-  private renderBody(repeat: Detail): Child {
-    const { projects, sessions, last } = repeat;
-    const { kind, heading, verb, notices, commands, evidence } =
-      'error' in repeat ? this.ofMistake(repeat) : this.ofRepeat(repeat);
-    const [title, note, steps] = commands;
-    const places = projects.length > MAX_PROJECTS ? plural(projects.length, 'project') : projects.join(', ');
-    const count = `${verb} ${plural(repeat.evidence.length, 'time')} in ${plural(sessions, 'session')}`;
-    const usual = h(
-      'ol',
-      'card steps',
-      steps.map((step) => h('li', '', h('code', '', step))),
-    );
-    return [
-      h(
-        'header',
-        'pane-head',
-        h('p', 'eyebrow', joinFacts(kind, places)),
-        h('h1', '', heading),
-        h('p', 'lead', last ? `${count}, most recently ${formatAgo(last)}.` : `${count}.`),
-        notices,
-        this.renderNotices(repeat),
-      ),
-      h(
-        'div',
-        'columns repeat',
-        h(
-          'div',
-          'stack',
-          renderTimeline(repeat, 'error' in repeat ? 'failed' : 'said'),
-          steps.length > 0 && section(title, note, usual),
-        ),
-        evidence,
-      ),
-    ];
-  }
+function renderSteps(title: string, note: string, commands: string[]): Child {
+  const items = commands.map((command) => h('li', '', code(command)));
+  return items.length > 0 && section(title, note, h('ol', 'card steps', items));
+}
 
-  private ofRepeat(repeat: Detail<Repeat>): Content {
-    const { page } = this;
-    const turns = renderTurns(repeat.evidence.toReversed(), page.overview, (turn) =>
-      button('Move…', () => moveTurn(page, repeat, turn), { kind: 'quiet' }),
-    );
-    return {
-      kind: KINDS[repeat.kind],
-      heading: repeat.label,
-      verb: 'You said this',
-      notices: [
-        renderWritten(repeat, page.overview),
-        repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
-      ],
-      commands: ['What the agent usually did next', '', repeat.steps],
-      evidence: section('What you said', 'Newest first', turns),
-    };
-  }
+function renderActions(page: Page, list: ListName, { id, label, dismissed, cover }: Detail): Child {
+  const act = (method: Deciding, message: string) => () => page.decide(message, method, { list, id });
+  const main = { key: 'i', kind: 'primary' } as const;
+  if (dismissed) return button('List it again', act('restoreRepeat', `“${label}” is listed again.`), main);
+  const rename = async (): Promise<void> => {
+    const question = { label: 'What you ask for', value: label, maxlength: MAX_LABEL_CHARS };
+    const typed = await askText('Rename this repeat', question, 'Rename');
+    if (typed !== null) await page.decide(`Renamed “${label}”.`, 'renameRepeat', { id, label: typed });
+  };
+  const join = async (): Promise<void> => {
+    const to = await chooseOther(page, id, `Join a repeat to “${label}”`, 'Join');
+    if (to) await page.decide(`Joined to “${label}”.`, 'joinRepeats', { id, to });
+  };
+  const toLesson = cover?.standing === 'pending' ? 'Review its lesson' : 'Open its lesson';
+  return [
+    // Opening the lesson has its own key, so that pressing `i` repeatedly cannot go on to install it.
+    cover && ['pending', 'installed', 'archived'].includes(cover.standing)
+      ? button(toLesson, () => page.open(viewOf(cover.standing), cover.id), { ...main, key: 'v' })
+      : button('Keep: queue a lesson', act('keepRepeat', `A lesson for “${label}” is in the queue.`), main),
+    button('Dismiss', act('dismissRepeat', `Dismissed “${label}”.`), { key: 'r' }),
+    list === 'repeats' && [quietButton('Rename…', rename), quietButton('Join…', join)],
+  ];
+}
 
-  private ofMistake(mistake: Detail<ListedMistake>): Content {
-    const { command, error, fix, fix_times: times, fix_change: change, caused_by: written } = mistake;
-    const { overview } = this.page;
-    const failures = mistake.evidence.toReversed().map(({ command, error, fix, ...place }) => ({
-      ...place,
-      quote: command,
-      voice: 'agent' as const,
-      context: `FAILED: ${error}${fix ? `\nPASSED: ${fix}` : ''}`,
-    }));
-    return {
-      kind: 'A call that keeps failing',
-      heading: command,
-      verb: `It failed with “${error}”`,
-      notices: [
-        renderWritten(
-          { ...mistake, written, written_note: 'Your instructions ask for this. Edit that line.' },
-          overview,
-        ),
-        mistake.safeguard && notice('info', 'A safeguard refuses it, so the lesson is not to try.'),
-        !mistake.mendable && notice('info', 'A lesson would have little to say about this.'),
-      ],
-      commands: ['What then worked', `${plural(times, 'time')}, ${change}`, fix ? [fix] : []],
-      evidence: section('The failures', 'Newest first', renderTurns(failures, overview)),
-    };
-  }
-
-  private renderNotices(repeat: Detail): Child {
-    const { cover, dismissed } = repeat;
-    const { page } = this;
-    const covered = cover && COVERS[cover.standing];
-    return [
-      dismissed && notice('info', 'This is dismissed, so it is not listed or mined.'),
-      covered &&
-        notice(
-          'info',
-          covered,
-          button(cover.title, () => page.open(viewOf(cover.standing), cover.id), { kind: 'quiet' }),
-        ),
-    ];
-  }
-
-  private renderActions({ id, label, dismissed, cover }: Detail): Child {
-    const { page } = this;
-    const act =
-      (method: 'keepRepeat' | 'dismissRepeat' | 'restoreRepeat', message: string) => async (): Promise<void> =>
-        page.announce(message, await page.call(method, { list: this.list, id }));
-    const main = { key: 'i', kind: 'primary' } as const;
-    if (dismissed) return button('List it again', act('restoreRepeat', `“${label}” is listed again.`), main);
-    const isCovered = cover && ['pending', 'installed', 'archived'].includes(cover.standing);
-    return [
-      // Opening the lesson has its own key, so that pressing `i` repeatedly cannot go on to install it.
-      isCovered
-        ? button(
-            cover.standing === 'pending' ? 'Review its lesson' : 'Open its lesson',
-            () => page.open(viewOf(cover.standing), cover.id),
-            { ...main, key: 'v' },
-          )
-        : button('Keep: queue a lesson', act('keepRepeat', `A lesson for “${label}” is in the queue.`), main),
-      button('Dismiss', act('dismissRepeat', `Dismissed “${label}”.`), { key: 'r' }),
-      this.list === 'repeats' && [
-        button('Rename…', () => renameRepeat(page, { id, label }), { kind: 'quiet' }),
-        button('Join…', () => joinRepeat(page, { id, label }), { kind: 'quiet' }),
-      ],
-    ];
-  }
+/** Null if the person cancels. */
+async function chooseOther(
+  page: Page,
+  id: string,
+  title: string,
+  confirm: string,
+  first: [string, string][] = [],
+): Promise<string | null> {
+  const { rows } = await page.call('repeats', { repeats: 'all' });
+  const options = [
+    ...first,
+    ...rows.filter((row) => row.id !== id).map((row): [string, string] => [row.id, row.label]),
+  ];
+  let chosen = options[0]?.[0] ?? '';
+  const menu = select('Repeat', options, chosen, (value) => {
+    chosen = value;
+  });
+  return (await showDialog(title, menu, confirm)) ? chosen : null;
 }
 
 /** From its first turn to the end of the history, so that it shows when the person has stopped saying it. */
@@ -193,9 +166,6 @@ function renderTimeline({ evidence, until, cover }: Detail, verb: string): Child
     times: values.map((_, bar) => start + bar * days * DAY_MS),
     series: [{ name: verb, tone: 'amber', values }],
     marker: { index: barOf(Date.parse(cover?.installed ?? '')), label: 'lesson installed' },
-    format: formatCount,
-    least: 2,
-    empty: '',
   });
-  return section('Timeline', label, h('div', 'effect', h('div', 'card', chart)));
+  return section('Timeline', label, h('div', 'effect', card(chart)));
 }

@@ -1,27 +1,38 @@
 // The frame: tabs, live updates and undo.
 
+import type { PageRequest } from '../../../state/generated/request.js';
 import { messageOf } from '../../core/errors.js';
+import { capitalize, plural } from '../../text/cut.js';
+import type { Health } from '../dashboard.js';
 import type { Overview } from '../reading.js';
-import { addressOf, readAddress } from './address.js';
-import { createQueue, createScratch } from './candidate-views.js';
 import { createDashboard } from './dashboard.js';
-import { fill, h, redrawing } from './dom.js';
-import { capitalize } from './format.js';
-import { describeLoop, renderProblems, type ShownProblems } from './health.js';
-import { isUnsaved, openKept, type Step, type ViewName } from './kept.js';
+import { type Child, fill, h, redrawing } from './dom.js';
+import { formatAgo, joinFacts } from './format.js';
 import { listenForKeys } from './keys.js';
-import { createLessons } from './lessons.js';
-import type { Page, View } from './page.js';
-import { createRepeats } from './repeats.js';
+import { createLessons, createQueue, createRepeats, createScratch } from './lists.js';
+import {
+  addressOf,
+  type Deciding,
+  isUnsaved,
+  listState,
+  openKept,
+  type Page,
+  type Part,
+  readAddress,
+  type Step,
+  type ViewName,
+} from './page.js';
 import { showShortcuts } from './shortcuts.js';
 import { showToast, toastRegion } from './toast.js';
 import { callThrough, type Transport } from './transport.js';
-import { button, icon, iconButton, notice } from './widgets.js';
+import { button, icon, iconButton, notice, quietButton } from './widgets.js';
 
 const POLL_MS = 2000;
 /** Refresh at least this often, since the backlog and the loop's state change without a write to any journal. */
 const STALE_MS = 30_000;
-const VIEWS: Record<ViewName, { key: string; create(page: Page): View }> = {
+/** Only the dashboard shows more problems than this. */
+const MAX_PROBLEMS = 3;
+const VIEWS: Record<ViewName, { key: string; create(page: Page): Part }> = {
   repeats: { key: '0', create: (page) => createRepeats(page, 'repeats') },
   mistakes: { key: '9', create: (page) => createRepeats(page, 'mistakes') },
   queue: { key: '1', create: createQueue },
@@ -41,7 +52,7 @@ class Shell implements Page {
   readonly kept = openKept();
   /** Set by the first refresh, before any view is created. */
   overview!: Overview;
-  private view: View | undefined;
+  private view: Part | undefined;
   private name: ViewName | undefined;
   private seen = { version: '', at: 0 };
   private readonly main = h('main');
@@ -50,7 +61,9 @@ class Shell implements Page {
   private readonly fault = h('div', { class: 'banner', role: 'alert' });
   private readonly alerts = h('div', { class: 'banner', role: 'alert' });
   private readonly showFault = redrawing<string>(this.fault, (fault) => fault && notice('bad', fault));
-  private readonly showProblems = redrawing<ShownProblems>(this.alerts, (shown) => renderProblems(this, shown));
+  private readonly showProblems = redrawing<[Omit<Health, 'daemon'>, unknown]>(this.alerts, ([health]) =>
+    this.renderProblems(health),
+  );
   private readonly tabs = Object.entries(VIEWS).map(([name, { key }]) =>
     h('a', { href: `#${name}`, 'aria-keyshortcuts': key }, capitalize(name), name === 'queue' && this.badge),
   );
@@ -118,6 +131,10 @@ class Shell implements Page {
     return this.refresh();
   }
 
+  async decide(message: string, method: Deciding, request: PageRequest): Promise<void> {
+    await this.announce(message, await this.call(method, request));
+  }
+
   private goTo(name: ViewName, id?: string): void {
     history[name === this.name ? 'replaceState' : 'pushState'](null, '', addressOf(name, id));
     this.followAddress();
@@ -129,11 +146,10 @@ class Shell implements Page {
     void this.refresh();
   }
 
-  private showView(): View {
+  private showView(): Part {
     const { view, id } = readAddress();
     const name = Object.hasOwn(VIEWS, view) ? (view as ViewName) : this.overview.pending > 0 ? 'queue' : 'repeats';
-    if (id && name !== 'dashboard')
-      this.kept.lists[name] = { query: '', show: '', ...this.kept.lists[name], selected: id };
+    if (id) listState(this.kept, name).selected = id;
     history.replaceState(null, '', addressOf(name, id));
     for (const tab of this.tabs) tab.ariaCurrent = tab.hash === addressOf(name) ? 'page' : null;
     this.name = name;
@@ -143,9 +159,20 @@ class Shell implements Page {
   }
 
   private async showHealth(): Promise<void> {
-    const { loss, problems, ...health } = await this.call('health');
-    this.showProblems({ problems, loss, isBrief: this.name !== 'dashboard' });
-    fill(this.loop, describeLoop(health));
+    const { daemon, ...health } = await this.call('health');
+    this.showProblems([health, this.name]);
+    fill(this.loop, describeLoop(daemon));
+  }
+
+  private renderProblems({ problems, loss }: Omit<Health, 'daemon'>): Child {
+    const shown = this.name === 'dashboard' ? problems : problems.slice(0, MAX_PROBLEMS);
+    const more = problems.length - shown.length;
+    const dismiss = quietButton('Dismiss', () => this.call('dismissLoss').then(() => this.refresh()));
+    const seeAll = quietButton('See the dashboard', () => this.open('dashboard'));
+    return [
+      shown.map((problem) => notice('warn', problem, problem === loss && [' ', dismiss])),
+      more > 0 && notice('warn', `${plural(more, 'more problem')}. `, seeAll),
+    ];
   }
 
   /** If the undo is refused, its step stays on top, so that trying again never takes back an earlier one. */
@@ -184,6 +211,14 @@ class Shell implements Page {
     this.seen.version = '';
     this.showFault(messageOf(error));
   }
+}
+
+function describeLoop(daemon: Health['daemon']): string {
+  return joinFacts(
+    daemon.running ? 'The background loop is running' : 'No background loop is running',
+    daemon.last_pass ? `last pass ${formatAgo(daemon.last_pass)}` : 'no pass on record',
+    daemon.next_pass !== null && `next ${formatAgo(daemon.next_pass)}`,
+  );
 }
 
 function applyTheme(): void {

@@ -1,5 +1,6 @@
 import { showDialog } from './dialogs.js';
-import { h } from './dom.js';
+import { type Child, h } from './dom.js';
+import { definitions, section } from './widgets.js';
 
 const GROUPS = {
   Move: {
@@ -29,16 +30,10 @@ const GROUPS = {
 };
 
 export function showShortcuts(): Promise<boolean> {
+  const caps = (names: string): Child => names.split(' ').map((name) => [h('kbd', '', name), ' ']);
   const groups = Object.entries(GROUPS).map(([title, keys]) => {
-    const rows = Object.entries(keys).map(([names, what]) => [
-      h(
-        'dt',
-        '',
-        names.split(' ').map((name) => h('kbd', '', name)),
-      ),
-      h('dd', '', what),
-    ]);
-    return h('section', '', h('h3', '', title), h('dl', '', rows));
+    const rows = Object.entries(keys).map(([names, what]): [Child, Child] => [caps(names), what]);
+    return section(title, '', definitions('', rows));
   });
-  return showDialog({ title: 'Keyboard shortcuts', content: h('div', 'shortcuts', groups) });
+  return showDialog('Keyboard shortcuts', h('div', 'shortcuts', groups));
 }

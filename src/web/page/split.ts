@@ -1,23 +1,18 @@
 // A list beside the one item that is selected in it.
 import type { Rows } from '../reading.js';
-import { addressOf } from './address.js';
 import { type Child, fill, h, redrawing } from './dom.js';
-import { isUnsaved, type ListState, type ViewName } from './kept.js';
-import type { Page, Part, View } from './page.js';
+import { addressOf, isUnsaved, type ListState, listState, type Page, type Part, type ViewName } from './page.js';
 import { showError } from './toast.js';
-import { emptyState, searchBox, segmented } from './widgets.js';
+import { emptyState, icon, segmented } from './widgets.js';
 
+const MAX_QUERY_CHARS = 1000;
 const ARROWS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 
-interface Row {
-  id: string;
-}
-
-interface SplitOptions<T extends Row> {
+interface SplitOptions<T extends { id: string }> {
   view: ViewName;
   label: string;
-  /** What one row is, the search box's label, and the filters, of which the first is the usual. */
-  search?: { noun: string; label: string; filters: [string, string][] };
+  /** What one row is, the search box's label, and each filter's label. The usual filter is the empty one. */
+  search?: { noun: string; label: string; filters: Record<string, string> };
   load(state: ListState): Promise<Rows<T>>;
   /** Neighbours with the same group stand under one heading. */
   groupOf?(row: T): string;
@@ -27,7 +22,7 @@ interface SplitOptions<T extends Row> {
   openPane(id: string): Part;
 }
 
-export class Split<T extends Row> implements View {
+export class Split<T extends { id: string }> implements Part {
   readonly element;
   private readonly state: ListState;
   private rows: T[] = [];
@@ -43,8 +38,7 @@ export class Split<T extends Row> implements View {
     private readonly options: SplitOptions<T>,
   ) {
     const { view, label } = options;
-    this.state = page.kept.lists[view] ?? { query: '', show: '' };
-    page.kept.lists[view] = this.state;
+    this.state = listState(page.kept, view);
     this.list = h('div', { class: 'rows', role: 'listbox', tabindex: 0, 'aria-label': label });
     this.drawRows = redrawing<T[]>(this.list, (rows) => rows.map((row, index) => this.renderRow(row, index)));
     this.element = h('div', 'split', h('aside', 'side', this.renderControls(), this.list, this.more), this.detail);
@@ -104,26 +98,27 @@ export class Split<T extends Row> implements View {
   private renderControls(): Child {
     const { search } = this.options;
     if (!search) return null;
-    const usual = search.filters[0]?.[0] ?? '';
     const change = (changes: Partial<ListState>): void => {
       Object.assign(this.state, changes);
       // Forget the old rows, so that the best match is selected and not a neighbour of the old selection.
       this.rows = [];
       this.refresh().catch(showError);
     };
-    return h(
-      'div',
-      'controls',
-      searchBox(search.label, this.state.query, (query) => change({ query })),
-      segmented('Show', search.filters, this.state.show || usual, (show) =>
-        change({ show: show === usual ? '' : show }),
-      ),
-    );
+    const { label, filters } = search;
+    const input = h('input', {
+      type: 'search',
+      value: this.state.query,
+      placeholder: label,
+      maxlength: MAX_QUERY_CHARS,
+    });
+    Object.assign(input, { ariaLabel: label }).addEventListener('input', () => change({ query: input.value }));
+    const box = h('label', 'search', icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'));
+    const choices = segmented('Show', filters, this.state.show, (show) => change({ show }));
+    return h('div', 'stack controls', box, choices);
   }
 
   private renderNoMatch(): Child {
-    const advice = h('p', '', 'Try fewer words, or another filter.');
-    return emptyState('search', `No ${this.options.search?.noun} matches`, advice);
+    return emptyState('search', `No ${this.options.search?.noun} matches`, 'Try fewer words, or another filter.');
   }
 
   private renderRow(row: T, index: number): Child {

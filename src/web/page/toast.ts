@@ -2,7 +2,6 @@
 
 import { messageOf } from '../../core/errors.js';
 import { type Child, fill, h } from './dom.js';
-import { CallError } from './transport.js';
 
 const SHOWN_MS = 12_000;
 
@@ -17,5 +16,5 @@ export function showToast(text: string, action?: Child, tone: 'bad' | '' = ''): 
 }
 
 export function showError(error: unknown): void {
-  if (!(error instanceof CallError && error.failure.error === 'cancelled')) showToast(messageOf(error), null, 'bad');
+  if (!(error instanceof Error && error.cause === 'cancelled')) showToast(messageOf(error), null, 'bad');
 }

@@ -1,4 +1,5 @@
 import { type Child, h, svg } from './dom.js';
+import { shortenPath } from './format.js';
 import { showError } from './toast.js';
 
 const ICONS = {
@@ -13,6 +14,8 @@ const ICONS = {
   keys: 'M3 7h18v11H3zM7 11h.1M11 11h.1M15 11h2M8 14.5h8',
   undo: 'M8 5L4 9l4 4M4 9h10a5.5 5.5 0 010 11h-3',
 };
+
+type OnInput = (value: string) => void;
 
 interface ButtonOptions {
   /** The key that presses it, wherever the focus is. */
@@ -33,8 +36,12 @@ export function button(label: Child, action: () => unknown, { key, kind }: Butto
   return element;
 }
 
+export function quietButton(label: Child, action: () => unknown, key?: string): HTMLButtonElement {
+  return button(label, action, { key, kind: 'quiet' });
+}
+
 export function iconButton(name: keyof typeof ICONS, label: string, key: string, action: () => unknown): HTMLElement {
-  const element = button(icon(name), action, { key, kind: 'quiet' });
+  const element = quietButton(icon(name), action, key);
   element.classList.add('icon-only');
   return Object.assign(element, { ariaLabel: label, title: `${label} (${key})` });
 }
@@ -47,8 +54,52 @@ export function chip(text: string, tone: 'good' | 'warn' | 'bad' | '' = ''): HTM
   return h('span', `chip ${tone}`, text);
 }
 
+export function muted(...content: Child[]): HTMLElement {
+  return h('span', 'muted', content);
+}
+
+export function code(text: string): HTMLElement {
+  return h('code', '', text);
+}
+
+export function renderPath(path: string, home: string): HTMLElement {
+  return code(shortenPath(path, home));
+}
+
+export function card(...content: Child[]): HTMLElement {
+  return h('div', 'card', content);
+}
+
+export function stack(...content: Child[]): HTMLElement {
+  return h('div', 'stack', content);
+}
+
+export function definitions(className: string, pairs: [Child, Child][]): HTMLElement {
+  const rows = pairs.map(([term, meaning]) => [h('dt', '', term), h('dd', '', meaning)]);
+  return h('dl', className, rows);
+}
+
+/** The first cell of each row is its heading. */
+export function table(columns: string[], rows: string[][]): HTMLElement {
+  const titles = columns.map((title) => h('th', { scope: 'col' }, title));
+  const cell = (text: string, index: number): Child => (index ? h('td', '', text) : h('th', { scope: 'row' }, text));
+  const body = rows.map((row) => h('tr', '', row.map(cell)));
+  return h('table', '', titles.length > 0 && h('thead', '', h('tr', '', titles)), h('tbody', '', body));
+}
+
+/** Shows the first items, and folds the rest away. */
+export function firstFew(items: Child[], count: number, wrap: (some: Child[]) => Child): Child {
+  const rest = items.slice(count);
+  const more = rest.length > 0 && h('details', '', h('summary', 'muted', `${rest.length} more`), wrap(rest));
+  return [wrap(items.slice(0, count)), more];
+}
+
+export function paneHead(facts: string, title: string, lead: string): Child {
+  return [h('p', 'eyebrow', facts), h('h1', '', title), h('p', 'lead', lead)];
+}
+
 export function section(title: string, aside: Child, ...content: Child[]): HTMLElement {
-  return h('section', '', h('div', 'section-head', h('h2', '', title), h('span', 'muted', aside)), content);
+  return h('section', '', h('div', 'section-head', h('h2', '', title), muted(aside)), content);
 }
 
 export function notice(tone: 'info' | 'warn' | 'bad', ...content: Child[]): HTMLElement {
@@ -57,64 +108,41 @@ export function notice(tone: 'info' | 'warn' | 'bad', ...content: Child[]): HTML
 
 /** A sentence of skillmine's own, in which backticks mark commands. */
 export function withCode(sentence: string): Child {
-  return sentence.split('`').map((part, index) => (index % 2 ? h('code', '', part) : part));
+  return sentence.split('`').map((part, index) => (index % 2 ? code(part) : part));
 }
 
-export function emptyState(name: keyof typeof ICONS, title: string, ...content: Child[]): HTMLElement {
-  return h('div', 'empty', icon(name), h('h1', '', title), content);
+export function emptyState(name: keyof typeof ICONS, title: string, text: string, ...actions: Child[]): HTMLElement {
+  return h('div', 'empty', icon(name), h('h1', '', title), h('p', '', text), h('div', 'chips', actions));
 }
 
-/** Radio buttons in a row. An option is a value, its label, and perhaps a key. */
-export function segmented<Value extends string>(
+/** Radio buttons in a row. `options` has each value's label, and `keys` the key that chooses it. */
+export function segmented(
   label: string,
-  options: [Value, string, string?][],
-  chosen: Value | null,
-  onChange: (value: Value) => void,
+  options: Record<string, string>,
+  chosen: string | null,
+  onChange: (value: string) => void,
+  keys: Record<string, string> = {},
 ): HTMLElement {
-  const radios = options.map(([value, text, key]) => {
-    const input = h('input', {
-      type: 'radio',
-      name: label,
-      value,
-      checked: value === chosen,
-      'aria-keyshortcuts': key,
-    });
-    input.addEventListener('change', () => onChange(value));
+  const radios = Object.entries(options).map(([value, text]) => {
+    const input = h('input', { type: 'radio', name: label, value, 'aria-keyshortcuts': keys[value] });
+    Object.assign(input, { checked: value === chosen }).addEventListener('change', () => onChange(value));
     return h('label', '', input, text);
   });
   return h('div', { class: 'segmented', role: 'radiogroup', 'aria-label': label }, radios);
 }
 
-export function showChosen(group: HTMLElement, value: string | undefined): void {
-  for (const input of group.querySelectorAll('input')) input.checked = input.value === value;
+/** A labelled input. With `rows`, it has several lines. */
+export function field(name: string, label: string, value: string, onInput: OnInput, rows?: number): HTMLElement {
+  const input = rows ? h('textarea', { name, rows }) : h('input', { name, type: 'text', autocomplete: 'off' });
+  return labelled(label, Object.assign(input, { value, spellcheck: false }), onInput);
 }
 
-export function field(
-  { name, label, rows = 1 }: { name: string; label: string; rows?: number },
-  value: string,
-  onInput: (value: string) => void,
-): HTMLElement {
-  const input = rows > 1 ? h('textarea', { name, rows }) : h('input', { name, type: 'text', autocomplete: 'off' });
-  Object.assign(input, { value, spellcheck: false }).addEventListener('input', () => onInput(input.value));
-  return h('label', 'field', h('span', '', label), input);
+export function select(label: string, options: [string, string][], value: string, onInput: OnInput): HTMLElement {
+  const items = options.map(([each, text]) => Object.assign(h('option', '', text), { value: each }));
+  return labelled(label, Object.assign(h('select', '', items), { value }), onInput);
 }
 
-export function select<Value extends string>(
-  label: string,
-  options: Record<Value, string>,
-  chosen: Value,
-  onChange: (value: Value) => void,
-): HTMLElement {
-  const items = Object.entries<string>(options).map(([value, text]) =>
-    h('option', { value, selected: value === chosen }, text),
-  );
-  const input = h('select', '', items);
-  input.addEventListener('change', () => onChange(input.value as Value));
-  return h('label', 'field', h('span', '', label), input);
-}
-
-export function searchBox(label: string, value: string, onInput: (text: string) => void): HTMLElement {
-  const input = h('input', { type: 'search', value, placeholder: label, 'aria-label': label, maxlength: 1000 });
-  input.addEventListener('input', () => onInput(input.value));
-  return h('label', 'search', icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'));
+export function labelled(label: string, input: HTMLElement & { value: string }, onInput?: OnInput): HTMLElement {
+  input.addEventListener('input', () => onInput?.(input.value));
+  return h('label', 'field', muted(label), input);
 }

@@ -5,19 +5,20 @@ import type { PageRequest } from '../../../state/generated/request.js';
 import { messageOf } from '../../core/errors.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
 import type { Done } from '../deciding.js';
-import { pause, whileBusy } from './busy.js';
+import { type Choices, type ChoicesOptions, createChoices } from './choices.js';
 import { confirmOverwrite, showHistory } from './dialogs.js';
 import { type Child, fill, h, redrawing } from './dom.js';
 import { addEdits, changedElsewhere, type Editable, renderEditor, valuesOf } from './editor.js';
-import { type Draft, isUnsaved } from './kept.js';
 import { DOUBLE_TAP_MS } from './keys.js';
-import type { Page } from './page.js';
-import { button, notice } from './widgets.js';
+import { type Draft, isUnsaved, type Page } from './page.js';
+import { pause, whileBusy } from './transport.js';
+import { button, notice, quietButton, section } from './widgets.js';
 
 const TYPING_PAUSE_MS = 150;
 
-export abstract class Workbench<Subject extends Editable> {
+export abstract class EditablePane<Subject extends Editable> {
   protected subject: Subject | undefined;
+  protected picker: Choices | undefined;
   /** The preview that was asked for last, or why there is none. */
   private latest: Promise<InstallPreview | string> = Promise.resolve('It is still loading.');
   private isShown = false;
@@ -26,35 +27,25 @@ export abstract class Workbench<Subject extends Editable> {
   private readonly head = h('header', 'pane-head');
   private readonly clash = h('div', { role: 'alert' });
   private readonly editor = h('div');
-  private readonly about = h('div', 'stack about');
+  private readonly about = h('div', 'stack loose about');
   private readonly fault = h('div', { role: 'alert' });
-  private readonly preview = h('div', 'preview');
-  private readonly actions = h('footer', 'actions');
-  protected readonly choices = h('div');
+  private readonly preview = h('div', 'stack preview');
+  private readonly actions = h('footer', 'chips actions');
+  private readonly choices = h('div');
+  private readonly columns = [
+    h('div', 'stack loose lesson', this.clash, this.editor, this.about),
+    h('div', 'stack result', this.choices, this.fault, this.preview),
+  ];
   readonly element = h(
     'article',
     'pane',
-    h(
-      'div',
-      'pane-scroll',
-      this.head,
-      h(
-        'div',
-        'columns',
-        h('div', 'stack lesson', this.clash, this.editor, this.about),
-        h('div', 'stack close result', this.choices, this.fault, this.preview),
-      ),
-    ),
+    h('div', 'pane-scroll', this.head, h('div', 'columns', this.columns)),
     this.actions,
   );
   private readonly drawHead = redrawing<Subject>(this.head, (subject) => this.renderHead(subject));
   private readonly drawAbout = redrawing<Subject>(this.about, (subject) => this.renderAbout(subject));
-  private readonly drawFault = redrawing<string>(this.fault, (fault) => fault && notice('warn', fault));
-  private readonly drawClash = redrawing<string>(
-    this.clash,
-    (fields) =>
-      fields && notice('warn', `Changed elsewhere since you began to edit: ${fields}. Saving will ask first.`),
-  );
+  private readonly drawFault = redrawing<string>(this.fault, renderWarning);
+  private readonly drawClash = redrawing<string>(this.clash, renderWarning);
   private readonly drawPreview = redrawing<[InstallPreview, Subject | undefined]>(this.preview, ([preview]) =>
     this.renderResult(preview),
   );
@@ -93,6 +84,17 @@ export abstract class Workbench<Subject extends Editable> {
     await this.fetchPreview(0);
   }
 
+  /** Shows the choices of form, scope and agents above the preview, or only a heading. */
+  protected showChoices(options: ChoicesOptions | string): void {
+    if (typeof options === 'string') {
+      this.picker = undefined;
+      fill(this.choices, options && section(options, ''));
+    } else if (!this.picker) {
+      this.picker = createChoices(this.page, options, () => this.outdatePreview());
+      fill(this.choices, this.picker.element);
+    }
+  }
+
   /** After a change of text or of choices: nothing can be approved until its preview is on the screen. */
   protected outdatePreview(delay = 0): void {
     this.isShown = false;
@@ -124,10 +126,7 @@ export abstract class Workbench<Subject extends Editable> {
       const absent = { said: [], response_guard: null, check: null };
       this.edit({ ...absent, ...text, ...('revision' in this.subject && memory && { memory }) });
     };
-    return [
-      button('Edit', () => this.edit({}), { key: 'e' }),
-      button('History', showRevisions, { key: 'h', kind: 'quiet' }),
-    ];
+    return [button('Edit', () => this.edit({}), { key: 'e' }), quietButton('History', showRevisions, 'h')];
   }
 
   private edit(edits: Edits): void {
@@ -141,13 +140,11 @@ export abstract class Workbench<Subject extends Editable> {
   private drawMode(): void {
     const { subject, draft } = this;
     if (!subject) return;
+    const onInput = (): void => this.outdatePreview(TYPING_PAUSE_MS);
     if (!draft) fill(this.editor);
-    else if (!this.editor.hasChildNodes())
-      fill(
-        this.editor,
-        renderEditor(subject, draft, () => this.outdatePreview(TYPING_PAUSE_MS)),
-      );
-    this.drawClash((draft ? changedElsewhere(draft, subject) : []).map(([name]) => name).join(', '));
+    else if (!this.editor.hasChildNodes()) fill(this.editor, renderEditor(subject, draft, onInput));
+    const clashing = (draft ? changedElsewhere(draft, subject) : []).map(([name]) => name).join(', ');
+    this.drawClash(clashing && `Changed elsewhere since you began to edit: ${clashing}. Saving will ask first.`);
     this.drawActions([subject, draft !== undefined, this.modeOfActions()]);
     for (const element of this.actions.querySelectorAll('.approves')) element.ariaDisabled = String(!this.isShown);
   }
@@ -196,7 +193,7 @@ export abstract class Workbench<Subject extends Editable> {
 
   private fetchPreview(delay: number): Promise<unknown> {
     const isLatest = (): boolean => this.latest === fetching;
-    const fetching: Workbench<Subject>['latest'] = whileBusy(pause(delay)).then(async () => {
+    const fetching: EditablePane<Subject>['latest'] = whileBusy(pause(delay)).then(async () => {
       const preview = isLatest() ? await this.loadPreview(this.draft?.edits ?? {}).catch(messageOf) : '';
       if (!isLatest()) return preview;
       const failed = typeof preview === 'string';
@@ -212,4 +209,8 @@ export abstract class Workbench<Subject extends Editable> {
     this.latest = fetching;
     return fetching;
   }
+}
+
+function renderWarning(text: string): Child {
+  return text && notice('warn', text);
 }
