@@ -1,18 +1,16 @@
 // The commands and edits of past sessions. Each row belongs to a task, and goes when that does.
+
 import type { Action } from '../core/action.js';
 import type { Place } from '../core/moment.js';
 import { DAY_MS } from '../core/time.js';
 import type { ActionsFound } from '../read/segment/actions.js';
 import type { InjectionRow } from './activity.js';
-import { type PlaceColumns, withPlace } from './findings.js';
+import { fromRow } from './findings.js';
 import type { Store } from './store.js';
 
 const KEPT_DAYS = 180;
 
 export type PastAction = Action & Omit<Place, 'offset'> & { failed: boolean };
-
-type Row = Omit<PastAction, 'project' | 'visited' | 'files' | 'command' | 'failed'> &
-  PlaceColumns & { command: string | null; files: string | null; failed: number };
 
 const SAVE = `INSERT INTO actions SELECT id, ?, ?, ?, coalesce(nullif(?, project_path), ''), ?, ?, 0 FROM tasks WHERE id = ?
   ON CONFLICT (task, seq) DO UPDATE SET kind = excluded.kind, time = excluded.time, cwd = excluded.cwd,
@@ -50,21 +48,19 @@ export function dropOldActions(store: Store): void {
 export function* listActions(store: Store, since: string, words: string[]): Generator<PastAction> {
   const mentions = words.map(() => 'OR instr(command, ?)').join(' ');
   const query = `${SELECT} WHERE coalesce(a.time >= ?, 1) AND (command IS NULL ${mentions}) ${IN_ORDER}`;
-  for (const row of store.sql<Row>(query).iterate(since, words)) yield fromRow(row);
+  for (const row of store.sql(query).iterate(since, words)) yield actionOf(row);
 }
 
 export function actionsOfSession(store: Store, agent: string, session: string): PastAction[] {
-  return store.sql<Row>(`${SELECT} WHERE agent = ? AND session = ? ${IN_ORDER}`).all(agent, session).map(fromRow);
+  return store.sql(`${SELECT} WHERE agent = ? AND session = ? ${IN_ORDER}`).all(agent, session).map(actionOf);
 }
 
 /** Of the sessions of these origins, or of all. */
 export function latestCommands(store: Store, origins: string[] | null, limit: number): PastAction[] {
   const query = `${SELECT} WHERE command NOT NULL AND (@origins = 'null' OR origin IN (SELECT value FROM json_each(@origins)))
     ORDER BY a.rowid DESC LIMIT @limit`;
-  return store
-    .sql<Row>(query)
-    .all({ origins: JSON.stringify(origins), limit })
-    .map(fromRow);
+  const rows = store.sql(query).all({ origins: JSON.stringify(origins), limit });
+  return rows.map(actionOf);
 }
 
 /** Each time that a check of this lesson fired. */
@@ -74,11 +70,7 @@ export function listFirings(store: Store, lesson: string): InjectionRow[] {
   return store.sql<InjectionRow>(query).all(lesson);
 }
 
-function fromRow({ command, files, failed, ...row }: Row): PastAction {
-  return {
-    ...withPlace(row),
-    command: command ?? undefined,
-    files: files ? JSON.parse(files) : undefined,
-    failed: failed === 1,
-  };
+function actionOf(row: unknown): PastAction {
+  const { command, files, failed, ...action } = fromRow<PastAction>(row);
+  return { ...action, command: command ?? undefined, files: files ?? undefined, failed: Boolean(failed) };
 }

@@ -1,7 +1,9 @@
 // What the report counts: sessions, their tasks, and the lessons that were loaded or injected.
+
 import { type Injection, validateInjection } from '../../state/generated/injection.js';
+import { type Observation, validateObservation } from '../../state/generated/observation.js';
 import type { Outcome } from '../core/moment.js';
-import type { Journal } from './journal.js';
+import { appendRecords, type Journal } from './journal.js';
 import type { Store } from './store.js';
 
 export interface Occasion {
@@ -66,9 +68,26 @@ export function listHeadedTasks(store: Store): (TaskRow & { request: string })[]
 export const injectionJournal: Journal<Injection> = {
   name: 'injections.jsonl',
   isRecord: validateInjection,
-  clear: (store) => void store.db.exec('DELETE FROM injections'),
+  clear: 'DELETE FROM injections',
   index(store, { lessons, event, agent, session, time }) {
     const insert = store.sql('INSERT INTO injections (lesson, event, agent, session, time) VALUES (?, ?, ?, ?, ?)');
     for (const lesson of lessons) insert.run(lesson, event, agent, session, time);
   },
 };
+
+/** Agents delete their transcripts, so what the report counts is kept in a journal, and not in the index alone. */
+export const observationJournal: Journal<Observation> = {
+  name: 'observations.jsonl',
+  isRecord: validateObservation,
+  clear: 'DELETE FROM observations; DELETE FROM tracking',
+  index: (store, record) =>
+    void store.sql('REPLACE INTO observations (id, record) VALUES (?, ?)').run(record.id, JSON.stringify(record)),
+};
+
+export function listObservations(store: Store): Observation[] {
+  return store.records('SELECT record FROM observations');
+}
+
+export function saveObservations(store: Store, observations: Observation[]): void {
+  appendRecords(store, observationJournal, observations);
+}

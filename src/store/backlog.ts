@@ -1,7 +1,7 @@
 // The moments that wait to be mined.
 
 import type { Moment, Outcome } from '../core/moment.js';
-import { type PlaceColumns, withPlace } from './findings.js';
+import { fromRow } from './findings.js';
 import type { Store } from './store.js';
 
 /** What the ledger says of the calls that held something. */
@@ -34,8 +34,6 @@ export interface TaskFacts {
   toolCalls: number;
   toolErrors: number;
 }
-
-type Row = Omit<BacklogMoment, 'project' | 'visited' | 'lines'> & PlaceColumns & { lines: string };
 
 const IN_ORIGINS = '(@origins IS NULL OR m.origin IN (SELECT value FROM json_each(@origins)))';
 
@@ -115,12 +113,12 @@ export function takeRevisedCandidates(store: Store): string[] {
 
 function select(store: Store, filter: string, order: string, query: BacklogQuery): BacklogMoment[] {
   const rows = store
-    .sql<Row>(
+    .sql(
       `SELECT m.*, t.outcome, coalesce(a.failures, 0) AS failures, a.suspect_among AS suspectAmong,
          iif(m.kind = 'sequence', (SELECT count(*) FROM sequence_runs WHERE moment = m.id), 1) AS sessions
        FROM moments m CROSS JOIN tasks t ON t.id = m.task LEFT JOIN attempts a ON a.moment = m.id
        WHERE ${filter} AND t.quiet_since <= @settledBy ${order} LIMIT @limit`,
     )
     .all({ ...query, origins: query.origins && JSON.stringify(query.origins) });
-  return rows.map((row) => ({ ...withPlace(row), lines: JSON.parse(row.lines) }));
+  return rows.map(fromRow<BacklogMoment>);
 }

@@ -29,11 +29,8 @@ export interface CandidateCounts {
 export const candidateJournal: Journal<CandidateRecord> = {
   name: 'candidates.jsonl',
   isRecord: validateCandidateRecord,
-  clear(store) {
-    store.db.exec(
-      "DELETE FROM candidates; DELETE FROM citations; INSERT INTO candidate_words (candidate_words) VALUES ('delete-all')",
-    );
-  },
+  clear:
+    "DELETE FROM candidates; DELETE FROM citations; INSERT INTO candidate_words (candidate_words) VALUES ('delete-all')",
   index: indexCandidate,
   afterIndexing: syncPendingFile,
 };

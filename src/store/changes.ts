@@ -26,7 +26,7 @@ export class ConflictError extends SkillmineError {
   override name = 'ConflictError';
 }
 
-/** The way to the file is sound, but it does not hold what was expected. */
+/** The path may be written to, but the file does not hold what was expected. */
 export class StaleError extends ConflictError {}
 
 export function hashOf(bytes: Uint8Array | null): string | null {

@@ -8,7 +8,7 @@ import type { Store } from './store.js';
 export const decisionJournal: Journal<Decision> = {
   name: 'decisions.jsonl',
   isRecord: validateDecision,
-  clear: (store) => void store.db.exec('DELETE FROM decisions'),
+  clear: 'DELETE FROM decisions',
   index(store, record) {
     store
       .sql('INSERT OR IGNORE INTO decisions (decision, id, action, time, record) VALUES (?, ?, ?, ?, ?)')

@@ -1,6 +1,7 @@
 // The failed calls of all tasks.
+
 import type { Failure, Place } from '../core/moment.js';
-import { type PlaceColumns, withPlace } from './findings.js';
+import { fromRow } from './findings.js';
 import type { Store } from './store.js';
 
 export interface StoredFailure extends Failure, Place {
@@ -9,15 +10,13 @@ export interface StoredFailure extends Failure, Place {
   quietSince: number;
 }
 
-type Row = Omit<StoredFailure, keyof Failure | 'project' | 'visited'> & PlaceColumns & { failures: string };
-
 /** Oldest task first. */
 export function* listFailures(store: Store): Generator<StoredFailure> {
   const query = `SELECT id AS task, agent, origin, session, project_id, project_path, visited, file, offset, failures,
     quiet_since AS quietSince FROM tasks WHERE failures != '[]' ORDER BY time, id`;
-  for (const { failures, ...row } of store.sql<Row>(query).iterate()) {
-    const place = withPlace(row);
-    for (const failure of JSON.parse(failures) as Failure[]) yield { ...place, ...failure };
+  for (const row of store.sql(query).iterate()) {
+    const { failures, ...place } = fromRow<StoredFailure & { failures: Failure[] }>(row);
+    for (const failure of failures) yield { ...place, ...failure };
   }
 }
 

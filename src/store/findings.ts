@@ -1,10 +1,14 @@
 // The rows of what the reader finds. Every write is an upsert by id, so reading anything twice doubles nothing.
 
 import { LOCAL_ORIGIN } from '../core/adapter.js';
+import type { Json } from '../core/json.js';
 import type { Moment, Place, Task } from '../core/moment.js';
+import { HISTORY_ORIGIN } from '../core/theme.js';
 import type { Store } from './store.js';
 
-const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time, visited';
+/** In whichever table they are. */
+export const JSON_COLUMNS = ['visited', 'lines', 'steps', 'failures', 'files', 'skills', 'memory'];
+export const PLACE_COLUMNS = 'agent, origin, session, project_id, project_path, file, offset, time, visited';
 const PLACE_SLOTS = '?, ?, ?, ?, ?, ?, ?, ?, ?';
 /**
  * The more complete copy gives the content. The first copy keeps the session, so that a fork's history counts
@@ -27,12 +31,10 @@ const SAVE_MOMENT = `INSERT INTO moments (id, state, ${PLACE_COLUMNS}, task, kin
   VALUES (?, coalesce((SELECT state FROM attempts WHERE moment = ?), 'new'), ${PLACE_SLOTS}, ?, ?, ?, ?, ?, ?)
   ${ON_ANOTHER_COPY}, priority = excluded.priority, lines = excluded.lines ${IF_AS_COMPLETE}`;
 
-/** The columns in which tasks and moments keep their place. */
-export interface PlaceColumns {
-  project_id: string;
-  project_path: string;
-  visited: string;
-}
+/** The prefix of the session id that is made up for a prompt that names no session. */
+export const NO_SESSION = 'day-';
+/** A prompt reaches the history when it is typed, and the transcript when the agent takes it up. */
+const SAME_TURN_SECONDS = 600;
 
 /** `quietSince` is when the task's file last changed. */
 export function saveTask(store: Store, task: Task, quietSince: number): void {
@@ -79,9 +81,32 @@ function placeValues({ agent, origin, session, project, file, offset, time, visi
   return [agent, origin, session, project.id, project.path, file, offset, time, JSON.stringify(visited)];
 }
 
-export function withPlace<Row extends PlaceColumns>(
-  row: Row,
-): Omit<Row, keyof PlaceColumns> & Pick<Place, 'project' | 'visited'> {
-  const { project_id: id, project_path: path, visited, ...rest } = row;
-  return { ...rest, project: { id, path }, visited: JSON.parse(visited) };
+/** Reads a row that has a place: its lists are parsed, and its two columns for the project become one field. */
+export function fromRow<T>(row: unknown): T {
+  const { project_id: id, project_path: path, ...fields } = row as Json;
+  for (const name of JSON_COLUMNS) if (typeof fields[name] === 'string') fields[name] = JSON.parse(fields[name]);
+  return Object.assign(fields, { project: { id, path } }) as T;
+}
+
+/** A turn that only a prompt history holds: a moment with no task, in a state that no miner looks at. */
+export function savePastPrompt(store: Store, moment: Moment, now: number): void {
+  saveMoment(store, moment, now);
+  store.sql("UPDATE moments SET state = 'counted' WHERE id = ?").run(moment.id);
+}
+
+export function hasTranscript(store: Store, agent: string, session: string): boolean {
+  return store.sql('SELECT 1 FROM workplaces WHERE agent = ? AND session = ?').get(agent, session) !== undefined;
+}
+
+/** Drops the history's copy of a turn that a transcript holds too, so that it counts once. */
+export function dropTranscribedPrompts(store: Store): void {
+  store.db.exec(`DELETE FROM moments AS p WHERE state = 'counted' AND
+    EXISTS (SELECT 1 FROM workplaces w WHERE w.agent = p.agent AND w.session = p.session)`);
+  const words = "(SELECT value ->> 1 FROM json_each(lines) WHERE value ->> 0 = 'user')";
+  const unplaced = `state = 'counted' AND session GLOB '${NO_SESSION}*'`;
+  if (!store.sql(`SELECT 1 FROM moments WHERE ${unplaced}`).get()) return;
+  store.db.exec(`WITH p AS MATERIALIZED (SELECT id, agent, unixepoch(time) AS at, ${words} AS words FROM moments WHERE ${unplaced}),
+      t AS MATERIALIZED (SELECT agent, unixepoch(time) AS at, ${words} AS words FROM moments
+        WHERE kind = 'said' AND origin != '${HISTORY_ORIGIN}' AND unixepoch(time) <= (SELECT max(at) FROM p) + ${SAME_TURN_SECONDS})
+    DELETE FROM moments WHERE id IN (SELECT id FROM p JOIN t USING (agent, words) WHERE abs(p.at - t.at) <= ${SAME_TURN_SECONDS})`);
 }

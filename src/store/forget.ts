@@ -9,7 +9,7 @@ import { erasureOfTombstones, type TombstoneTest } from './erase/erasure.js';
 import { holds, needleFor } from './erase/needle.js';
 import { findErased } from './erase/rows.js';
 import { finishForgetting, listLeftovers, siftJournals, startForgetting } from './erase.js';
-import { readJournal } from './history.js';
+import { readJournal } from './journal.js';
 import { listWorkplaces } from './projects.js';
 import type { Store } from './store.js';
 

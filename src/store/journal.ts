@@ -1,5 +1,4 @@
 // The journals are the record. The index follows each by byte offset, as the reader follows a transcript.
-
 import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmineError } from '../core/errors.js';
@@ -20,8 +19,8 @@ export interface Journal<T> {
   version?: number;
   isRecord(value: unknown): value is T;
   index(store: Store, record: T, offset: number): void;
-  /** Empties all that `index` has filled. */
-  clear(store: Store): void;
+  /** The SQL that empties all that `index` has filled. */
+  clear: string;
   /**
    * What stays of a record after `forget`, or when a setting switches something off. A journal that holds transcript
    * text needs one. By default, a record goes only if it mentions what was forgotten.
@@ -53,7 +52,7 @@ export function follow<T>(store: Store, journal: Journal<T>, appended = false): 
 
   const grew = size > position.offset && position.stamp.startsWith(`${inode}:`);
   if (!appended && !(grew && fingerprintAt(path, position.offset) === position.fingerprint)) {
-    journal.clear(store);
+    store.db.exec(journal.clear);
     position = START;
   }
   let { skipped } = position;
@@ -131,4 +130,21 @@ function inspect(path: string): { size: number; inode: number; stamp: string } {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return { size: 0, inode: 0, stamp: '' };
   return { size: stats.size, inode: stats.ino, stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}` };
+}
+
+/** Every line that a journal holds for one id, oldest first. The index keeps only the last. */
+export function readHistory<T extends { id: string }>(store: Store, journal: Journal<T>, id: string): T[] {
+  return readJournal(store, journal, JSON.stringify(id)).filter((record) => record.id === id);
+}
+
+/** The valid records, oldest first. Lines that lack `marker` are not parsed. */
+export function readJournal<T>(store: Store, journal: Journal<T>, marker = ''): T[] {
+  const path = join(store.paths.state, journal.name);
+  const records: T[] = [];
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  for (const { bytes, isOpen } of splitLines(readChunks(path, 0, size))) {
+    if (isOpen || !bytes?.includes(marker)) continue;
+    for (const record of parseLine(bytes).records) if (journal.isRecord(record)) records.push(record);
+  }
+  return records;
 }

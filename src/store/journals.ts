@@ -1,10 +1,9 @@
-import { injectionJournal } from './activity.js';
+import { injectionJournal, observationJournal } from './activity.js';
 import { candidateJournal } from './candidates.js';
 import { decisionJournal } from './decisions.js';
 import type { Journal } from './journal.js';
 import { usageJournal } from './ledger.js';
 import { lessonJournal } from './lessons.js';
-import { observationJournal } from './observations.js';
 import { aliasJournal } from './projects.js';
 import { themeJournal } from './themes.js';
 import { tombstoneJournal } from './tombstones.js';

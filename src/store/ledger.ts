@@ -15,7 +15,7 @@ export interface Spend {
 export const usageJournal: Journal<Usage> = {
   name: 'usage.jsonl',
   isRecord: validateUsage,
-  clear: (store) => void store.db.exec('DELETE FROM calls; DELETE FROM attempts'),
+  clear: 'DELETE FROM calls; DELETE FROM attempts',
   index(store, call) {
     const { moments, ...summary } = call;
     const { id, time, backend, tokens, usd } = call;

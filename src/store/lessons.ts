@@ -3,12 +3,10 @@
 import { type Lesson, validateLesson } from '../../state/generated/lesson.js';
 import { groupBy } from '../core/group.js';
 import { knownProjects } from '../read/project/known.js';
-import { relocate } from '../read/project/moved.js';
-import { partitionOf } from '../read/project/projects.js';
+import { partitionOf, relocate } from '../read/project/projects.js';
 import { termsOf } from '../text/terms.js';
 import { undoneRevisions } from './decisions.js';
-import { readJournal } from './history.js';
-import type { Journal } from './journal.js';
+import { type Journal, readJournal } from './journal.js';
 import type { Store } from './store.js';
 import { syncSummaries } from './summaries.js';
 
@@ -23,8 +21,7 @@ export interface LessonFilter {
 export const lessonJournal: Journal<Lesson> = {
   name: 'lessons.jsonl',
   isRecord: validateLesson,
-  clear: (store) =>
-    void store.db.exec("DELETE FROM lessons; INSERT INTO lesson_words (lesson_words) VALUES ('delete-all')"),
+  clear: "DELETE FROM lessons; INSERT INTO lesson_words (lesson_words) VALUES ('delete-all')",
   index: indexLesson,
   afterIndexing: syncSummaries,
 };

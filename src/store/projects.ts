@@ -14,12 +14,12 @@ export const aliasJournal: Journal<Alias> = {
   isRecord: validateAlias,
   without: (alias, erasure) => (erasure.mentions([alias, `${alias.value}/`]) ? null : alias),
   // It has no tables: `knownProjects` reads the file itself.
-  clear: () => undefined,
+  clear: '',
   index: () => undefined,
   afterIndexing: refileLessons,
 };
 
-export interface Workplace extends Project {
+interface Workplace extends Project {
   session: string;
   file: string;
 }

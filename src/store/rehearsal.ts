@@ -32,7 +32,7 @@ export function withCopy<T>(workspace: Workspace, work: (store: Store, copy: Wor
   });
 }
 
-export function copyState(from: Paths, to: Paths): void {
+function copyState(from: Paths, to: Paths): void {
   mkdirSync(to.state, { recursive: true, mode: 0o700 });
   const index = join(from.state, INDEX_FILE);
   if (existsSync(index)) {

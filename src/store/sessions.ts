@@ -1,7 +1,7 @@
 // The stored tasks of each session.
 
 import type { Place, Step } from '../core/moment.js';
-import { type PlaceColumns, withPlace } from './findings.js';
+import { fromRow, PLACE_COLUMNS } from './findings.js';
 import type { Store } from './store.js';
 
 export interface StoredTask extends Place {
@@ -12,35 +12,25 @@ export interface StoredTask extends Place {
   quietSince: number;
 }
 
-type Row = Omit<StoredTask, 'project' | 'visited' | 'files' | 'steps'> &
-  PlaceColumns &
-  Record<'files' | 'steps', string>;
-
-const TASK_COLUMNS = `t.id, t.agent, t.origin, t.session, project_id, project_path, visited, file, offset, time, request, files, steps,
-  quiet_since AS quietSince`;
-
-/** Each by the row number of one of its tasks, in the order in which they were first read. */
+/** The sessions that ran or edited something, each as the rowid of its first task, oldest first. */
 export function listSessionsWithSteps(store: Store): number[] {
   const query = "SELECT min(rowid) FROM tasks WHERE steps != '[]' GROUP BY agent, session ORDER BY 1";
   return store.column(query);
 }
 
-/** All tasks of the session that has the task of this row number: in order, file by file. */
-export function tasksBeside(store: Store, id: number): StoredTask[] {
-  const query = `SELECT ${TASK_COLUMNS} FROM tasks t
-    WHERE (agent, session) = (SELECT agent, session FROM tasks WHERE rowid = ?) ORDER BY file, offset`;
-  return store.sql<Row>(query).all(id).map(fromRow);
+/** All tasks of the session that has the task of this rowid: in order, file by file. */
+export function tasksBeside(store: Store, rowid: number): StoredTask[] {
+  const session = 'SELECT agent, session FROM tasks WHERE rowid = ?';
+  return select(store, `WHERE (agent, session) = (${session}) ORDER BY file, offset`, rowid);
 }
 
 /** The tasks that were read last. */
 export function latestTasks(store: Store, limit: number): StoredTask[] {
-  const query = `SELECT ${TASK_COLUMNS} FROM tasks t WHERE request != '' ORDER BY rowid DESC LIMIT ?`;
-  return store.sql<Row>(query).all(limit).map(fromRow);
+  return select(store, "WHERE request != '' ORDER BY rowid DESC LIMIT ?", limit);
 }
 
 export function getTask(store: Store, id: string): StoredTask | undefined {
-  const row = store.sql<Row>(`SELECT ${TASK_COLUMNS} FROM tasks t WHERE id = ?`).get(id);
-  return row && fromRow(row);
+  return select(store, 'WHERE id = ?', id)[0];
 }
 
 /** The skills and commands that were started in a task, or in the one before it. */
@@ -68,6 +58,10 @@ export function saveDomains(store: Store, folder: string, names: string[]): void
     .run(JSON.stringify(names), folder);
 }
 
-function fromRow(row: Row): StoredTask {
-  return { ...withPlace(row), files: JSON.parse(row.files), steps: JSON.parse(row.steps) };
+function select(store: Store, clauses: string, value: unknown): StoredTask[] {
+  const query = `SELECT id, ${PLACE_COLUMNS}, request, files, steps, quiet_since AS quietSince FROM tasks ${clauses}`;
+  return store
+    .sql(query)
+    .all(value)
+    .map(fromRow<StoredTask>);
 }

@@ -11,10 +11,10 @@ export const themeJournal: Journal<ThemeFact> = {
   name: 'themes.jsonl',
   version: 2,
   isRecord: validateThemeFact,
-  clear: (store) => void store.db.exec('DELETE FROM theme_facts'),
+  clear: 'DELETE FROM theme_facts',
   index: (store, fact) =>
     void store.upsert('theme_facts', { decision: fact.decision ?? null, record: JSON.stringify(fact) }),
-  /** A theme outlives its label, and then goes by the user's own words. */
+  /** Only the label is erased. The theme is then named by one of the user's sentences. */
   without(fact, erasure) {
     const { label, name, written, from = [], ...rest } = fact;
     const isGone = coversMaterial(erasure, { text: [label, name, written?.file], from: from.map(provenanceOf) });

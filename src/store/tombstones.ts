@@ -11,7 +11,7 @@ export const tombstoneJournal: Journal<Tombstone> = {
   name: 'forgotten.jsonl',
   isRecord: validateTombstone,
   without: (tombstone) => tombstone,
-  clear: (store) => void store.db.exec('DELETE FROM tombstones; DELETE FROM forgotten_ids'),
+  clear: 'DELETE FROM tombstones; DELETE FROM forgotten_ids',
   index(store, { ids, ...test }) {
     store.sql('INSERT INTO tombstones VALUES (?)').run(JSON.stringify(test));
     store.sql('INSERT OR IGNORE INTO forgotten_ids SELECT value FROM json_each(?)').run(JSON.stringify(ids));

@@ -13,7 +13,7 @@ import type { Store } from './store.js';
 export const turnJournal: Journal<SortedTurn> = {
   name: 'turns.jsonl',
   isRecord: validateSortedTurn,
-  clear: (store) => void store.db.exec('DELETE FROM sorted_turns; DELETE FROM recall_keys'),
+  clear: 'DELETE FROM sorted_turns; DELETE FROM recall_keys',
   index(store, record) {
     store.sql('REPLACE INTO sorted_turns (id, record) VALUES (?, ?)').run(record.id, JSON.stringify(record));
     store.sql("UPDATE moments SET state = 'mined' WHERE id = ? AND state IN ('new', 'ruled')").run(record.id);

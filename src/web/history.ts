@@ -4,7 +4,7 @@ import type { PageRequest } from '../../state/generated/request.js';
 import { textFieldsOf } from '../core/candidate.js';
 import type { Workspace } from '../core/workspace.js';
 import { candidateJournal, getCandidate } from '../store/candidates.js';
-import { readHistory } from '../store/history.js';
+import { readHistory } from '../store/journal.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { diffOf, type FullText, layOut } from '../text/diff.js';

@@ -3,6 +3,7 @@
 import type { TraceEvent } from '../../core/event.js';
 import type { Place, Role } from '../../core/moment.js';
 import type { Tally } from '../../read/segment/outcome.js';
+import { takeCall } from '../../read/segment/state.js';
 import { beginMemory, createDecoder, type ReadContext } from '../../read/tail/decoder.js';
 import { withoutOwnText } from '../../read/tail/own-text.js';
 import type { OpenSession } from '../../read/tail/sessions.js';
@@ -58,10 +59,6 @@ export function* readEntries({ file, adapter, records }: OpenSession, context: R
 function createLiner(): (event: TraceEvent, headless: boolean) => Line | null {
   const calls: { id: string | undefined; own: boolean }[] = [];
   let underway = false;
-  const answersOwnCall = (id: string | undefined): boolean => {
-    const position = id ? calls.findLastIndex((call) => call.id === id) : 0;
-    return position >= 0 && calls.splice(position, 1)[0]?.own === true;
-  };
   const line = (role: Role, raw: string): Line | null => {
     const text = withoutShownEntries(raw);
     return /\S/.test(text) ? { role, text } : null;
@@ -82,9 +79,11 @@ function createLiner(): (event: TraceEvent, headless: boolean) => Line | null {
         return event.edit ? line('edited', event.edit.files.join(', ')) : line('ran', event.command ?? event.tool);
       }
       case 'result':
-        return answersOwnCall(event.id) ? null : line(ROLE_OF_RESULT[event.status], event.output);
+        return takeCall(calls, event.id)?.own ? null : line(ROLE_OF_RESULT[event.status], event.output);
       case 'denied':
-        return answersOwnCall(event.id) ? null : line('denied', '(the user refused that call, so it did not run)');
+        return takeCall(calls, event.id)?.own
+          ? null
+          : line('denied', '(the user refused that call, so it did not run)');
       default:
         return null;
     }

@@ -12,6 +12,7 @@ import { knownProjects } from '../../read/project/known.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 
+/** The user asked for it, so it needs no score, no recurrence and no free place in the queue. */
 export function placeCapture(store: Store, config: Config, fresh: Mined): { id: string; merged: boolean } {
   return store.write(() => {
     const { duplicates, opposites } = findRelatives(store, config, fresh);

@@ -1,6 +1,16 @@
 import { callsLesson } from '../../find/themes/lessons.js';
 import type { Themes } from '../../find/themes/load.js';
-import { listHeadedTasks } from '../../store/activity.js';
+import {
+  type InjectionRow,
+  listHeadedTasks,
+  listObservations,
+  listSessions,
+  listSkillLoads,
+  type Occasion,
+  saveObservations,
+  type TaskRow,
+  tasksOfSession,
+} from '../../store/activity.js';
 // Copies what the report counts from the index to its journal.
 
 import type { Lesson } from '../../../state/generated/lesson.js';
@@ -11,15 +21,6 @@ import { groupBy } from '../../core/group.js';
 import { sessionKey } from '../../core/session-key.js';
 import { knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';
-import {
-  type InjectionRow,
-  listSessions,
-  listSkillLoads,
-  type Occasion,
-  type TaskRow,
-  tasksOfSession,
-} from '../../store/activity.js';
-import { listObservations, saveObservations } from '../../store/observations.js';
 import type { Store } from '../../store/store.js';
 
 /** A hook runs a moment before or after its prompt is written to the transcript. */

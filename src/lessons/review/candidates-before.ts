@@ -8,7 +8,7 @@ import type { Lesson } from '../../../state/generated/lesson.js';
 import { type Candidate, fromRecord, isMined, textFieldsOf } from '../../core/candidate.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import { candidateJournal } from '../../store/candidates.js';
-import { readHistory, readJournal } from '../../store/history.js';
+import { readHistory, readJournal } from '../../store/journal.js';
 import type { Store } from '../../store/store.js';
 
 /** `lessons` are as the undo leaves them. */

@@ -10,7 +10,7 @@ import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findOwnRepository, identifyProject } from '../../read/project/identify.js';
 import { knownProjects, projectAt } from '../../read/project/known.js';
-import { clonesOf } from '../../read/project/moved.js';
+import { clonesOf } from '../../read/project/projects.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
 import { saveFoldersSeen } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';

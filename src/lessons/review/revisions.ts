@@ -7,7 +7,7 @@ import { SkillmineError, UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { candidateJournal } from '../../store/candidates.js';
 import { ConflictError } from '../../store/changes.js';
-import { readHistory } from '../../store/history.js';
+import { readHistory } from '../../store/journal.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { renderInFull } from '../../text/render.js';

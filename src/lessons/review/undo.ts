@@ -4,7 +4,7 @@ import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findCandidates, getCandidate } from '../../store/candidates.js';
 import { standingDecisions } from '../../store/decisions.js';
-import { readHistory } from '../../store/history.js';
+import { readHistory } from '../../store/journal.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { candidatesBefore } from './candidates-before.js';

@@ -8,9 +8,8 @@ import { groupBy } from '../../core/group.js';
 import type { Project } from '../../core/moment.js';
 import { identifyProject, isRemote } from './identify.js';
 import { holdsProjects, type Layout, layoutOf } from './layouts.js';
-import { clonesOf } from './moved.js';
 import { isInside, lastPart, parentsOf, pathKey, plainPath } from './paths.js';
-import type { Projects } from './projects.js';
+import { clonesOf, type Projects } from './projects.js';
 import { findRepository, type Repository } from './repository.js';
 
 export interface FolderSeen extends Project {

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { sep } from 'node:path';
 import type { Alias } from '../../../state/generated/alias.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Project } from '../../core/moment.js';
@@ -66,4 +68,26 @@ function keyOf(kind: Alias['kind'], value: string): string {
 /** The lasting id of the project that a lesson is limited to, or '' if it holds everywhere. */
 export function partitionOf(projects: Projects, { scope, project_id: id, project_path: path }: Lesson): string {
   return scope === 'global' ? '' : projects.idOf({ id, path });
+}
+
+export function clonesOf(projects: Projects, id: string): string[] {
+  return projects.aliasesOf(id, 'folder').flatMap(({ main, value }) => (main && existsSync(value) ? value : []));
+}
+
+/** A lesson's record names the folder that its project had then. If that is gone, this gives it the present one's paths. */
+export function relocate(projects: Projects, lesson: Lesson): Lesson {
+  const { project_id: id, project_path: old, targets } = lesson;
+  if (!old || existsSync(old)) return lesson;
+  const moved = clonesOf(projects, projects.idOf({ id, path: old })).map((folder): Lesson => {
+    const move = (path: string): string =>
+      `${path}${sep}`.startsWith(old + sep) ? folder + path.slice(old.length) : path;
+    return {
+      ...lesson,
+      project_path: folder,
+      targets: targets.map((each) => ({ ...each, root: move(each.root), path: move(each.path) })),
+    };
+  });
+  // Of several clones, the one that holds its files is the one that was moved.
+  const present = (each: Lesson): number => each.targets.filter(({ path }) => existsSync(path)).length;
+  return moved.sort((a, b) => present(b) - present(a))[0] ?? lesson;
 }

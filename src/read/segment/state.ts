@@ -101,3 +101,9 @@ export function beginTask(id: string, place: Place, request: string, own: boolea
     ...lists,
   };
 }
+
+/** Removes the call that a result answers from `calls`, and returns it. A result with no id answers the oldest. */
+export function takeCall<T extends { id?: string | undefined }>(calls: T[], id: string | undefined): T | undefined {
+  const position = id ? calls.findLastIndex((call) => call.id === id) : 0;
+  return position < 0 ? undefined : calls.splice(position, 1)[0];
+}

@@ -9,7 +9,7 @@ import type { Redact } from '../../text/redact/redact.js';
 import { abridge, isCheck, isPlainlyRoutine, isRoutine, parseCommands } from '../../text/shell/parse.js';
 import { designsIn } from './designs.js';
 import { awaiting, noteFailure, notePass } from './failures.js';
-import type { OpenCall, OpenTask } from './state.js';
+import { type OpenCall, type OpenTask, takeCall } from './state.js';
 
 const COMMAND_CHARS = 300;
 const MAX_ABRIDGED_CHARS = 4000;
@@ -75,7 +75,7 @@ export function noteCall(
 
 export function noteResult(task: OpenTask, event: ToolReturned, redact: Redact, time: string | null): void {
   const { status, output } = event;
-  const call = takeCall(task, event.id);
+  const call = takeCall(task.calls, event.id);
   task.chars += call?.command ? output.length : Math.min(output.length, LOOKING_OUTPUT_CHARS);
   const failed = status === 'error' || (call?.check === true && showsFailure(output));
   if (failed) task.tally.toolErrors += 1;
@@ -124,15 +124,10 @@ function readCall(task: OpenTask, call: OpenCall, redact: Redact): void {
 export function noteDenial(task: OpenTask, id: string | undefined, redact: Redact): string {
   summariseCalls(task, redact);
   task.tally.denials += 1;
-  const call = takeCall(task, id);
+  const call = takeCall(task.calls, id);
   const position = task.steps.findLastIndex((step) => step.text === call?.command);
   if (position >= 0) task.steps.splice(position, 1);
   return call?.summary ?? 'a tool call';
-}
-
-function takeCall(task: OpenTask, id: string | undefined): OpenCall | undefined {
-  const position = id ? task.calls.findLastIndex((call) => call.id === id) : 0;
-  return position < 0 ? undefined : task.calls.splice(position, 1)[0];
 }
 
 /** A run of edits is one step. */

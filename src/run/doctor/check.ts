@@ -1,4 +1,4 @@
-export interface Check {
+export interface Diagnosis {
   name: string;
   /** A warning is worth knowing. A fault stops skillmine from doing its job, or leaves private data open. */
   status: 'ok' | 'warning' | 'fault';
@@ -6,14 +6,14 @@ export interface Check {
   remedy?: string;
 }
 
-export function ok(name: string, detail: string): Check {
+export function ok(name: string, detail: string): Diagnosis {
   return { name, status: 'ok', detail };
 }
 
-export function warning(name: string, detail: string, remedy: string): Check {
+export function warning(name: string, detail: string, remedy: string): Diagnosis {
   return { name, status: 'warning', detail, remedy };
 }
 
-export function fault(name: string, detail: string, remedy: string): Check {
+export function fault(name: string, detail: string, remedy: string): Diagnosis {
   return { name, status: 'fault', detail, remedy };
 }

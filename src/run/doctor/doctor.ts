@@ -1,17 +1,21 @@
 import { messageOf } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { type ServiceSpec, serviceStatus } from '../service/service.js';
-import { type Check, fault, ok } from './check.js';
+import { type Diagnosis, fault, ok } from './check.js';
 import { checkHooks } from './hooks.js';
 import { checkBackends, checkService } from './mining.js';
 import { checkExclusions, checkSources } from './sources.js';
 import { checkLessons, checkModes, checkSqlite, checkStore } from './state.js';
 
 /** Makes no model call. With a `configFault`, nothing that depends on the config is checked. */
-export async function diagnose(workspace: Workspace, spec: ServiceSpec, configFault: string | null): Promise<Check[]> {
+export async function diagnose(
+  workspace: Workspace,
+  spec: ServiceSpec,
+  configFault: string | null,
+): Promise<Diagnosis[]> {
   const sqlite = checkSqlite();
   const usable = sqlite.status === 'ok';
-  const groups: [string, boolean, () => Check[] | Promise<Check[]>][] = [
+  const groups: [string, boolean, () => Diagnosis[] | Promise<Diagnosis[]>][] = [
     ['sources', usable && !configFault, () => checkSources(workspace)],
     ['exclusion', usable && !configFault, () => checkExclusions(workspace)],
     ['service', true, async () => checkService(await serviceStatus(spec))],

@@ -14,12 +14,12 @@ import type { Workspace } from '../../core/workspace.js';
 import { resolveLinks } from '../../read/project/paths.js';
 import { readConnection } from '../../store/connections.js';
 import { excerpt } from '../../text/cut.js';
-import { type Check, fault, ok, warning } from './check.js';
+import { type Diagnosis, fault, ok, warning } from './check.js';
 
 const REASON_CHARS = 200;
 
-export async function checkHooks(workspace: Workspace): Promise<Check[]> {
-  const checks: Check[] = [];
+export async function checkHooks(workspace: Workspace): Promise<Diagnosis[]> {
+  const checks: Diagnosis[] = [];
   for (const agent of workspace.agents.filter(({ connector }) => connector)) {
     const name = `hooks: ${agent.name}`;
     const remedy = `Run "skillmine connect ${agent.name}".`;

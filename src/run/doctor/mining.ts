@@ -4,11 +4,11 @@ import { lastingNode } from '../../core/system/node.js';
 import type { Workspace } from '../../core/workspace.js';
 import { backendConfigFault, offeredRoutes, openDestination, planRoutes } from '../../mine/backends/routes.js';
 import type { ServiceStatus } from '../service/service.js';
-import { type Check, fault, ok, warning } from './check.js';
+import { type Diagnosis, fault, ok, warning } from './check.js';
 
 const REINSTALL = 'Run "skillmine service install" again, from a terminal in which mining works.';
 
-export function checkService({ installed, running, definition, launch }: ServiceStatus): Check[] {
+export function checkService({ installed, running, definition, launch }: ServiceStatus): Diagnosis[] {
   if (!installed || !launch)
     return [ok('service', 'not installed; "skillmine service install" mines in the background')];
   const missing = [launch.node, launch.script].find((path) => !existsSync(path));
@@ -22,7 +22,7 @@ export function checkService({ installed, running, definition, launch }: Service
 }
 
 /** Checks each route from this terminal, and again with the environment that the service has, if there is one. */
-export async function checkBackends(workspace: Workspace, serviceEnv: Env | undefined): Promise<Check[]> {
+export async function checkBackends(workspace: Workspace, serviceEnv: Env | undefined): Promise<Diagnosis[]> {
   const { config, host } = workspace;
   const configFault = backendConfigFault(config);
   if (configFault) return [fault('backend', configFault, `Edit ${workspace.paths.config}.`)];
@@ -36,7 +36,7 @@ export async function checkBackends(workspace: Workspace, serviceEnv: Env | unde
     return [warning('backend', 'No model is in use, so only the local rules mine.', remedy)];
   }
 
-  const checks: Check[] = [];
+  const checks: Diagnosis[] = [];
   for (const route of routes) {
     const name = `backend ${route.backend}`;
     const { backend } = openDestination(route, workspace);

@@ -16,7 +16,7 @@ import { rehearse, withCopy } from '../../store/rehearsal.js';
 import { plural } from '../../text/cut.js';
 import { readFiles } from '../pass/read/files.js';
 import { readSources } from '../pass/read/read.js';
-import { type Check, fault, ok, warning } from './check.js';
+import { type Diagnosis, fault, ok, warning } from './check.js';
 
 /** A change in an agent's format shows first in its newest transcripts, so those are judged by themselves. */
 const SAMPLED_FILES = 8;
@@ -28,7 +28,7 @@ const NAMED_FOLDERS = [
   ['codex', 'codex_dirs'],
 ] as const;
 
-export async function checkSources(workspace: Workspace): Promise<Check[]> {
+export async function checkSources(workspace: Workspace): Promise<Diagnosis[]> {
   const { config, paths } = workspace;
   const sources = findSources(workspace);
   const { files, problems } = listTranscripts(sources, paths.home);
@@ -58,7 +58,7 @@ export async function checkSources(workspace: Workspace): Promise<Check[]> {
   return [...checks, warning('sources', where, remedy)];
 }
 
-async function checkYield(agent: string, files: TranscriptFile[], workspace: Workspace): Promise<Check> {
+async function checkYield(agent: string, files: TranscriptFile[], workspace: Workspace): Promise<Diagnosis> {
   const name = `source ${agent}`;
   const sample = files
     .filter(({ size }) => size > 0 && (size <= MAX_SAMPLED_BYTES || files.length === 1))
@@ -81,7 +81,7 @@ async function checkYield(agent: string, files: TranscriptFile[], workspace: Wor
 }
 
 /** How many sessions each entry of `exclude_projects` keeps out. It reads what is new into a copy of the state. */
-export async function checkExclusions(workspace: Workspace): Promise<Check[]> {
+export async function checkExclusions(workspace: Workspace): Promise<Diagnosis[]> {
   const { exclude_projects: entries, scope } = workspace.config;
   if (entries.length === 0 && scope === 'all') return [];
   return withCopy(workspace, async (store, copy) => {

@@ -9,12 +9,12 @@ import { lessonJournal } from '../../store/lessons.js';
 import { INDEX_FILE, withStore } from '../../store/open.js';
 import { listWarnings } from '../pass/problems.js';
 import { readStatus } from '../pass/status.js';
-import { type Check, fault, ok, warning } from './check.js';
+import { type Diagnosis, fault, ok, warning } from './check.js';
 
 const OPEN_TO_OTHERS = 0o077;
 const MAX_PATHS_NAMED = 3;
 
-export function checkSqlite(): Check {
+export function checkSqlite(): Diagnosis {
   try {
     openMemoryDatabase().close();
     return ok('sqlite', `loads under Node ${process.version}`);
@@ -23,7 +23,7 @@ export function checkSqlite(): Check {
   }
 }
 
-export function checkModes(paths: Paths): Check[] {
+export function checkModes(paths: Paths): Diagnosis[] {
   const open = [paths.state, paths.logs]
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => [
@@ -37,7 +37,7 @@ export function checkModes(paths: Paths): Check[] {
   return [fault('file modes', detail, `Run: chmod -R go-rwx "${paths.home}"`)];
 }
 
-export async function checkStore(workspace: Workspace, configFault: string | null): Promise<Check[]> {
+export async function checkStore(workspace: Workspace, configFault: string | null): Promise<Diagnosis[]> {
   const index = join(workspace.paths.state, INDEX_FILE);
   const damage = existsSync(index) ? findDamage(index) : null;
   if (damage) {
@@ -54,7 +54,7 @@ export async function checkStore(workspace: Workspace, configFault: string | nul
   return [ok('database', index), ...checks];
 }
 
-export async function checkLessons(workspace: Workspace): Promise<Check[]> {
+export async function checkLessons(workspace: Workspace): Promise<Diagnosis[]> {
   if (!existsSync(join(workspace.paths.state, lessonJournal.name))) return [];
   const misplaced = await withStore(workspace, (store) => findMisplaced(store, workspace));
   if (misplaced.length === 0) return [ok('lessons', 'each reaches its agents')];

@@ -15,7 +15,7 @@ const NODE = lastingNode(process.execPath);
 
 export type PassKind = 'read' | 'mine';
 
-export type PassEnd = { summary: PassSummary | null } | { error: string };
+type PassEnd = { summary: PassSummary | null } | { error: string };
 
 /** From the pass to the loop. */
 export type PassMessage = PassEnd | { notice: string };

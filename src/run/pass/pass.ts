@@ -16,8 +16,7 @@ import { passWarnings, skippedProblems } from './problems.js';
 import { fillQueue } from './queue.js';
 import type { ReadOptions } from './read/files.js';
 import { recordThemes } from './read/history.js';
-import type { ReadSummary } from './read/read.js';
-import { readSources } from './read/read.js';
+import { type ReadSummary, readSources } from './read/read.js';
 
 export type PassOptions = ReadOptions & MiningOptions;
 

@@ -11,7 +11,7 @@ import type { Redact } from '../../text/redact/redact.js';
 import { termsOf } from '../../text/terms.js';
 import { coversMaterial, type Erasure } from './erasure.js';
 
-export interface Sifted<T> {
+interface Sifted<T> {
   kept: T[];
   /** The latest revision of each that goes as a whole. */
   gone: T[];
@@ -26,7 +26,7 @@ export function siftRecords(
   const evidence = history.flatMap((candidate) => candidate.evidence);
   const lostQuotes = new Set(evidence.map(({ quote }) => quote));
   for (const entry of evidence) if (evidenceWithout(entry, erasure)) lostQuotes.delete(entry.quote);
-  // `said` only helps to find a lesson, so the lesson outlasts any of it.
+  // `said` only helps recall, so erased entries are dropped and the lesson stays.
   const withoutSaid = <T extends { said?: string[] }>(record: T): T => ({
     ...record,
     said: record.said?.filter((words) => !lostQuotes.has(words) && !erasure.holds(words)),
@@ -61,7 +61,7 @@ function sift<T extends { id: string }>(history: T[], without: (revision: T, lat
 export function candidateWithout(candidate: CandidateRecord, erasure: Erasure): CandidateRecord | null {
   const { evidence: all, source, also_from: others = [], judge, ...own } = candidate;
   if (coversMaterial(erasure, { text: own, from: others.map(provenanceOf) })) return null;
-  // Nothing shows which session of its call a draft with no quote is about.
+  // A draft with no quote may be about any session in its prompt, so it goes whenever one may have.
   const isUnplaced =
     all.length === 0 && own.status === 'scratch' && own.signals.quotes_missing !== undefined && !own.edited;
   if (isUnplaced && erasure.coversPlaces) return null;
@@ -89,7 +89,7 @@ export function candidateWithout(candidate: CandidateRecord, erasure: Erasure): 
   };
 }
 
-/** A person's own words outlast the work around them. */
+/** Where only the context has to go, a quote of the user's own stays without it. */
 function evidenceWithout(entry: Evidence, erasure: Erasure): Evidence | null {
   const { context, visited: _, ...bare } = entry;
   const place = provenanceOf(entry);

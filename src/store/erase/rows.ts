@@ -2,31 +2,26 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '../../core/action.js';
-import { mapTexts } from '../../core/json.js';
+import { type Json, mapTexts } from '../../core/json.js';
 import type { Moment, MomentLine, Place, Task } from '../../core/moment.js';
 import type { Cursor, TranscriptFile } from '../../read/tail/cursor.js';
-import { type PlaceColumns, withPlace } from '../findings.js';
+import { fromRow, JSON_COLUMNS } from '../findings.js';
 import type { Store } from '../store.js';
 import type { Erasure } from './erasure.js';
 
-interface Table {
-  name: string;
-  /** The columns that hold JSON, besides `visited`. */
-  lists: string[];
-  /** What stays of a row, or null. The columns of a place arrive as a `Place`. */
-  without(row: never, erasure: Erasure): object | null;
-}
+/**
+ * For each table, what stays of a row, or null. Rows that belong to a task need no place of their own if a trigger
+ * deletes them with it, as for `actions`.
+ */
+const TABLES = {
+  moments: momentWithout,
+  tasks: taskWithout,
+  actions: actionWithout,
+  workplaces: workplaceWithout,
+  cursors: cursorWithout,
+};
 
-/** Rows that belong to a task need no place of their own if a trigger deletes them with it, as for `actions`. */
-const TABLES: Table[] = [
-  { name: 'moments', lists: ['lines'], without: momentWithout },
-  { name: 'tasks', lists: ['steps', 'failures', 'files', 'skills'], without: taskWithout },
-  { name: 'actions', lists: ['files'], without: actionWithout },
-  { name: 'workplaces', lists: [], without: workplaceWithout },
-  { name: 'cursors', lists: ['memory'], without: cursorWithout },
-];
-
-/** A person's own words outlast the work around them. */
+/** Of a moment that visited an erased folder, only the user's own words stay. */
 export function momentWithout(moment: Moment, erasure: Erasure): Moment | null {
   const hasVisited = erasure.coversVisit(moment);
   if (erasure.covers(moment) || (hasVisited && moment.kind !== 'said')) return null;
@@ -87,14 +82,15 @@ export function memoryWithout(memory: Cursor['memory'], erasure: Erasure): Curso
   return erasure.mentions(named, earliest) ? null : memory;
 }
 
-type Row = Record<string, unknown>;
+type Table = keyof typeof TABLES;
+/** `changes` has the columns that change, and is null if the row goes. */
+type RowChange = { row: Json; changes: Json | null };
 
 export function eraseRows(store: Store, erasure: Erasure): void {
-  for (const table of TABLES) {
-    const { name } = table;
+  for (const name of Object.keys(TABLES) as Table[]) {
     const key = store.column('SELECT name FROM pragma_table_info(?) WHERE pk', name);
     const isThisRow = (key.length > 0 ? key : ['rowid']).map((column) => `${column} = @${column}`).join(' AND ');
-    for (const { row, changes } of findChanges(store, table, erasure, key.length > 0 ? '*' : 'rowid, *')) {
+    for (const { row, changes } of findChanges(store, name, erasure, key.length > 0 ? '*' : 'rowid, *')) {
       const values = { ...row, ...changes };
       // A row that loses its visit is deleted and inserted again, so that triggers take away the rows of its work.
       const isReplaced = changes === null || 'visited' in changes;
@@ -112,37 +108,29 @@ export function eraseRows(store: Store, erasure: Erasure): void {
 
 /** The tasks or the moments that go as a whole. */
 export function findErased(store: Store, name: 'tasks' | 'moments', erasure: Erasure): { id: string; time: string }[] {
-  return TABLES.filter((table) => table.name === name)
-    .flatMap((table) => findChanges(store, table, erasure))
-    .flatMap(({ row, changes }) => (changes ? [] : { id: String(row.id), time: String(row.time ?? '') }));
+  return findChanges(store, name, erasure).flatMap(({ row, changes }) =>
+    changes ? [] : { id: String(row.id), time: String(row.time ?? '') },
+  );
 }
 
 /** A quick look, which reads no text. */
 export function coversAnyRow(store: Store, erasure: Erasure): boolean {
   const query = `SELECT DISTINCT project_id, project_path, visited, iif(project_path = '', file, '') AS file FROM tasks
     UNION SELECT project_id, project_path, visited, '' FROM moments WHERE state = 'counted'`;
-  return store
-    .sql<PlaceColumns & Pick<Place, 'file'>>(query)
+  const places = store
+    .sql(query)
     .all()
-    .map((row) => ({ ...withPlace(row), time: null }))
-    .some((place) => erasure.covers(place) || erasure.coversVisit(place));
+    .map(fromRow<Place>);
+  return places.some((place) => erasure.covers(place) || erasure.coversVisit(place));
 }
 
-interface RowChange {
-  row: Row;
-  /** The columns that change. Null if the row goes. */
-  changes: Row | null;
-}
-
-function findChanges(store: Store, { name, lists, without }: Table, erasure: Erasure, columns = '*'): RowChange[] {
+function findChanges(store: Store, name: Table, erasure: Erasure, columns = '*'): RowChange[] {
   const found: RowChange[] = [];
-  for (const row of store.sql<Row>(`SELECT ${columns} FROM ${name}`).iterate()) {
-    const json = [...lists, 'visited'].filter((column) => typeof row[column] === 'string');
-    const parsed = Object.fromEntries(json.map((column) => [column, JSON.parse(row[column] as string)]));
-    const project = { id: row.project_id, path: row.project_path };
-    const kept = without({ ...row, ...parsed, project } as never, erasure) as Row | null;
+  for (const row of store.sql<Json>(`SELECT ${columns} FROM ${name}`).iterate()) {
+    const parsed = { ...row, ...fromRow<Json>(row) };
+    const kept = TABLES[name](parsed as never, erasure) as Json | null;
     const changed = Object.keys(row).flatMap((column) => {
-      const [value, isJson] = [kept?.[column] ?? null, json.includes(column)];
+      const [value, isJson] = [kept?.[column] ?? null, JSON_COLUMNS.includes(column)];
       const same = isJson ? isDeepStrictEqual(value, parsed[column]) : value === row[column];
       return same ? [] : [[column, isJson && value !== null ? JSON.stringify(value) : value]];
     });

@@ -15,7 +15,7 @@ import { isEditedHere, lessonIdOf, outsideCandidate, sharedOf } from '../../revi
 import { findRisks, labelsOf } from '../../review/risks.js';
 import { usualPlace } from '../../review/suggest.js';
 import type { Address } from '../discover/address.js';
-import type { Limits } from '../discover/git.js';
+import type { FetchLimits } from '../discover/repository.js';
 import { type LocalProject, listLocalProjects, matchProject } from './project.js';
 import { fetchCatalog, type SharedLesson } from './read.js';
 
@@ -60,7 +60,7 @@ export async function queueCatalog(
   store: Store,
   workspace: Workspace,
   address: Address,
-  { cwd, ...limits }: Limits & { cwd: string },
+  { cwd, ...limits }: FetchLimits & { cwd: string },
 ): Promise<QueuedCatalog> {
   const { commit, lessons, refused } = await fetchCatalog(workspace.host, address, limits);
   const url = address.shown;

@@ -17,8 +17,8 @@ import { splitFrontMatter } from '../../../text/front-matter.js';
 import { paragraphs, renderInFull } from '../../../text/render.js';
 import { applyEdits, checkEdits } from '../../review/edits.js';
 import type { Address } from '../discover/address.js';
-import type { Limits } from '../discover/git.js';
 import {
+  type FetchLimits,
   isPlainFile,
   MAX_SKILL_FILE_BYTES,
   type Snapshot,
@@ -50,7 +50,7 @@ interface FetchedCatalog {
   refused: { id: string; name: string; reason: string }[];
 }
 
-export function fetchCatalog(host: Host, address: Address, limits: Limits): Promise<FetchedCatalog> {
+export function fetchCatalog(host: Host, address: Address, limits: FetchLimits): Promise<FetchedCatalog> {
   const read = (snapshot: Snapshot): Promise<FetchedCatalog> => readCatalog(snapshot, address.shown);
   return existsSync(join(address.url, MANIFEST))
     ? read(snapshotOfFolder(address.url))

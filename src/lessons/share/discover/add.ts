@@ -19,8 +19,7 @@ import { outsideCandidate } from '../../review/outside.js';
 import { type Finding, findRisks, labelsOf } from '../../review/risks.js';
 import { textOfSkillFile } from '../../review/skill-file.js';
 import { resolveSource } from './address.js';
-import type { Limits } from './git.js';
-import { type ListedSkill, skillsIn, withSnapshot } from './repository.js';
+import { type FetchLimits, type ListedSkill, skillsIn, withSnapshot } from './repository.js';
 import { readSkillFiles } from './skill-files.js';
 
 const REVISION = /^\w[\w./-]{0,200}$/;
@@ -29,7 +28,7 @@ const MAX_TAGS = 8;
 const TAG_CHARS = 40;
 const MAX_NAMED = 20;
 
-export interface AddOptions extends Limits {
+export interface AddOptions extends FetchLimits {
   /** A git URL, a folder, or a registry's owner/repo. */
   source: string;
   /** The skill's name, or its folder in the repository. */

@@ -4,8 +4,8 @@ import { messageOf, SkillmineError } from '../../../core/errors.js';
 import { asObject, asString, parseJson } from '../../../core/json.js';
 import { plural } from '../../../text/cut.js';
 import { isOwnerAndRepo, withoutCredentials } from './address.js';
-import type { Limits } from './git.js';
 import { type Match, type Offers, relevanceOf } from './match.js';
+import type { FetchLimits } from './repository.js';
 
 const TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 1 << 20;
@@ -17,7 +17,7 @@ const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._:/-]{0,99}$/u;
 export async function searchRegistry(
   base: string,
   query: string,
-  { timeoutMs = TIMEOUT_MS, signal }: Limits,
+  { timeoutMs = TIMEOUT_MS, signal }: FetchLimits,
 ): Promise<Offers> {
   const timeout = AbortSignal.timeout(timeoutMs);
   let entries: unknown;

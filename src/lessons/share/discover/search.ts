@@ -9,19 +9,17 @@ import { withStore } from '../../../store/open.js';
 import { excerpt } from '../../../text/cut.js';
 import { createRedactor } from '../../../text/redact/redact.js';
 import { addressOf } from './address.js';
-import type { Limits } from './git.js';
-import type { Offers } from './match.js';
-import { type Match, relevanceOf, TIERS } from './match.js';
+import { type Match, type Offers, relevanceOf, TIERS } from './match.js';
 import { searchNearby } from './nearby.js';
 import { searchRegistry } from './registry.js';
-import { skillsIn, withSnapshot } from './repository.js';
+import { type FetchLimits, skillsIn, withSnapshot } from './repository.js';
 
 const MAX_QUERY_CHARS = 200;
 const DESCRIPTION_CHARS = 300;
 /** So that many skills of the user's own do not crowd out what they came to find. */
 const MAX_PER_TIER = 15;
 
-interface SearchOptions extends Limits {
+interface SearchOptions extends FetchLimits {
   cwd: string;
   /** Searched in place of the configured catalogs and the registry. */
   catalogs?: string[] | undefined;
@@ -85,7 +83,7 @@ async function askCatalog(
   source: string,
   base: string,
   queries: string[],
-  limits: Limits,
+  limits: FetchLimits,
 ): Promise<Offers> {
   const address = addressOf(source, base, workspace);
   return withSnapshot(workspace.host, address, limits, async (snapshot) => {
