@@ -43,7 +43,13 @@ export function asksFor(lesson: Wordings): { keyTerms: string[]; test(sentence: 
     (term: string) => new Set(known.flatMap((each) => (each.terms.includes(term) ? bannedIn(each).has(term) : []))),
   );
   const isAskedAsQuestion = known.some(({ clauses }) => clauses.some(({ isQuestion }) => isQuestion));
+  // A word of its title that the user has used every time is what sets it apart: "review", in "create a PR and review it".
+  const wordings = (lesson.said ?? []).map(conceptsOf);
+  const essential = conceptsOf(lesson.titles[0] ?? '').filter(
+    (term) => wordings.length > 1 && wordings.every((words) => words.includes(term)),
+  );
   const test = (sentence: Sentence): boolean => {
+    if (!essential.every((term) => sentence.terms.includes(term))) return false;
     const { fit, terms } = bestMatch(meaning, sentence);
     if (fit < FITS) return false;
     const isTurned = (term: string): boolean =>
