@@ -151,10 +151,18 @@ test.each([
   expect(m.prompts().join()).not.toContain(way);
 });
 
+test('no line is blamed for what a safeguard refuses, since it may forbid that in any words', async () => {
+  const m = history(() => [['gh pr merge 1', 'Hook PreToolUse:Bash denied this tool']]);
+  writeFile(join(m.project, 'CLAUDE.md'), '- `gh pr merge` macht nur Anna.\n');
+  expect(await listed(m)).toMatchObject([{ safeguard: true, caused_by: null }]);
+});
+
 test.each([
   ['Check the size with `gh pr diff <number> --stat` first.', 3],
   ['```sh\ngh pr diff --stat   # size\n```', 4],
   ['Never run `gh pr diff --stat`.', undefined],
+  ['| Diffs | Short (no `gh pr diff --stat`) |', undefined],
+  ['`gh pr diff --stat` is forbidden.', undefined],
   ['Read the change with `gh pr diff`.', undefined],
   ['Size it with `git diff --stat`.', undefined],
 ])('the instruction "%s" is the cause at line %s', async (text, line) => {

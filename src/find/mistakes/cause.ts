@@ -6,7 +6,9 @@ import { bareValue, isPath, tokensOf } from '../../text/failure/attempt.js';
 import type { Mistake, Occurrence } from './group.js';
 
 /** Said before a command in its sentence, these warn of it. */
-const WARNS = /\b(?:not|never|avoid|instead of|rather than|no longer|wrong)\b|n['’]t\b|❌|不要|禁止/i;
+const WARNS = /\b(?:not?|never|avoid|instead of|rather than|wrong)\b|n['’]t\b|❌|不要|禁止/i;
+/** These do so anywhere in its sentence. */
+const FORBIDS = /\b(?:forbidden|prohibited|banned|blocked|deprecated|not allowed|does not work)\b/i;
 const CODE = /`([^`]+)`/g;
 
 /** It must have been loaded for most of the failures. Of several lines, the one that insists most is taken. */
@@ -14,8 +16,9 @@ export function findCause(
   mistake: Mistake,
   instructions: Instructions,
 ): { statement: Statement; place: Occurrence } | null {
-  const { failures, isMendable } = mistake;
-  const told = isMendable ? groupBy(failures, (failure) => instructions.at(failure)) : [];
+  const { failures, isMendable, isSafeguard } = mistake;
+  // A line that names what a safeguard refuses is there to forbid it, in whatever words, and must not be edited away.
+  const told = isMendable && !isSafeguard ? groupBy(failures, (failure) => instructions.at(failure)) : [];
   const found = [...told].flatMap(([statements, places]) => {
     const asksForIt = testFor(mistake, places);
     const [statement] = statements.filter(asksForIt).sort((a, b) => b.force - a.force);
@@ -42,7 +45,7 @@ function testFor({ fix, named }: Mistake, failures: Occurrence[]): (statement: S
     commands.some((command) => code.every((word) => command.includes(word))) &&
     (code.some((word) => faulty.includes(word)) || (wanted.length > 0 && wanted.every((word) => code.includes(word))));
   return ({ text, isCode, paragraph }) => {
-    if (![...faulty, ...wanted].some((word) => text.includes(word))) return false;
+    if (![...faulty, ...wanted].some((word) => text.includes(word)) || FORBIDS.test(text)) return false;
     if (added.length > 0 && added.every((word) => tokensOf(paragraph).includes(word))) return false;
     const spans = isCode ? [text.replace(/\s+#.*/, '')] : [...text.matchAll(CODE)].map(([, code = '']) => code);
     return [...spans, ...(job.includes(' ') && text.includes(`${job} `) && spans.length === 0 ? [job] : [])].some(

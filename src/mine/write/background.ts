@@ -2,11 +2,13 @@
 
 import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import type { Material } from '../../core/material.js';
 import { materialOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
-import { getCandidate, nearestCandidates, nearestInstalled } from '../../store/candidates.js';
+import { getCandidate, listProposals, nearestCandidates, nearestInstalled } from '../../store/candidates.js';
 import { recentApprovals } from '../../store/decisions.js';
 import { activeLessonsNamed, getLesson } from '../../store/lessons.js';
+import type { Store } from '../../store/store.js';
 import { excerpt } from '../../text/cut.js';
 import { conceptsOf, termsOf } from '../../text/terms.js';
 import type { Gate } from '../backends/gate.js';
@@ -60,7 +62,24 @@ export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>
   const material = lesson ? materialOfLesson(lesson, gate, route) : materialOf(known);
   const heading = own ? 'Its lesson so far' : 'A lesson in use that may be affected (rewrite it only if so)';
   const text = `${heading}: ${name} (${form}). ${title}\n${trigger && `trigger: ${trigger}\n`}<lesson>\n${body}\n</lesson>`;
-  return gate.allows(route, material) ? [{ text: redact(text), material: [material] }] : [];
+  const parts = [{ text, material }, ...(lesson ? waitingEdits(store, lesson.id) : [])];
+  return gate.allows(route, material)
+    ? parts.flatMap((part) =>
+        gate.allows(route, part.material) ? { text: redact(part.text), material: [part.material] } : [],
+      )
+    : [];
+}
+
+/** A later rewrite takes the place of one that waits, so it must not lose what that has added. */
+function waitingEdits(store: Store, lesson: string): { text: string; material: Material }[] {
+  return listProposals(store).flatMap((edit) => {
+    const { kind, targets, items, withdrawn } = edit.proposal;
+    const waits = kind === 'edit' && !withdrawn && (edit.status === 'pending' || edit.status === 'scratch');
+    if (!waits || edit.edited || targets[0].lesson !== lesson) return [];
+    // Unlike other proposals, this text is a model's own, and its sources are all on record.
+    const material = { text: items[0].added, from: materialOf(edit).from, withheld: edit.withheld };
+    return { text: `An edit of it waits for approval. Keep what it adds:\n${items[0].added}`, material };
+  });
 }
 
 /** Newest first. A comment is about its candidate, so it goes only where that may go. */

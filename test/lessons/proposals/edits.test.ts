@@ -197,6 +197,14 @@ test("a draft under an installed lesson's name is an edit to it, and no second l
   expect(read(file)).toBe(before);
 });
 
+test('the writer is shown an edit that waits, since a later rewrite takes its place', async () => {
+  const { tracker } = await rewritten();
+  answer(tracker, { candidates: [] });
+  tracker.session('No, use pnpm with a frozen lockfile for installs');
+  await tracker.pass();
+  expect(tracker.prompts().join()).toMatch(/An edit of it waits for approval.*\n.*`bun add <name>`/);
+});
+
 test.each([[{ body: 'Run `pnpm add <name>`.' }], [{ evidence: ['never said by anybody'] }], [{ llm_confidence: 0.2 }]])(
   'a draft with %j edits nothing',
   async (changes) => expect((await rewritten(changes)).offers).toEqual([]),
