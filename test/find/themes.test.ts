@@ -46,6 +46,11 @@ test('one word is a request only if the agent does the same upon it', () => {
   expect(repeatsOf(machine)).toMatchObject([{ label: 'deploy', sorted_by: 'words', steps: ['fly deploy'] }]);
 });
 
+test('a remark is one row in any of its endings, and a report of what the user did is none', () => {
+  const turns = ['lint is failing', 'lint fails', 'lint failing', 'I merged the PR', 'merged the PR', 'Merged the PR.'];
+  expect(repeatsOf(say(createMachine(RULES), turns))).toMatchObject([{ label: 'lint fails', sessions: 3 }]);
+});
+
 test('a label keeps its numbers, file names and negation, and a row holds no turn that says otherwise', async () => {
   const wishes = [
     'always use node 20',

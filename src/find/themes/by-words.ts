@@ -22,6 +22,8 @@ const MAX_BETWEEN = 3;
 const MAX_LINES = 3;
 /** It leads up to something, is a piece of a quotation, or is one name. */
 const FRAGMENT = /[:@[(]$|^[^"]*"[^"]*$|^\S*[-/]\S*$|->/;
+/** The user tells what they have done, and asks for nothing: "I merged the PR". */
+const REPORT = /^(?:I(?:'ve| have| just)* )?\w+[^e\W]ed\b/i;
 
 /** The user has a command for this already. Some agents record its text, which opens with a heading. */
 const CALLS_COMMAND = /^[/$][\w:-]+(?: \S+){0,2}$|^# /;
@@ -73,7 +75,8 @@ export function groupByWords<Turn extends Typed>(
       const { label, isBare, core } = group;
       const { terms, clauses } = said.sentence;
       if (!core.every((term) => terms.includes(term))) return;
-      if ((!isBare || terms.length === 1) && says(said.sentence, label)) group.saying.push(said);
+      const isAsBare = terms.every((term) => core.includes(term) || isEveryday(term));
+      if ((!isBare || isAsBare) && says(said.sentence, label)) group.saying.push(said);
       else if (
         core.some((term) => bannedIn(said.sentence).has(term) !== bannedIn(label).has(term)) &&
         clauses.some(({ isOrder }) => isOrder)
@@ -149,6 +152,7 @@ function canLabel({ sentence, turns }: Said<Typed>): boolean {
   const { text, terms, values, clauses } = sentence;
   if (text.length > MAX_LABEL.chars || terms.length > MAX_LABEL.terms || FRAGMENT.test(text)) return false;
   if ((values.length === 0 && terms.every(isEveryday)) || isCourtesy(text)) return false;
+  if (REPORT.test(withoutChatter(text))) return false;
   const isOrder = clauses[0]?.isOrder === true;
   const most = text.length + MAX_REST_CHARS[isOrder ? 'ofOrder' : 'ofRemark'];
   return (isOrder || !isOneWord(sentence)) && turns.some(({ words }) => words.length <= most);
