@@ -8,6 +8,7 @@ import {
   writeConfigChange,
 } from '../config/write.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
+import { mapTexts } from '../core/json.js';
 import { withStore } from '../store/open.js';
 import { createRedactor } from '../text/redact/redact.js';
 import { confirm, isPersonPresent } from './confirm.js';
@@ -43,7 +44,7 @@ function printSetting(key: string | undefined): void {
   const value = key === undefined ? workspace.config : readSetting(workspace, key);
   // Redact piped output: an agent may be reading it, and a URL, command or pattern may hold a secret.
   const redact = process.stdout.isTTY ? String : createRedactor({ ...workspace.config, redact_secrets: true });
-  printJson(JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? redact(each) : each)));
+  printJson(mapTexts(value, redact));
 }
 
 async function changeSetting(key: string, typed: string | undefined, flags: Flags): Promise<void> {

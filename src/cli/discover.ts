@@ -1,23 +1,27 @@
 import type { Command } from 'commander';
+import type { CommunitySkill } from '../../state/generated/community.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { fetchedFiles } from '../lessons/review/outside.js';
 import { resolveCandidate } from '../lessons/review/resolve.js';
-import { type AddOptions, addSkill } from '../lessons/share/discover/add.js';
+import { type Added, type AddOptions, addSkill } from '../lessons/share/discover/add.js';
 import { withoutCredentials } from '../lessons/share/discover/address.js';
 import type { Match } from '../lessons/share/discover/match.js';
 import { searchSkills } from '../lessons/share/discover/search.js';
-import { listInstalledSkills } from '../lessons/share/discover/standing.js';
+import { type InstalledSkill, listInstalledSkills } from '../lessons/share/discover/standing.js';
 import { suggestTopics } from '../lessons/share/discover/topics.js';
 import { withStore } from '../store/open.js';
 import { plural } from '../text/cut.js';
 import { addAnswering } from './answer.js';
 import { askLine, confirm } from './confirm.js';
-import { describeAdded, describeFiles, describeMatches, tabulateInstalled } from './discover-text.js';
 import { type Flags, JSON_FLAG } from './flags.js';
+import { describeRisks } from './lesson-text.js';
 import { isInteractive, joinLines, print, printJson, wantsJson, warn } from './output.js';
 import { abortOnSignals } from './signals.js';
+import { alignColumns, titleCell } from './wording.js';
 import { openWorkspace } from './workspace.js';
+
+const SHORT_COMMIT = 12;
 
 interface SearchFlags extends Flags {
   catalog?: string[];
@@ -104,4 +108,56 @@ async function add(choice: Omit<AddOptions, 'cwd'>, flags: Flags): Promise<void>
   const added = await addSkill(openWorkspace(), { ...choice, cwd: process.cwd(), signal: abortOnSignals() });
   if (wantsJson(flags)) printJson(added);
   else print(describeAdded(added));
+}
+
+function describeMatches(matches: Match[]): string {
+  if (matches.length === 0) return 'No skill was found. Fewer or other words may find one.';
+  return matches
+    .flatMap(({ tier, name, description, note, add }, index) => [
+      `${String(index + 1).padStart(2)}. ${titleCell(name)}  [${tier}]  ${note}`,
+      description && `    ${description}`,
+      add &&
+        `    skillmine discover add ${quoted(add.source)} ${quoted(add.skill)}${add.commit ? ` --commit ${add.commit}` : ''}`,
+    ])
+    .filter(Boolean)
+    .join('\n');
+}
+
+function describeAdded({ id, name, status, url, commit, files, findings, name_taken_by: rival }: Added): string {
+  if (status === 'installed') return `${name} is installed already, with these very files.`;
+  return joinLines(
+    `Queued ${name} as ${id}: ${plural(files.length, 'file')} from ${url} at ${commit.slice(0, SHORT_COMMIT)}.`,
+    describeRisks(findings) ?? 'The risk lint found nothing, which is no proof that it is safe.',
+    rival && `The lesson ${rival} has that name. Edit this one's, or first run "skillmine lessons archive ${rival}".`,
+    `Read every file with "skillmine discover show ${id}", and decide in "skillmine review".`,
+  );
+}
+
+function describeFiles({ url, commit, path, files = [] }: CommunitySkill): string {
+  return [
+    `${url}${commit && ` at ${commit}`}, ${path || 'top folder'}`,
+    // The gutter keeps a file's text from posing as the heading of another.
+    ...files.map(({ path: name, content, encoding, executable }) => {
+      if (encoding === 'base64') return `${name}: ${Buffer.byteLength(content, 'base64')} bytes, not text`;
+      const lines = content.trimEnd().split(/\r\n|[\r\n]/);
+      const numbered = lines.map((line, index) => `${String(index + 1).padStart(4)} │ ${line}`);
+      return joinLines(`${name}${executable ? ' (executable)' : ''}`, numbered);
+    }),
+  ].join('\n\n');
+}
+
+function tabulateInstalled(skills: InstalledSkill[]): string {
+  if (skills.length === 0) return 'No outside skill is installed.';
+  const rows = skills.map(({ id, name, standing, confidence, successes, uses, url, commit }) => [
+    id,
+    name,
+    `${standing} (${confidence.toFixed(2)})`,
+    `${successes} of ${uses}`,
+    `${url}${commit && ` at ${commit.slice(0, SHORT_COMMIT)}`}`,
+  ]);
+  return alignColumns([['ID', 'NAME', 'STANDING', 'WENT WELL', 'FROM'], ...rows]);
+}
+
+function quoted(word: string): string {
+  return /^[\w@:./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import type { Lesson } from '../../state/generated/lesson.js';
 import { FORM_NAMES } from '../agents/forms/table.js';
 import type { Workspace } from '../core/workspace.js';
-import { addLesson } from '../lessons/review/add.js';
+import { addLesson } from '../lessons/review/install.js';
 import { type LessonView, type Revised, reviseLesson, viewOfLesson } from '../lessons/review/lessons.js';
 import { resolveLesson } from '../lessons/review/resolve.js';
 import { lessonRevisions, revertLesson } from '../lessons/review/revisions.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
 import type { RepeatFilter } from '../lessons/report/repeats.js';
-import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/mistakes.js';
+import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/repeats.js';
 import { withStore } from '../store/open.js';
 import { excerpt, plural } from '../text/cut.js';
 import type { Flags } from './flags.js';

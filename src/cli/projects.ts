@@ -31,5 +31,5 @@ export function addCommands(program: Command): void {
 function tabulateProjects(projects: ProjectView[]): string {
   if (projects.length === 0) return 'No project has been seen yet. Run "skillmine" to read your history.';
   const rows = projects.map(({ id, name, folders, sessions }) => [titleCell(name), sessions, folders.length, id]);
-  return alignColumns([['NAME', 'SESSIONS', 'FOLDERS', 'ID'], ...rows.map((row) => row.map(String))]);
+  return alignColumns([['NAME', 'SESSIONS', 'FOLDERS', 'ID'], ...rows]);
 }

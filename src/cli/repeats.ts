@@ -13,7 +13,7 @@ import {
   moveTurn,
   renameTheme,
   restoreTheme,
-} from '../lessons/review/themes.js';
+} from '../lessons/review/repeats.js';
 import { allowsOrigin, answerFor, offeredRoutes } from '../mine/backends/routes.js';
 import { costOfSorting, describeSorting } from '../mine/sort/job.js';
 import { themesOf } from '../mine/themes.js';
@@ -102,7 +102,7 @@ async function offerSorting(workspace: Workspace, cost: string, flags: Flags & R
 }
 
 function showRepeat(store: Store, workspace: Workspace, id: string): Repeat {
-  const [repeat] = listRepeats(store, workspace, { id: findTheme(themesOf(store, workspace).themes, id).id });
+  const [repeat] = listRepeats(store, workspace, { id: findTheme(store, workspace, id).id });
   if (!repeat) throw new SkillmineError('That was said in only one session, so it is no repeat yet.');
   return repeat;
 }

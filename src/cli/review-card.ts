@@ -13,7 +13,6 @@ const QUOTE_CHARS = 300;
 const MAX_RULE_WIDTH = 100;
 /** The fields of a memory that the previewed text holds. */
 const IN_THE_TEXT = ['symptom', 'root_cause', 'fix', 'verification'];
-const KEYS = ['install', 'edit', 'reject', 'skip', 'form', 'where', 'details', 'undo', 'quit'];
 
 export function showCard(candidate: CandidateView, preview: InstallPreview, position: string): void {
   const { title, kind, category, occurrences, score, evidence } = candidate;
@@ -31,8 +30,4 @@ export function showCard(candidate: CandidateView, preview: InstallPreview, posi
   say(`\n${describeText(preview)}\n`);
   for (const field of describeMemory(candidate, IN_THE_TEXT)) say(field);
   for (const remark of remarksOn(preview, [...describeSource(candidate), ...describeDoubts(candidate)])) say(...remark);
-}
-
-export function showKeys(): void {
-  say(KEYS.map((word) => `[${word[0]}]${word.slice(1)}`).join(' '), 'bold');
 }

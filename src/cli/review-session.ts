@@ -22,7 +22,9 @@ import { editsBetween, openEditor, toDocument } from './editor.js';
 import { describeInstalled } from './lesson-text.js';
 import { printNext } from './next.js';
 import { say } from './output.js';
-import { showCard, showKeys } from './review-card.js';
+import { showCard } from './review-card.js';
+
+const KEYS = ['install', 'edit', 'reject', 'skip', 'form', 'where', 'details', 'undo', 'quit'];
 
 type Outcome = 'installed' | 'rejected' | 'skipped';
 /** `again` draws the card anew, and `wait` only asks for another key. */
@@ -57,7 +59,7 @@ export async function reviewInTerminal(workspace: Workspace): Promise<void> {
     const outcome = await card?.decide(`${passed.length + 1} of ${passed.length + left.length}`);
     if (!card || !outcome || outcome === 'quit') break;
     if (outcome === 'back') card = (await undoLast(workspace, steps)) ?? card;
-    else {
+    else if (outcome !== 'again') {
       steps.push({ card, outcome, decision: outcome === 'skipped' ? undefined : card.decision });
       if (outcome !== 'edited') card = undefined;
     }
@@ -83,19 +85,16 @@ class Reviewing {
     this.choice = suggested;
   }
 
-  async decide(position: string): Promise<Exclude<Next, 'again' | 'wait'>> {
+  async decide(position: string): Promise<Exclude<Next, 'wait'>> {
+    const card = await unlessRefused(() => this.load());
+    // Another surface may have decided it meanwhile.
+    if (card?.candidate.status !== 'pending') return 'skipped';
+    showCard(card.candidate, card.preview, position);
     for (;;) {
-      const card = await unlessRefused(() => this.load());
-      // Another surface may have decided it meanwhile.
-      if (card?.candidate.status !== 'pending') return 'skipped';
-      showCard(card.candidate, card.preview, position);
-      let step: Next = 'wait';
-      while (step === 'wait') {
-        showKeys();
-        const key = await readKey('iersfwduq');
-        step = (await unlessRefused(() => this.act(key, card))) ?? 'wait';
-      }
-      if (step !== 'again') return step;
+      say(KEYS.map((word) => `[${word[0]}]${word.slice(1)}`).join(' '), 'bold');
+      const key = await readKey(KEYS.map((word) => word[0]).join(''));
+      const next = (await unlessRefused(() => this.act(key, card))) ?? 'wait';
+      if (next !== 'wait') return next;
     }
   }
 

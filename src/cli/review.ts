@@ -58,7 +58,7 @@ function addReading(review: Command): void {
   });
   addAnswering(review, 'count', 'how many candidates there are of each kind', {
     work: (store) => countCandidates(store),
-    describe: (counts) => alignColumns(Object.entries(counts).map(([kind, count]) => [kind, String(count)])),
+    describe: (counts) => alignColumns(Object.entries(counts)),
   });
   addAnswering(review, 'export-pending', 'the pending candidates as they are stored, best first', {
     work: (store) => listCandidates(store, 'pending').map(toRecord),

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import type { Lesson } from '../../state/generated/lesson.js';
+import type { Candidate } from '../core/candidate.js';
 import { diffRevisions, type Revision } from '../lessons/review/revisions.js';
 import { withStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
@@ -8,7 +10,7 @@ import { print, printJson } from './output.js';
 import { alignColumns, titleCell } from './wording.js';
 import { openWorkspace } from './workspace.js';
 
-type ListRevisions = (store: Store, id: string) => Revision<{ title: string; status: string }>[];
+type ListRevisions = (store: Store, id: string) => Revision<Candidate | Lesson>[];
 
 /** The `revisions`, `diff` and `revert` commands, which candidates and lessons both have. */
 export function addHistory<T>(parent: Command, list: ListRevisions, revert: AnsweringCommand<T>): void {
@@ -16,7 +18,7 @@ export function addHistory<T>(parent: Command, list: ListRevisions, revert: Answ
     work: (store, _, id: string) => list(store, id),
     describe(revisions) {
       const rows = revisions.map(({ revision, time, record }) => [
-        String(revision),
+        revision,
         time,
         record.status,
         titleCell(record.title),

@@ -4,7 +4,8 @@ import { excerpt, plural } from '../text/cut.js';
 
 const TITLE_CHARS = 80;
 
-export function alignColumns(table: string[][]): string {
+export function alignColumns(rows: (string | number)[][]): string {
+  const table = rows.map((row) => row.map(String));
   const widths = table[0]?.map((_, column) => table.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
   const align = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths?.[column] ?? 0)).join('  ');
   return table.map((row) => align(row).trimEnd()).join('\n');

@@ -11,7 +11,7 @@ import { type Candidate, isMined, toRecord } from '../core/candidate.js';
 import { ifReadable } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { type Effect, reportEffects } from '../lessons/report/report.js';
-import { readCopy } from '../lessons/review/hand-edit.js';
+import { readCopy } from '../lessons/review/file-plan.js';
 import { type LessonView, viewOfLesson } from '../lessons/review/lessons.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
 import { type CandidateView, riskOf, showCandidate } from '../lessons/review/queue.js';

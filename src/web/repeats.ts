@@ -5,10 +5,19 @@ import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
 import { listRepeats, type Repeat } from '../lessons/report/repeats.js';
-import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/mistakes.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
+import {
+  dismissMistake,
+  dismissTheme,
+  joinThemes,
+  keepMistake,
+  keepTheme,
+  moveTurn,
+  renameTheme,
+  restoreMistake,
+  restoreTheme,
+} from '../lessons/review/repeats.js';
 import { holdsWords } from '../lessons/review/search.js';
-import { dismissTheme, joinThemes, keepTheme, moveTurn, renameTheme, restoreTheme } from '../lessons/review/themes.js';
 import { readHistory } from '../run/pass/read/history.js';
 import { getCandidate } from '../store/candidates.js';
 import { stampOfFailures } from '../store/failures.js';

@@ -2,12 +2,11 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installCandidate } from '../../src/lessons/review/install.js';
-import { moveLesson } from '../../src/lessons/review/lessons.js';
 import { undoDecision } from '../../src/lessons/review/undo.js';
 import { forget } from '../../src/store/forget.js';
 import { summaryPath } from '../../src/store/summaries.js';
 import { runOnTerminal, script } from '../support/capture.js';
-import { createReviewer } from '../support/review.js';
+import { createReviewer, moveLesson } from '../support/review.js';
 import { scratchDir, writeFile, writeProgram } from '../support/scratch.js';
 
 async function withMemories() {

@@ -226,7 +226,7 @@ test('keeping and dismissing are decisions that can be undone', async () => {
   expect(list()).toMatchObject([{ lesson_status: 'pending' }]);
   expect(m.run('mistakes', 'keep', 'nothing')).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining('No mistake'),
+    stderr: expect.stringContaining('Mistake "nothing" was not found'),
   });
 });
 

@@ -2,12 +2,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { editLesson, moveLesson } from '../../src/lessons/review/lessons.js';
 import { undoDecision } from '../../src/lessons/review/undo.js';
 import { standingDecisions } from '../../src/store/decisions.js';
 import { JOURNALS } from '../../src/store/journals.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from '../support/machine.js';
+import { editLesson, moveLesson } from '../support/review.js';
 import { FORGOTTEN, ONLY_IN_HISTORY, RENAMED } from './samples/features.mjs';
 import { createHome, fillHome, readHome, SCOPED, UNMINED } from './samples/fill.mjs';
 import { thaw } from './samples/frozen.mjs';

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromRecord } from '../../src/core/candidate.js';
+import { reviseLesson } from '../../src/lessons/review/lessons.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { withStore } from '../../src/store/open.js';
 import { createMachine } from './machine.js';
@@ -68,3 +69,9 @@ export function candidateFor(project, changes = {}) {
     ...changes,
   };
 }
+
+export const editLesson = (store, workspace, id, edits, options = {}) =>
+  reviseLesson(store, workspace, id, { ...options, action: 'edit', edits });
+export const moveLesson = (store, workspace, id, action, options = {}) =>
+  reviseLesson(store, workspace, id, { ...options, action });
+export const mendLesson = (store, workspace, id, options = {}) => moveLesson(store, workspace, id, 'mend', options);

@@ -1,14 +1,12 @@
 // What is on disk is what the page says.
 import { appendFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { addLesson } from '../../src/lessons/review/add.js';
-import { installCandidate } from '../../src/lessons/review/install.js';
-import { editLesson } from '../../src/lessons/review/lessons.js';
+import { addLesson, installCandidate } from '../../src/lessons/review/install.js';
 import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../src/lessons/review/undo.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
 import { createRepository, git } from '../support/git.js';
-import { createReviewer } from '../support/review.js';
+import { createReviewer, editLesson } from '../support/review.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { withRepeats } from '../support/themes.js';
 

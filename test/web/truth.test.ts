@@ -4,12 +4,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fromRecord } from '../../src/core/candidate.js';
 import { installCandidate } from '../../src/lessons/review/install.js';
-import { moveLesson } from '../../src/lessons/review/lessons.js';
 import { rejectCandidate } from '../../src/lessons/review/reject.js';
 import { saveCandidates } from '../../src/store/candidates.js';
 import { setMeta } from '../../src/store/meta.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
-import { candidateFor, createReviewer } from '../support/review.js';
+import { candidateFor, createReviewer, moveLesson } from '../support/review.js';
 import { withRepeats } from '../support/themes.js';
 
 const FOR_INSIDERS = /--[a-z]|\b(?:min|max)_[a-z]+|surface_threshold|install_targets|must NOT/;

@@ -2,11 +2,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { installCandidate } from '../../src/lessons/review/install.js';
-import { editLesson } from '../../src/lessons/review/lessons.js';
 import { editCandidate } from '../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../src/lessons/review/undo.js';
 import { skipsBrowser, useBrowser } from '../support/browser.js';
-import { createReviewer } from '../support/review.js';
+import { createReviewer, editLesson } from '../support/review.js';
 import { writeFile } from '../support/scratch.js';
 
 const read = (path) => readFileSync(path, 'utf8');

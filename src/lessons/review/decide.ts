@@ -14,7 +14,7 @@ import { ConflictError, checkChange } from '../../store/changes.js';
 import { commit } from '../../store/commit.js';
 import type { Store } from '../../store/store.js';
 import { newRisks, outcomeOf, type Plan } from './plan.js';
-import { digestOf } from './preview.js';
+import { shownOf } from './preview.js';
 import { labelsOf, RiskError } from './risks.js';
 
 const MAX_COMMENT_CHARS = 4000;
@@ -40,7 +40,7 @@ export function decide(store: Store, workspace: Workspace, plan: Plan, options: 
     throw new UsageError(`A comment may have ${MAX_COMMENT_CHARS} characters at most.`);
   return store.write(() => {
     if (plan.obstacle) throw plan.obstacle;
-    if (previewed !== undefined && previewed !== digestOf(store, workspace, plan))
+    if (previewed !== undefined && previewed !== shownOf(store, workspace, plan).digest)
       throw new ConflictError('It has changed since it was shown. Look at it again.');
     // An undo needs no lint, since it only restores text that was approved before.
     const findings = undoes ? [] : newRisks(store, plan);

@@ -21,30 +21,24 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** Validates edits that come from a file, the page or a script. */
 export function checkEdits(input: unknown): Edits {
+  const invalid = (fault: string): Error => new UsageError(`The edits are not valid: ${fault}`);
   const checkFault = faultOfChecks(asObject(input).check ?? []);
-  if (checkFault) throw new UsageError(`The edits are not valid: "check" ${checkFault}.`);
-  if (!validateEdits(input)) {
-    throw new UsageError(`The edits are not valid: ${describeFault(validateEdits.errors?.[0] ?? {})}`);
-  }
+  if (checkFault) throw invalid(`"check" ${checkFault}.`);
+  if (!validateEdits(input)) throw invalid(describeFault(validateEdits.errors?.[0] ?? {}));
   const blank = (['name', 'title', 'description', 'body'] as const).find((field) => input[field]?.trim() === '');
-  if (blank) throw new UsageError(`The edits are not valid: "${blank}" is blank.`);
-  if (input.name && /[/\\]|^[\s.]*$/.test(input.name))
-    throw new UsageError('The edits are not valid: "name" is a path. Use a-z, 0-9 and hyphens.');
+  if (blank) throw invalid(`"${blank}" is blank.`);
+  if (input.name && /[/\\]|^[\s.]*$/.test(input.name)) throw invalid('"name" is a path. Use a-z, 0-9 and hyphens.');
   const guard = input.response_guard;
   if (guard && !guard.forbidden_terms?.length && !guard.strict_terms?.length)
-    throw new UsageError(
-      'The edits are not valid: "response_guard" needs forbidden_terms or strict_terms. null removes it.',
-    );
+    throw invalid('"response_guard" needs forbidden_terms or strict_terms. null removes it.');
   return input;
 }
 
 /** Puts a validation error in plain words, since the validator's own messages speak of schemas. */
 function describeFault({ instancePath = '', keyword = '', params = {} }: Partial<ErrorObject>): string {
-  const field = instancePath
-    .slice(1)
-    .replaceAll('/', '.')
-    .replace(/\.\d+$/, '');
-  const subject = field ? `${/\/\d+$/.test(instancePath) ? 'an item of ' : ''}"${field}"` : 'they';
+  const path = instancePath.replace(/\/\d+$/, '');
+  const field = path.slice(1).replaceAll('/', '.');
+  const subject = field ? `${path !== instancePath ? 'an item of ' : ''}"${field}"` : 'they';
   const known = field ? '' : ` The fields are ${Object.keys(editsSchema.properties).join(', ')}.`;
   const faults: Record<string, string> = {
     additionalProperties: `cannot hold "${params.additionalProperty}".${known}`,
@@ -60,18 +54,17 @@ function describeFault({ instancePath = '', keyword = '', params = {} }: Partial
 
 export function applyEdits(current: TextFields, edits: Edits): TextFields {
   const { name, response_guard: guard } = edits;
-  const lines = (text: string): string => text.replace(/\r\n/g, '\n');
-  return {
+  return textFieldsOf({
     name: name === undefined ? current.name : lessonName(name, ''),
     title: edits.title ?? current.title,
-    description: lines(edits.description ?? current.description),
-    trigger: lines(edits.trigger ?? current.trigger),
-    body: lines(edits.body ?? current.body),
-    tags: [...new Set(edits.tags ?? current.tags)],
+    description: edits.description ?? current.description,
+    trigger: edits.trigger ?? current.trigger,
+    body: edits.body ?? current.body,
+    tags: edits.tags ?? current.tags,
     said: edits.said ?? current.said,
     response_guard: guard === undefined ? current.response_guard : (guard ?? undefined),
     check: edits.check === undefined ? current.check : (checksOf(edits).length > 0 && edits.check) || undefined,
-  };
+  });
 }
 
 export function editedLesson(lesson: Lesson, edits: Edits): Lesson {

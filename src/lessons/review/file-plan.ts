@@ -5,6 +5,7 @@ import { join, sep } from 'node:path';
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import type { Output } from '../../agents/forms/form.js';
 import { readEntry, removeEntry, writeEntry } from '../../agents/instructions/rule-block.js';
+import { codeOf } from '../../core/errors.js';
 import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
 import { isProse, shapeOf } from '../../text/shape.js';
 
@@ -107,6 +108,20 @@ export function stateOfTarget(target: Target, lesson: Lesson): 'intact' | 'edite
     return isAsWritten(target, present) ? 'intact' : 'edited';
   } catch (error) {
     if (error instanceof ConflictError) return 'edited';
+    throw error;
+  }
+}
+
+/** What a copy holds now. Null if it is missing, or is no plain file. */
+export function readCopy(target: Target, name: string): string | null {
+  return ifAccessible(() => contentOf(target, name, readInside(target.root, target.path))?.toString() ?? null);
+}
+
+export function ifAccessible<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ConflictError || codeOf(error) !== '') return null;
     throw error;
   }
 }

@@ -3,22 +3,11 @@
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import { escapeArguments, isLiteral, SKILL_FILE } from '../../agents/forms/skill.js';
 import { FORMS } from '../../agents/forms/table.js';
-import { readEntry } from '../../agents/instructions/rule-block.js';
 import { textFieldsOf } from '../../core/candidate.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
-import { readInside } from '../../store/changes.js';
-import { stateOfTarget } from './file-plan.js';
-import { ifAccessible } from './proposal-target.js';
+import { readCopy, stateOfTarget } from './file-plan.js';
 import { textOfSkillFile } from './skill-file.js';
-
-/** What a copy holds now. Null if it is missing, or is no plain file. */
-export function readCopy({ kind, root, path }: Target, name: string): string | null {
-  return ifAccessible(() => {
-    const file = readInside(root, path);
-    return kind === 'entry' ? readEntry(path, file, name) : (file?.toString() ?? null);
-  });
-}
 
 /** The lesson with the text of its hand-edited copy. */
 export function withHandEdit({ agents }: Workspace, lesson: Lesson): Lesson {
@@ -44,10 +33,8 @@ export function withHandEdit({ agents }: Workspace, lesson: Lesson): Lesson {
   }
   const lines = text.replaceAll('\r\n', '\n');
   // Only some agents' commands get this line, and they get it again.
-  const body = bodyIn(
-    lesson,
-    form === 'command' && !lesson.body.includes('$ARGUMENTS') ? lines.replace(/\n\n\$ARGUMENTS$/m, '') : lines,
-  );
+  const wasAdded = form === 'command' && !lesson.body.includes('$ARGUMENTS');
+  const body = bodyIn(lesson, wasAdded ? lines.replace(/\n\n\$ARGUMENTS$/m, '') : lines);
   if (FORMS[form].isFolder || !body)
     throw new SkillmineError(`More than the body of ${name} was changed. Make that change by editing the lesson.`);
   return { ...lesson, ...textFieldsOf({ ...lesson, body }) };

@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Form, Lesson, Scope } from '../../../state/generated/lesson.js';
 import { limitToPackage } from '../../agents/checks/trees.js';
 import { FORM_NAMES, FORMS, SCOPES } from '../../agents/forms/table.js';
 import { defaultTargets } from '../../agents/instructions/places.js';
-import { type Candidate, textFieldsOf } from '../../core/candidate.js';
+import { BY_USER, type Candidate, type Own, textFieldsOf } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
+import { digest } from '../../core/digest.js';
 import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findOwnRepository, identifyProject } from '../../read/project/identify.js';
@@ -14,14 +16,17 @@ import { clonesOf } from '../../read/project/projects.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
 import { saveFoldersSeen } from '../../store/projects.js';
 import type { Store } from '../../store/store.js';
+import { capitalize, head } from '../../text/cut.js';
 import { type DecideOptions, decide } from './decide.js';
-import { checkEdits, editedLesson, withLessonText, withText } from './edits.js';
+import { applyEdits, checkEdits, editedLesson, withLessonText, withText } from './edits.js';
 import { fetchedFiles, isEditedHere, lessonIdOf, sharedOf } from './outside.js';
 import type { Plan } from './plan.js';
-import { headOf, type InstallPreview, previewOf } from './preview.js';
+import { type Head, headOf, type InstallPreview, previewOf } from './preview.js';
 import { planProposal } from './proposal.js';
 import { resolveCandidate } from './resolve.js';
 import { usualPlace } from './suggest.js';
+
+const DESCRIPTION_CHARS = 300;
 
 export interface InstallChoice {
   /** See edits.schema.json. */
@@ -34,9 +39,11 @@ export interface InstallChoice {
   project?: string | undefined;
 }
 
+type ProjectFields = Pick<Lesson, 'project_id' | 'project_path'>;
+
 export interface InstallOptions extends InstallChoice, DecideOptions {}
 
-export interface Installed extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
+export interface Installed extends Head {
   ok: true;
   action: 'install';
   /** The first SKILL.md or rule file; for a memory, the journal. */
@@ -68,8 +75,36 @@ export function installCandidate(
   return store.write(() => install(store, workspace, resolveCandidate(store, reference), options));
 }
 
+/** Installs a lesson of the user's own. A project's lesson is for `options.project`, else for `cwd`. */
+export function addLesson(store: Store, workspace: Workspace, cwd: string, options: InstallOptions): Installed {
+  const edits = checkEdits(options.edits);
+  const { name, body } = edits;
+  if (!name || !body) throw new UsageError('A new lesson needs "name" and "body".');
+  const title = edits.title ?? capitalize(name.replaceAll('-', ' '));
+  // A memory arrives only by recall, which does not read the body, and a name alone gives it too little to match.
+  const description = (options.form === 'memory' && !edits.title && openingOf(body)) || title;
+  const text = applyEdits({ name, title, description, trigger: '', body, tags: [] }, edits);
+  const own: Own = {
+    kind: 'own',
+    id: digest(randomUUID()).slice(0, 12),
+    key: text.name,
+    created: new Date(workspace.host.now()).toISOString(),
+    ...text,
+    category: FORMS[options.form ?? 'skill'].load === 'named' ? 'workflow' : 'preference',
+    scope: 'global',
+    source: { project: '', session_id: '', segment: '', backend: BY_USER },
+    status: 'scratch',
+    surfaced: false,
+    edited: true,
+    occurrences: 0,
+    evidence: [],
+  };
+  const project = options.project ?? (options.scope && options.scope !== 'global' ? cwd : undefined);
+  return store.write(() => install(store, workspace, own, { ...options, project }));
+}
+
 /** Call it inside a `store.write`. The candidate need not be stored yet. */
-export function install(store: Store, workspace: Workspace, candidate: Candidate, options: InstallOptions): Installed {
+function install(store: Store, workspace: Workspace, candidate: Candidate, options: InstallOptions): Installed {
   const plan = planInstall(store, workspace, candidate, options);
   const { decision, lessons, notices } = decide(store, workspace, plan, options);
   if (options.project && lessons[0]) learnFolder(store, workspace, lessons[0].project_path);
@@ -144,11 +179,7 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
   return checks.some((check) => check.package) ? { ...edited, check: checks.length > 1 ? checks : checks[0] } : edited;
 }
 
-function projectOf(
-  workspace: Workspace,
-  { source }: Candidate,
-  folder?: string,
-): Pick<Lesson, 'project_id' | 'project_path'> {
+function projectOf(workspace: Workspace, { source }: Candidate, folder?: string): ProjectFields {
   const projects = knownProjects(workspace.paths);
   const path = folder ? resolve(folder) : source.project;
   const id = !folder && source.project_id ? projects.idOf({ id: source.project_id, path }) : projectAt(workspace, path);
@@ -158,15 +189,19 @@ function projectOf(
   return { project_id: id, project_path: top ?? (existsSync(path) ? path : (clone ?? path)) };
 }
 
-/**
- * Records the folder as a project now: no session may have been read there, and its remote may change before the next
- * pass.
- */
+/** No session may have been read there, and its remote may change before the next pass, so record the project now. */
 function learnFolder(store: Store, { host }: Workspace, path: string): void {
   const found = findOwnRepository(path, host.home);
-  saveFoldersSeen(
-    store,
-    [{ ...identifyProject(path, host.home), repository: found && { ...found, commit: '' }, companions: [] }],
-    host.home,
-  );
+  const seen = { ...identifyProject(path, host.home), repository: found && { ...found, commit: '' }, companions: [] };
+  saveFoldersSeen(store, [seen], host.home);
+}
+
+/** The first paragraph of prose, on one line. Empty if code comes first. */
+function openingOf(body: string): string {
+  const [prose = ''] = body.split(/```|~~~/);
+  const [first = ''] = prose
+    .replace(/^#+ .*/gm, '')
+    .trim()
+    .split(/\n\s*\n/);
+  return head(first.trim().replace(/\s+/g, ' '), DESCRIPTION_CHARS);
 }

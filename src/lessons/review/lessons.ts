@@ -16,20 +16,20 @@ import type { Plan } from './plan.js';
 import { type InstallPreview, previewOf } from './preview.js';
 import { resolveLesson } from './resolve.js';
 
-const STATUS_AFTER = { archive: 'archived', restore: 'active', delete: 'deleted' } as const;
-
-export type Move = keyof typeof STATUS_AFTER;
+const STATUS_AFTER: Record<string, Lesson['status']> = { archive: 'archived', restore: 'active', delete: 'deleted' };
 
 /** A new form or scope gets its default agents, unless some are named. */
-export interface LessonChange extends Omit<InstallChoice, 'project'> {
-  action: 'edit' | 'mend' | Move;
+export interface LessonChange extends Omit<InstallChoice, 'project'>, DecideOptions {
+  /**
+   * Archiving and deleting both take its files away; a deleted lesson also counts as rejected, and is not listed. After a
+   * mend, every copy says what the lesson says.
+   */
+  action: 'edit' | 'mend' | 'archive' | 'restore' | 'delete';
   /** Take the edit that was made by hand into the lesson, and so into its other copies. */
   keep?: boolean | undefined;
   /** Fields to take as they are, such as those of an earlier revision. */
   text?: Partial<Lesson>;
 }
-
-export type MendOptions = DecideOptions & Pick<LessonChange, 'keep'>;
 
 export type Revised = Lesson & { notices?: string[] };
 
@@ -46,48 +46,12 @@ export function viewOfLesson(lesson: Lesson): LessonView {
   return { ...lesson, text: FORMS[lesson.form].render(lesson), targets };
 }
 
-export function editLesson(
-  store: Store,
-  workspace: Workspace,
-  reference: string,
-  edits: unknown,
-  options: DecideOptions = {},
-): Revised {
-  return reviseLesson(store, workspace, reference, { ...options, action: 'edit', edits: checkEdits(edits) });
-}
-
-/** Archiving and deleting both take its files away. A deleted lesson also counts as rejected, and is not listed. */
-export function moveLesson(
-  store: Store,
-  workspace: Workspace,
-  reference: string,
-  action: Move,
-  options: DecideOptions = {},
-): Revised {
-  return reviseLesson(store, workspace, reference, { ...options, action });
-}
-
-/** Afterwards every copy says what the lesson says. Undo brings back each file as it was. */
-export function mendLesson(store: Store, workspace: Workspace, reference: string, options: MendOptions = {}): Revised {
-  return reviseLesson(store, workspace, reference, { ...options, action: 'mend' });
-}
-
-export function previewRevision(
-  store: Store,
-  workspace: Workspace,
-  reference: string,
-  change: LessonChange,
-): InstallPreview {
-  return previewOf(store, workspace, planRevision(store, workspace, resolveLesson(store, reference), change));
+export function previewRevision(store: Store, workspace: Workspace, id: string, change: LessonChange): InstallPreview {
+  return previewOf(store, workspace, planRevision(store, workspace, resolveLesson(store, id), change));
 }
 
 /** Writes the next revision, unless the lesson and its files are as wanted already. */
-export function reviseLesson(
-  store: Store,
-  workspace: Workspace,
-  reference: string,
-  change: LessonChange & DecideOptions,
-): Revised {
+export function reviseLesson(store: Store, workspace: Workspace, reference: string, change: LessonChange): Revised {
   return store.write(() => {
     const current = resolveLesson(store, reference);
     const plan = planRevision(store, workspace, current, change);
@@ -104,22 +68,16 @@ export function reviseLesson(
 /** The candidate that it came from is kept in step. */
 function planRevision(store: Store, workspace: Workspace, current: Lesson, change: LessonChange): Plan {
   const { action, keep, edits = {}, form = current.form, scope = current.scope } = change;
-  const edited = editedLesson(
-    keep ? withHandEdit(workspace, current) : { ...current, ...change.text },
-    checkEdits(edits),
-  );
+  const base = keep ? withHandEdit(workspace, current) : { ...current, ...change.text };
+  const edited = editedLesson(base, checkEdits(edits));
   const usual =
     form === current.form && scope === current.scope ? current.agents : defaultTargets(workspace, { form, scope });
-  const status = STATUS_AFTER[action as Move] ?? current.status;
+  const status = STATUS_AFTER[action] ?? current.status;
   const lesson = { ...edited, status, form, scope, agents: FORMS[form].place ? (change.agents ?? usual) : [] };
   const source = getCandidate(store, lesson.id);
-  const candidates: Candidate[] = source
-    ? [
-        {
-          ...withText(store, source, lesson, workspace.host.now()),
-          status: status === 'deleted' ? 'rejected' : 'installed',
-        },
-      ]
+  const revised = source && withText(store, source, lesson, workspace.host.now());
+  const candidates: Candidate[] = revised
+    ? [{ ...revised, status: status === 'deleted' ? 'rejected' : 'installed' }]
     : [];
   return { action, subject: lesson, lessons: [lesson], candidates, overwrite: action === 'mend' };
 }

@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import type { Decision } from '../../../state/generated/decision.js';
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import { deliveryNotices } from '../../agents/connect/delivery.js';
-import type { Output } from '../../agents/forms/form.js';
 import { FORMS } from '../../agents/forms/table.js';
 import { TrialDisk } from '../../agents/instructions/disk.js';
 import { type Placement, placeLesson } from '../../agents/instructions/places.js';
@@ -81,9 +80,13 @@ export function outcomeOf(store: Store, workspace: Workspace, plan: Plan): Outco
     changes: [...files.changes(), ...changes],
     outputs: [
       ...placements.flatMap(({ outputs }) => outputs),
-      ...changes.map(
-        ({ root, path, content }): Output => ({ kind: 'file', agents: [], root, path, content: content ?? '' }),
-      ),
+      ...changes.map(({ root, path, content }) => ({
+        kind: 'file' as const,
+        agents: [],
+        root,
+        path,
+        content: content ?? '',
+      })),
     ],
     notices: [
       ...placements.flatMap(({ notices }) => notices),
@@ -130,15 +133,10 @@ function keepsFiles(previous: Lesson | undefined, lesson: Lesson): boolean {
 
 /** Text that is already in force needs no second acknowledgement, as when a lesson is pinned. */
 export function newRisks(store: Store, { action, lessons = [], candidates = [], changes = [] }: Plan): Finding[] {
-  const shown = (lesson: Lesson): string =>
-    JSON.stringify([
-      FORMS[lesson.form].render(lesson),
-      lesson.description,
-      lesson.trigger,
-      lesson.files,
-      lesson.check,
-      lesson.response_guard,
-    ]);
+  const shown = (lesson: Lesson): string => {
+    const { form, description, trigger, files, check, response_guard: guard } = lesson;
+    return JSON.stringify([FORMS[form].render(lesson), description, trigger, files, check, guard]);
+  };
   const ofLessons = lessons.flatMap((lesson) => {
     const previous = getLesson(store, lesson.id);
     const inForce = action !== 'install' && previous?.status === 'active' && shown(previous) === shown(lesson);

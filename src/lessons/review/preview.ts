@@ -17,9 +17,9 @@ import { describeProposal } from './proposal-diff.js';
 import { type Finding, labelsOf } from './risks.js';
 import { suggestInstall } from './suggest.js';
 
-export type Removal = Pick<Target, 'kind' | 'path'>;
+export type Head = Pick<Lesson, 'id' | 'name' | 'form' | 'scope'>;
 
-export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
+export interface InstallPreview extends Head {
   agents: string[];
   /** The SKILL.md, the rule's entry, the memory or a proposal's diff. Findings with no `file` are in this text. */
   text: string;
@@ -27,7 +27,7 @@ export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 's
   diff: string;
   outputs: Output[];
   /** The installed files and entries that would be removed. */
-  removed: Removal[];
+  removed: Pick<Target, 'kind' | 'path'>[];
   /** What else the user should know, in sentences. */
   notices: string[];
   /** Each of its checks in plain words, with what it would have stopped in the user's history. */
@@ -42,32 +42,23 @@ export interface InstallPreview extends Pick<Lesson, 'id' | 'name' | 'form' | 's
 export function previewOf(store: Store, workspace: Workspace, plan: Plan): InstallPreview {
   const [lesson] = plan.lessons ?? [];
   const installed = plan.action === 'install' && lesson && getLesson(store, lesson.id);
-  const shown = shownOf(store, workspace, plan);
   return {
-    ...shown,
+    ...shownOf(store, workspace, plan),
     diff: installed && installed.status === 'active' ? diffOf(textOf(installed), textOf(lesson)) : '',
     checks: lesson ? trialsOf(store, workspace, lesson) : [],
   };
 }
 
-export function digestOf(store: Store, workspace: Workspace, plan: Plan): string {
-  return shownOf(store, workspace, plan).digest;
-}
-
 /** The name, form and scope of what a plan changes. */
-export function headOf({
-  subject,
-  lessons: [lesson] = [],
-  candidates: [candidate] = [],
-}: Plan): Pick<Lesson, 'id' | 'name' | 'form' | 'scope'> {
-  const { name, form, scope } = lesson ?? {
-    name: proposalIn(candidate)?.targets[0].name,
-    ...suggestInstall(candidate as Candidate),
-  };
+export function headOf({ subject, lessons = [], candidates = [] }: Plan): Head {
+  const [lesson, candidate] = [lessons[0], candidates[0] as Candidate];
+  const { form, scope } = lesson ?? suggestInstall(candidate);
+  const name = lesson?.name ?? proposalIn(candidate)?.targets[0].name;
   return { id: subject.id, name: name ?? subject.name, form, scope };
 }
 
-function shownOf(store: Store, workspace: Workspace, given: Plan): Omit<InstallPreview, 'diff' | 'checks'> {
+/** All of a preview that its digest covers. */
+export function shownOf(store: Store, workspace: Workspace, given: Plan): Omit<InstallPreview, 'diff' | 'checks'> {
   const proposal = proposalIn(given.candidates?.[0]);
   // A lesson is shown whole, as if it were installed now, although it may be archived or have only a small change.
   const inForce = given.lessons?.map((lesson): Lesson => ({ ...lesson, status: 'active' }));

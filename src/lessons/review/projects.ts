@@ -35,13 +35,8 @@ export function listProjects(store: Store, workspace: Workspace): ProjectView[] 
       const values = (wanted: Alias['kind']): string[] =>
         aliases.flatMap(({ kind, value }) => (kind === wanted ? value : [])).sort();
       const sessions = new Set(worked.get(id)?.map(({ session }) => session)).size;
-      return {
-        id,
-        name,
-        folders: values('folder').filter((folder) => !exclusions.covers(folder)),
-        remotes: values('remote'),
-        sessions,
-      };
+      const folders = values('folder').filter((folder) => !exclusions.covers(folder));
+      return { id, name, folders, remotes: values('remote'), sessions };
     })
     .filter(({ folders }) => folders.length > 0)
     .sort((a, b) => b.sessions - a.sessions || a.id.localeCompare(b.id));
@@ -51,9 +46,10 @@ export function listProjects(store: Store, workspace: Workspace): ProjectView[] 
 export function mergeProjects(store: Store, workspace: Workspace, first: string, second: string): string {
   return store.write(() => {
     const [a, b] = [resolveProject(workspace, first), resolveProject(workspace, second)];
-    const life = ({ aliases }: KnownProject): number =>
+    // A repository that is still there ranks above a plain folder, and that above nothing.
+    const rank = ({ aliases }: KnownProject): number =>
       Math.max(0, ...aliases.map(({ main, by, value }) => (main && existsSync(value) ? (by === 'path' ? 1 : 2) : 0)));
-    const [kept, other] = life(b) > life(a) ? [b, a] : [a, b];
+    const [kept, other] = rank(b) > rank(a) ? [b, a] : [a, b];
     if (kept.id === other.id) throw new SkillmineError(`Those are one project already: ${kept.id}.`);
     // Mark only remotes and commits as the user's choice. A folder marked so would also claim other projects below it.
     const moved = other.aliases.map(

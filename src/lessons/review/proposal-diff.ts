@@ -13,19 +13,14 @@ interface DiffItem {
 /** A proposal's change, item by item, for any surface to show. */
 export function diffProposal({ targets, items }: Proposal): DiffItem[] {
   return items.map(({ target, field, line, removed, added }) => {
-    const [before = '', after = ''] = [removed, added].map((text) => {
-      const shown =
-        text && field === 'check'
-          ? checksOf({ check: JSON.parse(text) })
-              .map(describeCheck)
-              .join('\n')
-          : text;
-      return shown && `${shown}\n`;
-    });
+    const shown = (text: string): string => {
+      const checks = text && field === 'check' ? checksOf({ check: JSON.parse(text) }) : null;
+      return text && `${checks?.map(describeCheck).join('\n') ?? text}\n`;
+    };
     return {
       target: `${targets[target]?.path ?? targets[target]?.name ?? ''}${line ? `:${line}` : ''}`,
       field,
-      lines: (diffOf(before, after) || removed.replace(/^/gm, ' ')).split('\n'),
+      lines: (diffOf(shown(removed), shown(added)) || removed.replace(/^/gm, ' ')).split('\n'),
     };
   });
 }

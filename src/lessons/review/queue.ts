@@ -34,11 +34,7 @@ export interface CandidateView extends CandidateRecord {
 }
 
 /** Lessons that the user repeats although they are written down come first. The rest follow by score. */
-export function listQueue(
-  store: Store,
-  workspace: Workspace,
-  { all = false }: { all?: boolean | undefined } = {},
-): CandidateView[] {
+export function listQueue(store: Store, workspace: Workspace, { all = false } = {}): CandidateView[] {
   const views = viewsOf(store, workspace, listCandidates(store, all ? undefined : 'pending'));
   const timesIgnored = ({ written, status, occurrences }: CandidateView): number =>
     written && status === 'pending' ? 1 + occurrences : 0;
@@ -46,8 +42,7 @@ export function listQueue(
 }
 
 export function showCandidate(store: Store, workspace: Workspace, reference: string): CandidateView {
-  const [view] = viewsOf(store, workspace, [resolveCandidate(store, reference)]);
-  return view as CandidateView;
+  return viewsOf(store, workspace, [resolveCandidate(store, reference)])[0] as CandidateView;
 }
 
 /** Candidates of any status that hold all of these words, nearest first. */
@@ -76,20 +71,19 @@ function viewsOf(store: Store, workspace: Workspace, candidates: Candidate[]): C
       suggested: suggestInstall(candidate),
       written,
       ...(written && { written_note: describeWritten(written, candidate.occurrences) }),
-      ...(candidate.status === 'scratch' && {
-        held:
-          written && candidate.kind === 'mined' && !candidate.check
-            ? `you already have ${written.file}`
-            : holdReason(candidate, workspace.config),
-      }),
+      ...(candidate.status === 'scratch' && { held: whyHeld(workspace, candidate, written) }),
     };
   });
+}
+
+function whyHeld({ config }: Workspace, candidate: Candidate, written: Written | null): string {
+  const isWritten = written && candidate.kind === 'mined' && !candidate.check;
+  return isWritten ? `you already have ${written.file}` : holdReason(candidate, config);
 }
 
 /** The labels that a list shows. An install lints the final text. */
 export function riskOf(candidate: Candidate): string[] {
   const ofFiles = candidate.kind === 'outside' ? candidate.community.risk : [];
-  return [
-    ...new Set([...labelsOf([...exposedOfSkill(candidate).flatMap(lintExposed), ...liftedBy(candidate)]), ...ofFiles]),
-  ];
+  const findings = [...exposedOfSkill(candidate).flatMap(lintExposed), ...liftedBy(candidate)];
+  return [...new Set([...labelsOf(findings), ...ofFiles])];
 }

@@ -11,7 +11,7 @@ export interface Rejected {
   comment: string;
 }
 
-/** A rejected candidate is kept, so that its repeats are recognised. The comment goes into later prompts. */
+/** A rejected candidate is kept, so that its duplicates are recognised. The comment goes into later prompts. */
 export function rejectCandidate(
   store: Store,
   workspace: Workspace,
@@ -27,18 +27,10 @@ export function rejectCandidate(
       throw new SkillmineError(
         `${id} is installed. Take it out with "skillmine review undo ${id}" or "skillmine lessons delete ${id}".`,
       );
+    // To turn down a change says nothing of the user's taste in lessons, which is learned from "reject".
+    const action = subject.kind === 'proposal' ? 'dismiss' : 'reject';
     if (status !== 'rejected' || comment)
-      decide(
-        store,
-        workspace,
-        {
-          // To turn down a change says nothing of the user's taste in lessons, which is learned from "reject".
-          action: subject.kind === 'proposal' ? 'dismiss' : 'reject',
-          subject,
-          candidates: [{ ...subject, status: 'rejected' }],
-        },
-        { comment },
-      );
+      decide(store, workspace, { action, subject, candidates: [{ ...subject, status: 'rejected' }] }, { comment });
     return { ok: true, action: 'reject', id, comment };
   });
 }

@@ -10,6 +10,7 @@ import { ConflictError } from '../../store/changes.js';
 import { readHistory } from '../../store/journal.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
+import { type FullText, layOut } from '../../text/diff.js';
 import { renderInFull } from '../../text/render.js';
 import { type DecideOptions, decide } from './decide.js';
 import { applyEdits, checkEdits, withLessonText, withText } from './edits.js';
@@ -32,36 +33,27 @@ export function candidateRevisions(store: Store, reference: string): Revision<Ca
   const texts = history.map((record) => JSON.stringify(textFieldsOf(record)));
   return history
     .filter((_, index) => texts[index] !== texts[index - 1])
-    .map((record, index) => ({
-      revision: index + 1,
-      time: record.updated ?? record.created,
-      text: renderInFull(record),
-      record,
-    }));
+    .map((record, index) => revisionOf(record, index + 1, record.updated ?? record.created));
 }
 
 /** Oldest first. */
 export function lessonRevisions(store: Store, reference: string): Revision<Lesson>[] {
   const history = readHistory(store, lessonJournal, resolveLesson(store, reference).id);
-  return history.map((record) => ({
-    revision: record.revision,
-    time: record.updated,
-    text: renderInFull(record),
-    record,
-  }));
+  return history.map((record) => revisionOf(record, record.revision, record.updated));
+}
+
+function revisionOf<T extends Candidate | Lesson>(record: T, revision: number, time: string): Revision<T> {
+  return { revision, time, text: renderInFull(record), record };
 }
 
 /** A unified diff, empty if the text is the same. By default, of the last revision against the one before. */
-export function diffRevisions<T>(revisions: Revision<T>[], from?: number, to?: number): string {
+export function diffRevisions(revisions: Revision<FullText>[], from?: number, to?: number): string {
   const after = pick(revisions, to ?? revisions.at(-1)?.revision);
   const before = from === undefined ? (revisions[revisions.indexOf(after) - 1] ?? after) : pick(revisions, from);
-  if (before.text === after.text) return '';
-  const patch = createTwoFilesPatch(
-    `revision ${before.revision}`,
-    `revision ${after.revision}`,
-    before.text,
-    after.text,
-  );
+  // A revision's own text leaves out its check, which a diff must show.
+  const [old, now] = [layOut(before.record), layOut(after.record)];
+  if (old === now) return '';
+  const patch = createTwoFilesPatch(`revision ${before.revision}`, `revision ${after.revision}`, old, now);
   return patch.slice(patch.indexOf('--- '));
 }
 
@@ -81,12 +73,8 @@ export function editCandidate(
 
 /** The old text becomes the newest revision. */
 export function revertCandidate(store: Store, workspace: Workspace, reference: string, revision: number): Candidate {
-  return reviseCandidate(
-    store,
-    workspace,
-    reference,
-    () => pick(candidateRevisions(store, reference), revision).record,
-  );
+  const { record } = pick(candidateRevisions(store, reference), revision);
+  return reviseCandidate(store, workspace, reference, () => record);
 }
 
 /** An edit is a decision like any other, so that undo takes it back first. */

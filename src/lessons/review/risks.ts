@@ -26,24 +26,13 @@ export function findRisks(lesson: Lesson): Finding[] {
     .map((file) => ({ file, text: lesson[file] }))
     .filter(({ text }) => !exposed.some((each) => each.text.includes(text)));
   // A `require` check makes the agent run its command.
-  const required = checksOf(lesson).flatMap(({ require }) =>
-    require ? { file: 'check', text: `Run \`${require}\`` } : [],
-  );
+  const checks = checksOf(lesson);
+  const required = checks.flatMap(({ require }) => (require ? { file: 'check', text: `Run \`${require}\`` } : []));
   // The hooks quote these when they stop an agent.
-  const quoted = [
-    {
-      file: 'check',
-      text: checksOf(lesson)
-        .flatMap((check) => Object.values({ ...check, require: '' }))
-        .join('\n'),
-    },
-    {
-      file: 'response_guard',
-      text: Object.values(lesson.response_guard ?? {})
-        .flat()
-        .join('\n'),
-    },
-  ];
+  const quoted = Object.entries({
+    check: checks.flatMap((check) => Object.values({ ...check, require: '' })),
+    response_guard: Object.values(lesson.response_guard ?? {}).flat(),
+  }).map(([file, values]) => ({ file, text: values.join('\n') }));
   return [
     ...[...exposed, ...fields, ...required].flatMap(lintExposed),
     ...quoted.flatMap(lintExposed).filter(({ label }) => RISKS_IN_QUOTES.includes(label)),

@@ -46,8 +46,8 @@ function search<T extends TextFields & { id: string }>(
     const text = fold([id, name, title, description, trigger, body, ...tags, ...said, ...moreOf(each)].join('\n'));
     return words.every(({ typed, ids }) => ids.has(id) || text.includes(typed));
   });
-  const byTitle = groupBy(found, ({ title }) => String(holdsWords(query, [title])));
-  return [...(byTitle.get('true') ?? []), ...(byTitle.get('false') ?? [])];
+  const byTitle = groupBy(found, ({ title }) => holdsWords(query, [title]));
+  return [...(byTitle.get(true) ?? []), ...(byTitle.get(false) ?? [])];
 }
 
 function wordsIn(query: string): string[] {

@@ -31,10 +31,7 @@ export function textOfSkillFile(content: string): TextFields {
   };
 }
 
-/**
- * Applies the difference between `before` and `after` to the SKILL.md among `files`. `before` defaults to that file's
- * own text.
- */
+/** Applies the change from `before` to `after` to the SKILL.md among `files`. `before` defaults to its own text. */
 export function reviseSkillFiles(
   files: SkillFile[] | undefined,
   after: TextFields,

@@ -2,10 +2,9 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
-import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { createRepository, git } from '../../support/git.js';
-import { createReviewer } from '../../support/review.js';
+import { createReviewer, editLesson, moveLesson } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 
 const read = (path) => readFileSync(path, 'utf8');

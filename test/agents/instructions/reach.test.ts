@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeEntry } from '../../../src/agents/instructions/rule-block.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
-import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { placeAnew } from '../../../src/lessons/review/misplaced.js';
 import { checkLessons } from '../../../src/run/doctor/state.js';
 import { hashOf } from '../../../src/store/changes.js';
@@ -11,7 +10,7 @@ import { appendRecords } from '../../../src/store/journal.js';
 import { getLesson, lessonJournal } from '../../../src/store/lessons.js';
 import { setMeta } from '../../../src/store/meta.js';
 import { guardRule, paragraphs, renderInFull } from '../../../src/text/render.js';
-import { createReviewer } from '../../support/review.js';
+import { createReviewer, editLesson, moveLesson } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 
 const read = (path) => readFileSync(path, 'utf8');

@@ -8,7 +8,7 @@ import { TrialDisk } from '../../../src/agents/instructions/disk.js';
 import { loadedBy } from '../../../src/agents/instructions/loaded.js';
 import { loadConfig } from '../../../src/config/load.js';
 import { pathsFor } from '../../../src/config/paths.js';
-import { addLesson } from '../../../src/lessons/review/add.js';
+import { addLesson } from '../../../src/lessons/review/install.js';
 import { withStore } from '../../../src/store/open.js';
 import { agentOf } from '../../hooks/real-clients.js';
 import { createRepository, git } from '../../support/git.js';

@@ -2,13 +2,13 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { describeInstalled, describePreview } from '../../../src/cli/lesson-text.js';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
-import { editLesson } from '../../../src/lessons/review/lessons.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { countCandidates } from '../../../src/store/candidates.js';
 import { decisionsSince } from '../../../src/store/dashboard.js';
 import { forget } from '../../../src/store/forget.js';
 import { draft } from '../../support/records.js';
+import { editLesson } from '../../support/review.js';
 import { createTracker, loading } from '../../support/track.js';
 
 const read = (path) => readFileSync(path, 'utf8');

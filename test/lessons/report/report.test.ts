@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportEffects } from '../../../src/lessons/report/report.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
-import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { codexSession, draft } from '../../support/records.js';
+import { editLesson, moveLesson } from '../../support/review.js';
 import { createTracker, loading } from '../../support/track.js';
 
 /** A lesson that a model mined from two of three sessions. After it, only the rules mine. */

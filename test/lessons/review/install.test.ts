@@ -6,10 +6,9 @@ import { parse } from 'yaml';
 import { renderRule } from '../../../src/agents/forms/rule.js';
 import { renderSkill } from '../../../src/agents/forms/skill.js';
 import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
-import { editLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
 import { editCandidate } from '../../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
-import { candidateFor, createReviewer } from '../../support/review.js';
+import { candidateFor, createReviewer, editLesson, moveLesson } from '../../support/review.js';
 import { scratchDir, writeFile } from '../../support/scratch.js';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -256,4 +255,12 @@ test("a candidate's edits are checked, searchable and can be reverted", async ()
   expect(m.run('review', 'search', 'zeb').json()).toMatchObject([{ id }]);
   expect(m.run('review', 'revert', id, '1').json().body).toContain('pnpm add');
   expect(m.run('review', 'revisions', id).json()).toHaveLength(3);
+});
+
+test('the diff of a lesson shows a change to its check alone', async () => {
+  const m = createReviewer();
+  const id = await m.queue();
+  await m.call(installCandidate, id);
+  await m.call(editLesson, id, { check: { forbid: 'npm install' } });
+  expect(m.run('lessons', 'diff', id).stdout).toMatch(/^\+Check: .*npm install/m);
 });

@@ -2,16 +2,14 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { addLesson } from '../../../src/lessons/review/add.js';
-import { installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
-import { editLesson, mendLesson, moveLesson } from '../../../src/lessons/review/lessons.js';
+import { addLesson, installCandidate, previewInstall } from '../../../src/lessons/review/install.js';
 import { listProjects, mergeProjects } from '../../../src/lessons/review/projects.js';
 import { showCandidate } from '../../../src/lessons/review/queue.js';
 import { editCandidate, revertCandidate } from '../../../src/lessons/review/revisions.js';
 import { undoDecision } from '../../../src/lessons/review/undo.js';
 import { getMeta } from '../../../src/store/meta.js';
 import { createRepository, git } from '../../support/git.js';
-import { createReviewer } from '../../support/review.js';
+import { createReviewer, editLesson, mendLesson, moveLesson } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 import { repeatsOf, withRepeats } from '../../support/themes.js';
 

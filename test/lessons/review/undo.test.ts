@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { SkillmineError } from '../../../src/core/errors.js';
 import { reportEffects } from '../../../src/lessons/report/report.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
-import { editLesson, mendLesson, moveLesson, viewOfLesson } from '../../../src/lessons/review/lessons.js';
+import { viewOfLesson } from '../../../src/lessons/review/lessons.js';
 import { listQueue } from '../../../src/lessons/review/queue.js';
 import { rejectCandidate } from '../../../src/lessons/review/reject.js';
 import { editCandidate } from '../../../src/lessons/review/revisions.js';
@@ -15,7 +15,7 @@ import { countCandidates, getCandidate, saveCandidates } from '../../../src/stor
 import { standingDecisions } from '../../../src/store/decisions.js';
 import { listLessons } from '../../../src/store/lessons.js';
 import { createExplorer } from '../../support/community.js';
-import { candidateFor, createReviewer } from '../../support/review.js';
+import { candidateFor, createReviewer, editLesson, mendLesson, moveLesson } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 import { createTracker, loading } from '../../support/track.js';
 

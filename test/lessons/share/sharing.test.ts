@@ -3,9 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installCandidate } from '../../../src/lessons/review/install.js';
-import { moveLesson } from '../../../src/lessons/review/lessons.js';
 import { jsonl } from '../../support/records.js';
-import { candidateFor, createReviewer } from '../../support/review.js';
+import { candidateFor, createReviewer, moveLesson } from '../../support/review.js';
 import { scratchDir, writeFile } from '../../support/scratch.js';
 
 const read = (path) => readFileSync(path, 'utf8');

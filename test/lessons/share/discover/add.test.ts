@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
 import { installCandidate, previewInstall } from '../../../../src/lessons/review/install.js';
-import { moveLesson } from '../../../../src/lessons/review/lessons.js';
 import { rejectCandidate } from '../../../../src/lessons/review/reject.js';
 import { editCandidate } from '../../../../src/lessons/review/revisions.js';
 import { createExplorer, serve, skillText } from '../../../support/community.js';
+import { moveLesson } from '../../../support/review.js';
 import { writeFile } from '../../../support/scratch.js';
 
 const PDF = { 'skills/pdf/SKILL.md': skillText('pdf') };
