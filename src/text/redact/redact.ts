@@ -18,7 +18,7 @@ const MARKER = /\[REDACTED(?::[a-z-]{1,24})?\]/g;
 const MAX_PASSES = 6;
 
 /** The escape character itself, or as JSON, a shell or `cat -v` spells it. */
-const ESCAPE = String.raw`(?:\x1b|\\+(?:u001[bB]|x1[bB]|033|e)|\^\[)`;
+const ESCAPE = String.raw`(?:\x1b|\\{1,16}(?:u001[bB]|x1[bB]|033|e)|\^\[)`;
 const TERMINAL_CODE = new RegExp(
   String.raw`${ESCAPE}(?:\[[\d;:?]{0,40}[A-Za-z]|\(B|\]8;[^\x07\x1b]{0,2000}(?:\x07|\x1b\\))`,
   'g',

@@ -203,3 +203,8 @@ test('e-mail addresses are replaced, and what only looks like one is not', () =>
     'git@host.test:a/b.git; ssh -i key deploy@host.test; scp a me@host.test:/srv; react@18.2.0 logo@2x.png';
   expect(redact(others)).toBe(others);
 });
+
+test('a long run of backslashes does not stall redaction', () => {
+  const run = '\\'.repeat(1_000_000);
+  expect(plain(`${run} password=${makeUp(24)}`) === `${run} password=[REDACTED]`).toBe(true);
+});
