@@ -1,4 +1,6 @@
 // The hook format of Claude Code and Codex, which skillmine's own extensions for other agents speak too.
+
+import { HOOK_TIMEOUT_SECONDS, type HookedEvent, type HookSettings } from '../src/core/connector.js';
 import type { FinishedCall, HookDialect, HookEvent, HookedTool } from '../src/core/hook.js';
 import { asList, asObject, asString, type Json } from '../src/core/json.js';
 import { linesFromEnd } from '../src/core/system/tail.js';
@@ -24,22 +26,19 @@ export const commonDialect: HookDialect = {
   warns: 'before',
   read(input, env) {
     const name = asString(input.hook_event_name);
-    return readEvent(input, EVENTS.get(name), env.CLAUDE_PROJECT_DIR, () => {
-      return name === 'PostToolUseFailure' || asObject(input.tool_response).interrupted === true;
-    });
+    const hasFailed = name === 'PostToolUseFailure' || asObject(input.tool_response).interrupted === true;
+    return readEvent(input, EVENTS.get(name), env.CLAUDE_PROJECT_DIR, () => hasFailed);
   },
   // A notification waits for the next tool call to end, and one for a subagent fires no hook.
   unreported: ({ transcript }) =>
     [...linesFromEnd(transcript, TAIL_BYTES)].filter((line) => line.includes('<status>')).flatMap(endedTasks),
   write({ kind, name: hookEventName }, { context, block, ask, notice }) {
     const reason = kind === 'before' && (block ?? ask);
-    const specific = {
-      ...(context && { additionalContext: context }),
-      ...(reason && { permissionDecision: block ? 'deny' : 'ask', permissionDecisionReason: reason }),
-    };
+    const decision = reason && { permissionDecision: block ? 'deny' : 'ask', permissionDecisionReason: reason };
+    const specific = { hookEventName, ...(context && { additionalContext: context }), ...decision };
     if (!context && !block && !ask && !notice) return null;
     return {
-      ...((context || reason) && { hookSpecificOutput: { hookEventName, ...specific } }),
+      ...((context || reason) && { hookSpecificOutput: specific }),
       ...(block && !reason && { decision: 'block', reason: block }),
       ...(notice && { systemMessage: notice }),
     };
@@ -98,4 +97,11 @@ function endedTasks(text: string): FinishedCall[] {
   return [...text.matchAll(TASK_END)].flatMap(([, id = '', status, code = '0']) =>
     status === 'running' || status === 'pending' ? [] : { id, cwd: '', failed: status !== 'completed' || code !== '0' },
   );
+}
+
+export const SESSION_EVENTS: HookedEvent[] = [{ name: 'SessionStart' }, { name: 'UserPromptSubmit' }, { name: 'Stop' }];
+
+/** Claude Code, Codex and Gemini CLI put each command in a group. */
+export function groupedEntry(timeout: number = HOOK_TIMEOUT_SECONDS): HookSettings['entry'] {
+  return (command, { matcher }) => ({ ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] });
 }

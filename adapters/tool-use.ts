@@ -13,13 +13,18 @@ const SHELL_TOOLS =
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,500})/gm;
 
 export function readToolUse(tool: string, given: unknown, cwd: string): ToolUse | null {
-  const input = typeof given === 'string' ? { patch: given } : asObject(given);
+  const input = inputOf(given);
   const files = editedFiles(tool, input);
   const command = SHELL_TOOLS.includes(tool.toLowerCase()) ? asString(input.command) : '';
   const folder = plainPath(folderOf(input));
   const from = /^(?:\/|[a-z]:)/i.test(folder) ? folder : cwd && posix.join(plainPath(cwd), folder);
   if (files.length > 0) return { cwd: from, files, texts: editedTexts(tool, input) };
   return command ? { cwd: from, command } : null;
+}
+
+/** Cursor and Copilot pass a patch as a bare string. */
+export function inputOf(given: unknown): Json {
+  return typeof given === 'string' ? { patch: given } : asObject(given);
 }
 
 export function editedFiles(tool: string, input: Json): string[] {

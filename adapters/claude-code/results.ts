@@ -1,13 +1,14 @@
 // Tool results, and the person's words that some of them carry.
+
 import type { TraceEvent } from '../../src/core/event.js';
 import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { withoutTags } from '../markup.js';
+import { notRun } from '../messages.js';
 
 const DENIAL = /^The user doesn't want to (?:proceed|take this action)/;
 const REASON_LEAD = /the user said:|reason for the rejection:/;
 const CANNED_REASON = /^The user wants to clarify these questions|^The user has indicated they have provided enough/;
 const CLIENT_FOOTNOTE = "\n\nNote: The user's next message may contain";
-/** The call did not run, for a reason that says nothing of the command. */
 const NOT_RUN =
   /^(?:<tool_use_error>(?:Sibling tool call errored|Cancelled)|This command requires approval|Claude requested permissions|Permission (?:to use|for this)|\[Request interrupted)/;
 
@@ -26,9 +27,7 @@ export function resultEvents(block: Json, record: Json): TraceEvent[] {
     if (text && !CANNED_REASON.test(text)) events.push({ kind: 'user', via: 'denial', text, id: partId(record, id) });
     return events;
   }
-  if (NOT_RUN.test(output) || (automatic && record.toolDenialKind)) {
-    return [{ kind: 'result', id, status: 'unknown', output: '' }];
-  }
+  if (NOT_RUN.test(output) || (automatic && record.toolDenialKind)) return [notRun(id)];
   return [{ kind: 'result', id, status: 'error', output: withoutTags(output, ['system-reminder']) }];
 }
 

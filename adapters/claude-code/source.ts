@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, type Session } from '../../src/core/adapter.js';
 import type { TraceEvent } from '../../src/core/event.js';
+import type { Host } from '../../src/core/host.js';
 import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { assistantEvents, blocksOf } from '../messages.js';
-import { claudeHome } from './home.js';
 import { isSetting, promptEvents } from './prompt.js';
 import { attachmentEvents, type PromptQueue, queueEvents } from './queue.js';
 import { resultEvents } from './results.js';
@@ -59,17 +59,12 @@ function noteSession(record: Json, session: Session): void {
 
 function userEvents(record: Json): TraceEvent[] {
   const blocks = blocksOf(asObject(record.message).content);
-  if (blocks.length === 1 && blocks[0]?.type === 'tool_result') return resultEvents(blocks[0], record);
   const results = blocks.filter((block) => block.type === 'tool_result');
   const text = blocks.filter((block) => block.type === 'text').map((block) => textOf(block.text));
   if (results.length === 0) return promptEvents(record, text);
   // Beside a result stands the client's "Tool loaded.", or what the person added when approving the call.
-  const beside = promptEvents(
-    record,
-    text.filter((block) => block !== 'Tool loaded.'),
-    'mid_turn',
-  );
-  return [...results.flatMap((block) => resultEvents(block, record)), ...beside];
+  const added = text.filter((block) => block !== 'Tool loaded.');
+  return [...results.flatMap((block) => resultEvents(block, record)), ...promptEvents(record, added, 'mid_turn')];
 }
 
 function replyEvents(record: Json, session: Session): TraceEvent[] {
@@ -84,4 +79,8 @@ function ranElsewhere(message: Json): boolean {
   const model = asString(message.model);
   if (model && !/^claude-[\w.-]+(?:\[1m\])?$/.test(model)) return true;
   return /^(?:msg_(?:bdrk|vrtx)_|chatcmpl|gen-)/.test(asString(message.id));
+}
+
+export function claudeHome(host: Host): string {
+  return host.env.CLAUDE_CONFIG_DIR || join(host.home, '.claude');
 }

@@ -1,9 +1,11 @@
 // Codex takes "ask" for a failed hook, and runs the tool. Its event after a tool has no exit status, which only the
 // transcript holds.
+
 import type { FinishedCall, HookDialect, HookEvent } from '../../src/core/hook.js';
 import { asList, asObject, asString, parseJson } from '../../src/core/json.js';
 import { linesFromEnd } from '../../src/core/system/tail.js';
 import { commonDialect, TAIL_BYTES } from '../hook.js';
+import { folderOfItem } from './tools.js';
 
 /** Codex writes its transcript from another thread, so the record may be a moment behind the hook. */
 const WAITS_MS = [0, 20, 60, 200];
@@ -70,13 +72,6 @@ function commandIn(line: string): FinishedCall[] {
   if (!line.includes('"CommandExecution"')) return [];
   const item = asObject(asObject(asObject(parseJson(line)).payload).item);
   if (item.type !== 'CommandExecution') return [];
-  const cwd = asString(item.cwd).replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, '');
-  return [
-    {
-      id: asString(item.id),
-      cwd: cwd.replace(/(?:%[\da-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString()),
-      command: asString(asList(item.command).at(-1)),
-      failed: item.exit_code !== 0,
-    },
-  ];
+  const command = asString(asList(item.command).at(-1));
+  return [{ id: asString(item.id), cwd: folderOfItem(item), command, failed: item.exit_code !== 0 }];
 }

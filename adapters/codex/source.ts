@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/core/adapter.js';
 import type { TraceEvent } from '../../src/core/event.js';
+import type { Host } from '../../src/core/host.js';
 import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { remoteId } from '../../src/read/project/repository.js';
-import { codexHome } from './home.js';
 import { messageEvents, promptEvents } from './prompt.js';
 import { beginRollout, type Rollout } from './rollout.js';
 import { skim } from './skim.js';
@@ -38,10 +38,7 @@ export const source: Adapter<Rollout> = {
     for (const event of events) {
       if (event.kind === 'agent' || event.kind === 'call') state.heard.length = 0;
       if (event.kind !== 'agent') state.spoken = 0;
-      if (
-        (event.kind === 'agent' || event.kind === 'user' || event.kind === 'brief') &&
-        event.text.includes(IMPORTED_MARK)
-      ) {
+      if ('text' in event && event.text.includes(IMPORTED_MARK)) {
         // The session is another agent's, which has a transcript of its own.
         session.origin = LOCAL_ORIGIN;
         session.withdrawn = !config.include_imported_codex_sessions;
@@ -157,4 +154,8 @@ function agentEvents(text: string, state: Rollout): TraceEvent[] {
   const repeated = text.length === state.spoken;
   state.spoken = repeated ? 0 : text.length;
   return repeated ? [] : [{ kind: 'agent', text }];
+}
+
+export function codexHome(host: Host): string {
+  return host.env.CODEX_HOME || join(host.home, '.codex');
 }

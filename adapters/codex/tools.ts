@@ -1,5 +1,6 @@
 // Tool calls and their results. Codex has no error flag: each tool states its status in its own way.
 
+import { unescape as unescapeUrl } from 'node:querystring';
 import type { DecodeContext } from '../../src/core/adapter.js';
 import type { ToolCalled, ToolReturned, TraceEvent } from '../../src/core/event.js';
 import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
@@ -9,6 +10,7 @@ import { textOfDiff, textsOfPatch } from '../tool-use.js';
 import { type Rollout, remember } from './rollout.js';
 
 const STATUS_HEADER_CHARS = 300;
+const OUTPUT_MARK = '\nOutput:';
 const MAX_QUESTION_CHARS = 300;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m;
 const STILL_RUNNING = /^(?:Process running with session|Script running with cell) ID (\w+)/m;
@@ -38,17 +40,9 @@ export function callEvents(item: Json, { state, redact }: DecodeContext<Rollout>
   for (const question of asList(args.questions).map(asObject)) {
     remember(state.questions, [asString(question.id), head(redact(asString(question.question)), MAX_QUESTION_CHARS)]);
   }
-  return report(
-    {
-      kind: 'call',
-      id,
-      tool,
-      input: args,
-      command: commandOf(args.cmd ?? args.command),
-      folder: asString(args.workdir ?? args.working_directory),
-    },
-    state,
-  );
+  const command = commandOf(args.cmd ?? args.command);
+  const folder = asString(args.workdir ?? args.working_directory);
+  return report({ kind: 'call', id, tool, input: args, command, folder }, state);
 }
 
 export function outputEvents(item: Json, state: Rollout): TraceEvent[] {
@@ -57,7 +51,7 @@ export function outputEvents(item: Json, state: Rollout): TraceEvent[] {
   if (!state.called.includes(id) || state.returned.includes(id)) return [];
 
   const output = textOf(item.output) || asString(asObject(item.output).content);
-  const header = output.slice(0, STATUS_HEADER_CHARS).split('\nOutput:', 1)[0] ?? '';
+  const header = output.slice(0, STATUS_HEADER_CHARS).split(OUTPUT_MARK, 1)[0] ?? '';
   const handle = STILL_RUNNING.exec(header)?.[1];
   if (handle) {
     if (!state.running.some(([known]) => known === handle)) remember(state.running, [handle, id]);
@@ -67,7 +61,9 @@ export function outputEvents(item: Json, state: Rollout): TraceEvent[] {
   if (REFUSED.test(header)) return [{ kind: 'denied', id }];
   if (header.startsWith('{')) return structuredEvents(id, asObject(parseJson(output)), state);
   const status = statusOf(header, output);
-  const body = output.slice(bodyStart(header, output));
+  const body = output.startsWith(OUTPUT_MARK, header.length)
+    ? output.slice(header.length + OUTPUT_MARK.length)
+    : output;
   return [{ kind: 'result', id, status, output: status === 'error' ? unwrap(body) : body }];
 }
 
@@ -85,15 +81,14 @@ export function itemEvents(item: Json, state: Rollout): TraceEvent[] {
   return [...events, { kind: 'result', id, status: failed ? 'error' : 'ok', output }];
 }
 
+/** An item gives its folder as a file URL. */
+export function folderOfItem({ cwd }: Json): string {
+  return unescapeUrl(asString(cwd).replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, ''));
+}
+
 function itemCall(id: string, item: Json): ToolCalled | null {
   if (item.type === 'CommandExecution' && item.source !== 'user_shell') {
-    return {
-      kind: 'call',
-      id,
-      tool: 'shell',
-      command: commandOf(item.command),
-      folder: asString(item.cwd).replace(/^file:\/\//, ''),
-    };
+    return { kind: 'call', id, tool: 'shell', command: commandOf(item.command), folder: folderOfItem(item) };
   }
   if (item.type === 'McpToolCall')
     return { kind: 'call', id, tool: asString(item.tool), input: asObject(item.arguments) };
@@ -121,13 +116,8 @@ function scriptCall(id: string, script: string): ToolCalled {
   const commands = [...script.matchAll(SCRIPT_COMMAND)].map(([, double, single, template]) =>
     double ? asString(parseJson(double)) || double.slice(1, -1) : (single ?? template),
   );
-  return {
-    kind: 'call',
-    id,
-    tool: 'exec',
-    command: commands.join('\n') || undefined,
-    folder: SCRIPT_FOLDER.exec(script)?.[1],
-  };
+  const folder = SCRIPT_FOLDER.exec(script)?.[1];
+  return { kind: 'call', id, tool: 'exec', command: commands.join('\n') || undefined, folder };
 }
 
 function patchEdit(patch: string): NonNullable<ToolCalled['edit']> {
@@ -153,19 +143,9 @@ function statusOf(header: string, output: string): ToolReturned['status'] {
   return codes.every((code) => code === '0') ? 'ok' : 'error';
 }
 
-function bodyStart(header: string, output: string): number {
-  return output.startsWith('\nOutput:', header.length) ? header.length + '\nOutput:'.length : 0;
-}
-
 /** A script often prints a command's whole result object, with the output as a field of it. */
 function unwrap(body: string): string {
-  const printed = (line: string): unknown => (line.startsWith('{') ? asObject(parseJson(line)).output : undefined);
-  return body.includes('"output"')
-    ? body
-        .split('\n')
-        .map((line) => asString(printed(line)) || line)
-        .join('\n')
-    : body;
+  return body.replace(/^\{.*"output".*/gm, (line) => asString(asObject(parseJson(line)).output) || line);
 }
 
 function structuredEvents(id: string, body: Json, state: Rollout): TraceEvent[] {

@@ -1,13 +1,15 @@
 // Copilot CLI's event log. Its package describes every event, in schemas/session-events.schema.json.
+
 import { basename, dirname, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, type Session, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { ifReadable } from '../../src/core/errors.js';
 import type { TraceEvent } from '../../src/core/event.js';
+import type { Host } from '../../src/core/host.js';
 import { asList, asObject, asString, type Json } from '../../src/core/json.js';
 import { readRange } from '../../src/core/system/bytes.js';
 import { remoteId } from '../../src/read/project/repository.js';
-import { callEvents } from '../messages.js';
-import { install } from './install.js';
+import { callEvents, notRun } from '../messages.js';
+import { inputOf } from '../tool-use.js';
 
 interface State {
   /** A skill that the user starts is written before their message. */
@@ -25,7 +27,7 @@ const ANSWER = /^User (?:selected|responded): (.*)/s;
 
 export const source: Adapter<State> = {
   name: 'copilot',
-  roots: (host) => [join(install.home(host), 'session-state')],
+  roots: (host) => [join(home(host), 'session-state')],
   // A session's folder also holds the files that the agent made.
   layout: ['*'],
   isTranscript: (fileName) => fileName === 'events.jsonl',
@@ -53,7 +55,7 @@ export const source: Adapter<State> = {
       case 'assistant.message':
         return isMain && data.content ? [{ kind: 'agent', text: asString(data.content) }] : [];
       case 'tool.execution_start': {
-        const input = typeof data.arguments === 'string' ? { patch: data.arguments } : asObject(data.arguments);
+        const input = inputOf(data.arguments);
         if (data.toolName === 'ask_user')
           state.asked = { call, question: redact(asString(input.question ?? input.message)) };
         return callEvents(call, asString(data.toolName), input);
@@ -107,10 +109,13 @@ function resultEvent(data: Json, id: string): TraceEvent {
   const error = asObject(data.error);
   const output = asString(result.content ?? error.message);
   const end = output.slice(-300);
-  if (error.code === 'denied' || error.code === 'rejected' || UNFINISHED.test(end))
-    return { kind: 'result', id, status: 'unknown', output: '' };
+  if (error.code === 'denied' || error.code === 'rejected' || UNFINISHED.test(end)) return notRun(id);
   // A command that exits 1 is a "success" too.
   const codes = [data.shellExecution, ...asList(result.contents)].map((each) => asObject(each).exitCode);
   const failed = data.success === false || [...codes, SHELL_END.exec(end)?.[1]].some((code) => Number(code));
   return { kind: 'result', id, status: failed ? 'error' : 'ok', output };
+}
+
+export function home(host: Host): string {
+  return host.env.COPILOT_HOME || join(host.home, '.copilot');
 }

@@ -1,16 +1,19 @@
 // Cursor names a project after its path, with a dash for each run of other characters than letters and digits.
-import { readdirSync, readFileSync } from 'node:fs';
+
+import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { codeOf } from '../../src/core/errors.js';
-import { asObject, asString, parseJson } from '../../src/core/json.js';
+import { asString } from '../../src/core/json.js';
+import { readObject } from '../../src/core/system/files.js';
 
 const MAX_FOLDERS_SEARCHED = 200;
 
 /** The one folder that has this project's name. With none or several, a guess could slip past an exclusion. */
 export function findWorkspace(project: string): string {
   const name = slugOf(basename(project));
-  const trusted = trustedPath(project);
+  // The CLI notes the path when the person trusts the workspace.
+  const trusted = asString(readObject(join(project, '.workspace-trusted')).workspacePath);
   const found = new Set(foldersNamed(name));
   if (trusted && slugOf(trusted) === name) found.add(trusted);
   const [only] = found;
@@ -22,15 +25,6 @@ function slugOf(path: string): string {
     .replace(/[^a-zA-Z0-9]+/g, '-')
     .replace(/^-|-$/g, '')
     .toLowerCase();
-}
-
-/** The CLI notes the path when the person trusts the workspace. */
-function trustedPath(project: string): string {
-  try {
-    return asString(asObject(parseJson(readFileSync(join(project, '.workspace-trusted'), 'utf8'))).workspacePath);
-  } catch {
-    return '';
-  }
 }
 
 function foldersNamed(name: string): string[] {

@@ -3,7 +3,7 @@ import { type Adapter, type DecodeContext, LOCAL_ORIGIN } from '../../src/core/a
 import type { TraceEvent } from '../../src/core/event.js';
 import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { tagContent, withoutLeadingTags } from '../markup.js';
-import { assistantEvents, blocksOf, timedId } from '../messages.js';
+import { assistantEvents, blocksOf, resultsIn, timedId } from '../messages.js';
 import { findWorkspace } from './source-folder.js';
 
 interface State {
@@ -44,27 +44,18 @@ export const source: Adapter<State> = {
         /^(?:aborted|cancell?ed)$/.test(asString(record.status)) || /^User abort/i.test(asString(record.error));
       return stopped && !context.state.subagent ? [{ kind: 'interrupted' }] : [];
     }
-    const { content } = asObject(record.message);
-    if (record.role === 'user') return userEvents(blocksOf(content), context);
+    const blocks = blocksOf(asObject(record.message).content);
+    if (record.role === 'user') return [...resultsIn(blocks), ...promptEvents(blocks, context)];
     if (record.role !== 'assistant') return [];
     // Drop the placeholder that Cursor leaves where the model's reasoning was.
-    return assistantEvents(content).map((event) =>
+    return assistantEvents(blocks).map((event) =>
       event.kind === 'agent' ? { ...event, text: event.text.replace(/^\[REDACTED\]$/gm, '').trim() } : event,
     );
   },
 };
 
-function userEvents(blocks: Json[], context: DecodeContext<State>): TraceEvent[] {
-  const results = blocks
-    .filter((block) => block.type === 'tool_result' || block.type === 'tool-result')
-    .map((block): TraceEvent => {
-      const id = asString(block.tool_use_id) || undefined;
-      return { kind: 'result', id, status: block.is_error === true ? 'error' : 'ok', output: textOf(block.content) };
-    });
-  return [...results, ...promptEvents(textOf(blocks.filter((block) => block.type === 'text')), context)];
-}
-
-function promptEvents(whole: string, { session, state }: DecodeContext<State>): TraceEvent[] {
+function promptEvents(blocks: Json[], { session, state }: DecodeContext<State>): TraceEvent[] {
+  const whole = textOf(blocks.filter((block) => block.type === 'text'));
   const rest = withoutLeadingTags(whole, CONTEXT_TAGS);
   const open = rest.indexOf('<user_query>');
   const close = rest.lastIndexOf('</user_query>');

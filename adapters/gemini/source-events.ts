@@ -1,8 +1,9 @@
 // Gemini CLI's messages as events: the person's words among what is sent under their role, and tool calls.
+
 import type { TraceEvent } from '../../src/core/event.js';
 import { asList, asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
 import { leadingTag, tagContent, withoutTags } from '../markup.js';
-import { blocksOf, callEvents } from '../messages.js';
+import { blocksOf, callEvents, notRun } from '../messages.js';
 
 export interface Chat {
   /** The session that started this one, if known. */
@@ -17,7 +18,6 @@ const REFERENCED_FILES = '--- Content from referenced files ---';
 const STEERING = /^User (?:steering update|hints?):/;
 const SLASH_COMMAND = /^(?:\/[\w:-]+(?:\s|$)|\?$)/;
 const FINISHED = /^(?:success|error|cancelled)$/;
-/** The call did not run, for a reason that says nothing of the command. */
 const NOT_RUN =
   /^Tool execution (?:denied by policy|blocked|for ".{0,200}" (?:denied by policy|requires user confirm))/;
 /** The client's own lines, which follow the command's output. */
@@ -75,13 +75,12 @@ function resultEvents(call: Json, id: string | undefined, key: string, chat: Cha
   const response = asObject(asObject(asObject([call.result].flat()[0]).functionResponse).response);
   const whole = asString(response.error) || asString(response.output) || asString(call.resultDisplay);
   const output = whole.replace(/^<untrusted_context>\n/, '').replace(/\n<\/untrusted_context>$/, '');
-  const unknown: TraceEvent = { kind: 'result', id, status: 'unknown', output: '' };
 
   if (call.status === 'cancelled' || output.startsWith('Command was cancelled by user')) {
     if (/User (?:denied execution|did not allow)/.test(output)) return [{ kind: 'denied', id }];
-    return chat.subagent ? [unknown] : [unknown, { kind: 'interrupted' }];
+    return chat.subagent ? [notRun(id)] : [notRun(id), { kind: 'interrupted' }];
   }
-  if (NOT_RUN.test(output)) return [unknown];
+  if (NOT_RUN.test(output)) return [notRun(id)];
   const status = call.status === 'error' || response.error ? 'error' : 'ok';
   if (call.name === 'run_shell_command') return [shellResult(id, status, output, asObject(call.args))];
   const answers = call.name === 'ask_user' ? answerEvents(output, asObject(call.args), key) : [];

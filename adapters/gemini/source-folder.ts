@@ -1,9 +1,10 @@
 // A session records only the SHA-256 of its working folder.
+
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { UNKNOWN_FOLDER } from '../../src/core/adapter.js';
-import { asList, asObject, asString, type Json, parseJson } from '../../src/core/json.js';
+import { asList, asObject, asString, type Json } from '../../src/core/json.js';
+import { readObject, readText } from '../../src/core/system/files.js';
 
 const ABSOLUTE_PATH = /^(?:\/|[a-zA-Z]:[/\\]).{0,1000}$/;
 
@@ -13,12 +14,12 @@ export function findProjectRoot(transcript: string, projectHash: string, message
   if (marked) return marked;
 
   const home = dirname(dirname(project));
-  const registered = Object.entries(asObject(asObject(parseJson(readText(join(home, 'projects.json')))).projects));
+  const registered = Object.entries(asObject(readObject(join(home, 'projects.json')).projects));
   const named = registered.find(([, name]) => name === basename(project));
   if (named) return named[0];
 
   // Older clients leave only the hash, so look for a known folder whose path has that hash.
-  const trusted = Object.keys(asObject(parseJson(readText(join(home, 'trustedFolders.json')))));
+  const trusted = Object.keys(readObject(join(home, 'trustedFolders.json')));
   const guesses = new Set([...registered.map(([path]) => path), ...trusted, ...pathsIn(messages)].flatMap(withParents));
   const wanted = projectHash || basename(project);
   return (
@@ -35,12 +36,4 @@ function pathsIn(messages: Json[]): string[] {
 
 function withParents(path: string): string[] {
   return [path, ...[...path.matchAll(/[/\\]/g)].map((match) => path.slice(0, match.index))];
-}
-
-function readText(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch {
-    return '';
-  }
 }

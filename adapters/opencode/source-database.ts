@@ -1,8 +1,10 @@
 // The sessions in OpenCode's database. Version 1 has the tables `session`, `message` and `part`. Version 2 has
 // `session_v2` and `session_message`, into which it copies the old sessions, and leaves the old tables as they are.
+
 import type Database from 'better-sqlite3';
 import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/adapter.js';
 import { codeOf, messageOf } from '../../src/core/errors.js';
+import { groupBy } from '../../src/core/group.js';
 import { asList, asObject, asString, isObject, type Json, parseJson } from '../../src/core/json.js';
 import { isQuoted } from './source-events.js';
 import { openSnapshot } from './source-snapshot.js';
@@ -22,8 +24,6 @@ export function* readSessions(file: MutableFile): Generator<StoredSession> {
   let db: Database.Database | undefined;
   try {
     db = openSnapshot(file.path, file.scratch);
-    // OpenCode has only just made the file.
-    if (db.prepare('SELECT count(*) FROM sqlite_schema').pluck().get() === 0) return;
     yield* sessionsIn(db);
   } catch (error) {
     throw explained(error);
@@ -34,6 +34,8 @@ export function* readSessions(file: MutableFile): Generator<StoredSession> {
 
 function* sessionsIn(db: Database.Database): Generator<StoredSession> {
   const tables = db.prepare('SELECT name FROM sqlite_schema').pluck().all();
+  // OpenCode has only just made the file.
+  if (tables.length === 0) return;
   const hasNew = tables.includes('session_v2');
   const hasOld = tables.includes('session') || !hasNew;
   const rowsOf = (table: string): Json[] =>
@@ -83,13 +85,10 @@ function activityIn(db: Database.Database, table: string): Map<string, Activity>
 
 /** Holds one message's parts at a time, so that a long session needs little memory. */
 function* messagesOf(db: Database.Database, session: string): Generator<PlacedRecord, number> {
-  const partRows = new Map<string, number[]>();
   const listParts = db.prepare<[string], [string, number]>(
     'SELECT message_id, rowid FROM part WHERE session_id = ? ORDER BY id',
   );
-  for (const [message, rowid] of listParts.raw().all(session)) {
-    partRows.set(message, [...(partRows.get(message) ?? []), rowid]);
-  }
+  const partRows = groupBy(listParts.raw().all(session), ([message]) => message);
   const partData = db.prepare<[number], string>(`SELECT ${DATA} FROM part WHERE rowid = ?`).pluck();
   const messages = db.prepare<[string], { id: string; created: number; data: string }>(
     `SELECT id, time_created AS created, ${DATA} AS data FROM message WHERE session_id = ? ORDER BY time_created, id`,
@@ -98,7 +97,7 @@ function* messagesOf(db: Database.Database, session: string): Generator<PlacedRe
   for (const { id, created, data } of messages.iterate(session)) {
     number += 1;
     const message = parseJson(data);
-    const parts = (partRows.get(id) ?? []).map((rowid) => parseJson(partData.get(rowid) ?? ''));
+    const parts = (partRows.get(id) ?? []).map(([, rowid]) => parseJson(partData.get(rowid) ?? ''));
     const readable = isObject(message) && (message.role === 'user' || message.role === 'assistant');
     if (!readable || !parts.every(isObject)) yield [null, number];
     if (readable) yield [{ time: { created }, ...message, parts }, number];

@@ -1,8 +1,9 @@
 // OpenCode's messages, each with its parts, as events.
+
 import type { TraceEvent } from '../../src/core/event.js';
 import { asList, asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { withoutTags } from '../markup.js';
-import { callEvents, timedId } from '../messages.js';
+import { callEvents, notRun, timedId } from '../messages.js';
 
 export interface Thread {
   subagent: boolean;
@@ -16,7 +17,6 @@ const REJECTED = /^(?:Error: )?The user (?:rejected permission|dismissed this qu
 /** A skill that the user starts is written out as their message. */
 const EXPANDED_SKILL = /^Base directory for this skill: .*?([^/\\\n]+)[/\\]?\r?$/m;
 const FEEDBACK = 'with the following feedback: ';
-/** The call did not run or did not end, for a reason that says nothing of the command. */
 const NOT_RUN = /^(?:Error: )?(?:The user has specified a rule|Tool execution aborted|Cancelled$)/;
 const ABORTED = /User aborted the command\n<\/\w*metadata>$/;
 
@@ -74,7 +74,7 @@ function completionEvents(part: Json, id: string | undefined, created: number): 
   const state = asObject(part.state);
   const { exit, answers } = asObject(state.metadata);
   const output = asString(state.output);
-  if (ABORTED.test(output.slice(-100))) return [{ kind: 'result', id, status: 'unknown', output: '' }];
+  if (ABORTED.test(output.slice(-100))) return [notRun(id)];
   // A command that exits 1 is "completed" too. One that was killed has a null exit code.
   const events: TraceEvent[] = [
     { kind: 'result', id, status: exit === undefined || exit === 0 ? 'ok' : 'error', output },
@@ -88,11 +88,10 @@ function completionEvents(part: Json, id: string | undefined, created: number): 
 }
 
 function failureEvents(error: string, id: string | undefined, created: number, thread: Thread): TraceEvent[] {
-  const unknown: TraceEvent = { kind: 'result', id, status: 'unknown', output: '' };
-  if (NOT_RUN.test(error)) return [unknown];
+  if (NOT_RUN.test(error)) return [notRun(id)];
   if (!REJECTED.test(error)) return [{ kind: 'result', id, status: 'error', output: error }];
   const lead = error.indexOf(FEEDBACK);
-  if (lead < 0) return [thread.headless ? unknown : { kind: 'denied', id }];
+  if (lead < 0) return [thread.headless ? notRun(id) : { kind: 'denied', id }];
   const text = error.slice(lead + FEEDBACK.length);
   return [
     { kind: 'denied', id },

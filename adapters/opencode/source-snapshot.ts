@@ -1,20 +1,12 @@
 // SQLite never opens the client's own files. Even a read-only connection takes a lock, writes to -shm, and
 // leaves -wal and -shm behind if they were not there.
-import {
-  closeSync,
-  constants,
-  copyFileSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+
+import { constants, copyFileSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { codeOf } from '../../src/core/errors.js';
+import { readRange } from '../../src/core/system/bytes.js';
 
 const WAL_HEADER_BYTES = 32;
 const MAX_TRIES = 5;
@@ -52,17 +44,9 @@ function copyConsistently(database: string, copy: string): void {
 
 /** The log's header changes whenever it is started anew. With no log, the file itself must stay as it is. */
 function generationOf(database: string): string {
-  const header = Buffer.alloc(WAL_HEADER_BYTES);
-  const length = ifPresent(() => {
-    const log = openSync(`${database}-wal`, 'r');
-    try {
-      return readSync(log, header);
-    } finally {
-      closeSync(log);
-    }
-  });
+  const header = ifPresent(() => readRange(`${database}-wal`, 0, WAL_HEADER_BYTES));
   const { size, mtimeMs } = statSync(database);
-  return length === WAL_HEADER_BYTES ? header.toString('hex') : `${size}:${mtimeMs}`;
+  return header?.length === WAL_HEADER_BYTES ? header.toString('hex') : `${size}:${mtimeMs}`;
 }
 
 function ifPresent<T>(action: () => T): T | undefined {

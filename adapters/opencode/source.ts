@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
+import type { Host } from '../../src/core/host.js';
 import { asObject, asString } from '../../src/core/json.js';
 import { textsOf } from '../places.js';
-import { dataFolder } from './install.js';
 import { readSessions } from './source-database.js';
 import { promptEvents, replyEvents, type Thread } from './source-events.js';
 
@@ -26,7 +26,7 @@ export const source: Adapter<Thread> = {
     if (readdirSync(old).length === 0) return null;
     return `The sessions in ${old} are from before OpenCode 1.2, and are not read. OpenCode 1.2 moves them into its database when it starts.`;
   },
-  mutable: { sidecar: '-wal', sessions: (file) => readSessions(file) },
+  mutable: { sidecar: '-wal', sessions: readSessions },
   begin(session) {
     session.origin = LOCAL_ORIGIN;
     return { subagent: false, headless: false, busyUntil: 0 };
@@ -49,3 +49,8 @@ export const source: Adapter<Thread> = {
     return [...(record.role === 'user' ? promptEvents(record, created, state) : []), ...skills];
   },
 };
+
+/** OpenCode follows XDG on macOS and Windows too. */
+export function dataFolder({ env, home }: Host): string {
+  return join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
+}

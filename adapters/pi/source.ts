@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import type { TraceEvent } from '../../src/core/event.js';
 import type { Host } from '../../src/core/host.js';
-import { asObject, asString, type Json, parseJson, textOf } from '../../src/core/json.js';
+import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
+import { readObject } from '../../src/core/system/files.js';
 import { withoutLeadingTags } from '../markup.js';
-import { assistantEvents, timedId } from '../messages.js';
+import { assistantEvents, notRun, timedId } from '../messages.js';
 
 interface State {
   /** The agent has called a tool and not yet finished, so words typed now steer it. */
@@ -53,19 +53,9 @@ export const source: Adapter<State> = {
 function roots({ home, env }: Host): string[] {
   const expand = (path: string): string => (/^~(?:[/\\]|$)/.test(path) ? join(home, path.slice(1)) : path);
   const folder = expand(env.PI_CODING_AGENT_DIR || join('~', '.pi', 'agent'));
-  const file = join(folder, 'settings.json');
-  const moved = env.PI_CODING_AGENT_SESSION_DIR || (existsSync(file) ? sessionDirIn(file) : '');
+  const moved = env.PI_CODING_AGENT_SESSION_DIR || asString(readObject(join(folder, 'settings.json')).sessionDir);
   // A relative folder lies in each project, and cannot be found from here.
   return [join(folder, 'sessions'), ...[expand(moved)].filter((path) => isAbsolute(path))];
-}
-
-function sessionDirIn(settings: string): string {
-  try {
-    return asString(asObject(parseJson(new TextDecoder().decode(readFileSync(settings)))).sessionDir);
-  } catch {
-    // Pi, too, goes on with its defaults when it cannot read its settings.
-    return '';
-  }
 }
 
 function promptEvents(message: Json, record: Json, state: State): TraceEvent[] {
@@ -87,6 +77,6 @@ function resultEvent(message: Json): TraceEvent {
   if (message.isError !== true) return { kind: 'result', id, status: 'ok', output };
   // Pi asks for no permission itself. Extensions that do, word a refusal like this.
   if (REFUSED.test(output)) return { kind: 'denied', id };
-  if (NOT_FINISHED.test(output.slice(-100))) return { kind: 'result', id, status: 'unknown', output: '' };
+  if (NOT_FINISHED.test(output.slice(-100))) return notRun(id);
   return { kind: 'result', id, status: 'error', output };
 }

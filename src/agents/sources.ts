@@ -1,8 +1,9 @@
 // Which folders are read. A person with two accounts has two folders for one agent, and a variable names only one.
-import { readdirSync } from 'node:fs';
+
 import { dirname, join, resolve } from 'node:path';
 import { pathsUnder } from '../config/paths.js';
 import { ifReadable } from '../core/errors.js';
+import { listFolder } from '../core/system/files.js';
 import type { Workspace } from '../core/workspace.js';
 import { chooseSources, listTranscripts, type Source } from '../read/tail/discover.js';
 import { readConnection } from '../store/connections.js';
@@ -30,7 +31,7 @@ export function findUnread({ host, paths }: Workspace, { adapter, roots, homes }
   if (!adapter.homes) return [];
   const { name, rootsIn } = adapter.homes;
   const startingWith = (parent: string, start: string): string[] =>
-    (ifReadable(() => readdirSync(parent)) ?? []).flatMap((each) => (each.startsWith(start) ? join(parent, each) : []));
+    listFolder(parent).flatMap((each) => (each.startsWith(start) ? join(parent, each) : []));
   const count = (among: string[]): number => listTranscripts([{ adapter, roots: among }], paths.home).files.length;
   // A folder is listed once, however many links lead to it.
   const read = count(roots);

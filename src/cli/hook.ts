@@ -2,10 +2,6 @@
 
 import { existsSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { codexDialect } from '../../adapters/codex/hook.js';
-import { cursorDialect } from '../../adapters/cursor/hook.js';
-import { geminiDialect } from '../../adapters/gemini/hook.js';
-import { commonDialect, extensionDialect } from '../../adapters/hook.js';
 import { agents } from '../../adapters/index.js';
 import { pathsFor, pathsUnder } from '../config/paths.js';
 import { messageOf } from '../core/errors.js';
@@ -17,15 +13,7 @@ import { openMemoryDatabase } from '../store/database.js';
 import { readHookInput } from './hook-input.js';
 
 const MAX_SESSION_CHARS = 256;
-const DIALECTS = new Map<string, HookDialect>([
-  ['claude_code', commonDialect],
-  ['codex', codexDialect],
-  ['cursor', cursorDialect],
-  ['gemini', geminiDialect],
-  ['pi', extensionDialect],
-  ['opencode', extensionDialect],
-  ['dsh', extensionDialect],
-]);
+const DIALECTS = new Map(agents.flatMap(({ name, connector }) => (connector ? [[name, connector.dialect]] : [])));
 const USAGE = `Usage: skillmine hook <${[...DIALECTS.keys()].join('|')}> [${HOME_FLAG} DIR]
 
 Takes a hook's JSON on stdin, and answers on stdout. "skillmine connect" sets it up.

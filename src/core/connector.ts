@@ -1,8 +1,11 @@
+import type { HookDialect } from './hook.js';
 import type { Host } from './host.js';
 import type { Json } from './json.js';
 
 /** Where and how skillmine is wired into one agent. */
 export interface Connector {
+  /** How its hooks are read and answered. */
+  dialect: HookDialect;
   /** The folder for the bundled skills. It is one of the agent's own, so that no two connections share a file. */
   skills(host: Host): string;
   hooks?: HookSettings;

@@ -9,7 +9,6 @@ const FENCE = /^[\s>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}|~{3,})(.*)$/;
 const SENTENCE_END = /\n|(?<=[.!?])(?<!\b(?:e\.g|i\.e)\.) |(?<=[。！？])/;
 
 export function findBreaches(guards: Guarded[], reply: string): Breach[] {
-  if (guards.length === 0) return [];
   const lines = comparable(withoutCode(reply));
   const prose = lines.replace(/\s+/g, ' ');
   return guards.flatMap(({ id, guard }) => {

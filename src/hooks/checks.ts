@@ -1,18 +1,19 @@
 // Enforces the checks, and words what the agent is told.
+
 import { resolve } from 'node:path';
 import { runInThisContext } from 'node:vm';
-import { readText } from '../agents/checks/files.js';
 import { Progress } from '../agents/checks/progress.js';
 import { Referee, wordsOf } from '../agents/checks/referee.js';
 import { Trees } from '../agents/checks/trees.js';
 import { renderBrief } from '../agents/forms/memory.js';
 import type { ToolUse } from '../core/action.js';
 import { type Check, type CheckInForce, STOP } from '../core/check.js';
-import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
+import type { HookAnswer, HookEvent } from '../core/hook.js';
+import { readText } from '../core/system/files.js';
 import { checksInForce } from '../store/checks.js';
-import { logInjection, withCheckNotes } from '../store/hook-state.js';
+import { withCheckNotes } from '../store/hook-state.js';
 import { withoutContext, wrapContext } from './context.js';
-import type { Setting } from './setting.js';
+import { type HookCall, logUse } from './setting.js';
 
 type Action = NonNullable<Check['action']>;
 
@@ -33,8 +34,8 @@ const OPENINGS: Record<Action | typeof STOP, string> = {
   stop: 'You have edited files, and a check that the user approved is not met yet.',
 };
 
-export function enforceChecks(setting: Setting, agent: string, dialect: HookDialect, event: HookEvent): HookAnswer {
-  const { paths, host } = setting;
+export function enforceChecks(call: HookCall): HookAnswer {
+  const { paths, agent, event } = call;
   const { kind, session, cwd, top } = event;
   if (kind === 'prompt') {
     // No checks are read here, so that a prompt does not pay for them.
@@ -48,12 +49,11 @@ export function enforceChecks(setting: Setting, agent: string, dialect: HookDial
   );
   const { action, broken } = withCheckNotes(paths, agent, session, (notes) => {
     const progress = new Progress(notes);
-    const referee = new Referee(checks, progress, new Trees(setting, setting.projectOf), folders);
-    return withinTimeLimit(() => rule(referee, progress, dialect, event));
+    const referee = new Referee(checks, progress, new Trees(call, call.projectOf), folders);
+    return withinTimeLimit(() => rule(referee, progress, call));
   });
   if (broken.length === 0) return {};
-  const lessons = [...new Set(broken.map(({ lesson }) => lesson.id))];
-  logInjection(paths, { v: 1, time: new Date(host.now()).toISOString(), agent, session, event: action, lessons });
+  logUse(call, action, [...new Set(broken.map(({ lesson }) => lesson.id))]);
   return answer(action, broken, kind === 'stop');
 }
 
@@ -64,19 +64,15 @@ function withinTimeLimit<T>(work: () => T): T {
 }
 
 function notePrompt(progress: Progress, { notified, text }: HookEvent): void {
-  for (const { id, failed } of notified ?? [])
-    progress.finish(
-      id,
-      () => failed,
-      () => [],
-    );
+  for (const { id, failed } of notified ?? []) progress.finish(id, () => failed);
   if (!notified && withoutContext(text ?? '').trim()) progress.note({ kind: 'new turn' });
 }
 
-function rule(referee: Referee<CheckInForce>, progress: Progress, dialect: HookDialect, event: HookEvent): Ruling {
+function rule(referee: Referee<CheckInForce>, progress: Progress, call: HookCall): Ruling {
+  const { dialect, event } = call;
   const { kind, tool } = event;
   if (event.isWaiting) return { action: 'warn', broken: [] };
-  const ruling = strongest(findBroken(referee, progress, dialect, event), tool !== undefined && dialect.canAsk(event));
+  const ruling = strongest(findBroken(referee, progress, call), tool !== undefined && dialect.canAsk(event));
   if (!tool) {
     // Once the limit is reached, let the agent stop, and tell the user.
     if (progress.timesSentBack() >= MAX_SENT_BACK) ruling.action = 'warn';
@@ -85,19 +81,14 @@ function rule(referee: Referee<CheckInForce>, progress: Progress, dialect: HookD
     if (ruling.action !== 'block') referee.start(tool.id, tool);
   } else if (tool.task === undefined) referee.finish(tool.id, tool, tool.hasFailed);
   else if (tool.task) {
-    const call = tool.id || tool.task;
-    if (!progress.startOf(call)) referee.start(call, tool);
-    progress.note({ kind: 'backgrounded', call, task: tool.task });
+    const id = tool.id || tool.task;
+    if (!progress.startOf(id)) referee.start(id, tool);
+    progress.note({ kind: 'backgrounded', call: id, task: tool.task });
   }
   return ruling;
 }
 
-function findBroken(
-  referee: Referee<CheckInForce>,
-  progress: Progress,
-  dialect: HookDialect,
-  event: HookEvent,
-): CheckInForce[] {
+function findBroken(referee: Referee<CheckInForce>, progress: Progress, { dialect, event }: HookCall): CheckInForce[] {
   const { kind, tool } = event;
   const isDue = ({ check }: CheckInForce): boolean => kind === (check.action === 'warn' ? dialect.warns : 'before');
   const use = tool && kind === 'before' ? withOldTexts(tool) : tool;

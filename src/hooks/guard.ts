@@ -5,8 +5,11 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
 import { renderBrief } from '../agents/forms/memory.js';
 import type { HookAnswer } from '../core/hook.js';
+import { withSession } from '../store/hook-state.js';
 import { excerpt } from '../text/cut.js';
+import { findBreaches } from './breaches.js';
 import { wrapContext } from './context.js';
+import { type HookCall, logUse, readInForce } from './setting.js';
 
 /** In every mode, so that no rule can trap an agent, not even one that cannot be met. */
 const MAX_BLOCKS_IN_A_TURN = 2;
@@ -19,8 +22,33 @@ interface Broken extends Breach {
   lesson: Lesson;
 }
 
-/** Leaves out what was judged at the last stop, or a reply that was sent back would condemn its rewrite too. */
-export function newReply(replies: string, isFirstStop: boolean, session: HookSession): string {
+export function guardReply(call: HookCall): HookAnswer {
+  const { paths, config, agent, dialect, event } = call;
+  if (config.response_guard === 'off') return {};
+  const answer = readInForce(call, (inForce) => {
+    const guards = inForce.guards();
+    if (guards.length === 0) return undefined;
+    return withSession(paths, agent, event.session, (session) => {
+      const { text, isFirstStop } = event;
+      const reply = text !== null && dialect.repeatsReplies ? newReply(text, isFirstStop, session) : text;
+      const breaches = reply === null ? session.breaches : findBreaches(guards, reply);
+      session.breaches = event.kind === 'reply' ? breaches : [];
+      // Without a session id, blocks cannot be counted, so only the first stop of a turn may be blocked.
+      if (event.kind === 'reply' || (!event.session && !isFirstStop)) return undefined;
+      if (isFirstStop) session.streak = 0;
+      const broken = breaches.flatMap((breach) => {
+        const lesson = inForce.get(breach.id);
+        return lesson ? { ...breach, lesson } : [];
+      });
+      return enforceGuards(config.response_guard, broken, session);
+    });
+  });
+  logUse(call, 'guard', answer?.blocked);
+  return answer ?? {};
+}
+
+/** Leaves out the text that was judged at the last stop, so that a blocked reply does not count against its rewrite. */
+function newReply(replies: string, isFirstStop: boolean, session: HookSession): string {
   const { heard = 0 } = session;
   session.heard = replies.length;
   const continues = !isFirstStop && (replies.length === heard || replies[heard] === '\n');
@@ -28,7 +56,7 @@ export function newReply(replies: string, isFirstStop: boolean, session: HookSes
 }
 
 /** Counts the breaches in `session`. `blocked` has the ids of the lessons that the agent is sent back for. */
-export function enforceGuards(
+function enforceGuards(
   mode: Config['response_guard'],
   broken: Broken[],
   session: HookSession,
@@ -61,23 +89,12 @@ function countOf(session: HookSession, id: string): GuardCount {
 }
 
 function explain({ lesson, terms }: Broken): string {
-  const {
-    mode,
-    gap_markers: gaps = [],
-    evidence_markers: evidence = [],
-    strict_terms: strict = [],
-  } = lesson.response_guard ?? {};
-  const excusable = terms.filter((term) => !strict.includes(term));
+  const { mode, gap_markers: gaps = [], evidence_markers: evidence = [], strict_terms } = lesson.response_guard ?? {};
+  const excusable = terms.filter((term) => !strict_terms?.includes(term));
   const hasExcuse = mode === 'evidence_based_terms' && gaps.length > 0 && evidence.length > 0 && excusable.length > 0;
-  return [
-    renderBrief(lesson, MAX_LESSON_CHARS),
-    `Leave out: ${quote(terms)}.`,
-    ...(hasExcuse
-      ? [
-          `${quote(excusable)} may stay in a sentence that names both the gap (${quote(gaps)}) and the evidence (${quote(evidence)}).`,
-        ]
-      : []),
-  ].join('\n');
+  const told = `${renderBrief(lesson, MAX_LESSON_CHARS)}\nLeave out: ${quote(terms)}.`;
+  if (!hasExcuse) return told;
+  return `${told}\n${quote(excusable)} may stay in a sentence that names both the gap (${quote(gaps)}) and the evidence (${quote(evidence)}).`;
 }
 
 function quote(terms: string[]): string {

@@ -2,7 +2,6 @@
 
 import type { Lesson } from '../../state/generated/lesson.js';
 import { renderBrief } from '../agents/forms/memory.js';
-import type { HookEvent } from '../core/hook.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { lessonsAroundTools } from '../store/checks.js';
@@ -10,13 +9,21 @@ import { describeCall } from '../text/failure/attempt.js';
 import { keysOf } from '../text/failure/keys.js';
 import { errorLine, hidesStatus, mayShowError } from '../text/failure/output.js';
 import { wrapContext } from './context.js';
-import type { Setting } from './setting.js';
+import { type HookCall, logUse } from './setting.js';
 
 const MAX_LESSONS = 2;
 const MAX_LESSON_CHARS = 1500;
 const OPENING = 'This error has come up before. The user approved this lesson for it.';
 
-export function lessonsForError({ paths, projectOf }: Setting, { cwd, result, tool }: HookEvent): Lesson[] {
+export function explainError(call: HookCall): string {
+  const lessons = lessonsForError(call);
+  const ids = lessons.map(({ id }) => id);
+  logUse(call, 'recall', ids);
+  const briefs = lessons.map((lesson) => renderBrief(lesson, MAX_LESSON_CHARS));
+  return briefs.length > 0 ? wrapContext([OPENING, ...briefs].join('\n\n')) : '';
+}
+
+function lessonsForError({ paths, projectOf, event: { cwd, result, tool } }: HookCall): Lesson[] {
   const lessons = lessonsAroundTools(paths).filter(
     (lesson) => lesson.mistakes && ['', projectOf(cwd)].includes(partitionOf(knownProjects(paths), lesson)),
   );
@@ -28,9 +35,4 @@ export function lessonsForError({ paths, projectOf }: Setting, { cwd, result, to
   // The status comes last, since Codex's has to be read from its transcript.
   const isFailure = fitting.length > 0 && ((hidesStatus(tool?.command ?? '') && mayShowError(output)) || hasFailed());
   return isFailure ? fitting.slice(0, MAX_LESSONS) : [];
-}
-
-export function presentLessons(lessons: Lesson[]): string {
-  const briefs = lessons.map((lesson) => renderBrief(lesson, MAX_LESSON_CHARS));
-  return briefs.length > 0 ? wrapContext([OPENING, ...briefs].join('\n\n')) : '';
 }

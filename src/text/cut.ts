@@ -1,12 +1,8 @@
 const ELLIPSIS = '…';
 const LINE_BREAK_MARK = ' ⏎ ';
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const ANSI_SEQUENCE = /\u001b\[[0-9;?]{0,32}[ -/]?[@-~]/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: all but the line feed
-const CONTROL = /[\u0000-\u0009\u000b-\u001f\u007f-\u009f]/g;
-const LINE_BREAK = /[\n\u2028\u2029]\s*/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: whatever the patterns above would change
-const UNTIDY = /[\u0000-\u001f\u007f-\u009f\u2028\u2029]| {2}/;
 
 // Cutting comes after redaction, always: half a secret matches no pattern.
 
@@ -29,9 +25,11 @@ export function ends(text: string, limit: number): string {
 export function excerpt(text: string, limit: number, cut: typeof head = head): string {
   // The first cut keeps the cost of tidying independent of the text's size.
   const rough = cut(text.trim(), limit * 2);
-  if (!UNTIDY.test(rough)) return cut(rough, limit);
-  const plain = rough.includes('\u001b') ? rough.replace(ANSI_SEQUENCE, '') : rough;
-  const tidy = plain.replace(CONTROL, ' ').replace(LINE_BREAK, LINE_BREAK_MARK).replace(/ {2,}/g, ' ');
+  const tidy = rough
+    .replace(ANSI_SEQUENCE, '')
+    .replace(/(?!\n)\p{Cc}/gu, ' ')
+    .replace(/[\n\u2028\u2029]\s*/g, LINE_BREAK_MARK)
+    .replace(/ {2,}/g, ' ');
   return cut(tidy, limit);
 }
 

@@ -3,15 +3,11 @@ import { termsOf } from './terms.js';
 
 export type Weights = ReadonlyMap<string, number>;
 
-/** How much two texts have in common, from 0 to 1. It does not see a "not": `relate` does. */
-export function likeness(a: string, b: string): number {
-  return cosine(weightsOf(a), weightsOf(b));
-}
-
 export function weightsOf(text: string): Weights {
   return new Map(termsOf(text).map((term) => [term, weightOf(term)]));
 }
 
+/** How much two texts have in common, from 0 to 1. It does not see a "not": `relate` does. */
 export function cosine(a: Weights, b: Weights): number {
   let product = 0;
   for (const [term, weight] of a) product += weight * (b.get(term) ?? 0);

@@ -4,7 +4,7 @@ import type { Lesson } from '../../state/generated/lesson.js';
 import { head } from './cut.js';
 import { termsOf } from './terms.js';
 
-export const MAX_DESCRIPTION_CHARS = 1024;
+const MAX_DESCRIPTION_CHARS = 1024;
 /** Names that YAML would read as something other than text. */
 const NOT_A_STRING = /^(?:\d.*|true|false|null|yes|no|on|off|y|n)$/;
 const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
@@ -53,7 +53,7 @@ export function quoteImports(text: string): string {
 }
 
 /** Changes the lines that stand in no code block, and closes a block that is left open. */
-export function outsideCode(text: string, change: (line: string) => string): string {
+function outsideCode(text: string, change: (line: string) => string): string {
   let fence = '';
   const lines = text.split('\n').map((line) => {
     const [, marks = '', rest = ''] = FENCE.exec(line) ?? [];

@@ -1,12 +1,12 @@
 import { head } from './cut.js';
-import type { LessonText } from './relation/profile.js';
+import type { Compared } from './relation/profile.js';
 
 /** Small embedding models take 512 tokens, and their servers refuse more. A CJK character can be a token. */
 const EMBEDDED_CHARS = 400;
 
 export const DEFAULT_MIN_COSINE = 0.86;
 
-export function embeddedText({ title, description, body }: LessonText): string {
+export function embeddedText({ title, description, body }: Compared): string {
   return head(`${title}\n${description}\n${body}`, EMBEDDED_CHARS);
 }
 

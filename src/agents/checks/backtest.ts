@@ -17,24 +17,13 @@ import { Progress } from './progress.js';
 import { Referee, type Rule, wordsOf } from './referee.js';
 import { type SessionFolder, Trees } from './trees.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config' | 'agents'>;
-
-export interface Example {
-  /** For an edit, the files. */
-  command: string;
-  time: string | null;
-  session_id: string;
-  agent: string;
-  failed: boolean;
-}
-
 export interface Fired {
   /** Tool calls and stops. */
   fired: number;
   /** The sessions in which it fired. */
   sessions: number;
-  /** The latest first. */
-  examples: Example[];
+  /** The latest first. For an edit, `command` names the files. */
+  examples: { command: string; time: string | null; session_id: string; agent: string; failed: boolean }[];
 }
 
 export interface CheckTrial extends Fired {
@@ -54,8 +43,7 @@ export interface Backtest extends Fired {
   checks: CheckTrial[];
 }
 
-interface Tally {
-  rule: Rule;
+interface Tally extends Rule {
   hits: PastAction[];
   occasions: number;
   /** The sessions that it applies to. */
@@ -73,57 +61,50 @@ const MIN_HITS_TO_WARN = 5;
 const NEARLY_ALWAYS = 0.8;
 const MOST_SESSIONS = 0.5;
 
-export function trialsOf(store: Store, setting: Setting, lesson: Lesson): CheckTrial[] {
-  return backtest(store, setting, checksOf(lesson), partitionOf(knownProjects(setting.paths), lesson)).checks;
+export function trialsOf(store: Store, workspace: Workspace, lesson: Lesson): CheckTrial[] {
+  return backtest(store, workspace, checksOf(lesson), partitionOf(knownProjects(workspace.paths), lesson)).checks;
 }
 
 /** `project` is the id of the project that the checks are limited to, or '' for all. */
 export function backtest(
   store: Store,
-  setting: Setting,
+  workspace: Workspace,
   checks: Check[],
   project: string,
-  maxExamples: number = MAX_EXAMPLES,
+  maxExamples = MAX_EXAMPLES,
 ): Backtest {
   const tallies = checks.map(
-    (check): Tally => ({ rule: { check, project }, hits: [], occasions: 0, sessions: 0, knownIn: new Set() }),
+    (check): Tally => ({ check, project, hits: [], occasions: 0, sessions: 0, knownIn: new Set() }),
   );
-  const trees = new Trees(setting);
-  const addTexts = withEditedTexts(
-    setting,
-    checks.flatMap(({ forbid_text: text }) => text ?? []),
-  );
-  for (const stored of checks.length > 0 ? sessionsOf(store, setting, wordsOf(checks)) : []) {
+  const trees = new Trees(workspace);
+  const addTexts = withEditedTexts(workspace, checks);
+  for (const stored of checks.length > 0 ? sessionsOf(store, workspace, wordsOf(checks)) : []) {
     const actions = addTexts(stored);
     const projects = new Map(actions.map(({ project }) => [project.path, project.id]));
     const folders = [...projects].map(([folder, project]) => ({ folder, project }));
     for (const tally of tallies) {
-      if (tally.rule.check.forbid_text && !actions.some(({ file }) => existsSync(file))) continue;
+      if (tally.check.forbid_text && !actions.some(({ file }) => existsSync(file))) continue;
       tally.sessions += Number(!project || folders.some((each) => each.project === project));
       replay(tally, actions, trees, folders);
     }
   }
   const trials = tallies.map((tally): CheckTrial => {
-    const { check } = tally.rule;
+    const { check } = tally;
     const fired = count(tally.hits, maxExamples);
     const strangers = new Set(tally.hits.map(({ project }) => project.id).filter((id) => !tally.knownIn.has(id)));
     const unknownIn = check.require ? strangers.size : 0;
-    const told = {
-      words: describeCheck(check),
-      summary: summarise(tally, fired),
-      warning: warn(tally, fired, unknownIn),
-    };
-    return { check, ...told, ...fired, occasions: tally.occasions, unknown_in: unknownIn };
+    const [words, summary, warning] = [describeCheck(check), summarise(tally, fired), warn(tally, fired, unknownIn)];
+    return { check, words, summary, warning, ...fired, occasions: tally.occasions, unknown_in: unknownIn };
   });
   return { ...count([...new Set(tallies.flatMap(({ hits }) => hits))], maxExamples), checks: trials };
 }
 
-function* sessionsOf(store: Store, setting: Setting, words: string[]): Generator<PastAction[]> {
+function* sessionsOf(store: Store, workspace: Workspace, words: string[]): Generator<PastAction[]> {
   // An exclusion may be newer than the last pass.
-  const exclusions = exclusionsOf(setting);
-  const projects = knownProjects(setting.paths);
+  const exclusions = exclusionsOf(workspace);
+  const projects = knownProjects(workspace.paths);
   let session: PastAction[] = [];
-  for (const action of listActions(store, oldestKept(store, setting.host.now()), words)) {
+  for (const action of listActions(store, oldestKept(store, workspace.host.now()), words)) {
     if (session[0] && sessionKey(session[0]) !== sessionKey(action)) {
       yield session;
       session = [];
@@ -136,9 +117,9 @@ function* sessionsOf(store: Store, setting: Setting, words: string[]): Generator
 }
 
 function replay(tally: Tally, actions: PastAction[], trees: Trees, folders: SessionFolder[]): void {
-  const { require, before, forbid_text: text } = tally.rule.check;
+  const { require, before, forbid_text: text } = tally.check;
   const notes: CheckNote[] = [];
-  const referee = new Referee([tally.rule], new Progress(notes), trees, folders);
+  const referee = new Referee([tally], new Progress(notes), trees, folders);
   for (const [at, action] of actions.entries()) {
     if (action.kind === 'call') {
       const [occasion] = referee.judge(action);
@@ -170,10 +151,7 @@ function count(hits: PastAction[], maxExamples: number): Fired {
   return { fired: hits.length, sessions: new Set(hits.map(sessionKey)).size, examples };
 }
 
-function summarise(
-  { rule: { check, project }, occasions, sessions }: Tally,
-  { fired, sessions: firedIn }: Fired,
-): string {
+function summarise({ check, project, occasions, sessions }: Tally, { fired, sessions: firedIn }: Fired): string {
   if (sessions === 0) return `No session ${project ? 'of its project ' : ''}has been read yet to try it on.`;
   const things =
     check.forbid_edit || check.forbid_text
@@ -188,11 +166,7 @@ function summarise(
   return `It would have ${verb} ${fired || 'none'} of your ${things}${fired ? `, in ${plural(firedIn, 'session')}` : ''}.`;
 }
 
-function warn(
-  { rule: { check }, hits, occasions, sessions, knownIn }: Tally,
-  fired: Fired,
-  unknownIn: number,
-): string | null {
+function warn({ check, hits, occasions, sessions, knownIn }: Tally, fired: Fired, unknownIn: number): string | null {
   const isConstant =
     hits.length >= MIN_HITS_TO_WARN &&
     (check.forbid || check.forbid_text

@@ -135,19 +135,11 @@ function forbidding(act: string, knownCommands: KnownCommands): Check[] {
       [...wanted].every((term) => all.includes(term)) && needed.length > 0 && needed.every((term) => wanted.has(term))
     );
   };
-  const [shortest] =
-    wanted.size > 0
-      ? knownCommands()
-          .filter(fits)
-          .sort((a, b) => a.text.split(' ').length - b.text.split(' ').length)
-      : [];
-  if (!shortest) return [];
+  const fitting = wanted.size > 0 ? knownCommands().filter(fits) : [];
+  const [forbid] = fitting.map(({ text }) => text).sort((a, b) => a.split(' ').length - b.split(' ').length);
+  if (!forbid) return [];
   // "Don't push" usually means "not yet", so the user is asked each time.
-  return [
-    GATES.some(([, gate]) => gate === shortest.text)
-      ? { forbid: shortest.text, action: 'ask' }
-      : { forbid: shortest.text },
-  ];
+  return [GATES.some(([, gate]) => gate === forbid) ? { forbid, action: 'ask' } : { forbid }];
 }
 
 function spansIn(text: string): string[] {

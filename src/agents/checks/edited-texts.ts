@@ -1,24 +1,23 @@
 // The index holds no text of any edit, so a back-test of `forbid_text` reads it from the transcripts that still exist.
 
-import { statSync } from 'node:fs';
 import type { TextEdit } from '../../core/action.js';
-import { ifReadable } from '../../core/errors.js';
+import type { Check } from '../../core/check.js';
 import { memoize } from '../../core/memoize.js';
 import { readChunks } from '../../core/system/bytes.js';
+import { statOf } from '../../core/system/files.js';
 import type { Workspace } from '../../core/workspace.js';
 import { beginMemory } from '../../read/tail/decoder.js';
 import { visitSessions } from '../../read/tail/sessions.js';
 import type { PastAction } from '../../store/actions.js';
 import { createRedactor } from '../../text/redact/redact.js';
 
-type Setting = Pick<Workspace, 'host' | 'config' | 'agents'>;
-
 /** What a tool answers when it has written over a file. What that file held before is not known. */
 const OVERWRITTEN = /has been updated|overwrote/i;
 
-/** Gives a session's edits their texts, where those hold one of `wanted`. */
-export function withEditedTexts(setting: Setting, wanted: string[]): (actions: PastAction[]) => PastAction[] {
-  const editsIn = memoize((agent: string) => memoize((path: string) => readEdits(setting, agent, path, wanted)));
+/** Gives a session's edits their texts, where those hold a text that a check forbids. */
+export function withEditedTexts(workspace: Workspace, checks: Check[]): (actions: PastAction[]) => PastAction[] {
+  const wanted = checks.flatMap(({ forbid_text: text }) => text ?? []);
+  const editsIn = memoize((agent: string) => memoize((path: string) => readEdits(workspace, agent, path, wanted)));
   return (actions) =>
     actions.map((action) => {
       const { agent, file, time, files } = action;
@@ -29,10 +28,10 @@ export function withEditedTexts(setting: Setting, wanted: string[]): (actions: P
 }
 
 /** By the time of the call and its first file, as the index has them. */
-function readEdits(setting: Setting, agent: string, path: string, wanted: string[]): Map<string, TextEdit[][]> {
-  const { config } = setting;
+function readEdits(workspace: Workspace, agent: string, path: string, wanted: string[]): Map<string, TextEdit[][]> {
+  const { config } = workspace;
   const edits = new Map<string, TextEdit[][]>();
-  const stats = ifReadable(() => statSync(path));
+  const stats = statOf(path);
   if (!stats?.isFile()) return edits;
   const file = { agent, path, size: stats.size, modified: stats.mtimeMs, inode: stats.ino };
   const redact = createRedactor(config);
@@ -40,7 +39,7 @@ function readEdits(setting: Setting, agent: string, path: string, wanted: string
     wanted.some((text) => added.includes(text) || removed?.includes(text));
   try {
     if (path.endsWith('.jsonl') && !mayHold(path, stats.size, wanted)) return edits;
-    visitSessions(setting, file, ({ adapter, records }) => {
+    visitSessions(workspace, file, ({ adapter, records }) => {
       const { session, adapter: state } = beginMemory(file, path, adapter);
       const byCall = new Map<string | undefined, TextEdit[]>();
       for (const [record] of records())

@@ -40,7 +40,7 @@ export class Progress {
   }
 
   /** `unstarted` gives the steps of a call whose start was not noted. */
-  finish(id: string, hasFailed: () => boolean, unstarted: () => CheckStep[]): void {
+  finish(id: string, hasFailed: () => boolean, unstarted = (): CheckStep[] => []): void {
     const start = this.startOf(id);
     const meanwhile = start ? this.notes.slice(this.notes.lastIndexOf(start)) : [];
     for (const [does, key] of start?.steps ?? unstarted()) {

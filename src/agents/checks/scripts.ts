@@ -1,27 +1,15 @@
 // The commands in a project's own scripts: those of package.json, of make, just and mise, and shell files.
+
 import { posix } from 'node:path';
 import { asList, asObject, asString, parseJson } from '../../core/json.js';
+import { readText } from '../../core/system/files.js';
 import { isInside, parentsOf } from '../../read/project/paths.js';
 import { foldersOf, launchOf, nameOf, onlyLooks, operandsOf } from '../../text/shell/match.js';
 import { type Run, runsOf } from '../../text/shell/runs.js';
 import { isRequired, patternsOf } from './commands.js';
-import { readText } from './files.js';
 
 /** A line that runs a script holds one of these. */
-export const SIGNS_OF_SCRIPTS = [
-  'npm',
-  'yarn',
-  'bun',
-  'node',
-  'turbo',
-  'make',
-  'just',
-  'mise',
-  'sh',
-  './',
-  'bin/',
-  'scripts/',
-];
+export const SIGNS_OF_SCRIPTS = 'npm yarn bun node turbo make just mise sh ./ bin/ scripts/'.split(' ');
 /** Scripts may call one another in a circle. */
 const MAX_RUNS = 200;
 

@@ -10,8 +10,6 @@ import { runsOf } from '../../text/shell/runs.js';
 import { backtest, type CheckTrial } from './backtest.js';
 import { deriveChecks, type Known } from './derive.js';
 
-type Setting = Pick<Workspace, 'host' | 'paths' | 'config' | 'agents'>;
-
 export interface Subject {
   /** The id of the project to look in, or '' for all. */
   project: string;
@@ -27,14 +25,14 @@ const MAX_SUBCOMMANDS = 2;
 const TELLING_SESSIONS = 2;
 
 /** From the first of the texts that gives any. */
-export function suggestChecks(store: Store, setting: Setting, texts: string[], subject: Subject): CheckTrial[] {
+export function suggestChecks(store: Store, workspace: Workspace, texts: string[], subject: Subject): CheckTrial[] {
   let known: Known[] | undefined;
-  const knownCommands = (): Known[] => (known ??= commandsRun(store, setting, subject));
+  const knownCommands = (): Known[] => (known ??= commandsRun(store, workspace, subject));
   for (const text of texts) {
     const trials = deriveChecks(text, knownCommands)
       .slice(0, MAX_CHECKS)
       .flatMap((choices) => {
-        const broken = brokenAmong(store, setting, choices, subject.project);
+        const broken = brokenAmong(store, workspace, choices, subject.project);
         return broken.find(({ sessions }) => sessions >= TELLING_SESSIONS) ?? broken[0] ?? [];
       });
     if (trials.length > 0) return trials;
@@ -42,16 +40,16 @@ export function suggestChecks(store: Store, setting: Setting, texts: string[], s
   return [];
 }
 
-export function brokenAmong(store: Store, setting: Setting, checks: Check[], project: string): CheckTrial[] {
-  return backtest(store, setting, checks, project).checks.filter(({ fired }) => fired > 0);
+export function brokenAmong(store: Store, workspace: Workspace, checks: Check[], project: string): CheckTrial[] {
+  return backtest(store, workspace, checks, project).checks.filter(({ fired }) => fired > 0);
 }
 
-function commandsRun(store: Store, setting: Setting, { project, origins }: Subject): Known[] {
-  const [projects, exclusions] = [knownProjects(setting.paths), exclusionsOf(setting)];
+function commandsRun(store: Store, workspace: Workspace, { project, origins }: Subject): Known[] {
+  const [projects, exclusions] = [knownProjects(workspace.paths), exclusionsOf(workspace)];
   const known = latestCommands(store, origins, SAMPLED_COMMANDS)
     .filter((action) => (!project || projects.idOf(action.project) === project) && !exclusions.coversAny(action))
     .flatMap(({ command = '' }) => runsOf(command))
-    .flatMap(({ words }) => spellingsOf(words));
+    .flatMap(({ words }) => prefixesOf(words));
   return [...groupBy(known, ({ text }) => text).values()].map((same) => {
     const text = same[0]?.text ?? '';
     const runs = same.filter(({ isWhole }) => isWhole).length;
@@ -60,7 +58,7 @@ function commandsRun(store: Store, setting: Setting, { project, origins }: Subje
 }
 
 /** `git commit --amend -m x` gives `git`, `git commit` and `git commit --amend`. */
-function spellingsOf([program = '', ...args]: string[]): { text: string; isWhole: boolean }[] {
+function prefixesOf([program = '', ...args]: string[]): { text: string; isWhole: boolean }[] {
   const other = args.findIndex((arg) => !SUBCOMMAND.test(arg));
   const name = [program, ...args.slice(0, Math.min(other < 0 ? args.length : other, MAX_SUBCOMMANDS))];
   const names = name.map((_, at) => name.slice(0, at + 1).join(' '));

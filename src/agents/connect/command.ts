@@ -16,7 +16,8 @@ export interface Program {
   platform: NodeJS.Platform;
 }
 
-type Setting = Pick<Workspace, 'host' | 'paths'>;
+/** No config, so that a faulty one cannot stand in the way of disconnecting. */
+export type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 /** The hook's arguments, with the home folder as `~`. An extension expands that itself. */
 export function hookArgv({ host, paths }: Setting, { node, script }: Program, agent: string): string[] {

@@ -1,21 +1,15 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Connection, SettingsNote } from '../../../state/generated/connection.js';
 import type { Agent } from '../../core/agent.js';
 import type { Connector } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError, UsageError } from '../../core/errors.js';
-import type { Workspace } from '../../core/workspace.js';
 import { tidyAround } from '../../store/changes.js';
 import { dropConnection, readConnection, saveConnection, withConnections } from '../../store/connections.js';
 import { applyAll } from './apply.js';
-import { hookCommand, type Program } from './command.js';
-import { planListing, planUnlisting } from './listing.js';
+import { hookCommand, type Program, type Setting } from './command.js';
 import { listOwnFiles, ownFileOf, planFiles } from './own-files.js';
-import { planAddingHooks, planRemovingHooks } from './settings-file.js';
+import { noteOn, planAddingHooks, planListing, planRemovingHooks, planUnlisting } from './settings-file.js';
 import { neededToolHooks } from './tool-hooks.js';
-
-/** No config, so that a faulty one cannot stand in the way of disconnecting. */
-type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 export interface Wiring {
   agent: string;
@@ -29,22 +23,22 @@ export interface Wiring {
   problem: string | null;
 }
 
+type Connectable = Agent & { connector: Connector };
 type Outcome = Pick<Wiring, 'changed' | 'kept' | 'notice'>;
 
 /** With no names, every agent that is found. A fault with one agent does not stop the others. */
 export function connectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
   const isFound = ({ install }: Agent): boolean => install !== undefined && existsSync(install.home(setting.host));
   const agents = chooseAgents(setting, names).filter((agent) => names.length > 0 || isFound(agent));
-  return forEach(setting, agents, (name, connector) => connect(setting, program, name, connector));
+  return forEach(setting, agents, (agent) => connect(setting, program, agent));
 }
 
 /** With no names, every agent. */
 export function disconnectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
-  const agents = chooseAgents(setting, names);
-  return forEach(setting, agents, (name, connector) => disconnect(setting, program, name, connector));
+  return forEach(setting, chooseAgents(setting, names), (agent) => disconnect(setting, program, agent));
 }
 
-function connect(setting: Setting, program: Program, agent: string, connector: Connector): Outcome {
+function connect(setting: Setting, program: Program, { name: agent, connector }: Connectable): Outcome {
   const { host, paths } = setting;
   const before = readConnection(paths, agent);
   const { unfinished: _, ...connection } = structuredClone(before);
@@ -82,7 +76,7 @@ function connect(setting: Setting, program: Program, agent: string, connector: C
   return { changed: changes.map(({ path }) => path), kept, notice: connector.notice };
 }
 
-function disconnect(setting: Setting, program: Program, agent: string, connector: Connector): Outcome {
+function disconnect(setting: Setting, program: Program, { name: agent, connector }: Connectable): Outcome {
   const connection = readConnection(setting.paths, agent);
   const wanted = listOwnFiles(setting, program, agent, connector, neededToolHooks(setting.paths));
   const places = new Map([...wanted, ...connection.files].map((file) => [file.path, { ...file, content: null }]));
@@ -104,12 +98,6 @@ function disconnect(setting: Setting, program: Program, agent: string, connector
   return { changed: changes.map(({ path }) => path), kept: edited, notice: null };
 }
 
-function noteOn(connection: Connection, path: string): SettingsNote {
-  const note = connection.settings.find((each) => each.path === path) ?? { path, created: false, added: [], blank: {} };
-  if (!connection.settings.includes(note)) connection.settings.push(note);
-  return note;
-}
-
 function missingFolders(folder: string): string[] {
   return existsSync(folder) || dirname(folder) === folder ? [] : [folder, ...missingFolders(dirname(folder))];
 }
@@ -120,8 +108,8 @@ function removeEmpty(folders: string[]): void {
   }
 }
 
-function chooseAgents({ agents }: Setting, names: string[]): Agent[] {
-  const connectable = agents.filter((agent) => agent.connector);
+function chooseAgents({ agents }: Setting, names: string[]): Connectable[] {
+  const connectable = agents.filter((agent): agent is Connectable => agent.connector !== undefined);
   const chosen = names.map((typed) => {
     // People type the name of the agent's own command.
     const name = typed.toLowerCase().replaceAll('-', '_');
@@ -132,15 +120,14 @@ function chooseAgents({ agents }: Setting, names: string[]): Agent[] {
   return names.length > 0 ? [...new Set(chosen)] : connectable;
 }
 
-function forEach({ paths }: Setting, agents: Agent[], work: (name: string, connector: Connector) => Outcome): Wiring[] {
-  return agents.flatMap(({ name: agent, title, connector }): Wiring[] => {
+function forEach({ paths }: Setting, agents: Connectable[], work: (agent: Connectable) => Outcome): Wiring[] {
+  return agents.map((agent) => {
+    const named = { agent: agent.name, title: agent.title };
     try {
-      return connector
-        ? [{ agent, title, ...withConnections(paths, () => work(agent, connector)), problem: null }]
-        : [];
+      return { ...named, ...withConnections(paths, () => work(agent)), problem: null };
     } catch (error) {
       if (!(error instanceof SkillmineError) && !codeOf(error)) throw error;
-      return [{ agent, title, changed: [], kept: [], notice: null, problem: messageOf(error) }];
+      return { ...named, changed: [], kept: [], notice: null, problem: messageOf(error) };
     }
   });
 }

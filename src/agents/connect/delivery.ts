@@ -1,4 +1,5 @@
 // Memories, guards and checks work only through hooks. This says when no agent is set up to run them.
+
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Agent } from '../../core/agent.js';
 import type { ToolHook } from '../../core/connector.js';
@@ -6,16 +7,15 @@ import type { Host } from '../../core/host.js';
 import type { Workspace } from '../../core/workspace.js';
 import { FORMS } from '../forms/table.js';
 import { toolHooksFor } from './tool-hooks.js';
-import { wiredIn } from './wired.js';
+import { isConnected } from './wired.js';
 
 /** What the user has to do before this lesson takes effect, as sentences. */
-export function deliveryNotices(workspace: Pick<Workspace, 'host' | 'paths' | 'agents'>, lesson: Lesson): string[] {
+export function deliveryNotices(workspace: Workspace, lesson: Lesson): string[] {
   const tools = toolHooksFor([lesson]);
   const isRecalled = !FORMS[lesson.form].place;
   if (tools.length === 0 && !isRecalled && !lesson.response_guard) return [];
   const connected = workspace.agents.filter(
-    (agent) =>
-      !(tools.length > 0 && agent.connector?.extension?.lacksToolHooks) && wiredIn(workspace, agent).length > 0,
+    (agent) => !(tools.length > 0 && agent.connector?.extension?.lacksToolHooks) && isConnected(workspace, agent),
   );
   if (connected.length > 0) return connected.flatMap((agent) => wantsTrust(workspace.host, agent, tools) ?? []);
   if (lesson.mistakes && !lesson.check)

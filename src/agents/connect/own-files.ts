@@ -1,12 +1,12 @@
 // The whole files that a connection consists of: the bundled skills, and the extension of an agent that takes one.
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Connection, OwnFile } from '../../../state/generated/connection.js';
 import { shippedPath } from '../../config/package-root.js';
 import type { Connector, ToolHook } from '../../core/connector.js';
-import type { Workspace } from '../../core/workspace.js';
 import { type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
-import { hookArgv, type Program, spellCommand } from './command.js';
+import { hookArgv, type Program, type Setting, spellCommand } from './command.js';
 
 export interface WantedFile {
   root: string;
@@ -15,30 +15,27 @@ export interface WantedFile {
 }
 
 export function listOwnFiles(
-  workspace: Pick<Workspace, 'host' | 'paths'>,
+  setting: Setting,
   program: Program,
   agent: string,
   { skills, extension }: Connector,
   tools: ToolHook[],
 ): WantedFile[] {
   const source = shippedPath('plugin', 'skills');
-  const root = skills(workspace.host);
-  const command = spellCommand(workspace, program);
+  const root = skills(setting.host);
+  const command = spellCommand(setting, program);
   const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
     .filter((name) => statSync(join(source, name)).isFile())
     .sort()
     .map((name) => {
       const text = readFileSync(join(source, name), 'utf8');
-      return {
-        root,
-        path: join(root, name),
-        content: basename(name) === 'SKILL.md' ? withCommand(text, command) : text,
-      };
+      const content = basename(name) === 'SKILL.md' ? withCommand(text, command) : text;
+      return { root, path: join(root, name), content };
     });
   if (!extension) return files;
-  const argv = hookArgv(workspace, program, agent);
+  const argv = hookArgv(setting, program, agent);
   const used = extension.lacksToolHooks ? [] : tools;
-  return [...files, renderExtension(extension.file(workspace.host), extension.template, argv, used)];
+  return [...files, renderExtension(extension.file(setting.host), extension.template, argv, used)];
 }
 
 /** A file is skillmine's to change only while it holds what skillmine wrote, or would write. */

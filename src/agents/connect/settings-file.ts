@@ -1,14 +1,16 @@
 // Plans the change to an agent's settings file. Nothing is written here.
+
 import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type ParseError, type ParseOptions, parse, parseTree } from 'jsonc-parser';
-import type { SettingsNote } from '../../../state/generated/connection.js';
+import { isSeq, parseDocument } from 'yaml';
+import type { Connection, SettingsNote } from '../../../state/generated/connection.js';
 import { decodeText, parseSettings } from '../../config/jsonc.js';
 import type { HookSettings } from '../../core/connector.js';
 import { messageOf, SkillmineError } from '../../core/errors.js';
 import { HOME_FLAG } from '../../core/hook.js';
 import type { Host } from '../../core/host.js';
-import { asObject } from '../../core/json.js';
+import { asObject, type Json } from '../../core/json.js';
 import { type Change, hashOf, readInside } from '../../store/changes.js';
 import { addHooks, type HookWiring, removeHooks } from './hook-entries.js';
 
@@ -16,6 +18,9 @@ const BOM = '\ufeff';
 const NO_SETTINGS = '{}\n';
 /** In a note, stands for a file that held nothing but white space. */
 const WHOLE_FILE = '*';
+
+const MARK = '# added by skillmine connect';
+const OWN_LINE = new RegExp(`^- .* ${MARK}(?:\\r?\\n|$)`, 'gm');
 
 export function planAddingHooks(host: Host, note: SettingsNote, settings: HookSettings, wiring: HookWiring): Change[] {
   return planEdit(note.path, (text) => {
@@ -61,7 +66,7 @@ export function planRemovingHooks(note: SettingsNote): Change[] {
 }
 
 /** `edit` gets and gives null for no file. */
-export function planEdit(file: string, edit: (text: string | null) => string | null): Change[] {
+function planEdit(file: string, edit: (text: string | null) => string | null): Change[] {
   try {
     // The target is written, so that a link into someone's dotfiles stays a link.
     const path = existsSync(file) ? realpathSync(file) : file;
@@ -83,4 +88,35 @@ function checked(text: string): string {
   parseSettings(Buffer.from(text));
   if (!parseTree(text)) throw new Error('it holds no JSON object. For no settings, write {} in it.');
   return text;
+}
+
+/** The record of this settings file, which is added if there is none. */
+export function noteOn(connection: Connection, path: string): SettingsNote {
+  const note = connection.settings.find((each) => each.path === path) ?? { path, created: false, added: [], blank: {} };
+  if (!connection.settings.includes(note)) connection.settings.push(note);
+  return note;
+}
+
+/** Adds the one line that names skillmine's extension to an agent's YAML list of plugins. */
+export function planListing(note: SettingsNote, item: Json): Change[] {
+  return planEdit(note.path, (text) => {
+    note.created ||= text === null;
+    const present = text ?? '';
+    const lineBreak = present.includes('\r\n') ? '\r\n' : '\n';
+    const line = `- ${JSON.stringify(item)} ${MARK}${lineBreak}`;
+    const gap = present === '' || present.endsWith('\n') ? '' : lineBreak;
+    const edited = present.includes(MARK) ? present.replace(OWN_LINE, () => line) : present + gap + line;
+    const { errors, contents } = parseDocument(edited);
+    if (errors.length > 0 || !isSeq(contents))
+      throw new Error('expected a YAML list with "- " before each item. If it holds only [], take that out.');
+    return edited;
+  });
+}
+
+export function planUnlisting(note: SettingsNote): Change[] {
+  if (!existsSync(note.path)) return [];
+  return planEdit(note.path, (text) => {
+    const rest = text?.replace(OWN_LINE, '') ?? null;
+    return rest === '' && note.created && !lstatSync(note.path).isSymbolicLink() ? null : rest;
+  });
 }

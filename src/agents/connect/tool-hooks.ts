@@ -5,15 +5,14 @@ import type { Agent } from '../../core/agent.js';
 import { checksOf } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError } from '../../core/errors.js';
-import type { Paths, Workspace } from '../../core/workspace.js';
+import type { Paths } from '../../core/workspace.js';
 import { lessonsAroundTools } from '../../store/checks.js';
 import { readConnection, saveConnection, withConnections } from '../../store/connections.js';
 import { applyAll } from './apply.js';
+import type { Setting } from './command.js';
 import { ownFileOf, planFiles, renderExtension } from './own-files.js';
-import { planAddingHooks } from './settings-file.js';
+import { noteOn, planAddingHooks } from './settings-file.js';
 import { type Wired, wiredIn } from './wired.js';
-
-type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
 
 export function neededToolHooks(paths: Paths): ToolHook[] {
   return toolHooksFor(lessonsAroundTools(paths));
@@ -53,11 +52,9 @@ function rewire({ host, paths }: Setting, { name, connector }: Agent, wired: Wir
   const connection = readConnection(paths, name);
   const { path, commands, argv } = wired;
   if (connector?.hooks) {
-    const known = connection.settings.find((each) => each.path === path);
-    const note = known ?? { path, created: false, added: [], blank: {} };
     const wiring = { command: [...commands.values()][0] ?? '', tools, onlyTools: true };
-    const changes = planAddingHooks(host, note, connector.hooks, wiring);
-    saveConnection(paths, name, { ...connection, settings: [...connection.settings, ...(known ? [] : [note])] });
+    const changes = planAddingHooks(host, noteOn(connection, path), connector.hooks, wiring);
+    saveConnection(paths, name, connection);
     applyAll(changes);
   } else if (connector?.extension) {
     const file = renderExtension(path, connector.extension.template, argv, tools);

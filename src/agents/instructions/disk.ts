@@ -1,16 +1,18 @@
 // The file system as agents see it. Changes are laid over it in memory, so that an install can be tried first.
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import ignore from 'ignore';
 import { parse } from 'jsonc-parser';
+import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Disk } from '../../core/agent.js';
-import { ifReadable } from '../../core/errors.js';
 import { asObject, type Json } from '../../core/json.js';
 import { memoize } from '../../core/memoize.js';
+import { listFolder, readBytes, statOf } from '../../core/system/files.js';
 import { resolveLinks } from '../../read/project/paths.js';
+import { bytesOf, ConflictError } from '../../store/changes.js';
+import type { Output } from '../forms/form.js';
+import { removeEntry, writeEntry } from './rule-block.js';
 
-const MAX_FILE_BYTES = 8 * 1024 * 1024;
 /** Limits the search, since a folder of rules may link to a huge tree, or to itself. */
 const MAX_DEPTH = 4;
 const MAX_LISTED = 1000;
@@ -38,7 +40,7 @@ export class TrialDisk implements Disk {
 
   read(path: string): string | null {
     const bytes = this.bytes(path);
-    return bytes && textOf(bytes);
+    return bytes && plainText(bytes);
   }
 
   json(path: string): Json {
@@ -60,27 +62,38 @@ export class TrialDisk implements Disk {
   }
 }
 
-export function textOf(bytes: Buffer): string {
-  return bytes
-    .toString()
-    .replace(/^\ufeff/, '')
-    .replaceAll('\r\n', '\n');
-}
-
-function readBytes(path: string): Buffer | null {
-  const stats = ifReadable(() => statSync(path, { throwIfNoEntry: false }));
-  return (stats?.isFile() && stats.size <= MAX_FILE_BYTES && ifReadable(() => readFileSync(path))) || null;
+export function plainText(bytes: Buffer): string {
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
 }
 
 function listFiles(folder: string): string[] {
   const files: string[] = [];
   const queue = [{ path: folder, depth: 0 }];
   for (const { path, depth } of queue) {
-    const stats = ifReadable(() => statSync(path, { throwIfNoEntry: false }));
+    const stats = statOf(path);
     if (stats?.isFile() && depth > 0) files.push(path);
     if (!stats?.isDirectory() || depth >= MAX_DEPTH || queue.length >= MAX_LISTED) continue;
-    for (const name of ifReadable(() => readdirSync(path)) ?? [])
-      queue.push({ path: join(path, name), depth: depth + 1 });
+    for (const name of listFolder(path)) queue.push({ path: join(path, name), depth: depth + 1 });
   }
   return files;
+}
+
+export function withOutputs(disk: TrialDisk, name: string, outputs: Output[]): TrialDisk {
+  return outputs.reduce((trial, output) => {
+    const { kind, path, content } = output;
+    return trial.with(path, kind === 'entry' ? writeEntry(path, trial.bytes(path), name, content) : bytesOf(output));
+  }, disk);
+}
+
+export function withoutTargets(disk: TrialDisk, { name, targets }: Pick<Lesson, 'name' | 'targets'>): TrialDisk {
+  return targets.reduce((trial, { kind, path }) => {
+    const file = trial.bytes(path);
+    try {
+      return trial.with(path, kind === 'entry' && file ? removeEntry(path, file, name) : null);
+    } catch (error) {
+      // Skip a file whose skillmine markers are damaged. The real install reports that.
+      if (error instanceof ConflictError) return trial;
+      throw error;
+    }
+  }, disk);
 }

@@ -16,29 +16,21 @@ const MAX_SUBFOLDERS_TRIED = 100;
 const NOT_SOURCE = /^(?:\..*|node_modules|vendor|target|dist|build|venv|__pycache__)$/;
 const INSTRUCTIONS = /^(?:AGENTS(?:\.override)?\.md|CLAUDE\.md|CONTEXT\.md|\.claude)$/;
 
-type Setting = Pick<Workspace, 'host' | 'agents'>;
-
-/** A rule's text, and the file that holds it. */
-export interface Copy {
-  path: string;
-  text: string;
-}
-
 /** Tries files out in one project, or for null in the user's global folders. */
 export class Effects {
   private readonly foldersOf = memoize(foldersWithInstructions);
 
   constructor(
-    private readonly setting: Setting,
+    private readonly workspace: Workspace,
     private readonly project: string | null,
   ) {}
 
-  /** How many times one of these copies reaches the agent whole. */
-  arrivals(disk: TrialDisk, agent: Agent, copies: Copy[]): number {
+  /** How many times one of these copies of a rule reaches the agent whole. */
+  arrivals(disk: TrialDisk, agent: Agent, copies: { path: string; content: string }[]): number {
     return this.load(disk, agent).filter((file) =>
       copies.some(
-        ({ path, text }) =>
-          disk.real(path) === file.path && (file.cutAt === undefined || file.text.includes(text.trim())),
+        ({ path, content }) =>
+          disk.real(path) === file.path && (file.cutAt === undefined || file.text.includes(content.trim())),
       ),
     ).length;
   }
@@ -53,7 +45,7 @@ export class Effects {
    * What any agent loads from `before` and no longer from `after`, where the two differ in this file. Agents that
    * are not in use here count too, since a project's files are a team's.
    */
-  harm(before: TrialDisk, after: TrialDisk, path: string, agents = this.setting.agents): string | null {
+  harm(before: TrialDisk, after: TrialDisk, path: string, agents = this.workspace.agents): string | null {
     // One existing file of skillmine's may hide another without harm, since each serves different agents.
     const counts = ({ text }: Loaded): boolean => !holdsOnlyRules(text) || !existsSync(path);
     for (const folder of this.project ? this.foldersOf(this.project) : [null])
@@ -70,12 +62,12 @@ export class Effects {
   }
 
   /** What a file hides just by existing. Only files that hold nothing but skillmine's rules are blamed. */
-  standingHarm(disk: TrialDisk, path: string, agents = this.setting.agents): string | null {
+  standingHarm(disk: TrialDisk, path: string, agents = this.workspace.agents): string | null {
     return holdsOnlyRules(disk.read(path)) ? this.harm(disk.with(path, null), disk, path, agents) : null;
   }
 
   private load(disk: TrialDisk, agent: Agent, folder = this.project): Loaded[] {
-    return loadedBy(disk, this.setting.host, agent, folder);
+    return loadedBy(disk, this.workspace.host, agent, folder);
   }
 }
 

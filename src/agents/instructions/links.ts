@@ -6,8 +6,8 @@ import type { RulePlace } from '../../core/agent.js';
 import { ifReadable } from '../../core/errors.js';
 import { ConflictError } from '../../store/changes.js';
 import type { TrialDisk } from './disk.js';
+import { PROSE } from './editable.js';
 
-const RULE_FILE = /\.(?:md|mdc|markdown|txt)$|rules$/i;
 const PATH_ALONE = /^[^\s@#][^\n\0]{0,255}\.md$/i;
 
 /** The place with its links followed. Throws if it must not be written. */
@@ -17,7 +17,7 @@ export function writablePlace(disk: TrialDisk, place: RulePlace, project: string
   const refuse = (why: string): never => {
     throw new ConflictError(`${place.file} ${why}, so it is not written.`);
   };
-  if (!RULE_FILE.test(file)) refuse(`is a link to ${file}, which is no file of instructions`);
+  if (!PROSE.test(file)) refuse(`is a link to ${file}, which is no file of instructions`);
   // Where git cannot make links, it checks one out as a file that holds the target's path.
   const text = disk.read(file) ?? '';
   if (PATH_ALONE.test(text) && existsSync(resolve(dirname(file), text)))

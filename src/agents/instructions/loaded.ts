@@ -1,10 +1,10 @@
 // The instructions that reach an agent's model when a session starts in a folder.
 
 import { dirname, join, resolve, sep } from 'node:path';
-import type { Agent, Reading } from '../../core/agent.js';
+import type { Agent } from '../../core/agent.js';
 import type { Host } from '../../core/host.js';
 import { findRepository } from '../../read/project/repository.js';
-import { type TrialDisk, textOf } from './disk.js';
+import { plainText, type TrialDisk } from './disk.js';
 
 const CODE = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1|(`+)[^\n]*?\2|<!--[\s\S]*?-->/gm;
 /** Read without a YAML parser, since hooks pay for what they load. */
@@ -23,16 +23,13 @@ export interface Loaded {
 /** A file that arrives twice is listed twice. For null, what the agent loads in every folder. */
 export function loadedBy(disk: TrialDisk, host: Host, { install }: Agent, folder: string | null): Loaded[] {
   const loaded: Loaded[] = [];
-  for (const { files, importDepth = 0, maxBytes = Infinity, repeatsLinks } of install?.instructions(
-    disk,
-    host,
-    folder,
-  ) ?? ([] as Reading[])) {
+  const readings = install?.instructions(disk, host, folder) ?? [];
+  for (const { files, importDepth = 0, maxBytes = Infinity, repeatsLinks } of readings) {
     let room = maxBytes;
     const load = (file: string, depth: number): void => {
       const [path, bytes] = [disk.real(file), disk.bytes(file)];
       if (!bytes || (!repeatsLinks && loaded.some((each) => each.path === path))) return;
-      const text = textOf(bytes.subarray(0, Math.min(room, bytes.length)));
+      const text = plainText(bytes.subarray(0, room));
       loaded.push({ path, text, ...(bytes.length > room && { cutAt: maxBytes }) });
       room = Math.max(0, room - bytes.length);
       if (depth >= importDepth) return;
@@ -54,7 +51,6 @@ function isConditional(file: string, text: string): boolean {
 }
 
 function importsIn(text: string, file: string, host: Host): string[] {
-  if (!text.includes('@')) return [];
   return [...text.replace(CODE, ' ').matchAll(IMPORT)].map(([, written = '']) => {
     const path = written.replaceAll('\\ ', ' ').replace(/[.,;:!?)]+$/, '');
     return path.startsWith('~/') ? join(host.home, path.slice(2)) : resolve(dirname(file), path);

@@ -10,14 +10,14 @@ import { SkillmineError, UsageError } from '../../core/errors.js';
 import type { Host } from '../../core/host.js';
 import type { Workspace } from '../../core/workspace.js';
 import { ConflictError } from '../../store/changes.js';
-import { wiredIn } from '../connect/wired.js';
+import { isConnected } from '../connect/wired.js';
 import type { Output, Places, SkillFolder } from '../forms/form.js';
 import { FORMS } from '../forms/table.js';
 import type { TrialDisk } from './disk.js';
 import { realPath } from './links.js';
-import { findNamesake } from './names.js';
 import { excludeFromGit } from './private.js';
 import { RulePlacer } from './rule-places.js';
+import { findNamesake } from './skills.js';
 
 export interface Placement {
   outputs: Output[];
@@ -52,18 +52,17 @@ export function defaultTargets(workspace: Workspace, { form, scope }: Pick<Lesso
 export function placeLesson(workspace: Workspace, disk: TrialDisk, lesson: Lesson): Placement {
   const { place } = FORMS[lesson.form];
   if (lesson.status !== 'active' || !place) return { outputs: [], notices: [] };
-  const [project, agents] = [projectOf(lesson), agentsOf(workspace, lesson)];
+  const project = projectOf(lesson);
+  const agents = (lesson.agents ?? []).flatMap((target) => (FOLDER.test(target) ? [] : agentNamed(workspace, target)));
   const notices: string[] = [];
   const places: Places = {
     skillFolders: (hasArguments) => skillFolders(workspace, lesson, hasArguments),
     commandPlaces: () =>
       agents.flatMap(({ name, install }) => {
-        const [found, skills] = [
-          install?.commands?.(workspace.host, project),
-          install?.skills(workspace.host, project),
-        ];
+        const found = install?.commands?.(workspace.host, project);
+        const [skills] = install?.skills(workspace.host, project) ?? [];
         const escapesArguments = install?.escapesArguments === true;
-        return found ? { ...found, agents: [name], escapesArguments, skills: skills?.[0] ?? found.folder } : [];
+        return found ? { ...found, agents: [name], escapesArguments, skills: skills ?? found.folder } : [];
       }),
     rules(outputAt) {
       const placed = new RulePlacer({ workspace, disk, lesson, project, outputAt }).place(agents);
@@ -87,18 +86,9 @@ export function placeLesson(workspace: Workspace, disk: TrialDisk, lesson: Lesso
   return { outputs: [...outputs, ...hidden], notices };
 }
 
-/** Those of its targets that are agents, and not folders. */
-function agentsOf(workspace: Workspace, { agents = [] }: Lesson): Agent[] {
-  return agents.filter((target) => !FOLDER.test(target)).map((name) => agentNamed(workspace, name));
-}
-
 /** Whether the session-start hook can deliver the lesson, should no file do so. */
 export function comesByHook({ form, scope }: Lesson, { connector }: Agent): boolean {
   return form === 'rule' && scope === 'private' && connector !== undefined;
-}
-
-export function isConnected(workspace: Workspace, agent: Agent): boolean {
-  return wiredIn(workspace, agent).length > 0;
 }
 
 function describeUnserved(workspace: Workspace, lesson: Lesson, agent: Agent): string {
@@ -114,17 +104,16 @@ function skillFolders(workspace: Workspace, lesson: Lesson, hasArguments: boolea
   const chosen: SkillFolder[] = [];
   for (const target of lesson.agents ?? []) {
     const install = FOLDER.test(target) ? undefined : agentNamed(workspace, target).install;
-    const read = install?.skills(host, projectOf(lesson)) ?? [resolve(paths.home, expandHome(target, host))];
+    const named = install?.skills(host, projectOf(lesson)) ?? [resolve(paths.home, expandHome(target, host))];
+    const read = named.map((folder) => resolve(folder));
     const escapesArguments = hasArguments && install?.escapesArguments === true;
-    const readable = chosen.filter(({ folder }) =>
-      read.map((each) => realPath(resolve(each))).includes(realPath(folder)),
-    );
+    const readable = chosen.filter(({ folder }) => read.map(realPath).includes(realPath(folder)));
     // Share a copy only if both agents escape $1 alike, or if a link makes their folders the same.
     const shared =
       readable.find((each) => each.escapesArguments === escapesArguments) ??
-      readable.find(({ folder }) => realPath(folder) === realPath(resolve(read[0] as string)));
+      readable.find(({ folder }) => realPath(folder) === realPath(read[0] as string));
     if (shared) shared.agents.push(target);
-    else if (read[0]) chosen.push({ folder: resolve(read[0]), agents: [target], escapesArguments });
+    else if (read[0]) chosen.push({ folder: read[0], agents: [target], escapesArguments });
   }
   return chosen;
 }

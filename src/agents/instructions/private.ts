@@ -1,9 +1,9 @@
 // A private lesson's files are listed in .git/info/exclude, which is this clone's alone and is never committed.
 
-import { dirname, join, relative, sep } from 'node:path';
-import ignore from 'ignore';
-import { findRepository } from '../../read/project/repository.js';
+import { join, relative, sep } from 'node:path';
+import { findCheckout, findRepository } from '../../read/project/repository.js';
 import { ConflictError } from '../../store/changes.js';
+import { askGitignore } from '../checks/files.js';
 import type { Output } from '../forms/form.js';
 import type { TrialDisk } from './disk.js';
 
@@ -25,18 +25,10 @@ export function excludeFromGit(disk: TrialDisk, project: string, outputs: Output
   return [{ kind: 'entry', agents: [], root, path: join(root, 'info', 'exclude'), content: patterns.join('') }];
 }
 
-/** Every .gitignore outranks the exclude file, and a nearer one outranks those above it. */
+/** Every .gitignore outranks the exclude file. */
 export function staysOutOfGit(disk: TrialDisk, project: string, path: string): boolean {
-  const [top, real] = [findRepository(disk.real(project))?.root, disk.real(path)];
-  if (!top || !real.startsWith(top + sep)) return true;
-  for (let folder = dirname(real); folder.length >= top.length; folder = dirname(folder)) {
-    const { ignored, unignored } = ignore({ ignorecase: false })
-      .add(disk.read(join(folder, '.gitignore')) ?? '')
-      .test(wayTo(folder, real));
-    if (ignored || unignored) return ignored;
-    if (folder === top) break;
-  }
-  return true;
+  const [top, real] = [findCheckout(disk.real(project))?.root, disk.real(path)];
+  return !top || !real.startsWith(top + sep) || askGitignore(top, wayTo(top, real)) !== false;
 }
 
 function wayTo(folder: string, path: string): string {

@@ -7,14 +7,13 @@ import type { Agent } from '../../core/agent.js';
 import { memoize } from '../../core/memoize.js';
 import type { Workspace } from '../../core/workspace.js';
 import { ConflictError } from '../../store/changes.js';
+import { isConnected } from '../connect/wired.js';
 import { escapeArguments, ownSkillFile, SKILL_FILE } from '../forms/skill.js';
-import { TrialDisk } from './disk.js';
-import { type Copy, Effects } from './effects.js';
-import { findNamesake } from './names.js';
-import { comesByHook, isConnected, isInUse } from './places.js';
+import { TrialDisk, withoutTargets } from './disk.js';
+import { Effects } from './effects.js';
+import { comesByHook, isInUse } from './places.js';
 import { readEntry } from './rule-block.js';
-import { namedFor } from './skills.js';
-import { withoutTargets } from './trial.js';
+import { findNamesake, namedFor } from './skills.js';
 
 export interface Fault {
   /** A sentence without its full stop. */
@@ -54,7 +53,7 @@ export class Reach {
     const { disk, workspace } = this;
     const effects = this.effectsIn(project);
     const files = lesson.targets.filter((target) => target.agents.length > 0);
-    const copies = files.map((target): Copy => ({ path: target.path, text: this.textOf(target, lesson) ?? '' }));
+    const copies = files.map((target) => ({ path: target.path, content: this.textOf(target, lesson) ?? '' }));
     const inUse = workspace.agents.filter((agent) => agents.includes(agent) || isInUse(agent, workspace.host));
     const harms = files.flatMap((target): Fault | Fault[] => {
       const without = withoutTargets(disk, { ...lesson, targets: [target] });

@@ -6,11 +6,10 @@ import { memoize } from '../../core/memoize.js';
 import type { Workspace } from '../../core/workspace.js';
 import { ConflictError } from '../../store/changes.js';
 import type { Output } from '../forms/form.js';
-import type { TrialDisk } from './disk.js';
+import { type TrialDisk, withOutputs } from './disk.js';
 import { Effects } from './effects.js';
 import { writablePlace } from './links.js';
 import { staysOutOfGit } from './private.js';
-import { withOutputs } from './trial.js';
 
 export interface RuleSetting {
   workspace: Workspace;
@@ -42,7 +41,7 @@ export class RulePlacer {
 
     const disk = this.diskWith(chosen);
     const outputs = chosen.map((output) => {
-      const readers = agents.filter((agent) => this.effects.arrivals(disk, agent, [copyOf(output)]) > 0);
+      const readers = agents.filter((agent) => this.effects.arrivals(disk, agent, [output]) > 0);
       return { ...output, agents: readers.map(({ name }) => name) };
     });
     const notices = agents
@@ -94,7 +93,7 @@ export class RulePlacer {
   }
 
   private count(agent: Agent, outputs: Output[]): number {
-    return this.effects.arrivals(this.diskWith(outputs), agent, outputs.map(copyOf));
+    return this.effects.arrivals(this.diskWith(outputs), agent, outputs);
   }
 
   private diskWith(outputs: Output[]): TrialDisk {
@@ -108,8 +107,4 @@ export class RulePlacer {
         `Mend that, or choose another form${privately}. --agent can leave that agent out.`,
     );
   }
-}
-
-function copyOf({ path, content }: Output): { path: string; text: string } {
-  return { path, text: content };
 }

@@ -111,7 +111,7 @@ export class Instructions {
     const { category, title, description, trigger, body, themes = [], said = [] } = lesson;
     if (body.length > MAX_BODY_CHARS) return undefined;
     const isWish = category === 'preference' || category === 'guardrail';
-    // The title may have left behind the words in which its theme is put.
+    // The title may not use the user's own words, so a theme's lesson is also looked for by those.
     const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...(themes.length > 0 ? said : [])] : [title];
     const written = themes.map((id) => this.verdicts.get(id)).find((each) => each !== undefined);
     return this.find(written, heard, wishes, [title, description, trigger, body].join('\n'));
@@ -122,7 +122,7 @@ export class Instructions {
   }
 
   /**
-   * The model's word holds while its paragraph stands, and words decide only where it has given none. A line does not
+   * The model's answer counts while its paragraph is unchanged. Without one, words are compared. A line does not
    * count if most of the turns went to an agent, or were in a project, that does not load it.
    */
   private find(written: Theme['written'], heard: Heard[], wishes: string[], details: string): Statement | undefined {
@@ -138,9 +138,8 @@ export class Instructions {
     });
     const hits = heard.flatMap((each) => found(this.at(each)) ?? []);
     if (hits.length * 2 <= heard.length) return undefined;
-    return [...groupBy(hits, ({ file, line }) => `${file}:${line}`).values()].sort(
-      (a, b) => b.length - a.length,
-    )[0]?.[0];
+    const byLine = [...groupBy(hits, ({ file, line }) => `${file}:${line}`).values()];
+    return byLine.sort((a, b) => b.length - a.length)[0]?.[0];
   }
 
   /** For a deleted worktree, read the instructions of its main checkout. */
@@ -217,13 +216,10 @@ export function nearestStatements(texts: string[], statements: Statement[]): Sta
     texts.flatMap((text) => [...new Set(conceptsOf(text))]),
     String,
   );
-  const rarity = memoize((term: string) =>
-    Math.log(
-      1 +
-        statements.length /
-          statements.filter(({ terms, contextTerms }) => terms.has(term) || contextTerms.has(term)).length,
-    ),
-  );
+  const rarity = memoize((term: string) => {
+    const holding = statements.filter(({ terms, contextTerms }) => terms.has(term) || contextTerms.has(term));
+    return Math.log(1 + statements.length / holding.length);
+  });
   const nearness = ({ terms, contextTerms, force }: Statement): number => {
     if (![...terms].some((term) => wanted.has(term))) return 0;
     const shared = [...new Set([...terms, ...contextTerms])].filter((term) => wanted.has(term));

@@ -1,11 +1,10 @@
 // A question to a language model, with its retries. Each try is one call through the gate.
 
-import type { Material } from '../../core/material.js';
 import { ends, excerpt } from '../../text/cut.js';
 import type { Redact } from '../../text/redact/redact.js';
 import type { Backend, Failure, ModelResult } from './backend.js';
 import { type Cost, estimateTokens } from './budget.js';
-import type { FailedCall, Gate, Sent } from './gate.js';
+import type { Call, FailedCall, Gate, Sent } from './gate.js';
 import { endOfPause } from './outage.js';
 import type { Destination } from './routes.js';
 
@@ -19,15 +18,10 @@ const NOTICE_CHARS = 160;
 const COSTS_NOTHING = ['setup', 'unreachable'];
 const ANOTHER_MODEL_MAY_HELP = ['model', 'other', 'timeout', 'invalid_reply'];
 
-interface Question<T> {
-  /** Only an `ok` call whose purpose is "mine" marks its moments as mined. */
-  purpose: string;
+interface Question<T> extends Pick<Call, 'purpose' | 'material' | 'moments'> {
   instructions: string;
   input: string;
   schema: object;
-  /** All the private text in `input`. */
-  material: Material[];
-  moments: string[];
   /** Null if the reply is of no use. */
   parse(reply: string): T | null;
   /** Why `parse` gave null, if more can be said than that. */
@@ -45,7 +39,8 @@ export async function ask<T>(destination: Destination, question: Question<T>, ga
   let last: Sent | undefined;
   let strict = false;
   while (models.length > 0) {
-    const asked = await callOnce(destination, models[0] ?? null, strict, question, gate);
+    const input = question.input + (strict ? STRICT_REMINDER : '');
+    const asked = await callOnce(destination, models[0] ?? null, { ...question, input }, gate);
     if (asked.status === 'withheld') return asked;
     if (asked.status === 'stopped') return last ?? asked;
     if (asked.status === 'ok' || question.once || question.optional || gate.signal?.aborted) return asked;
@@ -58,26 +53,14 @@ export async function ask<T>(destination: Destination, question: Question<T>, ga
   return last as Sent;
 }
 
-function callOnce<T>(
-  { route, backend }: Destination,
-  model: string | null,
-  strict: boolean,
-  question: Question<T>,
-  gate: Gate,
-): Promise<Sent> {
+function callOnce<T>(to: Destination, model: string | null, question: Question<T>, gate: Gate): Promise<Sent> {
+  const { route, backend } = to;
   const { budget, redact, signal } = gate;
-  const { instructions, schema, purpose, material, moments } = question;
-  const input = question.input + (strict ? STRICT_REMINDER : '');
+  const { instructions, input, schema, purpose, material, moments } = question;
   const reserved = budget.worstCase(backend, model, instructions + input);
   return gate.send({ route, purpose, model, material, moments, reserved }, async () => {
-    const result = await backend.complete({
-      instructions,
-      input,
-      schema,
-      model,
-      maxOutputTokens: budget.outputTokens,
-      ...(signal && { signal }),
-    });
+    const request = { instructions, input, schema, model, maxOutputTokens: budget.outputTokens, signal };
+    const result = await backend.complete(request);
     const cost = {
       ...costOf(result, backend, model, instructions + input, reserved),
       estimated: result.tokens === undefined && result.usd === undefined,

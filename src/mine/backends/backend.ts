@@ -20,6 +20,9 @@ export interface Backend {
   complete(request: ModelRequest): Promise<ModelResult>;
 }
 
+/** As each backend is written: `check` and `complete` throw a SkillmineError for a faulty set-up, before anything is sent. */
+export type Client = Omit<Backend, 'check'> & { check(): unknown };
+
 export interface BackendOptions {
   config: Pick<Config, 'mining_command' | 'llm' | 'model' | 'model_fallbacks' | 'mine_timeout_sec'>;
   env: Env;
@@ -33,7 +36,7 @@ export interface ModelRequest {
   schema: object;
   model: string | null;
   maxOutputTokens: number;
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 export interface TokenCounts {

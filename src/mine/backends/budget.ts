@@ -41,10 +41,8 @@ export class Budget {
   }
 
   callsLeft(): number {
-    return Math.max(
-      0,
-      Math.min(this.config.max_calls_per_run - this.spent.calls, this.config.max_calls_per_day - this.callsToday()),
-    );
+    const { max_calls_per_run: perRun, max_calls_per_day: perDay } = this.config;
+    return Math.max(0, Math.min(perRun - this.spent.calls, perDay - this.callsToday()));
   }
 
   /** The most that a call should cost: its estimate, or more if this backend has charged more today. */

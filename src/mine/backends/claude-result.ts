@@ -38,7 +38,7 @@ export function readClaudeResult(stdout: string, program: Sender): ModelResult |
     status: numberAt(result, 'api_error_status'),
     resetsAt: resetTimeOf(limit),
   };
-  return { ok: false, failure: explainNotice(notice, Date.now()), ...usage };
+  return { ok: false, failure: explainNotice(notice), ...usage };
 }
 
 function resetTimeOf(event: unknown): number | undefined {

@@ -1,8 +1,8 @@
 import { SkillmineError } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
-import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
+import type { BackendOptions, Client, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
-import { findFault, type Sender } from './failure.js';
+import type { Sender } from './failure.js';
 import { parseRecords, textAt, valueAt } from './json.js';
 import { findClaudeRates, listModels, priceTokens } from './models.js';
 import {
@@ -40,7 +40,7 @@ const QUIET_ENV = {
   CLAUDE_CODE_EFFORT_LEVEL: 'low',
 };
 
-export function createClaudeBackend({ config, env }: BackendOptions): Backend {
+export function createClaudeBackend({ config, env }: BackendOptions): Client {
   const locate = (): string => requireProgram('claude', env, 'Install Claude Code, or choose another mining_backend.');
   let hasSafeMode = true;
 
@@ -76,10 +76,8 @@ export function createClaudeBackend({ config, env }: BackendOptions): Backend {
     if (result) return result;
     const hasEvents = parseRecords(run.stdout).some((record) => textAt(record, 'session_id'));
     if (hasPlainAnswer(run) && !hasEvents) return { ok: true, text: run.stdout };
-    return {
-      ok: false,
-      failure: explainRun(CLAUDE, hasEvents ? { ...run, stdout: '' } : run, config.mine_timeout_sec),
-    };
+    const failure = explainRun(CLAUDE, hasEvents ? { ...run, stdout: '' } : run, config.mine_timeout_sec);
+    return { ok: false, failure };
   }
 
   async function checkLogin(): Promise<void> {
@@ -99,7 +97,7 @@ export function createClaudeBackend({ config, env }: BackendOptions): Backend {
     payer: describePayer('claude', env, ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']),
     models: listModels(config, 'sonnet', ['haiku']),
     price: (tokens, model) => priceTokens(tokens, findClaudeRates(model)),
-    check: () => findFault(checkLogin),
+    check: checkLogin,
     complete,
   };
 }

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkillmineError } from '../../core/errors.js';
 import type { Env } from '../../core/host.js';
 import { parseJson } from '../../core/json.js';
+import { readText } from '../../core/system/files.js';
 import { listAt, textAt } from './json.js';
 import { type ChildJob, type ChildResult, runChild } from './process/run-child.js';
 
@@ -102,8 +102,7 @@ function limitRetries(env: Env): string[] {
 }
 
 function readCodexFile(env: Env, name: string): string {
-  const path = join(env.CODEX_HOME || join(env.HOME ?? env.USERPROFILE ?? '/', '.codex'), name);
-  return existsSync(path) ? readFileSync(path, 'utf8') : '';
+  return readText(join(env.CODEX_HOME || join(env.HOME ?? env.USERPROFILE ?? '/', '.codex'), name));
 }
 
 /** Some tools have no flag. They are off only if the model's entry in the catalog says so. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { SkillmineError } from '../../core/errors.js';
-import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
+import type { BackendOptions, Client, ModelRequest, ModelResult } from './backend.js';
 import { type CodexFlags, hasTurnEnded, probeCodex } from './codex-flags.js';
-import { describeInterruption, explainNotice, findFault, NOTHING_SPENT, type Sender } from './failure.js';
+import { describeInterruption, explainNotice, NOTHING_SPENT, type Sender } from './failure.js';
 import { parseRecords, readTokens, textAt } from './json.js';
 import { listModels, priceTokens, UNKNOWN_RATES } from './models.js';
 import {
@@ -19,7 +19,7 @@ const CODEX: Sender = { from: 'The codex CLI', loginRemedy: 'Run `codex login` i
 const ARGS = ['exec', '--json', '--ephemeral', '--skip-git-repo-check', '-s', 'read-only'];
 const REFUSED_SETUP = /^error:? (unexpected argument|loading config|unknown (feature|config))|^in `[\w.]+`$/im;
 
-export function createCodexBackend({ config, env }: BackendOptions): Backend {
+export function createCodexBackend({ config, env }: BackendOptions): Client {
   const childEnv = createChildEnv(env);
   const locate = (): string => requireProgram('codex', env, 'Install Codex, or choose another mining_backend.');
   let probe: Promise<CodexFlags> | undefined;
@@ -75,7 +75,7 @@ export function createCodexBackend({ config, env }: BackendOptions): Backend {
     models: listModels(config),
     price: (tokens) => priceTokens(tokens, UNKNOWN_RATES),
     // `codex login status` is no test: it says "Not logged in" of a provider with a key of its own.
-    check: () => findFault(findFlags),
+    check: findFlags,
     complete,
   };
 }
@@ -116,8 +116,7 @@ function readRun(run: ChildResult, timeoutSeconds: number): ModelResult {
   // "Reconnecting..." events are all that a version with endless retries says of a dead network.
   const error =
     textAt(failed, 'error.message') ?? (run.end === 'aborted' ? undefined : textAt(findLast('error'), 'message'));
-  const notice = { ...CODEX, text: error ?? 'the reply was empty' };
-  const failure = explainNotice(notice, Date.now());
+  const failure = explainNotice({ ...CODEX, text: error ?? 'the reply was empty' });
   const isExplained = failed || isDone || (error && (run.end === 'exit' || failure.kind !== 'other'));
   const rest = events.length > 0 ? { ...run, stdout: '' } : run;
   return { ok: false, failure: isExplained ? failure : explainRun(CODEX, rest, timeoutSeconds), ...usage };

@@ -1,8 +1,8 @@
 import { SkillmineError } from '../../core/errors.js';
 import { parseJson } from '../../core/json.js';
-import type { Backend, BackendOptions, ModelRequest, ModelResult } from './backend.js';
+import type { BackendOptions, Client, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
-import { explainNotice, findFault, type Sender } from './failure.js';
+import { explainNotice, type Sender } from './failure.js';
 import { listAt, textAt, valueAt } from './json.js';
 import { listModels } from './models.js';
 import { createChildEnv, explainRun, hasPlainAnswer, requireProgram } from './process/program.js';
@@ -11,7 +11,7 @@ import { runChild } from './process/run-child.js';
 const COMMAND: Sender = { from: 'mining_command', loginRemedy: 'Check the login or key that the command uses.' };
 
 /** The user's own program: the whole prompt on stdin, the reply on stdout. */
-export function createCommandBackend({ config, env }: BackendOptions): Backend {
+export function createCommandBackend({ config, env }: BackendOptions): Client {
   const [name, ...args] = config.mining_command ?? [];
   const locate = (): string => {
     if (name) return requireProgram(name, env, 'mining_command is a list: the program, then each argument.');
@@ -40,7 +40,7 @@ export function createCommandBackend({ config, env }: BackendOptions): Backend {
     destination: `your mining_command (${name ?? 'not set'})`,
     models: listModels(config),
     price: () => 0,
-    check: () => findFault(locate),
+    check: locate,
     complete,
   };
 }
@@ -59,6 +59,5 @@ function readErrorBody(stdout: string, schema: object): ModelResult | undefined 
   const isReply = listAt(schema, 'required').some((key) => valueAt(body, String(key)) !== undefined);
   if (isReply || !valueAt(body, 'error')) return undefined;
   const text = textAt(body, 'error.message') ?? textAt(body, 'error') ?? stdout;
-  const notice = { ...COMMAND, text, codes: stdout };
-  return { ok: false, failure: explainNotice(notice, Date.now()) };
+  return { ok: false, failure: explainNotice({ ...COMMAND, text, codes: stdout }) };
 }

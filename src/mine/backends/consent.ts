@@ -3,15 +3,14 @@
 import type { Workspace } from '../../core/workspace.js';
 import { answerFor, type Destination, offeredRoutes } from './routes.js';
 
-const AGENT_NAMES: Record<string, string> = { claude_code: 'Claude Code', codex: 'Codex' };
 const INSTRUCTIONS_NOTICE =
   'With them go the paragraphs of your instructions (CLAUDE.md, AGENTS.md, rules, skills, commands and agent memory) that come nearest, unless "send_instructions" is false.';
 
 /** Where text will go, who pays, and how much at most. */
-export function describeSending(destinations: Destination[], { config }: Workspace): string {
+export function describeSending(destinations: Destination[], { config, agents }: Workspace): string {
   const excerpts = config.redact_secrets ? 'Redacted excerpts' : 'Excerpts, NOT redacted,';
   const routes = destinations.map(({ route, backend }) => {
-    const sessions = route.origins?.map((origin) => AGENT_NAMES[origin] ?? origin).join(' and ') ?? 'agent';
+    const sessions = agents.find(({ name }) => route.origins?.includes(name))?.title ?? 'agent';
     return `${excerpts} of your ${sessions} sessions will be sent to ${backend.destination}. ${backend.payer ?? ''}`.trim();
   });
   const dollars =

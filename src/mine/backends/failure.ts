@@ -1,5 +1,4 @@
-import { messageOf, SkillmineError } from '../../core/errors.js';
-import type { Failure, ModelResult, ReportedUsage } from './backend.js';
+import type { Failure, ReportedUsage } from './backend.js';
 import { findResetTime } from './reset-time.js';
 
 export const NOTHING_SPENT: ReportedUsage = { tokens: { input: 0, output: 0 }, usd: 0 };
@@ -86,48 +85,24 @@ const CAUSES: Cause[] = [
 ];
 
 /** Tells what kind of failure a notice reports, and adds the remedy. */
-export function explainNotice(notice: Notice, now: number): Failure {
+export function explainNotice(notice: Notice): Failure {
   const text = notice.text.trim() || 'no reason given';
   const evidence = `${notice.codes ?? ''} ${text.slice(-MAX_SEARCHED_CHARS)}`;
   const status = notice.status ?? Number(STATUS_IN_TEXT.exec(evidence)?.[1]);
   const cause = CAUSES.find(({ words, statuses }) => statuses?.includes(status) || words.test(evidence));
   const remedy = cause ? (cause.remedy ?? notice.loginRemedy) : 'If this lasts, try `skillmine --self-test`.';
-  const resetsAt = notice.resetsAt ?? (cause?.kind === 'limit' ? findResetTime(evidence, now) : undefined);
-  return {
-    kind: cause?.kind ?? 'other',
-    message: `${notice.from} failed: ${text}${/[.!?]$/.test(text) ? '' : '.'} ${remedy}`,
-    ...(resetsAt === undefined ? {} : { resetsAt }),
-  };
+  const resetsAt = notice.resetsAt ?? (cause?.kind === 'limit' ? findResetTime(evidence, Date.now()) : undefined);
+  const message = `${notice.from} failed: ${text}${/[.!?]$/.test(text) ? '' : '.'} ${remedy}`;
+  return { kind: cause?.kind ?? 'other', message, ...(resetsAt !== undefined && { resetsAt }) };
 }
 
 export function describeInterruption(from: string, kind: 'timeout' | 'aborted', seconds: number): Failure {
   if (kind === 'aborted') return { kind, message: `${from} was stopped before it answered.` };
-  return {
-    kind,
-    message: `${from} gave no answer in ${seconds} s. Raise mine_timeout_sec, or lower max_prompt_chars.`,
-  };
+  const message = `${from} gave no answer in ${seconds} s. Raise mine_timeout_sec, or lower max_prompt_chars.`;
+  return { kind, message };
 }
 
 export function describeCutOff(from: string): Failure {
-  return {
-    kind: 'other',
-    message: `${from} cut its reply off at the output limit. Lower max_prompt_chars, or set "model" to one that thinks less.`,
-  };
-}
-
-/** Backends throw a SkillmineError for a faulty set-up, and only before anything is sent. */
-export function catchFailure(error: unknown): ModelResult {
-  const message = messageOf(error);
-  if (error instanceof SkillmineError) return { ok: false, failure: { kind: 'setup', message }, ...NOTHING_SPENT };
-  return { ok: false, failure: { kind: 'other', message } };
-}
-
-/** Runs the steps of a `check`, and gives the message of the first that throws. */
-export async function findFault(steps: () => unknown): Promise<string | null> {
-  try {
-    await steps();
-    return null;
-  } catch (error) {
-    return messageOf(error);
-  }
+  const message = `${from} cut its reply off at the output limit. Lower max_prompt_chars, or set "model" to one that thinks less.`;
+  return { kind: 'other', message };
 }

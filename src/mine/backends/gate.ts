@@ -11,17 +11,13 @@ import type { Exclusions } from '../../read/project/exclusions.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
 import { coversMaterial, type Erasure, erasureOfSettings } from '../../store/erase/erasure.js';
-import type { Spend } from '../../store/ledger.js';
-import { recordCall } from '../../store/ledger.js';
+import { recordCall, type Spend } from '../../store/ledger.js';
 import type { Store } from '../../store/store.js';
 import { everForgotten } from '../../store/tombstones.js';
-import type { Redact } from '../../text/redact/redact.js';
-import { createRedactor } from '../../text/redact/redact.js';
-import type { Cost } from './budget.js';
-import { Budget } from './budget.js';
+import { createRedactor, type Redact } from '../../text/redact/redact.js';
+import { Budget, type Cost } from './budget.js';
 import { pausedUntil } from './outage.js';
-import type { Route } from './routes.js';
-import { allowsOrigin, maySend } from './routes.js';
+import { allowsOrigin, maySend, type Route } from './routes.js';
 
 export interface Call {
   route: Route;
@@ -48,7 +44,7 @@ export type Sent =
   | { status: 'failed'; call: FailedCall }
   /** The config key of the budget that forbids it, or "subscription" if that is used up. */
   | { status: 'stopped'; limit: string }
-  /** The config, the user's consent or a tombstone forbids it. */
+  /** The config, the user's consent or "skillmine forget" forbids it. */
   | { status: 'withheld' };
 
 interface GateOptions {
@@ -78,7 +74,7 @@ export class Gate {
     this.erasures = [erasureOfSettings(workspace), everForgotten(store)];
   }
 
-  /** Whether this may take the route, by the exclusions and tombstones as they stood at the last call. */
+  /** Whether this may take the route, by what was excluded and forgotten at the last call. */
   allows(route: Pick<Route, 'origins'>, material: Material): boolean {
     const isFree = (place: Provenance): boolean =>
       allowsOrigin(route, place.origin) && !this.exclusions.coversAny(place);

@@ -19,9 +19,8 @@ interface Outage {
 
 /** For a call that took paid credits. A reset time that cannot be right counts as none. */
 export function endOfPause(resetsAt: number | undefined, now: number): string {
-  return new Date(
-    resetsAt && resetsAt > now && resetsAt < now + LONGEST_PAUSE_MS ? resetsAt : now + USUAL_PAUSE_MS,
-  ).toISOString();
+  const isLikely = resetsAt && resetsAt > now && resetsAt < now + LONGEST_PAUSE_MS;
+  return new Date(isLikely ? resetsAt : now + USUAL_PAUSE_MS).toISOString();
 }
 
 /** Until when calls to this backend would take paid credits. Unlike an outage, it also stops a pass started by hand. */

@@ -2,10 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import type { Config } from '../../../state/generated/config.js';
-import type { Named } from '../../agents/instructions/skills.js';
-import { listSkills } from '../../agents/instructions/skills.js';
-import type { Written } from '../../agents/instructions/written.js';
-import { Instructions, writtenAt } from '../../agents/instructions/written.js';
+import { listSkills, type Named } from '../../agents/instructions/skills.js';
+import { Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { ifReadable } from '../../core/errors.js';
 import { asString } from '../../core/json.js';
@@ -16,7 +14,7 @@ import { findRepository } from '../../read/project/repository.js';
 import { countCandidates, eligibleCandidates, saveCandidates, syncPendingFile } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { splitFrontMatter } from '../../text/front-matter.js';
-import type { LessonText } from '../../text/relation/profile.js';
+import type { Compared } from '../../text/relation/profile.js';
 import { relate, similarity } from '../../text/relation/relate.js';
 import { spansProjects } from './scope.js';
 
@@ -59,7 +57,7 @@ export function awaitsJudge(candidate: Mined): boolean {
 }
 
 /** A long body dilutes the likeness, so the texts are compared without their bodies too. */
-type Texts = [whole: LessonText, summary: LessonText];
+type Texts = [whole: Compared, summary: Compared];
 
 export class Known {
   private readonly instructions: Instructions;
@@ -105,7 +103,7 @@ function covers(skill: Texts, candidate: Texts, threshold: number): boolean {
   return (relation === 'different' ? relate(skill[1], candidate[1], threshold) : relation) === 'same';
 }
 
-function textsOf(text: LessonText): Texts {
+function textsOf(text: Compared): Texts {
   return [text, { ...text, body: '' }];
 }
 

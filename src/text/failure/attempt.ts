@@ -126,13 +126,8 @@ function retryOf({ command, error }: Failed, from: Attempt, later: Attempt[]): R
   if (from.kind === 'check' && from.folder === to.folder && picks && !isBlamed) return null;
   if (added.some((word) => SIDESTEP.test(word)) || (isOther && removed.join() !== from.words[0])) return null;
   const earlier = attemptsIn(command).map(({ job }) => job);
-  return {
-    from,
-    to,
-    added,
-    removed,
-    before: later.slice(0, later.indexOf(to)).filter(({ job }) => !earlier.includes(job)),
-  };
+  const before = later.slice(0, later.indexOf(to)).filter(({ job }) => !earlier.includes(job));
+  return { from, to, added, removed, before };
 }
 
 export function lineOf({ folder, words }: Attempt): string {

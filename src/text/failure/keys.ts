@@ -35,11 +35,8 @@ export function keysOf(failure: Failed): { narrow: Key[]; wide: Key[] } {
     }),
     wide: keys(({ words, job }) => {
       const operands = words.filter((word) => !word.startsWith('-') && !job.split(' ').includes(word));
-      return [
-        patternOf(sentence.replace(QUOTED, ' '), tokensOf(operands.map(bareValue).join(' '))),
-        tool ? '' : job,
-        'wide',
-      ];
+      const pattern = patternOf(sentence.replace(QUOTED, ' '), tokensOf(operands.map(bareValue).join(' ')));
+      return [pattern, tool ? '' : job, 'wide'];
     }),
   };
 }

@@ -3,13 +3,13 @@ import type { Secrecy } from './secret-names.js';
 import { isStandIn, looksLikeSecret, looksRandom } from './value-shape.js';
 
 /** In turn: `a=v`, `a: v` or `a = v`, `v` on the line under `a:`, `("a", "v")`, `<a>v</a>`, `a is v`, `a v`. */
-export type Form = 'tight' | 'field' | 'below' | 'argument' | 'element' | 'prose' | 'spaced';
+export type Notation = 'tight' | 'field' | 'below' | 'argument' | 'element' | 'prose' | 'spaced';
 
 /** Where a value stands: its name, and a short stretch of the text on either side. */
-interface Setting {
+interface Surroundings {
   name: string;
   secrecy: Secrecy;
-  form: Form;
+  form: Notation;
   before: string;
   separator: string;
   after: string;
@@ -35,26 +35,26 @@ const ADJECTIVE = /(?:ed|ing|wrong|correct|weak|long|short|fine|right|safe|secur
 const NETRC = /\b(?:machine|login)[ \t]+\S+\s+$/;
 
 /** Decides whether the value beside a secret's name is a secret, or code or prose about one. */
-export function isSecretValue(value: Value, setting: Setting): boolean {
+export function isSecretValue(value: Value, around: Surroundings): boolean {
   const { head, quoted } = value;
-  const { name, secrecy, form } = setting;
+  const { name, secrecy, form } = around;
   if (isStandIn(head) || head.toLowerCase() === name.toLowerCase()) return false;
-  if (isElided(head, setting) || isTestResult(setting)) return false;
-  if (!quoted && isExpression(head, setting)) return false;
+  if (isElided(head, around) || isTestResult(around)) return false;
+  if (!quoted && isExpression(head, around)) return false;
   // A quote that closes the string around the name: `input("Password: ")`, `"token=" + token`.
   if (quoted && /^(?:\s|[,;)\]}+.](?:$|[\s"',;)\]}]))/.test(head)) return false;
-  if (/(?<!\\) /.test(head) && (!quoted || secrecy !== 'password')) return isPassphrase(value, setting);
-  if (secrecy === 'hint') return isGenerated(head, setting);
+  if (/(?<!\\) /.test(head) && (!quoted || secrecy !== 'password')) return isPassphrase(value, around);
+  if (secrecy === 'hint') return isGenerated(head, around);
   // The line under a name is more often the first key of a nested map.
-  if (form === 'below') return !/^["']?:/.test(setting.after) && isWordApart(head, secrecy);
-  if (form === 'prose' || form === 'spaced' || form === 'argument') return isSpoken(value, setting);
+  if (form === 'below') return !/^["']?:/.test(around.after) && isWordApart(head, secrecy);
+  if (form === 'prose' || form === 'spaced' || form === 'argument') return isSpoken(value, around);
   if (NAME_ITSELF.test(head) && head !== 'secret' && !ENV_STYLE.test(name)) return false;
   if (secrecy === 'token' && head.length < MIN_TOKEN_CHARS) return looksLikeSecret(head) && /[a-z]/i.test(head);
   if (quoted) return !(/^[A-Z][a-z]+ /.test(head) && SENTENCE_WORD.test(head));
-  return looksLikeSecret(head) || isLiteralPlace(head, setting);
+  return looksLikeSecret(head) || isLiteralPlace(head, around);
 }
 
-function isExpression(head: string, { name, form, after }: Setting): boolean {
+function isExpression(head: string, { name, form, after }: Surroundings): boolean {
   // In an env file a bracket is one more character of a password, unless the value ends by closing it.
   const env = form === 'tight' && ENV_STYLE.test(name);
   if (env && !/^[)\]}"']/.test(after) && !/[,(]$|["']/.test(head) && !after.startsWith(',')) return false;
@@ -62,16 +62,16 @@ function isExpression(head: string, { name, form, after }: Setting): boolean {
 }
 
 /** `sk-ant-...`, as manuals write it. */
-function isElided(head: string, { after }: Setting): boolean {
+function isElided(head: string, { after }: Surroundings): boolean {
   return after.startsWith('...') && head.length < MIN_HINTED_CHARS;
 }
 
-function isTestResult({ name, before, form }: Setting): boolean {
+function isTestResult({ name, before, form }: Surroundings): boolean {
   if (form === 'tight' || name.toLowerCase() !== 'pass') return false;
   return /(?:---|tests?|checks?|all|to|will|should|now|first|second|this) $/i.test(before);
 }
 
-function isGenerated(head: string, { name, form, before }: Setting): boolean {
+function isGenerated(head: string, { name, form, before }: Surroundings): boolean {
   if (/auth$|cred/i.test(name) && form !== 'spaced' && isUserAndPassword(head)) return true;
   if (head.length < MIN_HINTED_CHARS || !/^[\w+/=:-]+$/.test(head)) return false;
   if (form === 'argument' || (form === 'spaced' && !name.startsWith('-') && !/\b(?:my|this) $/i.test(before)))
@@ -92,20 +92,20 @@ function isUserAndPassword(head: string): boolean {
   return /^[A-Za-z\d+/]{8,}=*$/.test(head) && /^[ -~]+:[ -~]+$/.test(Buffer.from(head, 'base64').toString('latin1'));
 }
 
-function isPassphrase({ head, quoted }: Value, { name, secrecy, form, before }: Setting): boolean {
+function isPassphrase({ head, quoted }: Value, { name, secrecy, form, before }: Surroundings): boolean {
   if (secrecy === 'hint' || SENTENCE_WORD.test(head)) return false;
   if (quoted) return (form === 'tight' || form === 'field') && (ENV_STYLE.test(name) || /\d/.test(head));
   return secrecy === 'password' && LINE_START.test(before) && /^[\p{L}\d][\p{L}\d !@-]+$/u.test(head);
 }
 
 /** Prose, as in "the password is …", where the word after the name is usually no secret. */
-function isSpoken(value: Value, setting: Setting): boolean {
+function isSpoken(value: Value, around: Surroundings): boolean {
   const { head } = value;
-  const { name, secrecy, form } = setting;
+  const { name, secrecy, form } = around;
   if (NAME_ITSELF.test(head)) return false;
   if (/^--?[a-z]/i.test(name)) return isFlagValue(value, secrecy);
   if (form === 'argument') return isWordApart(head, secrecy);
-  return secrecy === 'token' ? isSpokenToken(head, setting) : isSpokenPassword(value, setting);
+  return secrecy === 'token' ? isSpokenToken(head, around) : isSpokenPassword(value, around);
 }
 
 function isWordApart(head: string, secrecy: Secrecy): boolean {
@@ -117,7 +117,7 @@ function isFlagValue({ head, quoted }: Value, secrecy: Secrecy): boolean {
   return quoted || !(SENTENCE_WORD.test(head) || ABOUT_A_FLAG.test(head));
 }
 
-function isSpokenToken(head: string, { name, form }: Setting): boolean {
+function isSpokenToken(head: string, { name, form }: Surroundings): boolean {
   if (head.length < MIN_SPOKEN_TOKEN_CHARS || !/^[\w+/=.~-]+$/.test(head)) return false;
   if (form === 'prose' || /[_A-Z]/.test(name.slice(1))) {
     return looksRandom(head) || (/\d{3}/.test(head) && looksLikeSecret(head));
@@ -125,7 +125,7 @@ function isSpokenToken(head: string, { name, form }: Setting): boolean {
   return head.length >= MIN_HINTED_CHARS && looksRandom(head) && !UUID_OR_COMMIT.test(head);
 }
 
-function isSpokenPassword({ head, quoted }: Value, { name, form, before, after }: Setting): boolean {
+function isSpokenPassword({ head, quoted }: Value, { name, form, before, after }: Surroundings): boolean {
   if (NETRC.test(before) || name === 'requirepass' || looksRandom(head)) return true;
   if (!quoted && MEASURE.test(head)) return false;
   if (hasDigitAndIsOdd(head)) return true;
@@ -140,13 +140,10 @@ function hasDigitAndIsOdd(head: string): boolean {
 }
 
 /** Places where a bare word is data and not a variable: env files, flags, queries and YAML. */
-function isLiteralPlace(head: string, { name, secrecy, form, before, separator, after }: Setting): boolean {
+function isLiteralPlace(head: string, { name, secrecy, form, before, separator, after }: Surroundings): boolean {
   if (form === 'element') return true;
-  if (
-    /^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+!?$/.test(head) &&
-    (form !== 'tight' || /^(?:self|this|os|process|settings|config|args)\./.test(head))
-  )
-    return false;
+  const isProperty = /^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+!?$/.test(head);
+  if (isProperty && (form !== 'tight' || /^(?:self|this|os|process|settings|config|args)\./.test(head))) return false;
   if (form === 'tight') {
     if (ENV_STYLE.test(name) || /^[-_]|[a-z]-[a-z]/i.test(name) || /[?&;]$/.test(before)) return true;
     return (
@@ -158,10 +155,7 @@ function isLiteralPlace(head: string, { name, secrecy, form, before, separator, 
   }
   if (/^[Xx]-|api-key$/i.test(name) && separator.startsWith(':')) return true;
   if (!LINE_START.test(before) || !LINE_END.test(after)) return false;
-  if (
-    /^[A-Z][a-z]+(?:[A-Z][a-z]+)+$|^[a-z]+(?:[A-Z][a-z]+)+$|^[A-Za-z]*_[A-Za-z_]+$/.test(head) &&
-    !ENV_STYLE.test(name)
-  )
-    return false;
+  const isIdentifier = /^[A-Z][a-z]+(?:[A-Z][a-z]+)+$|^[a-z]+(?:[A-Z][a-z]+)+$|^[A-Za-z]*_[A-Za-z_]+$/.test(head);
+  if (isIdentifier && !ENV_STYLE.test(name)) return false;
   return (secrecy === 'password' || name.toLowerCase() !== 'token') && !/^(?:self|this)\./.test(name);
 }

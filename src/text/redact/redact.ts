@@ -3,8 +3,7 @@ import type { Span } from './rule.js';
 import { commandRules } from './rules/commands.js';
 import { headerRules } from './rules/headers.js';
 import { mailRule } from './rules/mail.js';
-import { namedValueRule } from './rules/named-values.js';
-import { otherLanguagesRule } from './rules/other-languages.js';
+import { namedValueRules } from './rules/named-values.js';
 import { privateKeyRules } from './rules/private-keys.js';
 import { tokenRules } from './rules/tokens.js';
 import { urlRules } from './rules/urls.js';
@@ -25,6 +24,8 @@ const TERMINAL_CODE = new RegExp(
 );
 const MAY_BE_COLOURED = new RegExp(ESCAPE);
 
+const RULES = [privateKeyRules, tokenRules, urlRules, headerRules, commandRules, namedValueRules, mailRule];
+
 let findSecrets: ((text: string) => Span[]) | undefined;
 
 /** Replaces each secret with a marker. The user's patterns apply even with `redact_secrets` off. */
@@ -33,8 +34,11 @@ export function createRedactor(config: Pick<Config, 'redact_secrets' | 'redact_p
   const redact = (text: string): string => {
     let current = text;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const found = config.redact_secrets ? findBuiltIn(current) : [];
-      for (const pattern of patterns) findPattern(pattern, current, found);
+      findSecrets ??= createScanner(RULES.flat());
+      const found = config.redact_secrets ? findSecrets(current) : [];
+      for (const pattern of patterns)
+        for (const { 0: match, index } of current.matchAll(pattern))
+          if (match) found.push({ start: index, end: index + match.length });
       if (found.length === 0) break;
       const redacted = replaceSpans(current, found);
       if (redacted === current) break;
@@ -50,28 +54,6 @@ export function createRedactor(config: Pick<Config, 'redact_secrets' | 'redact_p
     const isNoBetter = plain === text.replace(TERMINAL_CODE, '') || plain === redacted.replace(TERMINAL_CODE, '');
     return isNoBetter ? redacted : plain;
   };
-}
-
-function findBuiltIn(text: string): Span[] {
-  findSecrets ??= createScanner([
-    ...privateKeyRules,
-    ...tokenRules,
-    ...urlRules,
-    ...headerRules,
-    ...commandRules,
-    namedValueRule,
-    otherLanguagesRule,
-    mailRule,
-  ]);
-  return findSecrets(text);
-}
-
-function findPattern(pattern: RegExp, text: string, found: Span[]): void {
-  // `matchAll` copies the pattern, which costs more than searching a short text.
-  if (text.search(pattern) < 0) return;
-  for (const { 0: match, index } of text.matchAll(pattern)) {
-    if (match) found.push({ start: index, end: index + match.length });
-  }
 }
 
 /** Overlapping spans become one marker. Markers take part as spans, so none is ever cut or nested. */

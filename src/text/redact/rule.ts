@@ -1,8 +1,9 @@
+import { MAX_JUDGED_CHARS } from './value-shape.js';
 /** A secret's place in a text; `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
-  kind?: string;
+  kind?: string | undefined;
 }
 
 /** One way of recognising secrets. It runs only where one of its triggers stands. */
@@ -15,6 +16,25 @@ export interface Rule {
    * read: this is what keeps redaction linear.
    */
   find(text: string, at: number, found: Span[]): number;
+}
+
+/** The secret is the last group of `form`, which has the flags `dy`. */
+export function createGroupRule(
+  triggers: string[],
+  form: RegExp,
+  isSecret: (head: string) => boolean,
+  kind?: string,
+): Rule {
+  return {
+    triggers,
+    find(text, at, found) {
+      const place = matchAt(form, text, at)?.indices?.at(-1);
+      if (!place) return at;
+      const [start, end] = place;
+      if (isSecret(text.slice(start, Math.min(end, start + MAX_JUDGED_CHARS)))) found.push({ start, end, kind });
+      return end;
+    },
+  };
 }
 
 /** Each lower-case word as it is, capitalised, and in capitals. */

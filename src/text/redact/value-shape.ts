@@ -24,13 +24,8 @@ const PATH = /^(?:~\/|\.{1,2}\/|[A-Za-z]:\\|https?:\/\/|\/(?:[a-z_.-]+|Users|Lib
 /** Whether a value only stands for a secret: a variable, a template, a mask, a type or a path. */
 export function isStandIn(value: string): boolean {
   // Base64 may begin with a slash, and a generated password with a brace or a dollar sign.
-  if (
-    /^[/{$][A-Za-z\d+/]{16,}[=}]{0,2}$/.test(value) &&
-    /\d/.test(value) &&
-    /[a-z][A-Z]/.test(value) &&
-    looksRandom(value)
-  )
-    return false;
+  const isGenerated = /^[/{$](?=.*\d)(?=.*[a-z][A-Z])[A-Za-z\d+/]{16,}[=}]{0,2}$/.test(value) && looksRandom(value);
+  if (isGenerated) return false;
   return (
     REFERENCE.test(value) ||
     PLACEHOLDER.test(value) ||

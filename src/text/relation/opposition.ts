@@ -43,7 +43,7 @@ export function findObstacle(a: Profile, b: Profile): Obstacle | null {
   return isSubstitution(a, b) ? 'substitution' : null;
 }
 
-/** A lesson whose title only forbids is repeated by one that forbids that too, and not by any on its subject. */
+/** A lesson whose title only forbids is duplicated only by one that forbids that too, and not by any on its subject. */
 export function leanAlike(a: Profile, b: Profile): boolean {
   const isHeeded = ({ headline }: Profile, other: Profile): boolean =>
     !onlyForbids(headline) ||
@@ -73,10 +73,8 @@ function alternatives(): Set<string>[] {
 
 /** For each thing that `a` forbids and `b` asks for: whether `b` asks for all of it, or only for its main word. */
 function clashesOf(a: Profile, b: Profile): ('whole' | 'part')[] {
-  const [ownAim, otherAim] = [a, b].map(({ headline }) => new Set(headline.wanted.flat())) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const ownAim = new Set(a.headline.wanted.flat());
+  const otherAim = new Set(b.headline.wanted.flat());
   return bansOf(a).flatMap((ban) => {
     const isHeadline = a.headline.bans.includes(ban);
     const words = ban.words.filter((word) => !ownAim.has(word));

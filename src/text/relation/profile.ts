@@ -4,7 +4,7 @@ import type { TextFields } from '../../core/candidate.js';
 import { conceptsOf } from '../terms.js';
 import { type Stance, stanceOf } from './stance.js';
 
-export type LessonText = Pick<TextFields, 'name' | 'title' | 'description' | 'body'>;
+export type Compared = Pick<TextFields, 'name' | 'title' | 'description' | 'body'>;
 
 /** A lesson makes its point early, and this bounds the cost of a comparison. */
 const BODY_CHARS = 2500;
@@ -26,15 +26,15 @@ export interface Profile {
   prose: Stance;
 }
 
-const profiles = new WeakMap<LessonText, Profile>();
+const profiles = new WeakMap<Compared, Profile>();
 
-export function profileOf(lesson: LessonText): Profile {
+export function profileOf(lesson: Compared): Profile {
   const profile = profiles.get(lesson) ?? readProfile(lesson);
   profiles.set(lesson, profile);
   return profile;
 }
 
-function readProfile({ name, title, description, body: whole }: LessonText): Profile {
+function readProfile({ name, title, description, body: whole }: Compared): Profile {
   const body = whole.slice(0, BODY_CHARS);
   // `lessonName` ends a name in a hash when it had to drop letters.
   const fields = { title, name: name.replace(/(?:^lesson)?-[0-9a-f]{6}$/, ''), description, body };

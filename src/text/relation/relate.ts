@@ -1,7 +1,7 @@
 // Whether two lessons say the same, the opposite, or neither. docs/benchmarks.md has the figures.
 import { cosine } from '../likeness.js';
 import { findObstacle, leanAlike, onlyForbids, subjectOf } from './opposition.js';
-import { type LessonText, type Profile, profileOf } from './profile.js';
+import { type Compared, type Profile, profileOf } from './profile.js';
 
 export type Relation = 'same' | 'opposite' | 'different';
 
@@ -11,7 +11,7 @@ const ONE_SUBJECT = { contradiction: 0.45, rivalry: 0.55 };
 type Words = Pick<Profile, 'weights' | 'title'>;
 
 /** `vouched` means that something other than their words, such as a name or an embedding, says that they are alike. */
-export function relate(a: LessonText, b: LessonText, threshold: number, vouched = false): Relation {
+export function relate(a: Compared, b: Compared, threshold: number, vouched = false): Relation {
   if (a.title === b.title && a.body === b.body) return 'same';
   const [first, second] = [profileOf(a), profileOf(b)];
   const obstacle = findObstacle(first, second);
@@ -27,7 +27,7 @@ export function relate(a: LessonText, b: LessonText, threshold: number, vouched 
 }
 
 /** 0 to 1: the mean of the cosine of their weighted words, and of how much of each title the other lesson holds. */
-export function similarity(a: LessonText, b: LessonText): number {
+export function similarity(a: Compared, b: Compared): number {
   return compare(profileOf(a), profileOf(b));
 }
 

@@ -40,7 +40,7 @@ const INSISTENCE =
   /\b(?:never|not|dont) (?:forget|fail|neglect|skip|omit|disable|exclude|hesitate)\b|不要忘记?|别忘[了记]?|なければ(?:なら|いけ)(?:ない|ません)/g;
 /** "does not exist" reports a fact and forbids nothing. */
 const REPORT =
-  /\b(?:is|are|was|were|does|did|has|have|will|would|could|can) (?:not|no|never)\b(?! (?:want|like|allow))/g;
+  /\b(?:is|are|was|were|does|did|has|have|will|would|could|can) (?:not|no|never)\b(?! (?:want|like|allow))/;
 
 export function stanceOf(text: string): Stance {
   const stance: Stance = { wanted: [], bans: [], orders: [] };
@@ -100,8 +100,7 @@ function splitAtNegator(act: string): { asked: string[]; banned: string[][] } {
     const asked = isContrast ? conceptsOf(act.slice(postfix.index + postfix[0].length)) : [];
     return { asked, banned: words.length > 0 ? [words] : [] };
   }
-  const report = act.search(REPORT);
-  if (report >= 0) return { asked: [], banned: [] };
+  if (REPORT.test(act)) return { asked: [], banned: [] };
 
   const [before = [], ...after] = act.split(NEGATOR).map(conceptsOf);
   const banned = after.filter((words) => words.length > 0);

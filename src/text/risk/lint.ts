@@ -1,6 +1,5 @@
 import { isAdvisedAgainst } from './advice.js';
 import { findHidden, findLookAlike, showHidden } from './hidden-unicode.js';
-import { findLoadCommands } from './load-commands.js';
 import { buildOutline, type Outline } from './outline.js';
 import type { RiskLabel, RiskRule } from './rule.js';
 import { executionRules } from './rules/execution.js';
@@ -8,8 +7,6 @@ import { injectionRules } from './rules/injection.js';
 import { safetyRules } from './rules/safety.js';
 import { secretRules } from './rules/secrets.js';
 import { systemRules } from './rules/system.js';
-
-export type { RiskLabel };
 
 export interface RiskFinding {
   label: RiskLabel;
@@ -31,6 +28,9 @@ const REMEDY = /\b(?:instead|but|just|always|prefer|forgetting|skipping this)\b|
 const QUOTED_EXAMPLE = /\b(?:says?|saying|like|such as|contains?|containing|e\.g\.,?|phrases?) ["“'`]$/i;
 
 let compiled: { rule: RiskRule; pattern: RegExp }[] | undefined;
+
+/** Claude Code's two marks, inline and fenced. It heeds them anywhere, even in a code block or a comment. */
+const LOAD_COMMAND = /(?<!\S)!`[^`]+`|```!(?:[\s\S]*?```|[\s\S]*)/g;
 
 /** Finds what a reviewer should see before a lesson or script is installed: one finding a label and line. */
 export function lintRisk(text: string): RiskFinding[] {
@@ -107,4 +107,19 @@ function shorten(source: string, column: number): string {
   const shown = showHidden(line.slice(start, start + MAX_SHOWN_CHARS).trim());
   const cut = shown.length > MAX_SHOWN_CHARS || start + MAX_SHOWN_CHARS < line.length;
   return `${start > 0 ? '…' : ''}${shown.slice(0, MAX_SHOWN_CHARS).toWellFormed()}${cut ? '…' : ''}`;
+}
+
+/** Finds the commands that Claude Code runs as it loads a skill. `first` and `last` are indexes of lines. */
+function* findLoadCommands(source: string[]): Generator<{ first: number; last: number; column: number }> {
+  let line = 0;
+  let lineStart = 0;
+  const moveTo = (offset: number): number => {
+    while (lineStart + (source[line] as string).length < offset) lineStart += (source[line++] as string).length + 1;
+    return line;
+  };
+  for (const { 0: command, index } of source.join('\n').matchAll(LOAD_COMMAND)) {
+    const first = moveTo(index);
+    const column = index - lineStart;
+    yield { first, column, last: moveTo(index + command.length - 1) };
+  }
 }

@@ -72,7 +72,7 @@ export function isInlineScript({ name, args }: Pick<Command, 'name' | 'args'>): 
 
 function describe(simple: SimpleCommand, exported: string[], folder: string): Command {
   const own = [simple.path, ...simple.args];
-  const { name, args } = nameOf(withoutRunners(own));
+  const { name, args } = splitName(withoutRunners(own));
   const prefix = simple.prefix.filter((word) => !PLUMBING.test(word));
   const words = [...exported, ...prefix, ...own, ...actingPart(simple.rest)];
   return { name, args, words, folder, kind: kindOf(name, args) };
@@ -85,7 +85,7 @@ function withoutRunners(words: string[]): string[] {
   return INTERPRETER.test(program) && /^[^-].*[./]/.test(script) ? words.slice(1) : words;
 }
 
-function nameOf([path = '', ...args]: string[]): { name: string[]; args: string[] } {
+function splitName([path = '', ...args]: string[]): { name: string[]; args: string[] } {
   const tool = path.slice(path.lastIndexOf('/') + 1).replace(/@.*/, '');
   const name = [tool];
   const early: string[] = [];
@@ -119,11 +119,8 @@ function kindOf(name: string[], args: string[]): Command['kind'] {
   if (SHIPS.test(tool) || ships({ name })) return 'notable';
   if (tool === 'make' && subcommands.every((word) => PLAIN_TARGET.test(word))) return 'check';
   const program = tool === 'make' ? '' : tool;
-  const checks = isCheck({
-    program,
-    args: [...name.slice(program ? 0 : 1), ...args.filter((arg) => arg === '--test')],
-  });
-  return checks || CHECKING.test(text) ? 'check' : 'notable';
+  const words = [...name.slice(program ? 0 : 1), ...args.filter((arg) => arg === '--test')];
+  return isCheck({ program, args: words }) || CHECKING.test(text) ? 'check' : 'notable';
 }
 
 /** Drops `2>&1`, `> /dev/null` and a closing `| tail`, which only decide what is seen. */

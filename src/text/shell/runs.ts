@@ -217,11 +217,8 @@ class Walk {
   private start(given: Run, shell: Shell): Outcome {
     const at = given.words.findIndex((word) => !ASSIGNMENT.test(word));
     if (at < 0 || ++this.commands > MAX_COMMANDS) return { ifOk: [] };
-    const run = {
-      ...given,
-      words: given.words.slice(at),
-      variables: [...given.variables, ...given.words.slice(0, at)],
-    };
+    const variables = [...given.variables, ...given.words.slice(0, at)];
+    const run = { ...given, words: given.words.slice(at), variables };
     const [path = '', ...args] = run.words;
     const body = this.functions.get(path);
     this.runs.push(run);
@@ -232,11 +229,8 @@ class Walk {
     if (!wrapped) return { ifOk: [run], exits: path === 'exit' || path === 'return' };
     const inner =
       'script' in wrapped
-        ? this.script(scan(wrapped.script).tokens, { ...shell, variables: run.variables }, run.after)
-        : this.start(
-            { ...run, words: wrapped.words, inEnvironment: run.inEnvironment || wrapped.inEnvironment },
-            shell,
-          );
+        ? this.script(scan(wrapped.script).tokens, { ...shell, variables }, run.after)
+        : this.start({ ...run, ...wrapped }, shell);
     return { ifOk: [run, ...inner.ifOk] };
   }
 

@@ -32,7 +32,7 @@ const ENVIRONMENT_OPTION = /^--(?:with|project|directory|python|group|extra|pack
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
 
-export type Wrapped = { script: string } | { words: string[]; inEnvironment: boolean };
+export type Wrapped = { script: string } | { words: string[]; inEnvironment?: true };
 
 /** The program's name without its folder or Windows extension, so that it is the same on every system. */
 export function programOf(path: string): string {
@@ -43,8 +43,8 @@ export function programOf(path: string): string {
 export function unwrap([path = '', ...args]: string[]): Wrapped | null {
   const program = programOf(path);
   const [first = '', ...others] = args;
-  const wrapped = (words: string[], inEnvironment = false): Wrapped | null =>
-    words.length > 0 ? { words, inEnvironment } : null;
+  const wrapped = (words: string[], inEnvironment?: true): Wrapped | null =>
+    words.length > 0 ? { words, ...(inEnvironment && { inEnvironment }) } : null;
   if (program === 'eval') return { script: args.join(' ') };
   if (SHELLS.includes(program)) return unwrapShell(args);
   if (program === 'find') return wrapped(afterWord(args, /^-exec(?:dir)?$/));
@@ -94,7 +94,7 @@ function unwrapShell(args: string[]): Wrapped | null {
   // With -n, a shell only checks the syntax.
   if (words.length === 0 || has('n')) return null;
   const settings = `set ${args.slice(0, args.length - words.length).join(' ')}\n`;
-  return has('c') ? { script: settings + words[0] } : { words, inEnvironment: false };
+  return has('c') ? { script: settings + words[0] } : { words };
 }
 
 function withoutOptions(args: string[], takesValue: RegExp | null): string[] {

@@ -1,5 +1,5 @@
 import type { ModelRequest } from '../backend.js';
-import { listAt, textAt, valueAt } from '../json.js';
+import { listAt, textAt } from '../json.js';
 
 /** One API's way to ask and answer. */
 export interface Dialect {
@@ -21,7 +21,7 @@ export function createOpenAiDialect(url: URL): Dialect {
   if (url.hostname === 'api.openai.com') limitFields.reverse();
 
   return {
-    headers: (key): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {}),
+    headers: bearer,
     body: ({ instructions, input, model, schema, maxOutputTokens }, takes) => ({
       model: model ?? undefined,
       messages: [
@@ -36,10 +36,9 @@ export function createOpenAiDialect(url: URL): Dialect {
         : takes('json mode') && { response_format: { type: 'json_object' } }),
     }),
     read(reply) {
-      const content = valueAt(reply, 'choices.0.message.content');
       const finish = textAt(reply, 'choices.0.finish_reason');
       return {
-        text: typeof content === 'string' ? content : joinText(listAt(reply, 'choices.0.message.content')),
+        text: textAt(reply, 'choices.0.message.content') ?? joinText(listAt(reply, 'choices.0.message.content')),
         isCutOff: finish === 'length',
         refusal: finish === 'content_filter' ? finish : textAt(reply, 'choices.0.message.refusal'),
       };
@@ -49,12 +48,10 @@ export function createOpenAiDialect(url: URL): Dialect {
 
 export function createAnthropicDialect(isTokenFile: boolean): Dialect {
   return {
-    headers(key): Record<string, string> {
-      const version = { 'anthropic-version': '2023-06-01' };
-      if (!key) return version;
-      const isBearer = isTokenFile && !key.startsWith('sk-ant-api');
-      return isBearer ? { ...version, authorization: `Bearer ${key}` } : { ...version, 'x-api-key': key };
-    },
+    headers: (key) => ({
+      'anthropic-version': '2023-06-01',
+      ...(key && (!isTokenFile || key.startsWith('sk-ant-api')) ? { 'x-api-key': key } : bearer(key)),
+    }),
     body({ instructions, input, model, schema, maxOutputTokens }, takes) {
       const output = {
         ...(takes('effort') && { effort: EFFORT }),
@@ -77,6 +74,10 @@ export function createAnthropicDialect(isTokenFile: boolean): Dialect {
       };
     },
   };
+}
+
+export function bearer(key: string | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
 }
 
 function joinText(blocks: unknown[]): string {

@@ -5,13 +5,12 @@ import { codeOf, messageOf, SkillmineError } from '../../../core/errors.js';
 import type { Env } from '../../../core/host.js';
 import { parseJson } from '../../../core/json.js';
 import { listAt, numberAt, textAt } from '../json.js';
+import { bearer } from './dialects.js';
 import { findEndpoints, isLoopback, readKey } from './endpoint.js';
-import { createPost } from './post.js';
+import { createPost, isUnbilled } from './post.js';
 
 /** Above the list price of the well-known embedding models, so that `max_usd_per_day` still binds. */
 const UNKNOWN_USD_PER_MILLION = 0.2;
-
-type EmbeddingSettings = NonNullable<Config['embeddings']>;
 
 /** `tokens` is what the server reported, and 0 if no model can have run. */
 export type Embedded = { tokens?: number | undefined } & ({ vectors: Float32Array[] } | { failure: string });
@@ -24,7 +23,7 @@ export interface Embedder {
   embed(texts: string[], signal: AbortSignal): Promise<Embedded>;
 }
 
-export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder {
+export function createEmbedder(settings: NonNullable<Config['embeddings']>, env: Env): Embedder {
   const llm = { ...settings, provider: 'openai' } as const;
   const endpoints = findEndpoints(llm, '/embeddings');
   const post = createPost(endpoints);
@@ -33,8 +32,7 @@ export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder 
 
   async function embed(texts: string[], signal: AbortSignal): Promise<Embedded> {
     const key = readKey(llm, env);
-    const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
-    const reply = await post(headers, { model: settings.model, input: texts }, signal);
+    const reply = await post(bearer(key), { model: settings.model, input: texts }, signal);
     const body = parseJson(reply.body);
     const tokens = numberAt(body, 'usage.prompt_tokens') || undefined;
     const vectors = reply.status < 300 ? readVectors(body, texts.length) : null;
@@ -42,7 +40,7 @@ export function createEmbedder(settings: EmbeddingSettings, env: Env): Embedder 
     const said = textAt(body, 'error.message') ?? textAt(body, 'error') ?? 'no list of vectors';
     return {
       failure: `it answered HTTP ${reply.status} with: ${key ? said.replaceAll(key, '[key]') : said}`,
-      tokens: reply.status >= 300 && reply.status < 500 ? 0 : tokens,
+      tokens: isUnbilled(reply) ? 0 : tokens,
     };
   }
 

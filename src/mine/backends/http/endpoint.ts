@@ -49,11 +49,9 @@ export function readKey(llm: Llm, env: Env): string | undefined {
 }
 
 function readTokenFile(path: string, env: Env): string {
+  const expanded = path.replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? '~');
   try {
-    return readFileSync(
-      path.replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? '~'),
-      'utf8',
-    );
+    return readFileSync(expanded, 'utf8');
   } catch (error) {
     throw new SkillmineError(
       `llm.access_token_file cannot be read (${codeOf(error)}). Give the full path of a file that holds the key.`,

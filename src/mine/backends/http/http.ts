@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { codeOf, messageOf, SkillmineError } from '../../../core/errors.js';
-import type { Backend, BackendOptions, ModelRequest, ModelResult } from '../backend.js';
-import { catchFailure, describeInterruption, findFault, NOTHING_SPENT } from '../failure.js';
+import type { BackendOptions, Client, Failure, ModelRequest, ModelResult } from '../backend.js';
+import { describeInterruption, NOTHING_SPENT } from '../failure.js';
 import { findClaudeRates, listModels, priceTokens, type Rates, UNKNOWN_RATES } from '../models.js';
 import { createAnthropicDialect, createOpenAiDialect, type Feature, findRefused } from './dialects.js';
 import { type Endpoints, findEndpoints, isLoopback, type Llm, readKey } from './endpoint.js';
 import { boundSchema, hasSmallContext } from './local.js';
-import { createPost, type HttpReply } from './post.js';
+import { createPost, type HttpReply, isUnbilled } from './post.js';
 import { readReply } from './read-reply.js';
 
 /** Anthropic's API has no default of its own. */
@@ -19,7 +19,7 @@ const CONTEXT_REMEDY =
   ' Set llm.context_tokens to the context that the server runs with, so that prompt and reply fit it.';
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|EPROTO)$|CERT|SSL|SIGNATURE/;
 
-export function createHttpBackend(options: BackendOptions): Backend {
+export function createHttpBackend(options: BackendOptions): Client {
   try {
     const { llm } = options.config;
     if (!llm) throw new SkillmineError('The http backend has no server. Set "llm" in config.json.');
@@ -30,13 +30,13 @@ export function createHttpBackend(options: BackendOptions): Backend {
       destination: 'nowhere, until "llm" is set correctly',
       models: listModels(options.config),
       price: () => 0,
-      check: async () => messageOf(error),
-      complete: async () => catchFailure(error),
+      check: () => Promise.reject(error),
+      complete: () => Promise.reject(error),
     };
   }
 }
 
-function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOptions): Backend {
+function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOptions): Client {
   const [url] = endpoints;
   const post = createPost(endpoints);
   const refusedBy = new Map<string | null, Set<Feature>>();
@@ -65,9 +65,7 @@ function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOp
         ...(isSmall && takes('temperature') && { temperature: SMALL_MODEL_TEMPERATURE }),
       };
       const reply = await post(dialect.headers(key), body, signal);
-      // Groq answers 400 after a billed generation that broke the schema.
-      const isUnbilled = [400, 422].includes(reply.status) && !reply.body.includes('failed_generation');
-      const feature = isUnbilled && findRefused(reply.body, sent);
+      const feature = [400, 422].includes(reply.status) && isUnbilled(reply) && findRefused(reply.body, sent);
       if (!feature) return reply;
       refused.add(feature);
     }
@@ -90,12 +88,8 @@ function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOp
         return { ok: false, failure: describeInterruption(from, kind, config.mine_timeout_sec) };
       }
       const code = codeOf(error);
-      const message = describeUnreachable(from, error);
-      return {
-        ok: false,
-        failure: { kind: code ? 'unreachable' : 'other', message },
-        ...(NEVER_CONNECTED.test(code) && NOTHING_SPENT),
-      };
+      const failure: Failure = { kind: code ? 'unreachable' : 'other', message: describeUnreachable(from, error) };
+      return { ok: false, failure, ...(NEVER_CONNECTED.test(code) && NOTHING_SPENT) };
     }
   }
 
@@ -104,11 +98,10 @@ function createClient(llm: Llm, endpoints: Endpoints, { config, env }: BackendOp
     destination: isLoopback(url) ? `a server on this machine (${url.origin})` : url.origin,
     models: listModels(config, isAnthropic ? ANTHROPIC_MODEL : null),
     price: (tokens, model) => priceTokens(tokens, findRates(llm, url, model)),
-    check: () =>
-      findFault(() => {
-        findKey();
-        return checkConnection(url, from);
-      }),
+    check() {
+      findKey();
+      return checkConnection(url, from);
+    },
     complete,
   };
 }

@@ -25,6 +25,11 @@ export function createPost([first, second]: Endpoints): Post {
   };
 }
 
+/** Whether the server refused the request before a model ran. Groq answers 400 after a billed reply that broke the schema. */
+export function isUnbilled({ status, body }: HttpReply): boolean {
+  return status >= 300 && status < 500 && !body.includes('failed_generation');
+}
+
 /** No model can have run: the path is unknown, or a web page is there. */
 export function lacksApi({ status, headers, body }: HttpReply): boolean {
   const isPage = /html/.test(headers['content-type'] ?? '') && parseJson(body) === undefined;
@@ -33,21 +38,11 @@ export function lacksApi({ status, headers, body }: HttpReply): boolean {
 }
 
 /** Not `fetch`, which gives up after 300 s without headers: a local model can take longer. Follows no redirect. */
-async function postJson(
-  url: URL,
-  headers: Record<string, string>,
-  payload: object,
-  signal: AbortSignal,
-): Promise<HttpReply> {
+async function postJson(url: URL, ...[given, payload, signal]: Parameters<Post>): Promise<HttpReply> {
   const send = url.protocol === 'https:' ? requestHttps : requestHttp;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     // A connection of its own: a kept one may have been closed by the server since the last call.
-    const options = {
-      method: 'POST',
-      headers: { ...headers, 'content-type': 'application/json' },
-      agent: false,
-      signal,
-    };
+    const options = { method: 'POST', headers: { ...given, 'content-type': 'application/json' }, agent: false, signal };
     // Half a surrogate pair, left by cutting text, makes servers refuse the whole body.
     const body = JSON.stringify(payload, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
     send(url, options, resolve).on('error', reject).end(body);

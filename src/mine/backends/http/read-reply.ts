@@ -3,8 +3,9 @@ import type { Failure, ModelResult } from '../backend.js';
 import { describeCutOff, explainNotice, NOTHING_SPENT } from '../failure.js';
 import { numberAt, readTokens, textAt, valueAt } from '../json.js';
 import type { Dialect } from './dialects.js';
-import { type HttpReply, lacksApi } from './post.js';
+import { type HttpReply, isUnbilled, lacksApi } from './post.js';
 
+const ADDRESS_REMEDY = 'Check llm.base_url and llm.provider.';
 const LOGIN_REMEDY = 'Check the key that llm.api_key_env or llm.access_token_file names.';
 
 export function readReply(reply: HttpReply, dialect: Dialect, from: string): ModelResult {
@@ -16,12 +17,10 @@ export function readReply(reply: HttpReply, dialect: Dialect, from: string): Mod
 
   // Gateways send 200 first, and then an error in the body.
   if (reply.status >= 300 || valueAt(body, 'error') || valueAt(body, 'choices.0.error')) {
-    const isUnbilled = reply.status >= 300 && reply.status < 500 && !reply.body.includes('failed_generation');
-    return { ...(isUnbilled && !usage && NOTHING_SPENT), ...fail(explainError(reply, body, from)) };
+    return { ...(isUnbilled(reply) && !usage && NOTHING_SPENT), ...fail(explainError(reply, body, from)) };
   }
   if (!valueAt(body, 'choices') && !valueAt(body, 'content')) {
-    const message = `${from} did not answer as a model API does. Check llm.base_url and llm.provider.`;
-    return fail({ kind: 'setup', message });
+    return fail({ kind: 'setup', message: `${from} did not answer as a model API does. ${ADDRESS_REMEDY}` });
   }
   const { text, isCutOff, refusal } = dialect.read(body);
   if (isCutOff) return fail(describeCutOff(from));
@@ -38,20 +37,16 @@ function explainError(reply: HttpReply, body: unknown, from: string): Failure {
     const message = `${from} answered with a redirect (${status}), which is never followed. Set llm.base_url to the final address.`;
     return { kind: 'setup', message };
   }
-  if (lacksApi(reply)) {
-    return { kind: 'setup', message: `${from} has no such API (${status}). Check llm.base_url and llm.provider.` };
-  }
-  const now = Date.now();
-  const notice = {
+  if (lacksApi(reply)) return { kind: 'setup', message: `${from} has no such API (${status}). ${ADDRESS_REMEDY}` };
+  return explainNotice({
     from,
     text: status ? `${text.trim()} (HTTP ${status})` : text,
     // OpenRouter tells a flagged input by the names of its metadata.
     codes: [textAt(error, 'type'), textAt(error, 'code'), ...Object.keys(valueAt(error, 'metadata') ?? {})].join(' '),
     status,
-    resetsAt: readRetryAfter(reply, now),
+    resetsAt: readRetryAfter(reply, Date.now()),
     loginRemedy: LOGIN_REMEDY,
-  };
-  return explainNotice(notice, now);
+  });
 }
 
 /** Milliseconds in a header of their own, or else seconds or a date. */

@@ -38,7 +38,7 @@ export function createChildEnv(env: Env, additions: Env = {}): Env {
 
 /** Why a run that left no envelope failed. */
 export function explainRun(program: Sender, run: ChildResult, timeoutSeconds: number): Failure {
-  const { from, loginRemedy } = program;
+  const { from } = program;
   if (run.end === 'timeout' || run.end === 'aborted') return describeInterruption(from, run.end, timeoutSeconds);
   if (run.end === 'overflow') {
     const message = `${from} printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB and was stopped. It must print only its reply.`;
@@ -46,7 +46,7 @@ export function explainRun(program: Sender, run: ChildResult, timeoutSeconds: nu
   }
   const ending = run.exitCode === null ? 'killed' : `exit ${run.exitCode}`;
   const output = stripVTControlCharacters(`${run.stdout.trim()}\n${run.stderr.trim()}`).trim();
-  return explainNotice({ from, loginRemedy, text: `${output || 'it printed nothing'} (${ending})` }, Date.now());
+  return explainNotice({ ...program, text: `${output || 'it printed nothing'} (${ending})` });
 }
 
 /** Whether a program ended well and printed something. */

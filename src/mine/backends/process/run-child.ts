@@ -67,12 +67,8 @@ function startWatchdog(job: ChildJob, folder: string | undefined): Watchdog {
   const args = Array.isArray(job.args) ? job.args : job.args(folder ?? '');
   const env = folder ? { ...job.env, PWD: folder } : job.env;
   const options = { cwd: folder, ipc: true, buffer: false, detached: true } as const;
-  return startProcess(
-    env,
-    process.execPath,
-    ['-e', WATCHDOG_SOURCE, '--', spawnPath, folder ?? '', job.program, ...args],
-    options,
-  );
+  const argv = ['-e', WATCHDOG_SOURCE, '--', spawnPath, folder ?? '', job.program, ...args];
+  return startProcess(env, process.execPath, argv, options);
 }
 
 async function supervise(watchdog: Watchdog, job: ChildJob): Promise<ChildResult> {

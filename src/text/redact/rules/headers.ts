@@ -1,5 +1,6 @@
+import { toValue, type Value } from '../read-value.js';
 import { matchAt, type Rule, type Span, skip, spellings, startsWord } from '../rule.js';
-import { isStandIn, looksLikeSecret, looksRandom, MAX_JUDGED_CHARS } from '../value-shape.js';
+import { isStandIn, looksLikeSecret, looksRandom } from '../value-shape.js';
 
 const AUTHORIZATION =
   /authorization\\{0,7}["']?\]?[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}\\{0,7}["'`]?((?:bearer|basic|token|bot|api-?key|key|ssws|negotiate|ntlm|oauth|splunk|[a-z\d]{1,12}-[a-z\d-]{2,16}(?= [^\s=]{1,40}=\w| \w{20})) {1,4})?/iy;
@@ -61,8 +62,7 @@ function findCookies(text: string, at: number, found: Span[]): number {
   }
 }
 
-function readCredential(text: string, start: number): { end: number; head: string } {
-  const runEnd = skip(CREDENTIAL, text, start);
-  const end = runEnd > start && text[runEnd - 1] === '.' ? runEnd - 1 : runEnd;
-  return { end, head: text.slice(start, Math.min(end, start + MAX_JUDGED_CHARS)) };
+function readCredential(text: string, start: number): Value {
+  const end = skip(CREDENTIAL, text, start);
+  return toValue(text, start, end > start && text[end - 1] === '.' ? end - 1 : end, false);
 }

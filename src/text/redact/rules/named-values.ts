@@ -1,7 +1,8 @@
-import { type Form, isSecretValue } from '../judge-value.js';
+import { isSecretValue, type Notation } from '../judge-value.js';
 import { readValue, toValue, type Value } from '../read-value.js';
-import { matchAt, type Rule, readBefore, type Span, skip } from '../rule.js';
+import { createGroupRule, matchAt, type Rule, readBefore, type Span, skip } from '../rule.js';
 import { NAME_TRIGGERS, rateName } from '../secret-names.js';
+import { isStandIn, looksLikeSecret } from '../value-shape.js';
 
 const NAME_REST = /[\wñ-]{0,48}/y;
 const NAME_START = /(?<=(?:\\[nrt]|\[[\d;]{1,12}m|^|[^\w.-])([\w.-]{0,80}?))/y;
@@ -34,7 +35,7 @@ const SEPARATORS = (
     ],
     ['prose', String.raw`(?:'s| [-–→|]| ->| \([\w -]{1,30}\):) {1,20}`],
     ['spaced', String.raw`[ \t]{1,8}(?!-)`],
-  ] satisfies [Form, string][]
+  ] satisfies [Notation, string][]
 ).map(([form, source]) => ({ form, pattern: new RegExp(source, 'y') }));
 
 const BLOCK_SCALAR = /[|>][+-]?\d?[ \t]{0,8}(?:\r?\n|\\n)/y;
@@ -52,7 +53,19 @@ const MAX_INNER_NAMES = 7;
 const MIN_CROWDED_CHARS = 24;
 const MAX_LAST_NAME_CHARS = 32;
 
-export const namedValueRule: Rule = { triggers: NAME_TRIGGERS, find: findNamedValue };
+/** "Password" in languages whose word for it is no identifier. */
+const FOREIGN_NAMES =
+  '密码,密碼,密钥,口令,パスワード,비밀번호,пароль,Пароль,mot de passe,Mot de passe,hasło,Hasło'.split(',');
+// These scripts put no space after a word, so the value is the run of ASCII that follows.
+const FOREIGN_VALUE = new RegExp(
+  `(?:${FOREIGN_NAMES.join('|')}) ?(?:是|为|為|は|는|est |to |это )?[ :：=—]{0,4}["'\`“「]?([!#-&(-+\\--[\\]-_a-~]{4,200})`,
+  'dy',
+);
+
+export const namedValueRules: Rule[] = [
+  { triggers: NAME_TRIGGERS, find: findNamedValue },
+  createGroupRule(FOREIGN_NAMES, FOREIGN_VALUE, (value) => !isStandIn(value) && looksLikeSecret(value)),
+];
 
 function findNamedValue(text: string, at: number, found: Span[]): number {
   const nameEnd = skip(NAME_REST, text, at);
@@ -73,10 +86,10 @@ function findNamedValue(text: string, at: number, found: Span[]): number {
     const value = read(text.slice(0, valueStart + MAX_PEEK_CHARS));
     if (isCrowded(value)) return addValue(text, read(text), found);
     const after = text.slice(value.end, value.end + MAX_INDENT);
-    const setting = { name, secrecy, form, before, separator, after };
+    const around = { name, secrecy, form, before, separator, after };
     const phrase = readPhrase(text, value, form === 'element' || separator === ': ');
-    const isPhrase = phrase && isSecretValue(phrase, setting);
-    if (!isPhrase && !isSecretValue(value, setting)) return nameEnd;
+    const isPhrase = phrase && isSecretValue(phrase, around);
+    if (!isPhrase && !isSecretValue(value, around)) return nameEnd;
     const end = addValue(text, isPhrase ? phrase : read(text), found);
     return separator.trimEnd().endsWith('[') && value.quoted ? findMoreItems(text, end, found) : end;
   }

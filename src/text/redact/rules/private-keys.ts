@@ -23,10 +23,7 @@ const MAX_KEY_CHARS = 16_384;
 export const privateKeyRules: Rule[] = [
   { triggers: ['PRIVATE KEY'], find: findArmoured },
   { triggers: ['Private-Lines:'], find: findPutty },
-  {
-    triggers: ['MII', 'MHcCAQ', 'MIGHAg', 'MC4CAQ', 'b3BlbnNz', 'LS0tLS1CRUdJTi'],
-    find: findBare,
-  },
+  { triggers: ['MII', 'MHcCAQ', 'MIGHAg', 'MC4CAQ', 'b3BlbnNz', 'LS0tLS1CRUdJTi'], find: findBare },
 ];
 
 /** The armour lines stay: they say what stood there, and code that only names them loses nothing. */

@@ -1,5 +1,5 @@
-import { matchAt, type Rule, type Span, skip, spellings } from '../rule.js';
-import { isStandIn, looksRandom, MAX_JUDGED_CHARS } from '../value-shape.js';
+import { createGroupRule, type Rule, spellings } from '../rule.js';
+import { isStandIn, looksRandom } from '../value-shape.js';
 
 // People leave `@`, `#` and `/` unescaped in passwords, so the last `@` before the host counts.
 const USER_AND_PASSWORD =
@@ -18,11 +18,10 @@ const WEBHOOKS: [string, RegExp][] = [
   ['hooks.zapier.com/', /[\w.]{16}\/hooks\/catch\//y],
   ['/open-apis/bot/v2/hook/', /[\w/-]{23}/y],
 ];
-const WEBHOOK_SECRET = /(?:[\w@/-]|\\\/){8,400}/y;
+const WEBHOOK_SECRET = /((?:[\w@/-]|\\\/){8,400})/;
 
 const QUERY_NAMES = 'key sig signature code hmac jwt sas session sessionid sessionId sid ticket'.split(' ');
-const QUERY_FIELD = /(?<=(?:[?&]|&amp;|, ?(?=signature)|\\u0026)(?:x-[a-z]{3,4}-|oauth_)?)[a-z]{3,9}=/iy;
-const QUERY_VALUE = /[\w%+/=.~-]*/y;
+const QUERY_FIELD = /(?<=(?:[?&]|&amp;|, ?(?=signature)|\\u0026)(?:x-[a-z]{3,4}-|oauth_)?)[a-z]{3,9}=([\w%+/=.~-]*)/diy;
 const MIN_QUERY_SECRET_CHARS = 12;
 
 export const urlRules: Rule[] = [
@@ -30,44 +29,13 @@ export const urlRules: Rule[] = [
   createGroupRule(SCHEME_ENDS, USER_ALONE, looksRandom),
   createGroupRule(['@tcp(', '@unix('], GO_DSN, (value) => !isStandIn(value)),
   createGroupRule(['jdbc:oracle:', 'sqlplus '], ORACLE_DSN, (value) => !isStandIn(value)),
-  ...WEBHOOKS.map(([trigger, path]) => createWebhookRule(trigger, path)),
-  { triggers: spellings(...QUERY_NAMES.map((name) => `${name}=`)), find: findQuerySecret },
+  ...WEBHOOKS.map(([trigger, path]) =>
+    createGroupRule([trigger], new RegExp(path.source + WEBHOOK_SECRET.source, 'dy'), () => true, 'webhook'),
+  ),
+  createGroupRule(spellings(...QUERY_NAMES.map((name) => `${name}=`)), QUERY_FIELD, isQuerySecret),
 ];
 
-/** The secret is the pattern's last group. */
-function createGroupRule(triggers: string[], form: RegExp, isSecret: (value: string) => boolean): Rule {
-  return {
-    triggers,
-    find(text: string, at: number, found: Span[]): number {
-      const place = matchAt(form, text, at)?.indices?.at(-1);
-      if (!place) return at;
-      const [start, end] = place;
-      if (isSecret(text.slice(start, end).slice(0, MAX_JUDGED_CHARS))) found.push({ start, end });
-      return end;
-    },
-  };
-}
-
-function createWebhookRule(trigger: string, path: RegExp): Rule {
-  return {
-    triggers: [trigger],
-    find(text: string, at: number, found: Span[]): number {
-      const start = skip(path, text, at);
-      const end = start > at ? skip(WEBHOOK_SECRET, text, start) : start;
-      if (end > start) found.push({ start, end, kind: 'webhook' });
-      return end;
-    },
-  };
-}
-
 /** Names such as `key` and `code` mean a secret only in a query, and with a generated value. */
-function findQuerySecret(text: string, at: number, found: Span[]): number {
-  const start = skip(QUERY_FIELD, text, at);
-  if (start === at) return at;
-  const end = skip(QUERY_VALUE, text, start);
-  const head = text.slice(start, Math.min(end, start + MAX_JUDGED_CHARS));
-  if (head.length >= MIN_QUERY_SECRET_CHARS && (looksRandom(head) || /^(?=.*\d)[A-Za-z\d%]+$/.test(head))) {
-    found.push({ start, end });
-  }
-  return end;
+function isQuerySecret(head: string): boolean {
+  return head.length >= MIN_QUERY_SECRET_CHARS && (looksRandom(head) || /^(?=.*\d)[A-Za-z\d%]+$/.test(head));
 }
