@@ -41,7 +41,7 @@ Reply with JSON only: {"dismissed":[],"candidates":[${FORMAT}]}
 - name: kebab-case, naming the situation and the act, since an agent may see nothing else. title: the lesson in one line. description: what it does and when to use it. trigger: the situation.
 - category: preference (needs a quote of their words), guardrail (what to avoid, learnt from a failure), technique (a recipe that worked), workflow, automation (a sequence that recurs) or domain (a lasting fact).
 - body: short Markdown in the imperative, with the reason if one was given. Use <placeholders> only for what varies: a name, path or value that is always the same is the lesson, so state it. No secrets or home folders.
-- scope: "project" if it names this project's files, scripts, services or team habits, else "global".
+- scope: "global" if it was said in several projects or is right in any. Else "project", as for a team's habits.
 - form: "rule", "command", "skill" for a procedure that an agent should find by itself, or "memory" for a fact.
 - check, only if the agent is seen to break a rule that a hook could enforce in every case: a list of {"forbid":"git commit --amend"}, {"forbid_edit":"src/generated/**"}, {"forbid_text":"it.skip(","in":"test/**"} for text that an edit adds, or {"require":"make lint","before":"git push"}, where "before" may be "stop", the end of a turn. Leave out a command's operands.
 - trace_outcome: success, meh or failure, for the work once it followed the lesson. outcome_reason: why.

@@ -312,3 +312,20 @@ test('a past prompt of unknown project is not stored while anything is excluded,
   expect(repeatsOf(machine)).toEqual([]);
   expect(machine.stored()).not.toContain('zanzibar');
 });
+
+test('two lessons that share turns keep their own counts, however often the list is made', () => {
+  const both = Array(4).fill('create a PR and run a review');
+  const machine = say(createMachine(RULES), [...both, 'create a PR', 'create the PR', 'run a review on the parser']);
+  for (const title of ['Create a PR', 'Run a review'])
+    machine.run('lessons', 'add', '--edits', '-', '--as', 'rule', '--scope', 'global', {
+      input: JSON.stringify({ name: title.toLowerCase().replaceAll(' ', '-'), title, body: `${title}.` }),
+    });
+  for (const round of [1, 2]) {
+    say(machine, [`tidy page ${round}`]).run('repeats');
+    const report = machine.run('report', '--json').json();
+    expect(Object.fromEntries(report.map(({ name, said }) => [name, said.length]))).toEqual({
+      'create-a-pr': 6,
+      'run-a-review': 5,
+    });
+  }
+});

@@ -42,9 +42,11 @@ export function shareAnswers(store: Store): void {
   saveSortedTurns(store, shared);
 }
 
-/** What it takes for a row's id to outlast its grouping. */
-export function anchorOf({ id, turns, isAnchored }: Theme): Omit<ThemeFact, 'v'>[] {
-  return isAnchored ? [] : [{ id, turns: turns.slice(-ANCHOR_TURNS).map((turn) => turn.id) }];
+/** What it takes for a row's id to outlast its grouping. A lesson's id needs nothing, and must not pass to another row. */
+export function anchorOf({ id, turns, isAnchored, lessons }: Theme): Omit<ThemeFact, 'v'>[] {
+  return isAnchored || lessons.some((lesson) => lesson.id === id)
+    ? []
+    : [{ id, turns: turns.slice(-ANCHOR_TURNS).map((turn) => turn.id) }];
 }
 
 /** For a label or the like, which was drawn from these turns. */
