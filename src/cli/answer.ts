@@ -7,7 +7,7 @@ import { describeFinding } from './candidate-text.js';
 import { type Flags, JSON_FLAG } from './flags.js';
 import { printNext, type Step } from './next.js';
 import { print, printJson, wantsJson, warn } from './output.js';
-import { openWorkspace } from './workspace.js';
+import { openWorkspace, readWhatIsNew } from './workspace.js';
 
 const RISKY = 3;
 
@@ -17,6 +17,8 @@ interface Answering<T> {
   describe(value: T, ...args: never[]): string;
   /** The first of these steps that is still to do is named last. */
   next?: Step[];
+  /** Read the new transcripts first. */
+  readsFirst?: boolean;
 }
 
 export type AnsweringCommand<T> = Answering<T> & { options?: Option[]; isDefault?: boolean };
@@ -34,11 +36,12 @@ export function addAnswering<T>(
 
 export async function answer<T>(
   flags: Flags,
-  { work, describe, next }: Answering<T>,
+  { work, describe, next, readsFirst }: Answering<T>,
   given: unknown[] = [],
 ): Promise<void> {
   const args = [...given, flags] as never[];
   const workspace = openWorkspace();
+  if (readsFirst) await readWhatIsNew(workspace);
   try {
     const value = await withStore(workspace, (store) => work(store, workspace, ...args));
     if (wantsJson(flags)) return printJson(value);

@@ -11,13 +11,8 @@ export function isPersonPresent({ env }: Host): boolean {
   return isInteractive() && !Object.keys(env).some((name) => env[name] && AGENT_VARIABLE.test(name));
 }
 
-/** Anything but a yes is a no. */
-export async function confirm(notice: string, question: string): Promise<boolean> {
-  return (await askYesOrNo(notice, question)) === true;
-}
-
-/** Null on Ctrl-D, which is no answer. Ctrl-C ends the command. */
-export async function askYesOrNo(notice: string, question: string): Promise<boolean | null> {
+/** Anything but a yes is a no. Null on Ctrl-D, which is no answer. Ctrl-C ends the command. */
+export async function confirm(notice: string, question: string): Promise<boolean | null> {
   warn(notice);
   const line = await askLine(`${question} [y/N] `, process.stderr, () => process.exit(130));
   return line === null ? null : /^y(?:es)?$/i.test(line);

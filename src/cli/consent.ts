@@ -4,7 +4,7 @@ import { adviseOnConsent, describeSending } from '../mine/backends/consent.js';
 import { type Answer, answerFor, offeredRoutes, openDestination, planRoutes } from '../mine/backends/routes.js';
 import { writeConsent } from '../store/consent.js';
 import { EMBEDDINGS } from '../store/embeddings.js';
-import { askYesOrNo, isPersonPresent } from './confirm.js';
+import { confirm, isPersonPresent } from './confirm.js';
 import { print, warn } from './output.js';
 import { openWorkspace } from './workspace.js';
 
@@ -36,7 +36,7 @@ export async function askConsent(workspace: Workspace, { again = false } = {}): 
   }
 
   if (backends.length > 0 && (again || config.max_calls_per_run > 0) && isPersonPresent(host)) {
-    const agreed = await askYesOrNo(notices.join('\n'), 'Send them?');
+    const agreed = await confirm(notices.join('\n'), 'Send them?');
     if (agreed !== null)
       writeConsent(paths, Object.fromEntries(backends.map((name) => [name, agreed ? 'allowed' : 'declined'])));
   } else if (backends.length > 0 && again)

@@ -1,11 +1,9 @@
 // What the lists of repeats and of mistakes have in common.
 import type { Command } from 'commander';
-import type { Candidate } from '../core/candidate.js';
-import type { Workspace } from '../core/workspace.js';
 import type { Listed, RepeatFilter } from '../lessons/report/repeats.js';
+import { LISTS, type ListName } from '../lessons/review/repeats.js';
 import { refillAfter } from '../run/pass/queue.js';
 import type { ReadSummary } from '../run/pass/read/read.js';
-import type { Store } from '../store/store.js';
 import { addAnswering, done } from './answer.js';
 import { type Flags, SINCE_FLAG } from './flags.js';
 import { localDay, nothingFound } from './wording.js';
@@ -18,16 +16,12 @@ const STANDING: Record<NonNullable<Listed['lesson_status']>, string> = {
   rejected: 'its lesson was rejected',
 };
 
-type Decide<T> = (store: Store, workspace: Workspace, id: string) => T;
-
-interface Actions {
-  list(flags: Flags & RepeatFilter): Promise<void>;
-  keep: Decide<Candidate>;
-  dismiss: Decide<string>;
-  restore: Decide<string>;
-}
-
-export function addListCommands(parent: Command, { list, keep, dismiss, restore }: Actions): void {
+export function addListCommands(
+  parent: Command,
+  name: ListName,
+  list: (flags: Flags & RepeatFilter) => Promise<void>,
+): void {
+  const { keep, dismiss, restore } = LISTS[name];
   parent
     .command('list', { isDefault: true })
     .description('the first 20, best first')
@@ -49,7 +43,7 @@ export function addListCommands(parent: Command, { list, keep, dismiss, restore 
   addAnswering(parent, 'dismiss <id>', 'stop listing it', {
     work: (store, workspace, id: string) =>
       refillAfter(store, workspace, done('dismiss', dismiss(store, workspace, id))),
-    describe: (_, id: string) => `Dismissed. "skillmine ${parent.name()} restore ${id}" brings it back.`,
+    describe: (_, id: string) => `Dismissed. "skillmine ${name} restore ${id}" brings it back.`,
   });
   addAnswering(parent, 'restore <id>', 'list a dismissed one again', {
     work: (store, workspace, id: string) => done('restore', restore(store, workspace, id)),

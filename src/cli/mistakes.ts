@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
 import type { RepeatFilter } from '../lessons/report/repeats.js';
-import { dismissMistake, keepMistake, restoreMistake } from '../lessons/review/repeats.js';
 import { withStore } from '../store/open.js';
 import { excerpt, plural } from '../text/cut.js';
 import type { Flags } from './flags.js';
@@ -16,7 +15,7 @@ export function addCommands(program: Command): void {
   const mistakes = program
     .command('mistakes')
     .description('What your agents keep getting wrong. It calls no model, and sends nothing.');
-  addListCommands(mistakes, { list, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake });
+  addListCommands(mistakes, 'mistakes', list);
 }
 
 async function list(flags: Flags & RepeatFilter): Promise<void> {

@@ -1,9 +1,14 @@
+// A pass started by hand: for real, as a dry run, or on the bundled sample.
+
+import { fromRecord } from '../core/candidate.js';
+import { lackOfSupport } from '../core/eligibility.js';
 import type { Workspace } from '../core/workspace.js';
 import { adviseOnConsent } from '../mine/backends/consent.js';
 import { offeredRoutes } from '../mine/backends/routes.js';
 import { previewPass } from '../run/pass/dry-run.js';
 import { type PassSummary, runPass } from '../run/pass/pass.js';
 import { isMiningOff } from '../run/pass/problems.js';
+import { runSelfTest } from '../run/pass/self-test.js';
 import { plural } from '../text/cut.js';
 import { askConsent } from './consent.js';
 import { noteLossShown } from './loss.js';
@@ -105,5 +110,36 @@ export async function dryRun({ full, remine, json }: PassFlags): Promise<void> {
       workspace.config.model_judge &&
       'If lessons are found, they go back to the same place for a second opinion, within the same budget.',
     prompts.length > 0 && 'Next: "skillmine" mines them.',
+  );
+}
+
+export async function selfTest({ json }: PassFlags): Promise<void> {
+  const workspace = openWorkspace();
+  await askConsent(workspace);
+  const advice = adviseOnConsent(workspace);
+  if (advice) warn(advice);
+  const result = await runSelfTest(workspace, { onProgress: showProgress, signal: abortOnSignals() });
+  showProgress('');
+  const { backend, summary, candidates } = result;
+  const passed = !summary.failed && summary.mined > 0;
+  for (const problem of summary.problems) warn(problem);
+  if (summary.limit && summary.mined === 0) warn(`The budget ${summary.limit} does not allow one call.`);
+  if (!passed) process.exitCode = 1;
+  if (json) return printJson({ ok: passed, ...result });
+
+  const reasons = new Set(candidates.flatMap((candidate) => lackOfSupport(fromRecord(candidate)) ?? []));
+  const shortfall =
+    candidates.length === 0
+      ? 'found no lesson. The sample holds several, so try a stronger model.'
+      : `nothing reached the queue: ${[...reasons].join('; ') || 'the scores were too low'}. Try a stronger model.`;
+  print(
+    `Read ${plural(summary.files, 'sample transcript')}, and mined ${plural(summary.mined, 'moment')} with ${backend}: ${describeSpend(summary)}.`,
+    candidates.map(
+      ({ status, score, category, title }) =>
+        `  ${status.padEnd(8)}${score?.composite.toFixed(2) ?? ''}  ${category}: ${title}`,
+    ),
+    passed && summary.pending === 0 && `The backend answered, but ${shortfall}`,
+    passed ? 'Self-test passed. Nothing was kept but a note of what it spent.' : 'Self-test failed.',
+    `Next: ${passed ? '"skillmine repeats" reads your own history' : '"skillmine doctor" checks the set-up'}.`,
   );
 }

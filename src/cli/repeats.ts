@@ -5,15 +5,7 @@ import type { Workspace } from '../core/workspace.js';
 import { wordingsOf } from '../find/themes/wordings.js';
 import { listMistakes } from '../lessons/report/mistakes.js';
 import { listRepeats, type Repeat, type RepeatFilter } from '../lessons/report/repeats.js';
-import {
-  dismissTheme,
-  findTheme,
-  joinThemes,
-  keepTheme,
-  moveTurn,
-  renameTheme,
-  restoreTheme,
-} from '../lessons/review/repeats.js';
+import { findTheme, joinThemes, moveTurn, renameTheme } from '../lessons/review/repeats.js';
 import { allowsOrigin, answerFor, offeredRoutes } from '../mine/backends/routes.js';
 import { costOfSorting, describeSorting } from '../mine/sort/job.js';
 import { themesOf } from '../mine/themes.js';
@@ -43,7 +35,7 @@ export function addCommands(program: Command): void {
     .command('repeats')
     .description('What you keep telling your agents. It calls no model, and sends nothing.');
   const describe = (): string => 'Done. "skillmine review undo" takes it back.';
-  addListCommands(repeats, { list, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme });
+  addListCommands(repeats, 'repeats', list);
   addAnswering(repeats, 'show <id>', 'its turns, each with its id', { work: showRepeat, describe: describeTurns });
   addAnswering(repeats, 'move <turn> [id]', 'put a turn in this repeat, and take it out of the others', {
     options: [new Option('--none', 'put it in none'), new Option('--from <id>', 'take it out of this repeat alone')],

@@ -7,7 +7,6 @@ import { addAnswering } from './answer.js';
 import { SINCE_FLAG } from './flags.js';
 import { joinLines } from './output.js';
 import { alignColumns, localDay } from './wording.js';
-import { readWhatIsNew } from './workspace.js';
 
 const CAVEAT = 'These are counts. They do not show that a lesson caused a change.';
 const LISTED_TURNS = 30;
@@ -16,8 +15,8 @@ const QUOTE_CHARS = 100;
 export function addCommands(program: Command): void {
   addAnswering(program, 'report', 'Whether each installed lesson is loaded, and whether you still have to say it.', {
     options: [SINCE_FLAG],
-    async work(store, workspace, reference: string | undefined, flags: { since?: number }) {
-      await readWhatIsNew(workspace);
+    readsFirst: true,
+    work(store, workspace, reference: string | undefined, flags: { since?: number }) {
       const wanted = reference === undefined ? undefined : resolveLesson(store, reference).id;
       return reportEffects(store, workspace, flags).filter(({ id }) => wanted === undefined || id === wanted);
     },

@@ -5,8 +5,7 @@ import { shippedPath } from '../config/package-root.js';
 import { UsageError } from '../core/errors.js';
 import { COMMANDS } from './commands.js';
 import { parseCount } from './flags.js';
-import { dryRun, type PassFlags, pass } from './pass.js';
-import { selfTest } from './self-test.js';
+import { dryRun, type PassFlags, pass, selfTest } from './pass.js';
 import { showStatus } from './status.js';
 
 const DESCRIPTION = `Finds what you keep telling your coding agents, and makes lessons of it. The first steps:

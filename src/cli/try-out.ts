@@ -1,4 +1,4 @@
-// The commands that show what a lesson would do, and change nothing.
+// The commands that show what a lesson would do.
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Backtest, backtest } from '../agents/checks/backtest.js';
@@ -21,7 +21,9 @@ import { addAnswering } from './answer.js';
 import { editsFlag, type Flags } from './flags.js';
 import { describeTrial } from './lesson-text.js';
 import { print, printJson, warn } from './output.js';
-import { openWorkspace, readWhatIsNew } from './workspace.js';
+import { openWorkspace } from './workspace.js';
+
+type BacktestFlags = Flags & { project?: string; all?: boolean };
 
 export function addCommands(program: Command): void {
   addAnswering(program, 'backtest', 'Show what a check would have stopped in your past sessions. It calls no model.', {
@@ -30,6 +32,7 @@ export function addCommands(program: Command): void {
       new Option('--project <folder>', 'try it in this project only'),
       new Option('--all', 'list every hit'),
     ],
+    readsFirst: true,
     work: tryChecks,
     describe: ({ checks }) => checks.map((trial) => describeTrial(trial)).join('\n\n'),
   }).argument('[id]', 'a candidate or a lesson that has a check');
@@ -42,15 +45,9 @@ export function addCommands(program: Command): void {
     .action((words: string[], flags: { cwd: string; json?: boolean }) => tryRecall(words.join(' '), flags));
 }
 
-async function tryChecks(
-  store: Store,
-  workspace: Workspace,
-  id: string | undefined,
-  flags: Flags & { project?: string; all?: boolean },
-): Promise<Backtest> {
+function tryChecks(store: Store, workspace: Workspace, id: string | undefined, flags: BacktestFlags): Backtest {
   if (id === undefined && flags.edits === undefined) throw new UsageError('Give an id, or --edits FILE.');
   const edits = checkEdits(flags.edits ?? {});
-  await readWhatIsNew(workspace);
   const stored = id === undefined ? { checks: [], project: '' } : findChecks(store, workspace, id);
   const checks = edits.check === undefined ? stored.checks : checksOf(edits);
   if (checks.length === 0) throw new UsageError(`${id ?? 'That file'} has no "check" to try.`);

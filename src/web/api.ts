@@ -10,7 +10,6 @@ import * as deciding from './deciding.js';
 import { readTexts } from './history.js';
 import * as reading from './reading.js';
 import * as repeats from './repeats.js';
-import { readVersion } from './version.js';
 
 const METHODS = {
   overview: reading.readOverview,
@@ -61,7 +60,7 @@ export type Answer = { result: unknown } | Failure;
 /** The config is read, and the store opened, for this call alone. A failure is a value. */
 export async function answerCall(openWorkspace: () => Workspace, method: string, request: unknown): Promise<Answer> {
   try {
-    if (method === 'version') return { result: readVersion(openWorkspace()) };
+    if (method === 'version') return { result: reading.readVersion(openWorkspace()) };
     if (!Object.hasOwn(METHODS, method)) return { error: 'unknown', message: `There is no call "${method}".` };
     if (!validatePageRequest(request)) {
       const [fault] = validatePageRequest.errors ?? [];

@@ -1,6 +1,7 @@
 // The calls that change nothing.
 
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Form, Lesson } from '../../state/generated/lesson.js';
 import type { FormSpec } from '../agents/forms/form.js';
@@ -8,7 +9,9 @@ import { FORMS } from '../agents/forms/table.js';
 import { listInstallAgents } from '../agents/instructions/places.js';
 import type { Written } from '../agents/instructions/written.js';
 import { type Candidate, isMined, toRecord } from '../core/candidate.js';
+import { digest } from '../core/digest.js';
 import { ifReadable } from '../core/errors.js';
+import { stampOfPath } from '../core/system/stamp.js';
 import type { Workspace } from '../core/workspace.js';
 import { type Effect, reportEffects } from '../lessons/report/report.js';
 import { readCopy } from '../lessons/review/file-plan.js';
@@ -22,6 +25,7 @@ import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { type CandidateCounts, countCandidates, getCandidate, listCandidates } from '../store/candidates.js';
 import { standingDecisions } from '../store/decisions.js';
+import { JOURNALS } from '../store/journals.js';
 import { getLesson } from '../store/lessons.js';
 import { getMeta } from '../store/meta.js';
 import type { Store } from '../store/store.js';
@@ -29,7 +33,6 @@ import { excerpt } from '../text/cut.js';
 import { diffOf } from '../text/diff.js';
 import { createRedactor } from '../text/redact/redact.js';
 import type { Asked } from './deciding.js';
-import { readVersion } from './version.js';
 
 const MAX_LISTED = 200;
 const WRITTEN_CHARS = 400;
@@ -94,6 +97,11 @@ interface LessonDetail extends LessonView {
 }
 
 let reported: { stamp: string; effects: Map<string, Effect> } | undefined;
+
+/** Changes whenever a journal does. It is asked for every two seconds, so it leaves the database alone. */
+export function readVersion({ paths }: Workspace): string {
+  return digest(...JOURNALS.map(({ name }) => stampOfPath(join(paths.state, name))));
+}
 
 export function readOverview(store: Store, workspace: Workspace): Overview {
   const forms = Object.entries(FORMS).map(([form, spec]) => [form, { ...spec, hasFiles: spec.place !== null }]);

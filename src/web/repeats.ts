@@ -3,20 +3,10 @@
 import type { Written } from '../agents/instructions/written.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
-import { type ListedMistake, listMistakes } from '../lessons/report/mistakes.js';
-import { listRepeats, type Repeat } from '../lessons/report/repeats.js';
+import type { ListedMistake } from '../lessons/report/mistakes.js';
+import type { Repeat } from '../lessons/report/repeats.js';
 import { lessonIdOf } from '../lessons/review/outside.js';
-import {
-  dismissMistake,
-  dismissTheme,
-  joinThemes,
-  keepMistake,
-  keepTheme,
-  moveTurn,
-  renameTheme,
-  restoreMistake,
-  restoreTheme,
-} from '../lessons/review/repeats.js';
+import { joinThemes, LISTS, type ListName, moveTurn, renameTheme } from '../lessons/review/repeats.js';
 import { holdsWords } from '../lessons/review/search.js';
 import { readHistory } from '../run/pass/read/history.js';
 import { getCandidate } from '../store/candidates.js';
@@ -25,8 +15,7 @@ import { getLesson } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { latestTurnTime, stampOfThemes } from '../store/turns.js';
 import { type Asked, recording } from './deciding.js';
-import { firstRows, type Rows, readWrittenLine, type Standing, standingOf } from './reading.js';
-import { readVersion } from './version.js';
+import { firstRows, type Rows, readVersion, readWrittenLine, type Standing, standingOf } from './reading.js';
 
 /** How long the cached list is used. The user's instructions can change without any write to the store. */
 const FRESH_MS = 10_000;
@@ -54,11 +43,6 @@ export type Detail<Of = Entry> = Of & {
   /** When the last turn of the whole history was typed. */
   until: number;
   written_line: string;
-};
-
-const LISTS = {
-  repeats: { list: listRepeats, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme },
-  mistakes: { list: listMistakes, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake },
 };
 
 let last: { stamp: string; time: number; isAll: boolean; entries: Entry[] } | undefined;
@@ -106,7 +90,7 @@ export async function readSessions(_: Store, workspace: Workspace): Promise<stri
 }
 
 /** The list is slow to make, so it is kept while a person steps through it or types a search. */
-function currentEntries(store: Store, workspace: Workspace, list: keyof typeof LISTS, isAll: boolean): Entry[] {
+function currentEntries(store: Store, workspace: Workspace, list: ListName, isAll: boolean): Entry[] {
   const [stamp, time] = [stampOf(store, workspace, list), workspace.host.now()];
   if (last?.stamp !== stamp || last.isAll !== isAll || time - last.time > FRESH_MS)
     last = { stamp, time, isAll, entries: LISTS[list].list(store, workspace, { all: isAll }) };

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { describeCandidate } from '../../src/cli/candidate-text.js';
-import { showCard } from '../../src/cli/review-card.js';
+import { showCard } from '../../src/cli/review-session.js';
 import { previewInstall } from '../../src/lessons/review/install.js';
 import { showCandidate } from '../../src/lessons/review/queue.js';
 import { getCandidate, saveCandidates } from '../../src/store/candidates.js';

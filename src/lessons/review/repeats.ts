@@ -18,14 +18,23 @@ import type { Store } from '../../store/store.js';
 import { saveThemeFacts } from '../../store/themes.js';
 import { excerpt } from '../../text/cut.js';
 import { createRedactor } from '../../text/redact/redact.js';
+import { listMistakes } from '../report/mistakes.js';
+import { listRepeats } from '../report/repeats.js';
 import { decide } from './decide.js';
 import { resolveById } from './resolve.js';
 
 const DISMISSED = 'you dismissed what it came from';
 const MAX_LABEL_CHARS = 160;
 
+export const LISTS = {
+  repeats: { list: listRepeats, keep: keepTheme, dismiss: dismissTheme, restore: restoreTheme },
+  mistakes: { list: listMistakes, keep: keepMistake, dismiss: dismissMistake, restore: restoreMistake },
+};
+
+export type ListName = keyof typeof LISTS;
+
 /** Queues a candidate for the theme, however full the queue is. One that is installed or waiting already is returned as it is. */
-export function keepTheme(store: Store, workspace: Workspace, reference: string): Candidate {
+function keepTheme(store: Store, workspace: Workspace, reference: string): Candidate {
   return store.write(() => {
     const theme = findTheme(store, workspace, reference);
     const cover = coversOf(store, theme).find(({ status }) => status !== 'rejected');
@@ -42,7 +51,7 @@ export function keepTheme(store: Store, workspace: Workspace, reference: string)
 }
 
 /** It is no longer listed or mined, and the candidate that the rules wrote for it leaves the queue. */
-export function dismissTheme(store: Store, workspace: Workspace, reference: string): string {
+function dismissTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const theme = findTheme(store, workspace, reference);
     const held = heldBack(candidatesOfThemes(store, theme.ids));
@@ -51,7 +60,7 @@ export function dismissTheme(store: Store, workspace: Workspace, reference: stri
 }
 
 /** Takes a dismissal back. */
-export function restoreTheme(store: Store, workspace: Workspace, reference: string): string {
+function restoreTheme(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const theme = findTheme(store, workspace, reference);
     const candidates = freed(candidatesOfThemes(store, theme.ids));
@@ -103,7 +112,7 @@ export function findTheme(store: Store, workspace: Workspace, reference: string)
 }
 
 /** Queues a candidate for it, however full the queue is. One that is installed or waiting already is returned as it is. */
-export function keepMistake(store: Store, workspace: Workspace, reference: string): Candidate {
+function keepMistake(store: Store, workspace: Workspace, reference: string): Candidate {
   return store.write(() => {
     const mistake = resolveById(mistakesOf(store, workspace), reference, 'Mistake');
     const cover = coverOfMistake(store, mistake);
@@ -122,14 +131,14 @@ export function keepMistake(store: Store, workspace: Workspace, reference: strin
 }
 
 /** It is no longer listed or mined, and the candidate that the rules wrote for it leaves the queue. */
-export function dismissMistake(store: Store, workspace: Workspace, reference: string): string {
+function dismissMistake(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const { id } = resolveById(mistakesOf(store, workspace), reference, 'Mistake');
     return record(store, workspace, 'dismiss_mistake', id, heldBack(candidatesOfMistake(store, id))).id;
   });
 }
 
-export function restoreMistake(store: Store, workspace: Workspace, reference: string): string {
+function restoreMistake(store: Store, workspace: Workspace, reference: string): string {
   return store.write(() => {
     const { id } = resolveById(mistakesOf(store, workspace), reference, 'Mistake');
     return record(store, workspace, 'restore_mistake', id, freed(candidatesOfMistake(store, id))).id;

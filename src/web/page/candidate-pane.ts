@@ -10,12 +10,11 @@ import type { CandidateDetail } from '../reading.js';
 import { approvePreview, askText } from './dialogs.js';
 import { type Child, h } from './dom.js';
 import { EditablePane } from './editable-pane.js';
-import { renderEvidence, renderSource } from './evidence.js';
+import { renderEvidence, renderOpinions, renderScore, renderSource } from './evidence.js';
 import { formatAgo, joinFacts, projectName } from './format.js';
 import { renderGuard, renderNotices } from './notices.js';
 import type { Chosen } from './page.js';
 import { renderChecks, renderPreview } from './preview.js';
-import { renderOpinions, renderScore } from './score.js';
 import { renderDiff, renderText } from './text.js';
 import { button, card, muted, paneHead, quietButton, renderPath, section, stack } from './widgets.js';
 
@@ -100,13 +99,14 @@ export class CandidatePane extends EditablePane<CandidateDetail> {
   }
 
   private async reject({ id, name, title, proposal }: CandidateDetail): Promise<void> {
-    const question = {
+    const comment = await askText({
+      title: `Reject this ${proposal ? 'proposal' : 'candidate'}`,
+      confirm: 'Reject',
       intro: `“${title}” stays in scratch, and ${proposal ? 'comes back only with new evidence' : 'its duplicates stay out of the queue'}.`,
       label: proposal ? 'Why? (optional)' : 'Why? Later mining learns from it. (optional)',
       maxlength: MAX_COMMENT_CHARS,
       offers: proposal ? [] : REASONS,
-    };
-    const comment = await askText(`Reject this ${proposal ? 'proposal' : 'candidate'}`, question, 'Reject');
+    });
     if (comment !== null) await this.page.decide(`Rejected ${name}.`, 'reject', { id, comment });
   }
 }

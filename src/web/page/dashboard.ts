@@ -48,36 +48,30 @@ function renderCharts({ days, weeks }: Dashboard): Child {
   const repeats = renderChart({
     label: 'Repeats per week',
     times: weeks.map(({ start }) => Date.parse(start)),
-    series: [{ name: 'in the week from then', tone: 'amber', values: weeks.map(({ turns }) => turns) }],
+    series: [{ name: 'in the week from then', tone: 'amber-bar', values: weeks.map(({ turns }) => turns) }],
     empty: `None on record in ${weeks.length} weeks`,
   });
+  const times = days.map(({ start }) => start);
   const byDay = (title: string, note: Child, series: Series[], empty: string, scale = {}): Child =>
-    section(
-      title,
-      note,
-      renderChart({ label: `${title} by day`, times: days.map(({ start }) => start), series, empty, ...scale }),
-    );
-  const of = (field: keyof Day, tone: Series['tone'], name: string = field): Series => ({
-    name,
-    tone,
-    values: days.map((day) => day[field]),
-  });
+    section(title, note, renderChart({ label: `${title} by day`, times, series, empty, ...scale }));
+  const of = (field: keyof Day, tone: Series['tone'], name: string = field): Series => {
+    return { name, tone, values: days.map((day) => day[field]) };
+  };
+  const waiting = [of('backlog', 'blue', 'waiting')];
   const [usd, tokens] = [totalOf(days, 'usd'), totalOf(days, 'tokens')];
   const spent = joinFacts(formatUsd(usd), plural(totalOf(days, 'calls'), 'call'), `${formatCount(tokens)} tokens`);
-  const verdicts = [of('approved', 'accent'), of('rejected', 'grey')];
+  const verdicts = [of('approved', 'accent'), of('rejected', 'edge')];
   return [
     section('Repeats per week', 'How often you said one of your top 20 repeats', repeats),
     // Some backends report tokens and no price.
     usd === 0 && tokens > 0
-      ? byDay('Spend', spent, [of('tokens', 'amber')], '')
-      : byDay('Spend', spent, [of('usd', 'amber', 'spent')], 'Nothing was spent', { format: formatUsd, least: 0.02 }),
+      ? byDay('Spend', spent, [of('tokens', 'amber-bar')], '')
+      : byDay('Spend', spent, [of('usd', 'amber-bar', 'spent')], 'Nothing was spent', {
+          format: formatUsd,
+          least: 0.02,
+        }),
     byDay('Decisions', renderLegend(verdicts), verdicts, 'Nothing was decided'),
-    byDay(
-      'Backlog',
-      'Excerpts still to mine at the end of each day',
-      [of('backlog', 'blue', 'waiting')],
-      'Nothing had to wait',
-    ),
+    byDay('Backlog', 'Excerpts still to mine at the end of each day', waiting, 'Nothing had to wait'),
   ];
 }
 

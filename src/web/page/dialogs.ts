@@ -1,3 +1,4 @@
+import type { PageRequest } from '../../../state/generated/request.js';
 import type { InstallPreview } from '../../lessons/review/preview.js';
 import type { Results } from '../api.js';
 import { type Child, h } from './dom.js';
@@ -9,6 +10,8 @@ import { button, card, labelled, section, stack } from './widgets.js';
 type Fields = Results['revisions'][number]['fields'];
 
 interface Question {
+  title: string;
+  confirm: string;
   intro?: string;
   label: string;
   value?: string;
@@ -24,12 +27,8 @@ interface Question {
 export function showDialog(title: string, content: Child, confirm?: string): Promise<boolean> {
   const dialog = h('dialog', { 'aria-labelledby': 'dialog-title' });
   const cancel = button(confirm ? 'Cancel' : 'Close', () => dialog.close());
-  const actions = h(
-    'footer',
-    'chips',
-    cancel,
-    confirm && button(confirm, () => dialog.close('yes'), { kind: 'danger' }),
-  );
+  const yes = confirm && button(confirm, () => dialog.close('yes'), { kind: 'danger' });
+  const actions = h('footer', 'chips', cancel, yes);
   dialog.append(h('h2', { id: 'dialog-title' }, title), h('div', 'stack dialog-body', content), actions);
   (dialog.querySelector<HTMLElement>('input, select') ?? cancel).autofocus = true;
   document.body.append(dialog);
@@ -43,11 +42,8 @@ export function showDialog(title: string, content: Child, confirm?: string): Pro
 }
 
 /** The preview's digest and the acknowledgement of its risks, or null if the person declines them. */
-export async function approvePreview(
-  page: Page,
-  { findings, digest }: Pick<InstallPreview, 'findings' | 'digest'>,
-  verb: string,
-): Promise<{ previewed: string; acknowledgeRisk: boolean } | null> {
+export async function approvePreview(page: Page, preview: InstallPreview, verb: string): Promise<PageRequest | null> {
+  const { findings, digest } = preview;
   const approval = { previewed: digest, acknowledgeRisk: findings.length > 0 };
   if (findings.length === 0 || page.confirmsRisks) return approval;
   const content = [
@@ -67,11 +63,8 @@ export function confirmOverwrite(theirs: [string, unknown][]): Promise<boolean> 
 }
 
 /** Asks for a line of text, which Enter confirms. Null if the person cancels. */
-export async function askText(
-  title: string,
-  { intro, label, value = '', maxlength, offers = [] }: Question,
-  confirm: string,
-): Promise<string | null> {
+export async function askText(question: Question): Promise<string | null> {
+  const { title, confirm, intro, label, value, maxlength, offers = [] } = question;
   const input = h('input', { type: 'text', value, maxlength });
   input.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.isComposing) return;

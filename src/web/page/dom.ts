@@ -37,12 +37,6 @@ export function redrawing<T>(parent: Element, draw: (value: T) => Child): (value
   };
 }
 
-/** Sets the CSS variable that sizes a bar. It goes through the DOM, since the CSP forbids style attributes. */
-export function withShare(element: HTMLElement, share: number): HTMLElement {
-  element.style.setProperty('--share', String(share));
-  return element;
-}
-
 /** Attributes given as a string are the element's class. */
 function describe<T extends Element>(element: T, attributes: string | Attributes): T {
   for (const [name, value] of Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)) {

@@ -32,8 +32,8 @@ export function renderEffect(effect: Effect, overview: Overview): Child {
 
 function renderTimeline({ timeline }: Effect): Child {
   const series: Series[] = [
-    { name: 'you said it', tone: 'amber', values: timeline.map((period) => period.corrections) },
-    { name: 'you did not', tone: 'grey', values: timeline.map((period) => period.sessions - period.corrections) },
+    { name: 'you said it', tone: 'amber-bar', values: timeline.map((period) => period.corrections) },
+    { name: 'you did not', tone: 'edge', values: timeline.map((period) => period.sessions - period.corrections) },
   ];
   const days = timeline[0]?.days ?? 1;
   const label = days === 1 ? 'Sessions a day' : `Sessions per ${days} days`;

@@ -1,7 +1,10 @@
 // A key presses whichever visible control names it in aria-keyshortcuts, so keys can do nothing that a click cannot.
 // While the screen is loading, keys wait their turn, as they do in a terminal.
 
+import { showDialog } from './dialogs.js';
+import { type Child, h } from './dom.js';
 import { isBusy, untilIdle } from './transport.js';
+import { definitions, section } from './widgets.js';
 
 const STEPS: Record<string, number> = { j: 1, k: -1 };
 /**
@@ -15,6 +18,33 @@ const NEVER_WAITS = /^[jkt\d?/]$/;
 /** Keys that people press several times in a row on purpose. */
 const REPEATABLE = /^[jku\d]$/;
 export const DOUBLE_TAP_MS = 250;
+
+const GROUPS = {
+  Move: {
+    'j k': 'Next, previous',
+    '0 9 1 2 3 4': 'Repeats, mistakes, queue, scratch, lessons, dashboard',
+    'PgUp PgDn': 'Scroll',
+    '/': 'Search',
+    Esc: 'Leave a field or a dialog',
+  },
+  Decide: {
+    i: 'Install or apply; keep a repeat or a mistake',
+    r: 'Reject, with a reason; dismiss a repeat or a mistake',
+    v: 'Go from a repeat to its lesson',
+    u: 'Undo',
+    's l m c': 'As a skill, a rule, a memory, a command',
+    'g p o': 'Everywhere, in the project, only for me there',
+  },
+  Change: {
+    e: 'Edit',
+    'Ctrl ↵': 'Save the edit',
+    x: 'Discard it; u brings it back',
+    h: 'History',
+    a: 'Archive or restore a lesson',
+    d: 'Delete a lesson',
+  },
+  Page: { t: 'Light or dark', '?': 'This list' },
+};
 
 export function listenForKeys(step: (by: number) => void): void {
   const waiting: (() => void)[] = [];
@@ -88,4 +118,13 @@ function typeInto(field: HTMLElement, key: string): void {
   else if (key === 'Backspace') document.execCommand('delete');
   else if (key === 'Enter' && !field.matches('textarea')) field.dispatchEvent(new KeyboardEvent('keydown', { key }));
   else document.execCommand('insertText', false, key === 'Enter' ? '\n' : key);
+}
+
+export function showShortcuts(): Promise<boolean> {
+  const caps = (names: string): Child => names.split(' ').map((name) => [h('kbd', '', name), ' ']);
+  const groups = Object.entries(GROUPS).map(([title, keys]) => {
+    const rows = Object.entries(keys).map(([names, what]): [Child, Child] => [caps(names), what]);
+    return section(title, '', definitions('', rows));
+  });
+  return showDialog('Keyboard shortcuts', h('div', 'shortcuts', groups));
 }

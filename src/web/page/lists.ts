@@ -1,5 +1,6 @@
 // The screens that are lists: what each loads, and how its rows and its emptiness look.
 import type { PageRequest } from '../../../state/generated/request.js';
+import type { ListName } from '../../lessons/review/repeats.js';
 import { capitalize, plural } from '../../text/cut.js';
 import type { CandidateRow, LessonRow, Standing } from '../reading.js';
 import type { RepeatRow } from '../repeats.js';
@@ -10,7 +11,7 @@ import { renderVerdict } from './effect.js';
 import { joinFacts, shortenPath } from './format.js';
 import { LessonPane } from './lesson-pane.js';
 import type { Page, Part, ViewName } from './page.js';
-import { createRepeatPane, type ListName } from './repeat-pane.js';
+import { createRepeatPane } from './repeat-pane.js';
 import { Split } from './split.js';
 import { showToast } from './toast.js';
 import { button, chip, emptyState } from './widgets.js';

@@ -32,14 +32,9 @@ export function renderNotices(page: Page, candidate: CandidateDetail): Child {
 
 /** A line of the user's own instructions, and what it has to do with this. */
 export function renderWritten(written: Written | null, line: string, note: Child, { home }: Overview): Child {
-  return (
-    written &&
-    notice(
-      'warn',
-      h('b', '', note),
-      h('p', '', line && `“${line}” `, renderPath(`${written.file}:${written.line}`, home)),
-    )
-  );
+  if (!written) return null;
+  const place = renderPath(`${written.file}:${written.line}`, home);
+  return notice('warn', h('b', '', note), h('p', '', line && `“${line}” `, place));
 }
 
 export function linkTo(page: Page, title: string, standing: Standing, id: string): Child {
@@ -58,15 +53,9 @@ export function renderGuard({ response_guard: guard }: TextFields): Child {
     'Counts as evidence': guard.evidence_markers,
     'Admits a gap': guard.gap_markers,
   };
-  const rows = Object.entries(lists).map(
-    ([label, terms = []]) =>
-      terms.length > 0 &&
-      h(
-        'div',
-        'chips',
-        muted(label),
-        terms.map((term) => chip(term)),
-      ),
-  );
+  const rows = Object.entries(lists).map(([label, terms = []]) => {
+    const chips = terms.map((term) => chip(term));
+    return chips.length > 0 && h('div', 'chips', muted(label), chips);
+  });
   return section('Response guard', 'Checks the agent’s replies', stack(rows));
 }

@@ -55,7 +55,7 @@ export interface ListState {
 export type Step = Done | { id: string; draft: Draft };
 
 /** What a person has typed, chosen and done in this tab. It outlasts live updates, a change of view and a reload. */
-export interface Kept {
+interface Kept {
   /** Drafts and choices are keyed by the item's id. */
   drafts: Record<string, Draft>;
   choices: Record<string, Chosen>;

@@ -41,16 +41,16 @@ export function renderPreview(preview: InstallPreview, { home, forms }: Overview
 }
 
 function renderLint(findings: Finding[]): HTMLElement {
-  if (findings.length === 0) return h('p', 'lint muted', icon('check'), 'The risk lint found nothing');
+  if (findings.length === 0) return h('p', 'chips lint muted', icon('check'), 'The risk lint found nothing');
   const named = findings.map(({ label, file, line }) => `${label}, ${file ?? `line ${line}`}`);
   const list = named.slice(0, MAX_NAMED_RISKS).join('; ') + (named.length > MAX_NAMED_RISKS ? '; …' : '');
-  return h('p', 'lint bad', icon('warning'), `${plural(findings.length, 'risk')} to acknowledge: ${list}`);
+  return h('p', 'chips lint bad', icon('warning'), `${plural(findings.length, 'risk')} to acknowledge: ${list}`);
 }
 
 function renderOtherFile({ path, content, encoding }: Output, findings: Finding[], home: string): HTMLElement {
   const own = findings.filter(({ file }) => path.replaceAll('\\', '/').endsWith(`/${file}`));
   const body =
-    encoding === 'base64' ? h('p', 'lint', 'A binary file, which cannot be shown.') : renderText(content, own);
+    encoding === 'base64' ? h('p', 'chips lint', 'A binary file, which cannot be shown.') : renderText(content, own);
   return h('details', { class: 'card', open: true }, h('summary', '', renderPath(path, home)), body);
 }
 

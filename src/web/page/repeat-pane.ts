@@ -1,6 +1,7 @@
 import { DAY_MS } from '../../core/time.js';
 import type { ListedMistake } from '../../lessons/report/mistakes.js';
 import type { Repeat } from '../../lessons/report/repeats.js';
+import type { ListName } from '../../lessons/review/repeats.js';
 import { plural } from '../../text/cut.js';
 import type { Standing } from '../reading.js';
 import type { Detail } from '../repeats.js';
@@ -24,7 +25,7 @@ const COVERS: Partial<Record<Standing, string>> = {
   rejected: 'You rejected a lesson for it: ',
 };
 
-export type ListName = 'repeats' | 'mistakes';
+type Content = Record<'kind' | 'title' | 'verb', string> & Record<'notices' | 'steps' | 'quotes', Child>;
 
 export function createRepeatPane(page: Page, list: ListName, id: string): Part {
   const [body, actions] = [h('div', 'pane-scroll'), h('footer', 'chips actions')];
@@ -43,24 +44,21 @@ export function createRepeatPane(page: Page, list: ListName, id: string): Part {
 function renderRepeat(page: Page, repeat: Detail<Repeat>): Child {
   const { id, written, evidence } = repeat;
   const move = async (turn: string): Promise<void> => {
-    const to = await chooseOther(page, id, 'Move this turn', 'Move', [['', 'No repeat']]);
+    const to = await chooseOther(page, id, 'Move this turn', 'Move');
     if (to !== null) await page.decide('The turn is moved.', 'moveTurn', { id, turn, to });
   };
   const turns = renderTurns(evidence.toReversed(), page.overview, (turn) => quietButton('Move…', () => move(turn.id)));
-  const head = renderHead(
-    page,
-    repeat,
-    [KINDS[repeat.kind], repeat.label, 'You said this'],
-    [
+  return renderDetail(page, repeat, {
+    kind: KINDS[repeat.kind],
+    title: repeat.label,
+    verb: 'You said this',
+    notices: [
       renderWritten(written, repeat.written_line, repeat.written_note, page.overview),
       repeat.sorted_by === 'words' && notice('info', 'These turns share their words. No model has sorted them.'),
     ],
-  );
-  const left = [renderTimeline(repeat, 'said'), renderSteps('What the agent usually did next', '', repeat.steps)];
-  return [
-    head,
-    h('div', 'columns repeat', h('div', 'stack loose', left), section('What you said', 'Newest first', turns)),
-  ];
+    steps: renderSteps('What the agent usually did next', '', repeat.steps),
+    quotes: section('What you said', 'Newest first', turns),
+  });
 }
 
 function renderMistake(page: Page, mistake: Detail<ListedMistake>): Child {
@@ -71,32 +69,32 @@ function renderMistake(page: Page, mistake: Detail<ListedMistake>): Child {
     voice: 'agent' as const,
     context: `FAILED: ${error}${fix ? `\nPASSED: ${fix}` : ''}`,
   }));
-  const head = renderHead(
-    page,
-    mistake,
-    ['A call that keeps failing', command, `It failed with “${error}”`],
-    [
+  return renderDetail(page, mistake, {
+    kind: 'A call that keeps failing',
+    title: command,
+    verb: `It failed with “${error}”`,
+    notices: [
       renderWritten(cause, mistake.written_line, 'Your instructions ask for this. Edit that line.', page.overview),
       mistake.safeguard && notice('info', 'A safeguard refuses it, so the lesson is not to try.'),
       !mistake.mendable && notice('info', 'A lesson would have little to say about this.'),
     ],
-  );
-  const worked = fix && renderSteps('What then worked', `${plural(times, 'time')}, ${change}`, [fix]);
-  const right = section('The failures', 'Newest first', renderTurns(failures, page.overview));
-  return [head, h('div', 'columns repeat', h('div', 'stack loose', renderTimeline(mistake, 'failed'), worked), right)];
+    steps: fix && renderSteps('What then worked', `${plural(times, 'time')}, ${change}`, [fix]),
+    quotes: section('The failures', 'Newest first', renderTurns(failures, page.overview)),
+  });
 }
 
-function renderHead(page: Page, detail: Detail, [kind, title, verb]: [string, string, string], notices: Child): Child {
+function renderDetail(page: Page, detail: Detail, { kind, title, verb, notices, steps, quotes }: Content): Child {
   const { projects, sessions, last, evidence, cover, dismissed } = detail;
   const places = projects.length > MAX_PROJECTS ? plural(projects.length, 'project') : projects.join(', ');
   const count = `${verb} ${plural(evidence.length, 'time')} in ${plural(sessions, 'session')}`;
   const covered = cover && COVERS[cover.standing];
-  return h('header', 'pane-head', [
+  const head = h('header', 'pane-head', [
     paneHead(joinFacts(kind, places), title, last ? `${count}, most recently ${formatAgo(last)}.` : `${count}.`),
     notices,
     dismissed && notice('info', 'This is dismissed, so it is not listed or mined.'),
     covered && notice('info', covered, linkTo(page, cover.title, cover.standing, cover.id)),
   ]);
+  return [head, h('div', 'columns repeat', h('div', 'stack loose', renderTimeline(detail), steps), quotes)];
 }
 
 function renderSteps(title: string, note: string, commands: string[]): Child {
@@ -110,7 +108,7 @@ function renderActions(page: Page, list: ListName, { id, label, dismissed, cover
   if (dismissed) return button('List it again', act('restoreRepeat', `“${label}” is listed again.`), main);
   const rename = async (): Promise<void> => {
     const question = { label: 'What you ask for', value: label, maxlength: MAX_LABEL_CHARS };
-    const typed = await askText('Rename this repeat', question, 'Rename');
+    const typed = await askText({ ...question, title: 'Rename this repeat', confirm: 'Rename' });
     if (typed !== null) await page.decide(`Renamed “${label}”.`, 'renameRepeat', { id, label: typed });
   };
   const join = async (): Promise<void> => {
@@ -129,18 +127,10 @@ function renderActions(page: Page, list: ListName, { id, label, dismissed, cover
 }
 
 /** Null if the person cancels. */
-async function chooseOther(
-  page: Page,
-  id: string,
-  title: string,
-  confirm: string,
-  first: [string, string][] = [],
-): Promise<string | null> {
+async function chooseOther(page: Page, id: string, title: string, confirm: 'Move' | 'Join'): Promise<string | null> {
   const { rows } = await page.call('repeats', { repeats: 'all' });
-  const options = [
-    ...first,
-    ...rows.filter((row) => row.id !== id).map((row): [string, string] => [row.id, row.label]),
-  ];
+  const options = rows.filter((row) => row.id !== id).map((row): [string, string] => [row.id, row.label]);
+  if (confirm === 'Move') options.unshift(['', 'No repeat']);
   let chosen = options[0]?.[0] ?? '';
   const menu = select('Repeat', options, chosen, (value) => {
     chosen = value;
@@ -149,7 +139,8 @@ async function chooseOther(
 }
 
 /** From its first turn to the end of the history, so that it shows when the person has stopped saying it. */
-function renderTimeline({ evidence, until, cover }: Detail, verb: string): Child {
+function renderTimeline(detail: Detail): Child {
+  const { evidence, until, cover } = detail;
   const times = evidence.map(({ time }) => Date.parse(time ?? '')).filter(Number.isFinite);
   if (times.length === 0) return null;
   const start = new Date(times.reduce((a, b) => Math.min(a, b))).setHours(0, 0, 0, 0);
@@ -164,7 +155,7 @@ function renderTimeline({ evidence, until, cover }: Detail, verb: string): Child
   const chart = renderChart({
     label,
     times: values.map((_, bar) => start + bar * days * DAY_MS),
-    series: [{ name: verb, tone: 'amber', values }],
+    series: [{ name: 'error' in detail ? 'failed' : 'said', tone: 'amber-bar', values }],
     marker: { index: barOf(Date.parse(cover?.installed ?? '')), label: 'lesson installed' },
   });
   return section('Timeline', label, h('div', 'effect', card(chart)));

@@ -8,7 +8,7 @@ import type { Overview } from '../reading.js';
 import { createDashboard } from './dashboard.js';
 import { type Child, fill, h, redrawing } from './dom.js';
 import { formatAgo, joinFacts } from './format.js';
-import { listenForKeys } from './keys.js';
+import { listenForKeys, showShortcuts } from './keys.js';
 import { createLessons, createQueue, createRepeats, createScratch } from './lists.js';
 import {
   addressOf,
@@ -22,7 +22,6 @@ import {
   type Step,
   type ViewName,
 } from './page.js';
-import { showShortcuts } from './shortcuts.js';
 import { showToast, toastRegion } from './toast.js';
 import { callThrough, type Transport } from './transport.js';
 import { button, icon, iconButton, notice, quietButton } from './widgets.js';
@@ -65,7 +64,12 @@ class Shell implements Page {
     this.renderProblems(health),
   );
   private readonly tabs = Object.entries(VIEWS).map(([name, { key }]) =>
-    h('a', { href: `#${name}`, 'aria-keyshortcuts': key }, capitalize(name), name === 'queue' && this.badge),
+    h(
+      'a',
+      { class: 'chips', href: `#${name}`, 'aria-keyshortcuts': key },
+      capitalize(name),
+      name === 'queue' && this.badge,
+    ),
   );
 
   constructor(transport: Transport) {
@@ -79,8 +83,14 @@ class Shell implements Page {
       iconButton('theme', 'Light or dark', 't', switchTheme),
       iconButton('keys', 'Keyboard shortcuts', '?', showShortcuts),
     ];
-    const brand = h('span', 'brand', icon('gem'), h('span', '', 'skillmine'));
-    const top = h('header', 'top', brand, h('nav', { 'aria-label': 'Views' }, this.tabs), h('div', 'tools', tools));
+    const brand = h('span', 'chips brand', icon('gem'), h('span', '', 'skillmine'));
+    const top = h(
+      'header',
+      'chips top',
+      brand,
+      h('nav', { class: 'chips', 'aria-label': 'Views' }, this.tabs),
+      h('div', 'tools', tools),
+    );
     fill(document.body, top, this.fault, this.alerts, this.main, h('footer', 'foot', toastRegion, this.loop));
     // An editor's panel does not follow links, so the tabs do not rely on that.
     for (const tab of this.tabs) {

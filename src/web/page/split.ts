@@ -112,7 +112,7 @@ export class Split<T extends { id: string }> implements Part {
       maxlength: MAX_QUERY_CHARS,
     });
     Object.assign(input, { ariaLabel: label }).addEventListener('input', () => change({ query: input.value }));
-    const box = h('label', 'search', icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'));
+    const box = h('label', 'chips search', icon('search'), input, h('kbd', { 'aria-hidden': 'true' }, '/'));
     const choices = segmented('Show', filters, this.state.show, (show) => change({ show }));
     return h('div', 'stack controls', box, choices);
   }

@@ -9,7 +9,7 @@ export const toastRegion = h('div', { class: 'toasts', role: 'status' });
 let timer = 0;
 
 export function showToast(text: string, action?: Child, tone: 'bad' | '' = ''): void {
-  fill(toastRegion, h('div', `toast ${tone}`, h('span', '', text), action));
+  fill(toastRegion, h('div', `chips toast ${tone}`, h('span', '', text), action));
   clearTimeout(timer);
   // An error stays longer, since it has a remedy to read.
   timer = window.setTimeout(() => fill(toastRegion), tone === 'bad' ? SHOWN_MS * 5 : SHOWN_MS);

@@ -112,7 +112,7 @@ export function withCode(sentence: string): Child {
 }
 
 export function emptyState(name: keyof typeof ICONS, title: string, text: string, ...actions: Child[]): HTMLElement {
-  return h('div', 'empty', icon(name), h('h1', '', title), h('p', '', text), h('div', 'chips', actions));
+  return h('div', 'stack empty', icon(name), h('h1', '', title), h('p', '', text), h('div', 'chips', actions));
 }
 
 /** Radio buttons in a row. `options` has each value's label, and `keys` the key that chooses it. */
