@@ -1,4 +1,4 @@
-// docs/benchmarks.md describes both modes.
+// Measures merging on labelled pairs, or shows the queue that saved answers give: the nth file answers the nth prompt.
 import { parseArgs } from 'node:util';
 
 const USAGE = `npm run eval -- [--embeddings URL --model NAME [--min-similarity N]] [--errors]

@@ -273,3 +273,15 @@ test('stored errors are redacted, and go when they are forgotten or excluded', a
     expect(m.stored()).not.toContain('heron');
   }
 });
+
+test('a lesson does not name the folder of one checkout', async () => {
+  const m = createReviewer(RULES);
+  for (const name of NAMES) {
+    const add = `git add cli/${name}.ts`;
+    work(m, [[add, `fatal: pathspec 'cli/${name}.ts' did not match`], `cd /work/shop && ${add}`], {
+      cwd: '/work/shop',
+    });
+  }
+  await m.pass();
+  expect(m.journal('pending').map(({ body }) => body)).toEqual([expect.stringContaining('cd <project> && git add')]);
+});

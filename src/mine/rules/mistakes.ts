@@ -96,8 +96,10 @@ export function withCheckFor(store: Store, workspace: Workspace, candidate: Mine
 
 function draftOf(mistake: Mistake, redact: (text: string) => string): Draft {
   const { fix, failures, sessions, isSafeguard } = mistake;
+  // The folder's full path would be wrong in a worktree, and on a teammate's machine.
+  const folder = `cd ${fix?.example.project.path}`;
   const plain = (text: string): string =>
-    redact(text)
+    redact(text.replace(`${folder} `, 'cd <project> ').replace(`${folder}/`, 'cd <project>/'))
       .replaceAll('`', "'")
       .replace(/\[REDACTED[^\]]*\]/g, '<secret>');
   const [command, error] = [plain(mistake.command), head(plain(mistake.error), ERROR_CHARS)];
