@@ -96,3 +96,8 @@ export type MomentLine = [role: Role, text: string];
 
 /** In every prompt that skillmine sends. A task that opens with it is never mined. */
 export const OWN_PROMPT_MARK = 'skillmine-prompt:v1';
+
+/** A moment's lines as the model and the reviewer see them. */
+export function renderLines(lines: MomentLine[]): string {
+  return lines.map(([role, text]) => `${role.toUpperCase()}: ${text}`).join('\n');
+}

@@ -4,6 +4,10 @@ export function sessionKey({ agent, session }: { agent: string; session: string 
   return `${agent}\0${session}`;
 }
 
+export function countSessions(places: { agent: string; session: string }[]): number {
+  return new Set(places.map(sessionKey)).size;
+}
+
 export function countSessionsIn(evidence: Evidence[]): number {
   return new Set(evidence.map(({ agent, session_id: session }) => sessionKey({ agent, session }))).size;
 }

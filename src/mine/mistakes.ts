@@ -8,7 +8,7 @@ import { groupBy } from '../core/group.js';
 import { whenceOf } from '../core/material.js';
 import { memoize } from '../core/memoize.js';
 import type { Moment, MomentLine } from '../core/moment.js';
-import { renderLines } from '../core/render.js';
+import { renderLines } from '../core/moment.js';
 import { sessionKey } from '../core/session-key.js';
 import type { Workspace } from '../core/workspace.js';
 import { findCause } from '../find/mistakes/cause.js';

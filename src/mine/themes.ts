@@ -5,7 +5,7 @@ import type { Candidate, Mined } from '../core/candidate.js';
 import { lackOfGrounds } from '../core/eligibility.js';
 import { groupBy } from '../core/group.js';
 import { whenceOf } from '../core/material.js';
-import { renderLines } from '../core/render.js';
+import { renderLines } from '../core/moment.js';
 import { sessionKey } from '../core/session-key.js';
 import type { Theme, ThemeTurn } from '../core/theme.js';
 import type { Workspace } from '../core/workspace.js';

@@ -1,6 +1,7 @@
 // Groups the failures that have one cause, and leaves ordinary work out.
+
 import { groupBy } from '../../core/group.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions } from '../../core/session-key.js';
 import { listFailures, type StoredFailure } from '../../store/failures.js';
 import type { Store } from '../../store/store.js';
 import { type Attempt, firstLine, isPath, namedIn } from '../../text/failure/attempt.js';
@@ -68,10 +69,6 @@ export function findMistakes(store: Store, isHidden: (failure: StoredFailure) =>
 /** The same mistake as only these of its failures show it. */
 export function narrowedTo(mistake: Mistake, failures: Occurrence[]): Mistake | null {
   return failures.length === mistake.failures.length ? mistake : describe(mistake.id, failures, mistake.isWide);
-}
-
-export function countSessions(failures: Pick<StoredFailure, 'agent' | 'session'>[]): number {
-  return new Set(failures.map(sessionKey)).size;
 }
 
 interface Keyed {

@@ -3,7 +3,7 @@
 import type { ThemeFact } from '../../../state/generated/theme.js';
 import { digest } from '../../core/digest.js';
 import { provenanceOf } from '../../core/material.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions } from '../../core/session-key.js';
 import type { Theme, Turn } from '../../core/theme.js';
 import { HISTORY_ORIGIN } from '../../core/theme.js';
 import type { Store } from '../../store/store.js';
@@ -96,7 +96,7 @@ function addWordGroups(store: Store, rows: Rows, turns: Turn[], waits: (turn: Tu
     for (const turn of members.keys())
       if (turn.themes !== null || (isFound && (waits(turn) || turn.origin === HISTORY_ORIGIN))) members.delete(turn);
     const [first] = [...members.keys()].sort(byTime);
-    if (first && new Set([...members.keys()].map(sessionKey)).size >= MIN_SESSIONS)
+    if (first && countSessions([...members.keys()]) >= MIN_SESSIONS)
       Object.assign(rows.at(newThemeId(first.id, label)), { members, sentence: label, isContested });
   }
 }
@@ -125,7 +125,7 @@ function describe(row: Row, facts: ThemeFact[], waits: (turn: Turn) => boolean):
     isContested,
     written: latest('written')?.written,
     turns,
-    sessions: new Set(turns.map(sessionKey)).size,
+    sessions: countSessions(turns),
     lessons,
     isAnchored: facts.some((fact) => fact.id === id && fact.turns),
   };

@@ -1,10 +1,11 @@
 // Lists what the agent keeps getting wrong, for every surface, and counts whether a lesson has stopped it.
+
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { type Written, writtenAt } from '../../agents/instructions/written.js';
 import type { Place } from '../../core/moment.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions, sessionKey } from '../../core/session-key.js';
 import type { Workspace } from '../../core/workspace.js';
-import { countSessions, MIN_SESSIONS, narrowedTo } from '../../find/mistakes/group.js';
+import { MIN_SESSIONS, narrowedTo } from '../../find/mistakes/group.js';
 import { causesIn, coverOfMistake, isDismissed, mistakesOf } from '../../mine/mistakes.js';
 import { knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';

@@ -4,8 +4,8 @@ import { describeWritten, Instructions, type Written, writtenAt } from '../../ag
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate } from '../../core/candidate.js';
 import type { Place } from '../../core/moment.js';
-import { renderLines } from '../../core/render.js';
-import { sessionKey } from '../../core/session-key.js';
+import { renderLines } from '../../core/moment.js';
+import { countSessions } from '../../core/session-key.js';
 import type { Theme } from '../../core/theme.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -73,7 +73,7 @@ export function listRepeats(
   const themes = loaded.themes
     .filter((theme) => isRepeat(theme) && (filter.id ? theme.ids.includes(filter.id) : filter.all || !theme.dismissed))
     .map((theme) => ({ theme, turns: theme.turns.filter(counts) }))
-    .map((each) => ({ ...each, sessions: new Set(each.turns.map(sessionKey)).size }))
+    .map((each) => ({ ...each, sessions: countSessions(each.turns) }))
     .filter(({ sessions }) => sessions > 1)
     .sort((a, b) => b.sessions - a.sessions);
   const repeats = themes.slice(0, filter.all ? undefined : LISTED).map(({ theme, turns, sessions }): Repeat => {
@@ -124,7 +124,7 @@ export function describeListed(
   const times = places.flatMap(({ time }) => time ?? []);
   const known = places.map(({ project }) => project).filter(({ path }) => !path.startsWith(UNKNOWN_FOLDER));
   return {
-    sessions: new Set(places.map(sessionKey)).size,
+    sessions: countSessions(places),
     first: times[0] ?? null,
     last: times.at(-1) ?? null,
     projects: [...new Set(known.map((project) => lastPart(projects.idOf(project))))].filter(Boolean),

@@ -1,3 +1,4 @@
+import { countSessions } from '../../core/session-key.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { createRedactor } from '../../text/redact/redact.js';
 // What happened after each install. These are counts, and no claim about a cause.
@@ -12,7 +13,7 @@ import { type MistakeEffect, mistakeEffect } from './mistakes.js';
 import { gatherRecords, type TrackRecord } from './records.js';
 import { noOutcomes } from './sessions.js';
 import { type Period, timelineOf } from './timeline.js';
-import { correctionsSince, countSessions, judgeRecord, type Verdict } from './verdict.js';
+import { correctionsSince, judgeRecord, type Verdict } from './verdict.js';
 
 export interface Effect
   extends CheckEffect,

@@ -1,7 +1,7 @@
 import { FORMS } from '../../agents/forms/table.js';
+import { countSessions } from '../../core/session-key.js';
 import { DAY_MS } from '../../core/time.js';
 import type { TrackRecord } from './records.js';
-import { countSessions } from './verdict.js';
 
 const MAX_PERIODS = 12;
 

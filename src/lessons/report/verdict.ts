@@ -1,5 +1,5 @@
 import { FORMS } from '../../agents/forms/table.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions } from '../../core/session-key.js';
 import { DAY_MS } from '../../core/time.js';
 import { plural } from '../../text/cut.js';
 import type { Observed } from './observe.js';
@@ -66,8 +66,4 @@ export function judgeRecord(record: TrackRecord, now: number, from = 0): { verdi
 
 export function correctionsSince({ corrections }: TrackRecord, from: number): Observed[] {
   return corrections.filter(({ time }) => Date.parse(time) >= from);
-}
-
-export function countSessions(events: { agent: string; session: string }[]): number {
-  return new Set(events.map(sessionKey)).size;
 }

@@ -4,7 +4,7 @@ import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import { whenceOf } from '../../core/material.js';
 import type { Moment, MomentLine, Role } from '../../core/moment.js';
-import { renderLines } from '../../core/render.js';
+import { renderLines } from '../../core/moment.js';
 import { sessionKey } from '../../core/session-key.js';
 import { ends, head, squeeze } from '../../text/cut.js';
 import { termsOf } from '../../text/terms.js';

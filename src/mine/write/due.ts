@@ -2,7 +2,7 @@
 
 import type { Candidate } from '../../core/candidate.js';
 import { materialOfMoment } from '../../core/material.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions } from '../../core/session-key.js';
 import type { Theme, ThemeTurn } from '../../core/theme.js';
 import { DAY_MS } from '../../core/time.js';
 import { MIN_SESSIONS } from '../../find/themes/by-words.js';
@@ -40,7 +40,7 @@ export function dueThemes(themes: Theme[], routes: Route[], gate: Gate): Due[] {
     const countOn = (route: Route): number => whole.turns.filter(({ origin }) => allowsOrigin(route, origin)).length;
     const [route] = routes.toSorted((a, b) => countOn(b) - countOn(a));
     const turns = route ? whole.turns.filter((turn) => gate.allows(route, materialOfMoment(turn))) : [];
-    const theme = { ...whole, turns, sessions: new Set(turns.map(sessionKey)).size };
+    const theme = { ...whole, turns, sessions: countSessions(turns) };
     const isWish = theme.kind === 'wish' && theme.sortedBy === 'model';
     if (!route || theme.sessions < (isWish ? 1 : MIN_SESSIONS)) return [];
 
@@ -78,7 +78,7 @@ function bringsNews(store: Store, seen: ThemeTurn[], fresh: ThemeTurn[]): boolea
   );
   const insists = (turn: ThemeTurn): boolean =>
     refusedIn(turn) !== '' || hasStandingCue(turn.quote) || readFeedback(turn.quote) === 'complaint';
-  return new Set(news.map(sessionKey)).size > 1 || news.some(insists);
+  return countSessions(news) > 1 || news.some(insists);
 }
 
 function timeOf(turn: ThemeTurn | undefined): number {

@@ -1,10 +1,12 @@
 // Which mistakes the writer should see now, and what it is shown of each.
+
 import type { Candidate } from '../../core/candidate.js';
 import { groupBy } from '../../core/group.js';
 import { materialOfMoment } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
-import { renderLines } from '../../core/render.js';
-import { countSessions, MIN_SESSIONS, type Mistake, narrowedTo } from '../../find/mistakes/group.js';
+import { renderLines } from '../../core/moment.js';
+import { countSessions } from '../../core/session-key.js';
+import { MIN_SESSIONS, type Mistake, narrowedTo } from '../../find/mistakes/group.js';
 import { attemptsAt, settledItems } from '../../store/backlog.js';
 import { plural } from '../../text/cut.js';
 import type { Gate } from '../backends/gate.js';

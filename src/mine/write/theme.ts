@@ -3,8 +3,8 @@
 import { groupBy } from '../../core/group.js';
 import { materialOfMoment, materialOfTask } from '../../core/material.js';
 import type { Moment, MomentLine } from '../../core/moment.js';
-import { renderLines } from '../../core/render.js';
-import { sessionKey } from '../../core/session-key.js';
+import { renderLines } from '../../core/moment.js';
+import { countSessions, sessionKey } from '../../core/session-key.js';
 import type { Theme, ThemeTurn } from '../../core/theme.js';
 import { MIN_SESSIONS } from '../../find/themes/by-words.js';
 import type { Themes } from '../../find/themes/load.js';
@@ -85,7 +85,7 @@ function describeCounts({ turns, sessions }: Theme, loaded: Themes, { store, red
     .sort((a, b) => b[1].length - a[1].length)
     .slice(0, MAX_PROJECTS)
     .map(([name, same]) => `${excerpt(redact(name), 32)} ${same.length}`);
-  const all = new Set(loaded.turns.map(sessionKey)).size;
+  const all = countSessions(loaded.turns);
   const until = dayOf(loaded.turns.at(-1));
   return `Said ${plural(turns.length, 'time')}, in ${sessions} of ${plural(all, 'session')}${until && ` up to ${until}`}. By project: ${names.join(', ')}. Each wording, with its count and last date:`;
 }

@@ -2,7 +2,7 @@
 
 import { materialOfMoment } from '../../core/material.js';
 import type { MomentLine } from '../../core/moment.js';
-import { renderLines } from '../../core/render.js';
+import { renderLines } from '../../core/moment.js';
 import { knownProjects } from '../../read/project/known.js';
 import { lastPart } from '../../read/project/paths.js';
 import { type BacklogMoment, waitingWork } from '../../store/backlog.js';
