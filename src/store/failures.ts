@@ -16,7 +16,8 @@ export function* listFailures(store: Store): Generator<StoredFailure> {
     quiet_since AS quietSince FROM tasks WHERE failures != '[]' ORDER BY time, id`;
   for (const row of store.sql(query).iterate()) {
     const { failures, ...place } = fromRow<StoredFailure & { failures: Failure[] }>(row);
-    for (const failure of failures) yield { ...place, ...failure };
+    // All are held at once, and objects made by a spread take more memory.
+    for (const failure of failures) yield Object.assign(failure, place);
   }
 }
 
