@@ -120,14 +120,14 @@ function refuseForgotten(store: Store, fresh: Mined): Mined {
 function tellOfSuccess({ id, name, status }: Candidate, merged: boolean, isApproved: boolean): string {
   if (isApproved)
     return `${name} is kept as a memory, since auto_approve_memories is on. "skillmine review undo ${id}" takes it back.`;
-  if (status === 'installed') return `It repeats ${name}, which is installed already. Its text was left as it is.`;
+  if (status === 'installed') return `It duplicates ${name}, which is installed already. Its text was left as it is.`;
   return `${merged ? `It was merged into ${name}, which` : name} waits for the user in "skillmine review".`;
 }
 
 function tellOfFailure(candidate: Candidate, fresh: Mined): string {
   const rejected = isMined(candidate) && candidate.repeats_rejected;
   if (rejected)
-    return `It stays in scratch, since it repeats ${rejected}, which the user rejected. They can still install it by its id.`;
+    return `It stays in scratch, since it duplicates ${rejected}, which the user rejected. They can still install it by its id.`;
   if (fresh.evidence.length > 0) return `It stays in scratch, since ${lackOfGrounds(fresh)}.`;
   return [
     'It stays in scratch, since none of its quotes was found in the session.',
