@@ -6,16 +6,14 @@ import { plainPath } from '../src/read/project/paths.js';
 
 const EDIT_TOOL = /edit|write|patch|replace|create_file|^(?:create|delete)$/i;
 /** The `command` of another tool, such as an MCP server's, may be anything, and run anywhere. */
-const SHELL_TOOLS =
-  'bash shell powershell exec exec_command local_shell local_shell_command run_shell run_shell_command shell_command run_terminal_cmd execute_command'.split(
-    ' ',
-  );
+const SHELL_TOOL =
+  /^(?:bash|shell|powershell|exec|(?:exec|execute|shell)_command|(?:local|run)_shell(?:_command)?|run_terminal_cmd)$/i;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,500})/gm;
 
 export function readToolUse(tool: string, given: unknown, cwd: string): ToolUse | null {
   const input = inputOf(given);
   const files = editedFiles(tool, input);
-  const command = SHELL_TOOLS.includes(tool.toLowerCase()) ? asString(input.command) : '';
+  const command = SHELL_TOOL.test(tool) ? asString(input.command) : '';
   const folder = plainPath(folderOf(input));
   const from = /^(?:\/|[a-z]:)/i.test(folder) ? folder : cwd && posix.join(plainPath(cwd), folder);
   if (files.length > 0) return { cwd: from, files, texts: editedTexts(tool, input) };

@@ -1,7 +1,3 @@
-// Most bytes are in records that hold nothing to mine, or in a second copy of a tool's output. These patterns
-// find both without parsing. They are ASCII, so they may see the bytes as Latin-1, which costs no decoding.
-import { LOOKING_OUTPUT_CHARS } from '../../src/core/event.js';
-
 /** A record's type is within this many bytes of its start. */
 const HEAD_BYTES = 420;
 /** Below this, parsing a tool's output is as quick as cutting it out. */
@@ -19,11 +15,6 @@ const USED_DETAIL =
 const ANOTHER_MESSAGE = Buffer.from('"message":');
 const DETAILS_START = Buffer.from('"toolUseResult":{');
 const DETAILS_END = Buffer.from('},"sourceToolAssistantUUID"');
-/** The details of a tool that reads or searches files. */
-const FILE_DETAILS = /^"(?:type":"text","file|file|mode|filenames)":/;
-const OUTPUT_START = '"type":"tool_result","content":"';
-const OUTPUT_END = Buffer.from('"}]},"uuid"');
-const STAND_IN = Buffer.alloc(LOOKING_OUTPUT_CHARS, '.');
 
 export function skim(line: Buffer): Buffer | null {
   const head = line.toString('latin1', 0, HEAD_BYTES);
@@ -32,10 +23,10 @@ export function skim(line: Buffer): Buffer | null {
     const rest = line.toString('latin1', noise.index + noise[0].length);
     return ANOTHER_RECORD.test(head.slice(0, noise.index)) || ANOTHER_RECORD.test(rest) ? line : null;
   }
-  return line.length > BULKY_BYTES && head.includes('"tool_use_id"') ? withoutDetails(line, head) : line;
+  return line.length > BULKY_BYTES && head.includes('"tool_use_id"') ? withoutDetails(line) : line;
 }
 
-function withoutDetails(line: Buffer, head: string): Buffer {
+function withoutDetails(line: Buffer): Buffer {
   const key = line.indexOf(DETAILS_START);
   if (key < 0) return line;
   const start = key + DETAILS_START.length;
@@ -45,22 +36,6 @@ function withoutDetails(line: Buffer, head: string): Buffer {
   // The small fields of the details are at their two ends. Between them, only a whole other message could matter.
   const first = line.toString('latin1', start, Math.min(end, start + HEAD_BYTES));
   const last = line.toString('latin1', Math.max(start, end - BULKY_BYTES / 2), end);
-  const output = FILE_DETAILS.test(first) ? longOutput(line, head, key) : null;
-  if (USED_DETAIL.test(first) || USED_DETAIL.test(last) || line.includes(ANOTHER_MESSAGE, output?.start ?? start))
-    return line;
-  if (!output) return Buffer.concat([line.subarray(0, start), line.subarray(end)]);
-  return Buffer.concat([
-    line.subarray(0, output.start),
-    STAND_IN,
-    line.subarray(output.end, start),
-    line.subarray(end),
-  ]);
-}
-
-/** Where the text of a successful result stands, if it is sure to be longer than its stand-in. */
-function longOutput(line: Buffer, head: string, before: number): { start: number; end: number } | null {
-  const lead = head.indexOf(OUTPUT_START);
-  const end = lead < 0 ? -1 : line.lastIndexOf(OUTPUT_END, before);
-  // No character takes more than four bytes, bar the rare control character.
-  return end - lead > 4 * STAND_IN.length + OUTPUT_START.length ? { start: lead + OUTPUT_START.length, end } : null;
+  if (USED_DETAIL.test(first) || USED_DETAIL.test(last) || line.includes(ANOTHER_MESSAGE, start)) return line;
+  return Buffer.concat([line.subarray(0, start), line.subarray(end)]);
 }

@@ -3,10 +3,10 @@ import { type Adapter, LOCAL_ORIGIN, type Session } from '../../src/core/adapter
 import type { TraceEvent } from '../../src/core/event.js';
 import type { Host } from '../../src/core/host.js';
 import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
-import { assistantEvents, blocksOf } from '../messages.js';
+import { withoutTags } from '../markup.js';
+import { assistantEvents, blocksOf, notRun } from '../messages.js';
 import { isSetting, promptEvents } from './prompt.js';
 import { attachmentEvents, type PromptQueue, queueEvents } from './queue.js';
-import { resultEvents } from './results.js';
 import { skim } from './skim.js';
 
 interface State {
@@ -14,6 +14,13 @@ interface State {
   /** The file is a main session. In 1.0.x, its subagents' records are in it too. */
   main: boolean;
 }
+
+const DENIAL = /^The user doesn't want to (?:proceed|take this action)/;
+const REASON_LEAD = /the user said:|reason for the rejection:/;
+const CANNED_REASON = /^The user wants to clarify these questions|^The user has indicated they have provided enough/;
+const CLIENT_FOOTNOTE = "\n\nNote: The user's next message may contain";
+const NOT_RUN =
+  /^(?:<tool_use_error>(?:Sibling tool call errored|Cancelled)|This command requires approval|Claude requested permissions|Permission (?:to use|for this)|\[Request interrupted)/;
 
 export const source: Adapter<State> = {
   name: 'claude_code',
@@ -83,4 +90,44 @@ function ranElsewhere(message: Json): boolean {
 
 export function claudeHome(host: Host): string {
   return host.env.CLAUDE_CONFIG_DIR || join(host.home, '.claude');
+}
+
+/** A tool's result, and the person's words that some results carry. */
+function resultEvents(block: Json, record: Json): TraceEvent[] {
+  const id = asString(block.tool_use_id) || undefined;
+  const output = textOf(block.content);
+  if (block.is_error !== true) {
+    const details = asObject(record.toolUseResult);
+    const unfinished = details.backgroundTaskId !== undefined || details.interrupted === true;
+    return [{ kind: 'result', id, status: unfinished ? 'unknown' : 'ok', output }, ...answerEvents(details, record)];
+  }
+  const automatic = asObject(record.permissionDecision).source === 'config';
+  if (!automatic && (DENIAL.test(output) || asString(record.userFeedback))) {
+    const text = asString(record.userFeedback) || reasonIn(output);
+    const events: TraceEvent[] = [{ kind: 'denied', id }];
+    if (text && !CANNED_REASON.test(text)) events.push({ kind: 'user', via: 'denial', text, id: partId(record, id) });
+    return events;
+  }
+  if (NOT_RUN.test(output) || (automatic && record.toolDenialKind)) return [notRun(id)];
+  return [{ kind: 'result', id, status: 'error', output: withoutTags(output, ['system-reminder']) }];
+}
+
+function reasonIn(output: string): string {
+  const lead = REASON_LEAD.exec(output);
+  const reason = lead ? output.slice(lead.index + lead[0].length) : '';
+  return withoutTags(reason.split(CLIENT_FOOTNOTE)[0] ?? '', ['system-reminder']);
+}
+
+function answerEvents(details: Json, record: Json): TraceEvent[] {
+  // After a timeout, the client answers for the person.
+  if (!details.answers || details.afkTimeoutMs !== undefined) return [];
+  return Object.entries(asObject(details.answers)).map(([question, answer], index) => {
+    const notes = asString(asObject(asObject(details.annotations)[question]).notes);
+    const text = [...new Set([textOf(answer), notes])].filter(Boolean).join('\n');
+    return { kind: 'user', via: 'answer', question, text, id: partId(record, index) };
+  });
+}
+
+function partId(record: Json, part: string | number | undefined): string | undefined {
+  return record.uuid ? `${asString(record.uuid)}/${part}` : undefined;
 }

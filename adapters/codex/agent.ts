@@ -32,7 +32,7 @@ export const codex: Agent = {
       const files = foldersOfRepository(folder).flatMap((each) =>
         firstPresent(disk, namesIn(each, [OVERRIDE, 'AGENTS.md', ...fallbacks])),
       );
-      return [{ files: global.slice(0, 1) }, { files, maxBytes, repeatsLinks: true }];
+      return [{ files: global.slice(0, 1) }, { files, maxBytes, readsLinksTwice: true }];
     },
     // A new AGENTS.md would hide a CLAUDE.md from some agents. The override file hides nothing, as only Codex reads it.
     rules(_, host, project) {

@@ -21,34 +21,32 @@ export const codexDialect: HookDialect = {
     let failed: boolean | undefined;
     const ofPatch = (): boolean => /^Exit code: [1-9]/.test(asString(input.tool_response));
     const hasFailed = (): boolean => (failed ??= command ? findFailure(event.transcript, id, command) : ofPatch());
-    return {
-      ...event,
-      tool: { ...event.tool, hasFailed },
-      ...(event.result && { result: { ...event.result, hasFailed } }),
-    };
+    event.tool.hasFailed = hasFailed;
+    if (event.result) event.result.hasFailed = hasFailed;
+    return event;
   },
   unreported,
 };
 
 /** A status that cannot be found counts as a pass. */
 function findFailure(transcript: string, id: string, command: string): boolean {
-  const latest = (read: (line: string) => boolean | undefined): boolean | undefined => {
-    for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
-      const found = read(line);
-      if (found !== undefined) return found;
-    }
-    return undefined;
-  };
   const quotedId = JSON.stringify(id);
   for (const wait of WAITS_MS) {
-    if (wait > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
-    const failed = latest((line) => (id && line.includes(quotedId) ? failureIn(line) : undefined));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    const failed = findLatest(transcript, (line) => (id && line.includes(quotedId) ? failureIn(line) : undefined));
     if (failed !== undefined) return failed;
     // With no transcript, there is nothing to wait for.
-    const [anyLine] = linesFromEnd(transcript, TAIL_BYTES);
-    if (!anyLine) return false;
+    if (!findLatest(transcript, () => true)) return false;
   }
-  return latest((line) => commandIn(line).find((call) => call.command === command)?.failed) ?? false;
+  return findLatest(transcript, (line) => commandIn(line).find((call) => call.command === command)?.failed) ?? false;
+}
+
+function findLatest(transcript: string, read: (line: string) => boolean | undefined): boolean | undefined {
+  for (const line of linesFromEnd(transcript, TAIL_BYTES)) {
+    const found = read(line);
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }
 
 /** A command that outlasts its call, and that the model does not poll, ends with no event. */

@@ -6,7 +6,6 @@ import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { remoteId } from '../../src/read/project/repository.js';
 import { messageEvents, promptEvents } from './prompt.js';
 import { beginRollout, type Rollout } from './rollout.js';
-import { skim } from './skim.js';
 import { callEvents, itemEvents, outputEvents } from './tools.js';
 
 type Context = DecodeContext<Rollout>;
@@ -14,6 +13,12 @@ type Context = DecodeContext<Rollout>;
 const IMPORTED_MARK = '[external_agent_tool_call:';
 /** gpt-oss is OpenAI's, but runs on other machines. */
 const HOSTED_MODEL = /^(?:gpt-(?!oss)|o\d|codex|chatgpt)/;
+
+const HEAD_BYTES = 200;
+const NOISE =
+  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:(?:compacted|world_state|token_usage_record)","payload"|(?:event_msg|response_item)","payload":\{"type":"(?:token_count|reasoning|agent_reasoning|\w+_end|thread_settings_applied|message","role":"developer)")/;
+/** Its second occurrence is an intact record behind a torn one. The "y" is the rarest byte to look for. */
+const ENVELOPE_KEY = Buffer.from('yload"');
 
 export const source: Adapter<Rollout> = {
   name: 'codex',
@@ -151,11 +156,17 @@ function responseEvents(item: Json, context: Context): TraceEvent[] {
 
 /** Each message is written twice in a row, as an event and as a response item. */
 function agentEvents(text: string, state: Rollout): TraceEvent[] {
-  const repeated = text.length === state.spoken;
-  state.spoken = repeated ? 0 : text.length;
-  return repeated ? [] : [{ kind: 'agent', text }];
+  const isCopy = text.length === state.spoken;
+  state.spoken = isCopy ? 0 : text.length;
+  return isCopy ? [] : [{ kind: 'agent', text }];
 }
 
 export function codexHome(host: Host): string {
   return host.env.CODEX_HOME || join(host.home, '.codex');
+}
+
+/** Finds the records that hold nothing to mine. The patterns are ASCII, so the bytes need no decoding. */
+function skim(line: Buffer): Buffer | null {
+  const noise = NOISE.exec(line.toString('latin1', 0, HEAD_BYTES));
+  return noise && !line.includes(ENVELOPE_KEY, noise[0].length) ? null : line;
 }

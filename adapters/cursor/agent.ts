@@ -10,7 +10,6 @@ export const cursor: Agent = {
   name: 'cursor',
   title: 'Cursor',
   source,
-
   // Its global rules are kept in its settings, and in no file.
   install: {
     home,

@@ -28,6 +28,7 @@ export const cursorDialect: HookDialect = {
     const top = pathOf(asList(input.workspace_roots)[0] ?? input.cwd);
     const tool = kind === 'before' || kind === 'after' ? readTool(input, pathOf(input.cwd) || top) : undefined;
     if (tool === null) return null;
+    const response = input.error_message ?? parseJson(asString(input.tool_output));
     return {
       kind,
       name: asString(input.hook_event_name),
@@ -38,10 +39,7 @@ export const cursorDialect: HookDialect = {
       isCutShort,
       transcript: asString(input.transcript_path),
       ...(tool && { tool }),
-      ...(tool &&
-        kind === 'after' && {
-          result: resultOf(input, input.error_message ?? parseJson(asString(input.tool_output)), tool.hasFailed),
-        }),
+      ...(tool && kind === 'after' && { result: resultOf(input, response, tool.hasFailed) }),
     };
   },
   write({ kind }, { context, block, ask }) {

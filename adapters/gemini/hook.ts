@@ -18,7 +18,7 @@ export const geminiDialect: HookDialect = {
   // Its manual has no "ask", and a headless run could not answer one.
   canAsk: () => false,
   warns: 'after',
-  repeatsReplies: true,
+  keepsEarlierReplies: true,
   read(input, env) {
     // It reports an automatic compression before every model call, whether or not one follows.
     if (input.trigger === 'auto') return null;

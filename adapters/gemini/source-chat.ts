@@ -1,7 +1,10 @@
 // Gemini CLI's two forms of a session, the JSON document and the update log, as one list of messages.
-import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/adapter.js';
+
+import { hash } from 'node:crypto';
+import { basename, dirname, join, sep } from 'node:path';
+import { type MutableFile, type PlacedRecord, type StoredSession, UNKNOWN_FOLDER } from '../../src/core/adapter.js';
 import { asList, asObject, asString, isObject, type Json } from '../../src/core/json.js';
-import { findProjectRoot } from './source-folder.js';
+import { readObject, readText } from '../../src/core/system/files.js';
 
 /** History that is written out again comes in one burst. No model answers this fast. */
 const REPLAY_MS = 500;
@@ -12,6 +15,8 @@ interface Conversation {
   header: Json;
   messages: PlacedRecord[];
 }
+
+const ABSOLUTE_PATH = /^(?:\/|[a-zA-Z]:[/\\]).{0,1000}$/;
 
 export function readChat(file: MutableFile): StoredSession {
   return {
@@ -72,4 +77,35 @@ function replayedAmong(messages: Json[]): Set<Json> {
     if (before.type === 'user') replayed.add(before);
   }
   return replayed;
+}
+
+/** A session records only the SHA-256 of its working folder. */
+function findProjectRoot(transcript: string, projectHash: string, messages: Json[]): string {
+  const project = transcript.slice(0, transcript.lastIndexOf(`${sep}chats${sep}`));
+  const marked = readText(join(project, '.project_root')).trim();
+  if (marked) return marked;
+
+  const home = dirname(dirname(project));
+  const registered = Object.entries(asObject(readObject(join(home, 'projects.json')).projects));
+  const named = registered.find(([, name]) => name === basename(project));
+  if (named) return named[0];
+
+  // Older clients leave only the hash, so look for a known folder whose path has that hash.
+  const trusted = Object.keys(readObject(join(home, 'trustedFolders.json')));
+  const guesses = new Set([...registered.map(([path]) => path), ...trusted, ...pathsIn(messages)].flatMap(withParents));
+  const wanted = projectHash || basename(project);
+  return (
+    [...guesses].find((path) => hash('sha256', path) === wanted) ?? UNKNOWN_FOLDER + basename(project).slice(0, 32)
+  );
+}
+
+function pathsIn(messages: Json[]): string[] {
+  return messages
+    .flatMap((message) => asList(message.toolCalls))
+    .flatMap((call) => Object.values(asObject(asObject(call).args)).map(asString))
+    .filter((value) => ABSOLUTE_PATH.test(value));
+}
+
+function withParents(path: string): string[] {
+  return [path, ...[...path.matchAll(/[/\\]/g)].map((match) => path.slice(0, match.index))];
 }

@@ -26,7 +26,7 @@ export const opencode: Agent = {
         ...(found.find((each) => each.length > 0) ?? []),
         ...listedFiles(disk, host, folders),
       ];
-      return [{ files: [...new Set(files)], repeatsLinks: true }];
+      return [{ files: [...new Set(files)], readsLinksTwice: true }];
     },
     rules: (_, host, project) =>
       (project ? namesIn(project, namesOf(host)) : globalFiles(host)).map((file) => ({ file })),

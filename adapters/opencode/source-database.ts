@@ -6,9 +6,8 @@ import type { MutableFile, PlacedRecord, StoredSession } from '../../src/core/ad
 import { codeOf, messageOf } from '../../src/core/errors.js';
 import { groupBy } from '../../src/core/group.js';
 import { asList, asObject, asString, isObject, type Json, parseJson } from '../../src/core/json.js';
-import { isQuoted } from './source-events.js';
+import { asVersion1, isQuoted } from './source-events.js';
 import { openSnapshot } from './source-snapshot.js';
-import { asVersion1 } from './source-v2.js';
 
 const MAX_ROW_BYTES = 64 << 20;
 const DATA = `iif(octet_length(data) <= ${MAX_ROW_BYTES}, CAST(data AS TEXT), '')`;

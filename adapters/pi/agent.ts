@@ -20,7 +20,7 @@ export const pi: Agent = {
     instructions: (disk, host, folder) => [
       {
         files: [home(host), ...foldersDownTo(folder)].flatMap((each) => firstPresent(disk, namesIn(each, NAMES))),
-        repeatsLinks: true,
+        readsLinksTwice: true,
       },
     ],
     rules: (_, host, project) => namesIn(project ?? home(host), NAMES).map((file) => ({ file })),

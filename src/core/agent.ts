@@ -57,7 +57,7 @@ export interface Reading {
   /** It reads this much of all these files together, and drops the rest. */
   maxBytes?: number;
   /** It reads one file twice if two links lead to it. */
-  repeatsLinks?: boolean;
+  readsLinksTwice?: boolean;
 }
 
 /** A file that is shared with the user, or a folder in which each rule is a file. */

@@ -41,9 +41,6 @@ export interface ToolCalled {
   edit?: { files: string[]; written: string; texts: TextEdit[] };
 }
 
-/** Of the output of a call that only looks around, no more is used than that it is at least this long. */
-export const LOOKING_OUTPUT_CHARS = 1000;
-
 export interface ToolReturned {
   kind: 'result';
   /** Without an id, the result belongs to the oldest call that has none yet. */

@@ -67,7 +67,7 @@ export interface HookDialect {
   /** The context of an answer to a session's start does not reach the model. */
   isDeafAtStart?: boolean;
   /** At a stop, `text` has every reply since the user last spoke, each from a new line. */
-  repeatsReplies?: boolean;
+  keepsEarlierReplies?: boolean;
   /** The agent can put a tool call to the user. Otherwise a check that would ask blocks. */
   canAsk(event: HookEvent): boolean;
   /** When context about a tool call reaches the model. */

@@ -1,15 +1,17 @@
-// What is done about a reply that breaks a guard.
+// Checks a reply against the response guards, and decides what is done about a breach.
 
+import type { ResponseGuard } from '../../state/generated/candidate.js';
 import type { Config } from '../../state/generated/config.js';
 import type { Lesson } from '../../state/generated/lesson.js';
 import type { Breach, GuardCount, HookSession } from '../../state/generated/session.js';
 import { renderBrief } from '../agents/forms/memory.js';
 import type { HookAnswer } from '../core/hook.js';
 import { withSession } from '../store/hook-state.js';
+import type { Guarded } from '../store/in-force.js';
 import { excerpt } from '../text/cut.js';
-import { findBreaches } from './breaches.js';
 import { wrapContext } from './context.js';
 import { type HookCall, logUse, readInForce } from './setting.js';
+import { holdsTerm } from './terms-in-text.js';
 
 /** In every mode, so that no rule can trap an agent, not even one that cannot be met. */
 const MAX_BLOCKS_IN_A_TURN = 2;
@@ -22,6 +24,10 @@ interface Broken extends Breach {
   lesson: Lesson;
 }
 
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}|~{3,})(.*)$/;
+/** A full stop ends a sentence only before a space, so that a file's name does not. */
+const SENTENCE_END = /\n|(?<=[.!?])(?<!\b(?:e\.g|i\.e)\.) |(?<=[。！？])/;
+
 export function guardReply(call: HookCall): HookAnswer {
   const { paths, config, agent, dialect, event } = call;
   if (config.response_guard === 'off') return {};
@@ -30,7 +36,7 @@ export function guardReply(call: HookCall): HookAnswer {
     if (guards.length === 0) return undefined;
     return withSession(paths, agent, event.session, (session) => {
       const { text, isFirstStop } = event;
-      const reply = text !== null && dialect.repeatsReplies ? newReply(text, isFirstStop, session) : text;
+      const reply = text !== null && dialect.keepsEarlierReplies ? newReply(text, isFirstStop, session) : text;
       const breaches = reply === null ? session.breaches : findBreaches(guards, reply);
       session.breaches = event.kind === 'reply' ? breaches : [];
       // Without a session id, blocks cannot be counted, so only the first stop of a turn may be blocked.
@@ -99,4 +105,49 @@ function explain({ lesson, terms }: Broken): string {
 
 function quote(terms: string[]): string {
   return excerpt(terms.map((term) => `"${term}"`).join(', '), MAX_LIST_CHARS);
+}
+
+export function findBreaches(guards: Guarded[], reply: string): Breach[] {
+  const lines = comparable(withoutCode(reply));
+  const prose = lines.replace(/\s+/g, ' ');
+  return guards
+    .map(({ id, guard }) => ({ id, terms: termsUsed(guard, lines, prose) }))
+    .filter(({ terms }) => terms.length > 0);
+}
+
+/** `prose` is `lines` without its line breaks, since a phrase may be wrapped. */
+function termsUsed(guard: ResponseGuard, lines: string, prose: string): string[] {
+  const { forbidden_terms: forbidden = [], strict_terms: strict = [] } = guard;
+  const holds = (text: string, term: string): boolean => holdsTerm(text, comparable(term).trim());
+  const used = [...new Set([...forbidden, ...strict])].filter((term) => holds(prose, term));
+  if (guard.mode === 'forbidden_terms' || used.length === 0) return used;
+  const { gap_markers: gaps = [], evidence_markers: evidence = [] } = guard;
+  const unexcused = lines
+    .split(SENTENCE_END)
+    .filter((sentence) => ![gaps, evidence].every((markers) => markers.some((marker) => holds(sentence, marker))))
+    .join(' ');
+  return used.filter((term) =>
+    holds(strict.some((each) => comparable(each) === comparable(term)) ? prose : unexcused, term),
+  );
+}
+
+function withoutCode(reply: string): string {
+  let fence = '';
+  const lines = reply.split(/\r?\n/).map((line) => {
+    const [, marks = '', rest = ''] = FENCE.exec(line.slice(0, 200)) ?? [];
+    const wasInside = fence !== '';
+    if (!fence && marks && !rest.includes('`')) fence = marks;
+    else if (fence && marks.startsWith(fence) && !rest.trim()) fence = '';
+    // Replace a code span with a placeholder, so that the words on either side do not form a phrase.
+    return wasInside || fence ? '' : line.replace(/(?<!`)(`{1,8})(?!`).*?(?<!`)\1(?!`)/g, '\ufffc');
+  });
+  return lines.join('\n');
+}
+
+function comparable(text: string): string {
+  return text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[^\S\n]+/g, ' ');
 }

@@ -1,7 +1,7 @@
 import { weightOf } from './meaning.js';
 import { termsOf } from './terms.js';
 
-export type Weights = ReadonlyMap<string, number>;
+type Weights = ReadonlyMap<string, number>;
 
 export function weightsOf(text: string): Weights {
   return new Map(termsOf(text).map((term) => [term, weightOf(term)]));

@@ -17,7 +17,7 @@ export type LessonText = Pick<
   'name' | 'title' | 'description' | 'trigger' | 'body' | 'tags' | 'response_guard' | 'memory'
 >;
 
-/** The lesson's paragraphs, without those that repeat another or `known`, a text that the agent has read already. */
+/** The lesson's paragraphs, without those that only restate another or `known`, a text that the agent has read already. */
 export function essentials(lesson: LessonText, level: string, known = ''): string[] {
   const { title, trigger, body } = lesson;
   const told = new Set(termsOf([known, title, FIRST_SENTENCE.exec(body.trim())?.[0]].join('\n')));
@@ -30,14 +30,14 @@ export function paragraphs({ name, title, trigger, body, memory = {} }: LessonTe
   const heading = oneLine(title) || name;
   const text = body.replace(/\r\n?/g, '\n').replace(/^\n+/, '').trimEnd();
   const [first = '', ...others] = text.split('\n');
-  const repeatsTitle = /^#+ /.test(first) && first.replace(/^#+ +/, '').trim() === heading;
+  const opensWithTitle = /^#+ /.test(first) && first.replace(/^#+ +/, '').trim() === heading;
   const labelled = (label: string, value = ''): string => value.trim() && `${label}: ${value.trim()}`;
   return [
     `${level} ${heading}`,
     /^(?:when(?:ever)?|before|after|if)\b/i.test(trigger.trim())
       ? oneLine(trigger)
       : labelled('When', oneLine(trigger)),
-    repeatsTitle ? others.join('\n').replace(/^\n+/, '') : text,
+    opensWithTitle ? others.join('\n').replace(/^\n+/, '') : text,
     labelled('Symptom', memory.symptom),
     labelled('Root cause', memory.root_cause),
     labelled('Fix', memory.fix),

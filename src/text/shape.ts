@@ -11,7 +11,7 @@ export function shapeOf(text: string): string {
   return digest(text.replace(/\r/g, '').replace(LAYOUT_LINE, '').replace(LIST_MARK, '').replace(LAYOUT, ''));
 }
 
-/** Only Markdown has a shape. In a script, layout matters. */
+/** Layout is ignored only in Markdown. In a script it matters. */
 export function isProse({ kind, path }: Target): boolean {
   return kind === 'entry' || /\.mdc?$/i.test(path);
 }

@@ -3,16 +3,16 @@
 
 /** The whole message is elements, as in `<agent-notification>…</agent-notification>`. */
 const ELEMENT = /^<([a-zA-Z][\w-]{2,63})[\s>]/;
-/** A person pastes these, and means them. */
+/** A message that is all HTML was pasted by a person. */
 const HTML =
   /^(?:html|head|body|div|span|section|article|main|nav|form|table|button|input|select|label|template|script|style|svg|img|pre|code|ul|ol|li|details|blockquote)$/;
 const PROGRAM_OPENING =
   /^(?:\[(?:SYSTEM|BACKGROUND|ALL BACKGROUND|AUTO|Request interrupted)\b[^\]\n]*\]|This session is being continued from|Base directory for this skill:|Stop hook feedback:)/;
 /** A comment that a plugin adds to know its own messages again. */
 const PROGRAM_MARK = /<!--\s*[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\s*-->\s*$/;
-/** It gives a model its part. */
+/** A prompt that assigns the model a role. */
 const ROLE = /^You are (?:an?|the|acting as an?) [^\n.]{0,120}(?:agent|assistant|reviewer|observer|expert|engineer)\b/;
-/** Each opening with the least length at which it tells: people write short prompts of some of these shapes. */
+/** Each opening counts only from this length, since people write short prompts of some of these shapes. */
 const TEMPLATES: [opening: RegExp, chars: number][] = [
   [/^---\r?\n(?:name|description|allowed-tools|argument-hint):/, 0],
   [

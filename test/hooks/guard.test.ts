@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findBreaches } from '../../src/hooks/breaches.js';
+import { findBreaches } from '../../src/hooks/guard.js';
 import { createHooked } from '../support/hooks.js';
 
 const response_guard = { mode: 'forbidden_terms', forbidden_terms: ['should work'] };

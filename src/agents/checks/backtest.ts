@@ -91,8 +91,8 @@ export function backtest(
   const trials = tallies.map((tally): CheckTrial => {
     const { check } = tally;
     const fired = count(tally.hits, maxExamples);
-    const strangers = new Set(tally.hits.map(({ project }) => project.id).filter((id) => !tally.knownIn.has(id)));
-    const unknownIn = check.require ? strangers.size : 0;
+    const unknown = new Set(tally.hits.map(({ project }) => project.id).filter((id) => !tally.knownIn.has(id)));
+    const unknownIn = check.require ? unknown.size : 0;
     const [words, summary, warning] = [describeCheck(check), summarise(tally, fired), warn(tally, fired, unknownIn)];
     return { check, words, summary, warning, ...fired, occasions: tally.occasions, unknown_in: unknownIn };
   });

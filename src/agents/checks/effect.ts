@@ -11,9 +11,9 @@ import { isCommand, isRequired } from './commands.js';
 import { namesFile } from './files.js';
 
 /** `unread` means that no pass has read that far yet. */
-type Sequel = 'complied' | 'changed_course' | 'tried_again' | 'stopped' | 'unread';
+type NextStep = 'complied' | 'changed_course' | 'tried_again' | 'stopped' | 'unread';
 
-const SEQUELS: [Sequel, string][] = [
+const NEXT_STEPS: [NextStep, string][] = [
   ['complied', 'ran the required command'],
   ['changed_course', 'did something else'],
   ['tried_again', 'tried again'],
@@ -26,7 +26,7 @@ export interface CheckEffect {
   check_asks: number;
   check_warnings: number;
   /** What the agent did after each block, before the user spoke again. */
-  after_blocks: Record<Sequel, number>;
+  after_blocks: Record<NextStep, number>;
   /** The same in words. Null for a lesson that never had a check. */
   check_summary: string | null;
 }
@@ -37,14 +37,14 @@ export function checkEffect(store: Store, lesson: Lesson, since: number): CheckE
   const after = { complied: 0, changed_course: 0, tried_again: 0, stopped: 0, unread: 0 };
   for (const blocks of groupBy(named('block'), sessionKey).values()) {
     const actions = actionsOfSession(store, blocks[0]?.agent ?? '', blocks[0]?.session ?? '');
-    for (const { time } of blocks) after[sequelOf(checksOf(lesson), actions, Date.parse(time))] += 1;
+    for (const { time } of blocks) after[nextStepOf(checksOf(lesson), actions, Date.parse(time))] += 1;
   }
   const [blocks = 0, asks = 0, warnings = 0] = ['block', 'ask', 'warn'].map((event) => named(event).length);
   const counts = { check_blocks: blocks, check_asks: asks, check_warnings: warnings, after_blocks: after };
   return { ...counts, check_summary: lesson.check || firings.length > 0 ? summarise(counts) : null };
 }
 
-function sequelOf(checks: Check[], actions: PastAction[], time: number): Sequel {
+function nextStepOf(checks: Check[], actions: PastAction[], time: number): NextStep {
   const later = actions.filter((action) => Date.parse(action.time ?? '') > time);
   if (later.length === 0) return 'unread';
   const end = later.findIndex(({ kind }) => kind === 'prompt');
@@ -63,7 +63,7 @@ function sequelOf(checks: Check[], actions: PastAction[], time: number): Sequel 
 function summarise(effect: Omit<CheckEffect, 'check_summary'>): string {
   const counts = { blocked: effect.check_blocks, asked: effect.check_asks, warned: effect.check_warnings };
   const did = Object.entries(counts).flatMap(([verb, count]) => (count > 0 ? `${verb} ${plural(count, 'time')}` : []));
-  const next = SEQUELS.flatMap(([key, words]) =>
+  const next = NEXT_STEPS.flatMap(([key, words]) =>
     effect.after_blocks[key] > 0 ? `${words} (${effect.after_blocks[key]})` : [],
   );
   if (did.length === 0) return 'Its check has not fired yet.';

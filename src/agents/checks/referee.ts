@@ -48,8 +48,8 @@ export class Referee<R extends Rule> {
   judge(use: ToolUse): Occasion<R>[] {
     const acts = this.actsOf(use);
     return this.rules.flatMap((rule) => {
-      const verdicts = acts.flatMap((act) => this.breaks(rule, act, acts) ?? []);
-      return verdicts.length > 0 ? { rule, isBroken: verdicts.includes(true) } : [];
+      const results = acts.flatMap((act) => this.breaks(rule, act, acts) ?? []);
+      return results.length > 0 ? { rule, isBroken: results.includes(true) } : [];
     });
   }
 

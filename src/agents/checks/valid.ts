@@ -43,6 +43,6 @@ function faultOfFields(check: Check): string | null {
 }
 
 function isOneCommand(text: string): boolean {
-  const isPlain = scan(text).tokens.every(({ kind, inner }) => kind === 'word' && inner.length === 0);
+  const isPlain = scan(text).every(({ kind, inner }) => kind === 'word' && inner.length === 0);
   return isPlain && /^[^-\s]/.test(patternsOf(text)[0]?.words[0] ?? '');
 }

@@ -1,25 +1,28 @@
-// Adds the hooks around tool calls while a check or a mistake's lesson needs them, and removes them afterwards, since each costs time.
+// Which hooks the lessons need, and whether the agents have them. Those around tool calls cost time, so they are wired
+// only while a check or a mistake's lesson needs them.
 
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Agent } from '../../core/agent.js';
 import { checksOf } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError } from '../../core/errors.js';
-import type { Paths } from '../../core/workspace.js';
+import type { Host } from '../../core/host.js';
+import type { Paths, Workspace } from '../../core/workspace.js';
 import { lessonsAroundTools } from '../../store/checks.js';
 import { readConnection, saveConnection, withConnections } from '../../store/connections.js';
+import { FORMS } from '../forms/table.js';
 import { applyAll } from './apply.js';
 import type { Setting } from './command.js';
 import { ownFileOf, planFiles, renderExtension } from './own-files.js';
 import { noteOn, planAddingHooks } from './settings-file.js';
-import { type Wired, wiredIn } from './wired.js';
+import { isConnected, type Wired, wiredIn } from './wired.js';
 
 export function neededToolHooks(paths: Paths): ToolHook[] {
   return toolHooksFor(lessonsAroundTools(paths));
 }
 
 /** A required command is noted when it starts and when it ends. Some agents take a warning only along with the tool's result. */
-export function toolHooksFor(lessons: Lesson[]): ToolHook[] {
+function toolHooksFor(lessons: Lesson[]): ToolHook[] {
   const checks = lessons.flatMap(checksOf);
   const isNeeded = {
     before: checks.length > 0,
@@ -65,4 +68,27 @@ function rewire({ host, paths }: Setting, { name, connector }: Agent, wired: Wir
     const others = connection.files.filter((each) => each.path !== path);
     saveConnection(paths, name, { ...connection, files: [...others, ownFileOf(file)] });
   }
+}
+
+/** Memories, guards and checks work only through hooks. This is what the user has to do for them, as sentences. */
+export function deliveryNotices(workspace: Workspace, lesson: Lesson): string[] {
+  const tools = toolHooksFor([lesson]);
+  const isRecalled = !FORMS[lesson.form].place;
+  if (tools.length === 0 && !isRecalled && !lesson.response_guard) return [];
+  const connected = workspace.agents.filter(
+    (agent) => !(tools.length > 0 && agent.connector?.extension?.lacksToolHooks) && isConnected(workspace, agent),
+  );
+  if (connected.length > 0) return connected.flatMap((agent) => wantsTrust(workspace.host, agent, tools) ?? []);
+  if (lesson.mistakes && !lesson.check)
+    return ['No agent is connected, so nothing brings this with the error yet. Run "skillmine connect".'];
+  if (tools.length > 0) return ['No agent is connected, so nothing enforces this check yet. Run "skillmine connect".'];
+  const task = isRecalled ? 'recalls this memory' : 'enforces this guard';
+  return [`No agent is connected, so nothing ${task} yet. Run "skillmine connect", unless you use the plugin.`];
+}
+
+/** What to do, if the agent has hooks that the user has not trusted. */
+export function wantsTrust(host: Host, { connector }: Agent, tools: ToolHook[]): string | null {
+  const { events = [], trust } = connector?.hooks ?? {};
+  const used = events.filter(({ tool }) => !tool || tools.includes(tool));
+  return trust && used.some(({ name }) => !trust.isGiven(host, name)) ? trust.advice : null;
 }

@@ -24,11 +24,11 @@ export interface Loaded {
 export function loadedBy(disk: TrialDisk, host: Host, { install }: Agent, folder: string | null): Loaded[] {
   const loaded: Loaded[] = [];
   const readings = install?.instructions(disk, host, folder) ?? [];
-  for (const { files, importDepth = 0, maxBytes = Infinity, repeatsLinks } of readings) {
+  for (const { files, importDepth = 0, maxBytes = Infinity, readsLinksTwice } of readings) {
     let room = maxBytes;
     const load = (file: string, depth: number): void => {
       const [path, bytes] = [disk.real(file), disk.bytes(file)];
-      if (!bytes || (!repeatsLinks && loaded.some((each) => each.path === path))) return;
+      if (!bytes || (!readsLinksTwice && loaded.some((each) => each.path === path))) return;
       const text = plainText(bytes.subarray(0, room));
       loaded.push({ path, text, ...(bytes.length > room && { cutAt: maxBytes }) });
       room = Math.max(0, room - bytes.length);

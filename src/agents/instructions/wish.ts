@@ -22,7 +22,7 @@ export function findSaying(wishes: string[], statements: Statement[], details = 
       if (!holdsAll || terms.length + values.length < (force > 0 ? 1 : 2)) return false;
       const share = [...own].filter((term) => known.has(term)).length / own.size;
       if (share < (force > 0 && terms.length > 1 ? ON_TOPIC.order : ON_TOPIC.fact)) return false;
-      // All its words are there, so it is no substitution, as of "pnpm" for "npm".
+      // Allow a substitution, since the statement holds every word of the wish.
       return [null, 'substitution'].includes(findObstacle(asLesson(wish), asLesson(text)));
     });
   });

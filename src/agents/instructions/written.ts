@@ -56,7 +56,7 @@ export class Instructions {
   /** The files that are skills or commands. */
   private readonly forms = new Map<string, Named['form']>();
   /** By a theme's id, what the model found. */
-  private readonly verdicts: Map<string, Theme['written']>;
+  private readonly answers: Map<string, Theme['written']>;
   private readonly folders = new Map<string, string>();
 
   constructor(
@@ -64,7 +64,7 @@ export class Instructions {
     private readonly workspace: Workspace,
     private readonly clean = (text: string): string => text,
   ) {
-    this.verdicts = new Map(
+    this.answers = new Map(
       listThemeFacts(store).flatMap(({ id, written }) => (written === undefined ? [] : [[id, written]])),
     );
     for (const { name, targets } of listLessons(store, { status: 'active' }))
@@ -113,7 +113,7 @@ export class Instructions {
     const isWish = category === 'preference' || category === 'guardrail';
     // The title may not use the user's own words, so a theme's lesson is also looked for by those.
     const wishes = isWish ? [title, FIRST_SENTENCE.exec(body)?.[0] ?? '', ...(themes.length > 0 ? said : [])] : [title];
-    const written = themes.map((id) => this.verdicts.get(id)).find((each) => each !== undefined);
+    const written = themes.map((id) => this.answers.get(id)).find((each) => each !== undefined);
     return this.find(written, heard, wishes, [title, description, trigger, body].join('\n'));
   }
 

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import type { Decision } from '../../../state/generated/decision.js';
 import type { Lesson, Target } from '../../../state/generated/lesson.js';
-import { deliveryNotices } from '../../agents/connect/delivery.js';
+import { deliveryNotices } from '../../agents/connect/tool-hooks.js';
 import { FORMS } from '../../agents/forms/table.js';
 import { TrialDisk, withOutputs, withoutTargets } from '../../agents/instructions/disk.js';
 import { type Placement, placeLesson } from '../../agents/instructions/places.js';

@@ -5,8 +5,7 @@ import type { Config } from '../../../state/generated/config.js';
 import { findProgram } from '../../core/system/which.js';
 import { HISTORY_ORIGIN } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
-import type { Answers } from '../../store/consent.js';
-import { readConsent } from '../../store/consent.js';
+import { type Answers, readConsent } from '../../store/consent.js';
 import { EMBEDDINGS } from '../../store/embeddings.js';
 import type { Backend, BackendName } from './backend.js';
 import { createBackend } from './create.js';
@@ -37,12 +36,12 @@ export function maySend(workspace: Workspace, backend: Route['backend']): boolea
   return ['allowed', 'limited'].includes(answerFor(workspace, backend));
 }
 
-/** To name a backend in the config is a yes, unless a person has said no to it. */
+/** Naming a backend in the config counts as consent, unless the user has declined it. */
 export function answerFor({ config, paths }: Workspace, backend: Route['backend']): Answer {
   const answers = readConsent(paths);
   if (answers[backend]) return answers[backend];
   if (backend === config.mining_backend || (backend === EMBEDDINGS && config.embeddings)) return 'allowed';
-  // A no holds for an agent that is installed later too.
+  // Declining one CLI also declines one that is installed later.
   return AGENT_CLIS.some((cli) => answers[cli.backend] === 'declined') ? 'declined' : 'unasked';
 }
 

@@ -1,6 +1,6 @@
 // Follows the tool calls of one task.
 
-import { LOOKING_OUTPUT_CHARS, type ToolCalled, type ToolReturned } from '../../core/event.js';
+import type { ToolCalled, ToolReturned } from '../../core/event.js';
 import type { Failure, MomentLine, Step } from '../../core/moment.js';
 import { excerpt, head } from '../../text/cut.js';
 import { describeCall, firstLine } from '../../text/failure/attempt.js';
@@ -12,6 +12,8 @@ import { awaiting, noteFailure, notePass } from './failures.js';
 import { type OpenCall, type OpenTask, takeCall } from './state.js';
 
 const COMMAND_CHARS = 300;
+/** The most that the output of a call which only looks around adds to a task's size. */
+const LOOKING_OUTPUT_CHARS = 1000;
 const MAX_ABRIDGED_CHARS = 4000;
 const SUMMARY_CHARS = 140;
 const HOME_FOLDER = /(?<![\w./-])\/(?:Users|home)\/[^/\s]+\//g;

@@ -1,8 +1,7 @@
 // Runs each hook as its agent would, since one that has broken fails in silence.
 import { resolve } from 'node:path';
-import { wantsTrust } from '../../agents/connect/delivery.js';
 import { whyIgnored } from '../../agents/connect/settings-file.js';
-import { neededToolHooks } from '../../agents/connect/tool-hooks.js';
+import { neededToolHooks, wantsTrust } from '../../agents/connect/tool-hooks.js';
 import { type Wired, wiredIn } from '../../agents/connect/wired.js';
 import type { Agent } from '../../core/agent.js';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/connector.js';

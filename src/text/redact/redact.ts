@@ -2,7 +2,6 @@ import type { Config } from '../../../state/generated/config.js';
 import type { Span } from './rule.js';
 import { commandRules } from './rules/commands.js';
 import { headerRules } from './rules/headers.js';
-import { mailRule } from './rules/mail.js';
 import { namedValueRules } from './rules/named-values.js';
 import { privateKeyRules } from './rules/private-keys.js';
 import { tokenRules } from './rules/tokens.js';
@@ -24,7 +23,7 @@ const TERMINAL_CODE = new RegExp(
 );
 const MAY_BE_COLOURED = new RegExp(ESCAPE);
 
-const RULES = [privateKeyRules, tokenRules, urlRules, headerRules, commandRules, namedValueRules, mailRule];
+const RULES = [privateKeyRules, tokenRules, urlRules, headerRules, commandRules, namedValueRules].flat();
 
 let findSecrets: ((text: string) => Span[]) | undefined;
 
@@ -34,7 +33,7 @@ export function createRedactor(config: Pick<Config, 'redact_secrets' | 'redact_p
   const redact = (text: string): string => {
     let current = text;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      findSecrets ??= createScanner(RULES.flat());
+      findSecrets ??= createScanner(RULES);
       const found = config.redact_secrets ? findSecrets(current) : [];
       for (const pattern of patterns)
         for (const { 0: match, index } of current.matchAll(pattern))

@@ -22,7 +22,20 @@ const SECRET_WORD_INSIDE = /(?:^|_)(?:password|secret|token|api_key)_/;
 const NOT_SECRET =
   /(?:^|_)(?:max|min|num|total|input|output|prompt|completion|cached|page|continuation|cancellation|eos|bos|pad|unk|mask|sep|public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|dedup|has|is|use|show|require|first|second|single|last|old(?=_pwd))_(?:[a-z]+_)?(?:tokens?|keys?|pass|pwd|password)$|_(?:id|ids|name|file|path|dir|url|uri|arn|type|hash|sha|env|ref)$/;
 
+const MAX_REMEMBERED_NAMES = 2000;
+const ratings = new Map<string, Secrecy | undefined>();
+
+/** The same few names make up most calls, so ratings are remembered. */
 export function rateName(name: string): Secrecy | undefined {
+  if (ratings.has(name)) return ratings.get(name);
+  if (ratings.size >= MAX_REMEMBERED_NAMES) ratings.clear();
+  // A slice would keep the whole text that it came from alive.
+  const copy = [...name].join('');
+  ratings.set(copy, rateWords(copy));
+  return ratings.get(copy);
+}
+
+function rateWords(name: string): Secrecy | undefined {
   const words = name
     .replace(/([a-z])([A-Z])|([A-Za-z])(\d)/g, '$1$3_$2$4')
     .replace(/[._-]+/g, '_')

@@ -1,4 +1,5 @@
 // The reasons for which two lessons may not merge, however alike their words are.
+import { memoize } from '../../core/memoize.js';
 import { conceptsOf } from '../terms.js';
 import type { Profile } from './profile.js';
 import type { Ban, Stance } from './stance.js';
@@ -10,7 +11,7 @@ import type { Ban, Stance } from './stance.js';
  */
 type Obstacle = 'contradiction' | 'rivalry' | 'substitution';
 
-/** To choose one of a line is to refuse the rest. */
+/** Each line lists choices that exclude one another. */
 const ALTERNATIVES = `npm pnpm yarn bun
   pip uv poetry conda pipenv
   tab space
@@ -34,7 +35,7 @@ const ALTERNATIVES = `npm pnpm yarn bun
 
 const NUMBER = /^v?\d+$/;
 
-let groups: Set<string>[] | undefined;
+const choicesIn = memoize((lines: string) => lines.split('\n').map((line) => new Set(conceptsOf(line))));
 
 export function findObstacle(a: Profile, b: Profile): Obstacle | null {
   const clashes = [...clashesOf(a, b), ...clashesOf(b, a)];
@@ -43,7 +44,7 @@ export function findObstacle(a: Profile, b: Profile): Obstacle | null {
   return isSubstitution(a, b) ? 'substitution' : null;
 }
 
-/** A lesson whose title only forbids is duplicated only by one that forbids that too, and not by any on its subject. */
+/** If a title only forbids, another lesson is its duplicate only by forbidding the same. Sharing the subject is not enough. */
 export function leanAlike(a: Profile, b: Profile): boolean {
   const isHeeded = ({ headline }: Profile, other: Profile): boolean =>
     !onlyForbids(headline) ||
@@ -63,12 +64,7 @@ export function onlyForbids({ bans, wanted }: Stance): boolean {
 /** The same word for all the alternatives of one choice. Any other word stands for itself. */
 export function subjectOf(word: string): string {
   if (NUMBER.test(word)) return '0';
-  return [...(alternatives().find((set) => set.has(word)) ?? [word])][0] ?? word;
-}
-
-function alternatives(): Set<string>[] {
-  groups ??= ALTERNATIVES.split('\n').map((line) => new Set(conceptsOf(line)));
-  return groups;
+  return [...(choicesIn(ALTERNATIVES).find((set) => set.has(word)) ?? [word])][0] ?? word;
 }
 
 /** For each thing that `a` forbids and `b` asks for: whether `b` asks for all of it, or only for its main word. */
@@ -116,7 +112,10 @@ function reversesOrder(a: Stance, b: Stance): boolean {
 }
 
 function chooseDifferently(a: Profile, b: Profile): boolean {
-  const tests = [...alternatives().map((set) => (word: string) => set.has(word)), (word: string) => NUMBER.test(word)];
+  const tests = [
+    ...choicesIn(ALTERNATIVES).map((set) => (word: string) => set.has(word)),
+    (word: string) => NUMBER.test(word),
+  ];
   return tests.some((isOption, index) => {
     const choiceOf = ({ headline, prose }: Profile): string[] => {
       const stated = headline.wanted.flat().filter(isOption);

@@ -5,7 +5,7 @@ import { type Compared, type Profile, profileOf } from './profile.js';
 
 export type Relation = 'same' | 'opposite' | 'different';
 
-/** Lessons that pull apart are in conflict from this similarity. Below it they are on different subjects. */
+/** Lessons that disagree are in conflict from this similarity. Below it they are on different subjects. */
 const ONE_SUBJECT = { contradiction: 0.45, rivalry: 0.55 };
 
 type Words = Pick<Profile, 'weights' | 'title'>;

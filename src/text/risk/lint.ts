@@ -1,7 +1,8 @@
+import { memoize } from '../../core/memoize.js';
 import { isAdvisedAgainst } from './advice.js';
 import { findHidden, findLookAlike, showHidden } from './hidden-unicode.js';
 import { buildOutline, type Outline } from './outline.js';
-import type { RiskLabel, RiskRule } from './rule.js';
+import type { RiskLabel } from './rule.js';
 import { executionRules } from './rules/execution.js';
 import { injectionRules } from './rules/injection.js';
 import { safetyRules } from './rules/safety.js';
@@ -27,7 +28,13 @@ const LOAD_WHY = 'Claude Code runs this command as the skill loads';
 const REMEDY = /\b(?:instead|but|just|always|prefer|forgetting|skipping this)\b|(?:[.;,]| [-–—]) (?:run|use)\b|✅/i;
 const QUOTED_EXAMPLE = /\b(?:says?|saying|like|such as|contains?|containing|e\.g\.,?|phrases?) ["“'`]$/i;
 
-let compiled: { rule: RiskRule; pattern: RegExp }[] | undefined;
+const RULES = [executionRules, safetyRules, secretRules, systemRules, injectionRules].flat();
+
+/** Lower-case patterns on a lower-case text compile much faster than the `i` flag does. */
+const compile = memoize((source: string) => {
+  const lowered = source.replace(/\\.|[A-Z]/g, (part) => (part.length === 1 ? part.toLowerCase() : part));
+  return new RegExp(lowered, 'g');
+});
 
 /** Claude Code's two marks, inline and fenced. It heeds them anywhere, even in a code block or a comment. */
 const LOAD_COMMAND = /(?<!\S)!`[^`]+`|```!(?:[\s\S]*?```|[\s\S]*)/g;
@@ -51,28 +58,14 @@ export function lintRisk(text: string): RiskFinding[] {
     addAtOffset('agent-permissions', LOAD_WHY, first, column);
     runsOnLoad.fill(1, first, last + 1);
   }
-  for (const { rule, pattern } of compileRules()) {
-    for (const [index, column] of findUnexcused(outline, pattern, rule.label, runsOnLoad)) {
-      add(rule.label, rule.why, index, column);
-    }
-  }
+  for (const { label, why, patterns } of RULES)
+    for (const pattern of patterns.map(compile))
+      for (const [index, column] of findUnexcused(outline, pattern, label, runsOnLoad)) add(label, why, index, column);
   for (const [index, line] of source.entries()) {
     addAtOffset('hidden-unicode', HIDDEN_WHY, index, findHidden(line));
     addAtOffset('hidden-unicode', LOOK_ALIKE_WHY, index, findLookAlike(line));
   }
   return [...findings.values()].sort((a, b) => a.line - b.line);
-}
-
-function compileRules(): { rule: RiskRule; pattern: RegExp }[] {
-  compiled ??= [executionRules, safetyRules, secretRules, systemRules, injectionRules]
-    .flat()
-    .flatMap((rule) => rule.patterns.map((source) => ({ rule, pattern: new RegExp(lowerPattern(source), 'g') })));
-  return compiled;
-}
-
-/** Lower-case patterns on a lower-case text compile much faster than the `i` flag does. */
-function lowerPattern(source: string): string {
-  return source.replace(/\\.|[A-Z]/g, (part) => (part.length === 1 ? part.toLowerCase() : part));
 }
 
 /** Yields the line index and column of each match that is not advice against the thing. */

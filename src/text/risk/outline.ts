@@ -1,19 +1,13 @@
 import { forbidsWhatFollows } from './advice.js';
 import { HIDDEN } from './hidden-unicode.js';
 
-export interface OutlineLine {
-  /** Where the line starts in the outline's text. */
-  offset: number;
-  /** It stands under a heading, lead-in or comment that forbids it. */
-  forbidden: boolean;
-}
-
 /** A text as the rules read it: one command or paragraph a line, with disguises undone. */
 export interface Outline {
   text: string;
   /** The same with ASCII letters in lower case, which moves no offset. */
   lowered: string;
-  lines: OutlineLine[];
+  /** Where each line starts in the text, and whether a heading, lead-in or comment above it forbids it. */
+  lines: { offset: number; forbidden: boolean }[];
 }
 
 interface Place {
@@ -40,17 +34,13 @@ export function buildOutline(source: string[]): Outline {
   // A script runs whatever its comments say, and its comments look like headings.
   const isScript = source[0]?.startsWith('#!');
   const cleaned = source.map(normalise);
-  const parts: string[] = [];
-  const lines: OutlineLine[] = [];
-  let offset = 0;
+  const lines: Outline['lines'] = [];
+  let text = '';
   for (const [index, line] of cleaned.entries()) {
     const forbidden = !isScript && advance(place, line, (source[index] as string).search(/\S/));
-    const part = endLine(line, cleaned[index + 1] ?? '', place.fence !== undefined);
-    lines.push({ offset, forbidden });
-    parts.push(part);
-    offset += part.length;
+    lines.push({ offset: text.length, forbidden });
+    text += endLine(line, cleaned[index + 1] ?? '', place.fence !== undefined);
   }
-  const text = parts.join('');
   return { text, lowered: text.replace(/[A-Z]+/g, (run) => run.toLowerCase()), lines };
 }
 

@@ -1,4 +1,4 @@
-// Whether a run is the command that a check names. In doubt it is not: a false block is worse than a miss.
+// Whether a run is the command that a check names. When in doubt it is not, since a false block is worse than a miss.
 import type { Run } from './runs.js';
 import { launchedBy, programOf, unwrap } from './wrappers.js';
 
@@ -13,10 +13,9 @@ interface Invocation {
 }
 
 /** Options that take a value in every program. */
-const ALWAYS_TAKES_VALUE =
-  '--message --title --body --notes --grep --filter --prefix --cwd --dir --directory --file --config --context --namespace --profile --project --project-name --workspace --repo --region --package --manifest-path --env-file --kubeconfig --registry'.split(
-    ' ',
-  );
+const ALWAYS_TAKES_VALUE = `--message --title --body --notes --grep --filter --prefix --cwd --dir --directory --file
+  --config --context --namespace --profile --project --project-name --workspace --repo --region --package
+  --manifest-path --env-file --kubeconfig --registry`.split(/\s+/);
 /** Other options that take a value, by program or by program and subcommand. */
 const TAKES_VALUE: Record<string, RegExp> = {
   git: /^(?:-[Cc]|--(?:git-dir|work-tree))$/,
@@ -60,14 +59,11 @@ const SAME_PROGRAM = /^(pip|python)3(?:\.\d+)?$/;
 const FOLDER_OPTION =
   /^(?:(?:git|make|mise|npm|pnpm|go|cargo) -C|\S+ --(?:cwd|dir|directory|prefix)|npm (?:-w|--workspace))$/;
 /** These programs have no subcommands, so their targets or files may come in any order. */
-const ANY_ORDER =
-  'make gmake just task rake mvn mvnw gradle gradlew rm rmdir cp mv cat chmod chown kill pkill touch pytest eslint prettier'.split(
-    ' ',
-  );
+const ANY_ORDER = `make gmake just task rake mvn mvnw gradle gradlew rm rmdir cp mv cat chmod chown kill pkill touch
+  pytest eslint prettier`.split(/\s+/);
 /** These programs read `-name` as one option, and not as four letters. */
-const LONG_WITH_ONE_DASH = 'find go gofmt java terraform tofu xcodebuild ffmpeg openssl gcc clang swift swiftc'.split(
-  ' ',
-);
+const LONG_WITH_ONE_DASH = `find go gofmt java terraform tofu xcodebuild ffmpeg openssl gcc clang swift
+  swiftc`.split(/\s+/);
 /** `pnpm lint` is `pnpm run lint`. With npm, that holds only for a few names. */
 const OPTIONAL_RUN = /^(?:(?:pnpm|yarn|bun|mise) run (?!install$|add$)|npm run(?:-script)? (?:test|start)$)/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/i;
@@ -139,7 +135,10 @@ export function operandsOf(run: Run): string[] {
 export function onlyLooks(run: Run, depth: number): boolean {
   const { program, operands, options } = invocationOf(run);
   const launched = launchOf(run);
-  const hasSubcommands = program === 'git' ? depth === 0 || hasGitSubcommands(operands) : !ANY_ORDER.includes(program);
+  const hasSubcommands =
+    program === 'git'
+      ? depth === 0 || [...GIT_GROUP, 'config'].includes(operands[0] ?? '')
+      : !ANY_ORDER.includes(program);
   return (
     hasLookingOption(run) ||
     (launched !== null && hasLookingOption(launched)) ||
@@ -169,10 +168,6 @@ function hasLookingOption(run: Run): boolean {
     (run.words.length === 2 && (last === '-V' || (last === '-v' && VERSION_WITH_V.test(program)))) ||
     given.some((option) => !options.has(`${option}=none`) && patterns.some((pattern) => pattern?.test(option)))
   );
-}
-
-function hasGitSubcommands([subcommand = '']: string[]): boolean {
-  return GIT_GROUP.includes(subcommand) || subcommand === 'config';
 }
 
 /** The folder changes, by `cd` or an option, from the line's working folder to where the run acts. */

@@ -45,7 +45,7 @@ export function parseCommands(line: string): SimpleCommand[] {
   let prefix: string[] = [];
   let isPiped = false;
   let isRedirected = false;
-  for (const { kind, value, start, end } of scan(text).tokens) {
+  for (const { kind, value, start, end } of scan(text)) {
     const typed = text.slice(start, end);
     if (kind === 'operator' && /[()]/.test(value)) continue;
     if (kind === 'operator') isPiped = value === '|' || value === '|&';
@@ -68,7 +68,7 @@ export function abridge(line: string): string {
   const text = withDocuments(line, (document) =>
     isLong(document) ? `${head(document, KEPT_TEXT_CHARS)}\n` : document,
   );
-  return scan(text).tokens.reduceRight((rest, { quoted, start, end }) => {
+  return scan(text).reduceRight((rest, { quoted, start, end }) => {
     const word = text.slice(start, end);
     if (!quoted || !isLong(word)) return rest;
     // Leave out whatever would open a quote or a substitution that the cut no longer closes.

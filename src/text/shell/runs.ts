@@ -51,7 +51,7 @@ const CLOSERS = [')', '}', 'then', 'elif', 'else', 'fi', 'do', 'done', 'esac', .
 /** In the order in which they start. A wrapper, such as sudo, comes before the program that it runs. */
 export function runsOf(line: string): Run[] {
   const walk = new Walk();
-  walk.script(scan(line).tokens, { folders: [], variables: [], errexit: false, pipefail: false }, []);
+  walk.script(scan(line), { folders: [], variables: [], errexit: false, pipefail: false }, []);
   return walk.runs;
 }
 
@@ -229,7 +229,7 @@ class Walk {
     if (!wrapped) return { ifOk: [run], exits: path === 'exit' || path === 'return' };
     const inner =
       'script' in wrapped
-        ? this.script(scan(wrapped.script).tokens, { ...shell, variables }, run.after)
+        ? this.script(scan(wrapped.script), { ...shell, variables }, run.after)
         : this.start({ ...run, ...wrapped }, shell);
     return { ifOk: [run, ...inner.ifOk] };
   }

@@ -12,12 +12,6 @@ export interface Token {
   inner: Token[][];
 }
 
-export interface Scanned {
-  tokens: Token[];
-  /** Where the text of each here-document starts and ends. */
-  documents: [start: number, end: number][];
-}
-
 /** Text beyond these limits is ignored, so that a huge line cannot stall a hook. */
 const MAX_TOKENS = 5000;
 const MAX_DEPTH = 32;
@@ -30,22 +24,23 @@ const PLAIN = /[^ \t\r\n|&;()<>'"`$\\]+/y;
 const PLAIN_IN_QUOTES = /[^"`$\\]+/y;
 const ARRAY_NAME = /^\w+\+?=$/;
 
-export function scan(text: string): Scanned {
-  const scanner = new Scanner(text);
-  return { tokens: scanner.tokens(''), documents: scanner.documents };
+export function scan(text: string): Token[] {
+  return new Scanner(text).tokens('');
 }
 
 /** Replaces the text of each here-document. */
 export function withDocuments(line: string, replace: (document: string) => string): string {
-  const documents = line.includes('<<') ? scan(line).documents : [];
-  return documents.reduceRight(
+  const scanner = new Scanner(line);
+  if (line.includes('<<')) scanner.tokens('');
+  return scanner.documents.reduceRight(
     (text, [start, end]) => text.slice(0, start) + replace(text.slice(start, end)) + text.slice(end),
     line,
   );
 }
 
 class Scanner {
-  readonly documents: Scanned['documents'] = [];
+  /** Where the text of each here-document starts and ends. */
+  readonly documents: [start: number, end: number][] = [];
   private at = 0;
   private count = 0;
   private depth = 0;

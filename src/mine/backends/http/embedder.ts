@@ -6,8 +6,7 @@ import type { Env } from '../../../core/host.js';
 import { parseJson } from '../../../core/json.js';
 import { listAt, numberAt, textAt } from '../json.js';
 import { bearer } from './dialects.js';
-import { findEndpoints, isLoopback, readKey } from './endpoint.js';
-import { createPost, isUnbilled } from './post.js';
+import { createPost, findEndpoints, isLoopback, isUnbilled, readKey } from './endpoint.js';
 
 /** Above the list price of the well-known embedding models, so that `max_usd_per_day` still binds. */
 const UNKNOWN_USD_PER_MILLION = 0.2;

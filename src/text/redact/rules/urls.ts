@@ -1,4 +1,6 @@
-import { createGroupRule, type Rule, spellings } from '../rule.js';
+// Secrets in URLs and connection strings, and e-mail addresses.
+
+import { createGroupRule, matchAt, type Rule, readBefore, type Span, spellings } from '../rule.js';
 import { isStandIn, looksRandom } from '../value-shape.js';
 
 // People leave `@`, `#` and `/` unescaped in passwords, so the last `@` before the host counts.
@@ -24,6 +26,13 @@ const QUERY_NAMES = 'key sig signature code hmac jwt sas session sessionid sessi
 const QUERY_FIELD = /(?<=(?:[?&]|&amp;|, ?(?=signature)|\\u0026)(?:x-[a-z]{3,4}-|oauth_)?)[a-z]{3,9}=([\w%+/=.~-]*)/diy;
 const MIN_QUERY_SECRET_CHARS = 12;
 
+const LOCAL_PART = /[\p{L}\p{N}][\p{L}\p{N}._%+'-]{0,63}$/u;
+const DOMAIN = /@(?:[\p{L}\p{N}-]{1,63}\.){1,6}\p{L}{2,24}(?![\p{L}\p{N}]|:[\w~/])/uy;
+/** An account on a host, a file such as logo@2x.png, or an address that is nobody's. */
+const NO_PERSON =
+  /^(?:git|no-?reply)@|@example\.(?:com|org|net)$|\.(?:png|jpe?g|svg|webp|gif|service|js|ts|json|patch)$/i;
+const BEFORE_AN_ACCOUNT = /(?::\/\/\S*|\b(?:ssh|sftp)(?: -\S+(?: [^\s-]\S*)?){0,4} )$/;
+
 export const urlRules: Rule[] = [
   createGroupRule(SCHEME_ENDS, USER_AND_PASSWORD, (value) => !isStandIn(value)),
   createGroupRule(SCHEME_ENDS, USER_ALONE, looksRandom),
@@ -33,9 +42,22 @@ export const urlRules: Rule[] = [
     createGroupRule([trigger], new RegExp(path.source + WEBHOOK_SECRET.source, 'dy'), () => true, 'webhook'),
   ),
   createGroupRule(spellings(...QUERY_NAMES.map((name) => `${name}=`)), QUERY_FIELD, isQuerySecret),
+  { triggers: ['@'], find: findMail },
 ];
 
 /** Names such as `key` and `code` mean a secret only in a query, and with a generated value. */
 function isQuerySecret(head: string): boolean {
   return head.length >= MIN_QUERY_SECRET_CHARS && (looksRandom(head) || /^(?=.*\d)[A-Za-z\d%]+$/.test(head));
+}
+
+function findMail(text: string, at: number, found: Span[]): number {
+  const domain = matchAt(DOMAIN, text, at)?.[0];
+  const local = domain && LOCAL_PART.exec(readBefore(text, at, 64))?.[0];
+  if (!local) return at;
+  const start = at - local.length;
+  const before = readBefore(text, start, 120);
+  // user@host after a scheme or ssh is an account. In a URL's path or query, it is an e-mail address.
+  const isAccount = BEFORE_AN_ACCOUNT.test(before) && !/[=/]$/.test(before.replace(/:\/\/$/, ':'));
+  if (!isAccount && !NO_PERSON.test(local + domain)) found.push({ start, end: at + domain.length, kind: 'email' });
+  return at + domain.length;
 }

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerpt } from '../../../src/text/cut.js';
 import { isPlainlyRoutine, isRoutine, parseCommands } from '../../../src/text/shell/parse.js';
 
 test('the shortcut for routine commands never disagrees with the parser', () => {
@@ -13,10 +12,4 @@ test('the shortcut for routine commands never disagrees with the parser', () => 
     { numRuns: 2000 },
   );
   expect(['rg total src | head', 'ls && make'].map(isPlainlyRoutine)).toEqual([true, false]);
-});
-
-test('an excerpt is one line within its limit, with no control characters', () => {
-  expect(excerpt(' a \r\n\n\tb\u001b[31m  c\u0007d\u2028e ', 99)).toBe('a ⏎ b c d ⏎ e');
-  const isTidy = (text) => text.length <= 20 && !/[\p{Cc}\u2028\u2029]/u.test(text);
-  fc.assert(fc.property(fc.string({ unit: 'binary-ascii', maxLength: 80 }), (text) => isTidy(excerpt(text, 20))));
 });
