@@ -106,12 +106,12 @@ test('the same draft again changes nothing, a better one replaces it, and anothe
   expect(m.journal('pending')).toMatchObject([{ id, body, occurrences: 2 }]);
 });
 
-test('a repeat of what was rejected stays in scratch, and one of what is installed changes no text', async () => {
+test('a duplicate of what was rejected stays in scratch, and one of what is installed changes no text', async () => {
   const m = createAgentAtWork();
   const { id } = await m.capture(resetDraft());
   await m.call(rejectCandidate, id);
   for (const _ of [1, 2])
-    expect((await m.capture(resetDraft())).message).toContain(`repeats ${id}, which the user rejected`);
+    expect((await m.capture(resetDraft())).message).toContain(`duplicates ${id}, which the user rejected`);
   expect(m.candidates()).toHaveLength(2);
   await m.call(installCandidate, id);
   expect(await m.capture(resetDraft({ body: 'Other words.' }))).toMatchObject({ id, status: 'installed' });
