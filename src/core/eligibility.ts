@@ -11,7 +11,7 @@ export function lackOfSupport(candidate: Candidate): string | null {
   if (candidate.kind === 'outside' || candidate.kind === 'own') return 'it left the queue undecided';
   if (candidate.kind === 'proposal')
     return candidate.proposal.withdrawn ? `it was withdrawn: ${candidate.proposal.withdrawn}` : NO_PLACE;
-  if (candidate.repeats_rejected) return `it repeats ${candidate.repeats_rejected}, which was rejected`;
+  if (candidate.repeats_rejected) return `it duplicates ${candidate.repeats_rejected}, which was rejected`;
   if (candidate.merged_into) return `it was merged into ${candidate.merged_into}`;
   if (candidate.judge?.verdict === 'weak') return `the judge found it weak: ${candidate.judge.reason}`;
   return lackOfGrounds(candidate);

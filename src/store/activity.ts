@@ -79,7 +79,7 @@ export const injectionJournal: Journal<Injection> = {
 export const observationJournal: Journal<Observation> = {
   name: 'observations.jsonl',
   isRecord: validateObservation,
-  clear: 'DELETE FROM observations; DELETE FROM tracking',
+  clear: 'DELETE FROM observations',
   index: (store, record) =>
     void store.sql('REPLACE INTO observations (id, record) VALUES (?, ?)').run(record.id, JSON.stringify(record)),
 };

@@ -77,7 +77,7 @@ function catchUp(store: Store): void {
   if (hasOldTerms(store)) {
     // A journal whose position is not known is indexed afresh.
     store.db.exec(`UPDATE journals SET stamp = '-' WHERE name IN ('candidates.jsonl', 'lessons.jsonl');
-      DELETE FROM recall_keys; DELETE FROM tracking`);
+      DELETE FROM recall_keys`);
     setMeta(store, 'terms_version', TERMS_VERSION);
   }
   for (const journal of JOURNALS) follow(store, journal);

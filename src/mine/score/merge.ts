@@ -1,4 +1,4 @@
-// Adds a duplicate to the candidate that it repeats.
+// Adds a duplicate to the candidate that says the same.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
