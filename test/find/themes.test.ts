@@ -329,3 +329,10 @@ test('two lessons that share turns keep their own counts, however often the list
     });
   }
 });
+
+test('moving a turn out of a small group leaves its other turns there', () => {
+  const machine = say(createMachine(RULES), Array(3).fill('update the screenshots'));
+  const [{ id, evidence }] = repeatsOf(machine);
+  expect(machine.run('repeats', 'move', evidence[0].id, '--none').status).toBe(0);
+  expect(repeatsOf(machine)).toMatchObject([{ id, turns: 2 }]);
+});

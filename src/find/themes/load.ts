@@ -49,7 +49,10 @@ export function loadThemes(store: Store, { isRouted, isHidden, sortedOnly = fals
 
   const rows = new Rows();
   for (const turn of free) for (const id of turn.themes ?? []) rows.at(id).members.set(turn, turn.words);
-  if (!sortedOnly) addWordGroups(store, rows, free, waits);
+  // A turn that the user has moved still helps to make its group, or the rest of the group might vanish with it.
+  if (!sortedOnly) addWordGroups(store, rows, turns, waits);
+  for (const { members } of moved.size > 0 ? rows.all : [])
+    for (const turn of members.keys()) if (moved.has(turn.id)) members.delete(turn);
   rows.claim(facts);
   for (const turn of turns) for (const id of moved.get(turn.id) ?? []) rows.at(id).members.set(turn, turn.words);
   for (const { id, joined } of facts) if (joined) rows.merge(rows.at(joined), rows.at(id));
