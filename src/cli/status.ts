@@ -3,7 +3,7 @@ import { plural } from '../text/cut.js';
 import { noteLossShown } from './loss.js';
 import { printNext } from './next.js';
 import { joinLines, print, printJson } from './output.js';
-import { describeSpend } from './wording.js';
+import { describeSpend, localTime } from './wording.js';
 import { openWorkspaceOrFault } from './workspace.js';
 
 export async function showStatus({ json }: { json?: boolean }): Promise<void> {
@@ -37,8 +37,8 @@ function describeStatus(status: Status, paused: boolean): string {
     row('Today', describeSpend(spend.today)),
     row('In all', describeSpend(spend.total)),
     row('Loop', daemon.running ? `running (pid ${daemon.pid})` : 'not running'),
-    row('Last pass', daemon.last_pass ?? 'never'),
-    row('Next pass', daemon.next_pass),
+    row('Last pass', daemon.last_pass ? localTime(daemon.last_pass) : 'never'),
+    row('Next pass', daemon.next_pass && localTime(daemon.next_pass)),
     problems.length > 0 ? problems.map((problem) => row('Problem', problem)) : row('Problems', 'none'),
   );
 }

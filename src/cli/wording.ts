@@ -1,4 +1,5 @@
 // Sentences and layout that several commands share.
+import { MINUTE_MS } from '../core/time.js';
 import type { Spend } from '../store/ledger.js';
 import { excerpt, plural } from '../text/cut.js';
 
@@ -31,7 +32,12 @@ export function describeRepeat({ label, turns, sessions }: { label: string; turn
   return `${label}: ${plural(turns, 'time')} in ${plural(sessions, 'session')}`;
 }
 
-/** As 2026-03-01, in the user's zone. */
+/** As 2026-03-01 14:05, in the user's zone. Intl would take longer to load than `--status` takes to run. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE_MS).toJSON()?.slice(0, 16).replace('T', ' ') ?? '';
+}
+
 export function localDay(time: string): string {
-  return new Date(time).toLocaleDateString('sv');
+  return localTime(time).slice(0, 10);
 }
