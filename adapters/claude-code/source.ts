@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Adapter, LOCAL_ORIGIN, type Session } from '../../src/core/adapter.js';
 import type { TraceEvent } from '../../src/core/event.js';
 import type { Host } from '../../src/core/host.js';
-import { asObject, asString, type Json, textOf } from '../../src/core/json.js';
+import { asList, asObject, asString, type Json, textOf } from '../../src/core/json.js';
 import { withoutTags } from '../markup.js';
 import { assistantEvents, blocksOf, notRun } from '../messages.js';
 import { isSetting, promptEvents } from './prompt.js';
@@ -30,6 +30,13 @@ export const source: Adapter<State> = {
   isTranscript: (fileName) => fileName.endsWith('.jsonl') && !fileName.startsWith('agent-acompact-'),
   begin: () => ({ queue: { waiting: [], delivered: [] }, main: false }),
   skim,
+  loaded: {
+    mark: '"instructions"',
+    filesIn: ({ attachment }) =>
+      asList(asObject(attachment).files)
+        .map(asObject)
+        .map(({ path, content }) => ({ path: asString(path), text: asString(content) })),
+  },
   prompts: {
     file: 'history.jsonl',
     decode: ({ display, sessionId, project, timestamp }) => ({

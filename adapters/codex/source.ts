@@ -28,6 +28,13 @@ export const source: Adapter<Rollout> = {
   isTranscript: (fileName) => /^[^.].*\.jsonl(?:\.zst)?$/.test(fileName),
   begin: beginRollout,
   skim,
+  loaded: {
+    mark: '"agents_md"',
+    filesIn({ payload }) {
+      const { text } = asObject(asObject(asObject(payload).state).agents_md);
+      return typeof text === 'string' ? [{ path: 'AGENTS.md', text }] : [];
+    },
+  },
   prompts: {
     file: 'history.jsonl',
     decode: ({ text, session_id: session, ts }) => ({

@@ -50,6 +50,8 @@ export interface Adapter<State = unknown> {
    * which then is not parsed. Otherwise the line, less any part that `decode` does not use.
    */
   skim?(line: Buffer): Buffer | null;
+  /** For an agent that records the instruction files that it loaded, in lines that hold `mark`. */
+  loaded?: { mark: string; filesIn(record: Json): { path: string; text: string }[] };
   /** The agent's list of typed prompts, which outlives its transcripts. There is one in each of its `homes`. */
   prompts?: { file: string; decode(record: Json): PastPrompt };
   /** For files that are not append-only lines. A session in one is decoded from its start whenever it changes. */

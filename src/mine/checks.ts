@@ -1,6 +1,7 @@
 // Gives candidates the checks that their user's history bears out, and takes away those that it does not.
 
 import { brokenAmong, suggestChecks } from '../agents/checks/suggest.js';
+import { isNewerThan } from '../agents/instructions/had.js';
 import { Instructions } from '../agents/instructions/written.js';
 import { isMined, type Mined } from '../core/candidate.js';
 import { type Check, checksOf, STOP } from '../core/check.js';
@@ -40,7 +41,8 @@ function offerForWrittenThemes(store: Store, workspace: Workspace, themes: Theme
   for (const theme of themes
     .filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed)
     .slice(0, THEMES)) {
-    if (!instructions.findForTheme(theme) || !isBare(theme)) continue;
+    const statement = instructions.findForTheme(theme);
+    if (!statement || !isBare(theme) || isNewerThan(theme.turns, statement, workspace.agents)) continue;
     const candidate = withChecks(store, workspace, candidateOfTheme(store, theme, workspace.host.now()), instructions);
     if (candidate.check) store.write(() => isBare(theme) && saveCandidates(store, [candidate]));
   }

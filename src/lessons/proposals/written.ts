@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
+import { isNewerThan } from '../../agents/instructions/had.js';
 import type { Statement } from '../../agents/instructions/lines.js';
 import type { Instructions } from '../../agents/instructions/written.js';
 import { digest } from '../../core/digest.js';
@@ -75,7 +76,9 @@ export function offerLines(store: Store, workspace: Workspace, instructions: Ins
     .filter((theme) => !coversOf(store, theme).some(({ status }) => status === 'installed' || status === 'pending'))
     .flatMap((theme) => {
       const finding = `says this, and you said it in ${plural(theme.sessions, 'session')}`;
-      return offerFor(instructions.findForTheme(theme), finding, theme.turns.map(citeTurn));
+      const statement = instructions.findForTheme(theme);
+      if (statement && isNewerThan(theme.turns, statement, workspace.agents)) return [];
+      return offerFor(statement, finding, theme.turns.map(citeTurn));
     });
   return [...ofMistakes, ...ofThemes];
 }

@@ -1,5 +1,6 @@
 // Lists what the user keeps saying, for every surface.
 
+import { isNewerThan } from '../../agents/instructions/had.js';
 import { describeWritten, Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate } from '../../core/candidate.js';
@@ -76,9 +77,13 @@ export function listRepeats(
     .map((each) => ({ ...each, sessions: countSessions(each.turns) }))
     .filter(({ sessions }) => sessions > 1)
     .sort((a, b) => b.sessions - a.sessions);
+  const ignored = new Set<string>();
   const repeats = themes.slice(0, filter.all ? undefined : LISTED).map(({ theme, turns, sessions }): Repeat => {
     const [cover] = coversOf(store, theme);
-    const written = writtenAt(instructions.findForTheme({ ...theme, turns }));
+    const statement = instructions.findForTheme({ ...theme, turns });
+    const isNew = statement !== undefined && isNewerThan(turns, statement, workspace.agents);
+    if (statement && !isNew && !theme.dismissed) ignored.add(theme.id);
+    const written = writtenAt(statement);
     const tasks = tasksAfter(store, turns.slice(-TASKS_COUNTED)).filter((task) => !exclusions.coversAny(task));
     return {
       id: theme.id,
@@ -88,7 +93,7 @@ export function listRepeats(
       turns: turns.length,
       ...describeListed(workspace, turns, cover, periods),
       written,
-      written_note: written && describeWritten(written, sessions),
+      written_note: written && describeWritten(written, isNew ? 0 : sessions),
       dismissed: theme.dismissed,
       steps: usualSteps(tasks).map(redact),
       evidence: turns.map((turn) => ({
@@ -102,7 +107,7 @@ export function listRepeats(
     };
   });
   // That a written rule has to be said again is the most pressing finding.
-  const isIgnored = ({ written, dismissed }: Repeat): number => Number(written !== null && !dismissed);
+  const isIgnored = ({ id }: Repeat): number => Number(ignored.has(id));
   return [...repeats.slice(0, LISTED).sort((a, b) => isIgnored(b) - isIgnored(a)), ...repeats.slice(LISTED)];
 }
 

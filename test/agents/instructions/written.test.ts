@@ -6,6 +6,8 @@ import { Instructions } from '../../../src/agents/instructions/written.js';
 import { installCandidate } from '../../../src/lessons/review/install.js';
 import { showCandidate } from '../../../src/lessons/review/queue.js';
 import { aboutToSurface } from '../../../src/mine/score/surface.js';
+import { RULES } from '../../support/patterns.js';
+import { claudeSession } from '../../support/records.js';
 import { createReviewer } from '../../support/review.js';
 import { writeFile } from '../../support/scratch.js';
 
@@ -110,4 +112,27 @@ test("skillmine's own rules and files outside a repository are not the user's in
   const told = await m.call((store, workspace) => new Instructions(store, workspace).at(heard));
   expect(told.map(({ text }) => text).join('\n')).toContain('Keep answers short.');
   expect(told.map(({ text }) => text).join('\n')).not.toMatch(/zebra|pnpm/);
+});
+
+test.each([
+  ['# Shop\n', 'CLAUDE.md line 3 says this.', 0],
+  [
+    '# Shop\n\n- **Always** use [pnpm](https://pnpm.io) for installs.',
+    'CLAUDE.md line 3 says this, and you said it in 3 sessions.',
+    1,
+  ],
+])('the agent is blamed only for a line that it had, where it loaded %j', async (content, note, offers) => {
+  const m = createReviewer(RULES);
+  const path = writeFile(
+    join(m.project, 'CLAUDE.md'),
+    '# Shop\n\n- **Always** use [pnpm](https://pnpm.io) for installs.\n',
+  );
+  for (const _ of [1, 2, 3]) {
+    const { id, user } = claudeSession({ cwd: m.project });
+    const attachment = { type: 'instructions', files: [{ path, type: 'Project', content }] };
+    m.writeClaude(id, [{ type: 'attachment', attachment }, user('Tidy up'), user('use pnpm for installs')]);
+  }
+  await m.pass();
+  expect(m.run('repeats', '--json').json()).toMatchObject([{ written: { line: 3 }, written_note: note }]);
+  expect(m.journal('pending')).toHaveLength(offers);
 });
