@@ -1,14 +1,8 @@
 import type { Command } from 'commander';
-import {
-  type ConfigChange,
-  HARMLESS_KEYS,
-  planConfigChange,
-  readSetting,
-  type Setting,
-  writeConfigChange,
-} from '../config/write.js';
+import { type ConfigChange, HARMLESS_KEYS, planConfigChange, readSetting, writeConfigChange } from '../config/write.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
 import { mapTexts } from '../core/json.js';
+import type { Setup } from '../core/workspace.js';
 import { withStore } from '../store/open.js';
 import { createRedactor } from '../text/redact/redact.js';
 import { confirm, isPersonPresent } from './confirm.js';
@@ -68,7 +62,7 @@ async function changeSetting(key: string, typed: string | undefined, flags: Flag
   if (fault) warn(`${setting.paths.config} has another fault: ${fault}`);
 }
 
-async function askPerson({ host }: Setting, { key, previous, value }: ConfigChange): Promise<void> {
+async function askPerson({ host }: Setup, { key, previous, value }: ConfigChange): Promise<void> {
   if (!isPersonPresent(host))
     throw new UsageError(
       `Changing "${key}" needs a person's confirmation, so nothing was changed. Run this command yourself, in a terminal outside any agent.`,

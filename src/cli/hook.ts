@@ -3,7 +3,7 @@
 import { existsSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { agents } from '../../adapters/index.js';
-import { pathsFor, pathsUnder } from '../config/paths.js';
+import { expandHome, pathsFor, pathsUnder } from '../config/paths.js';
 import { messageOf } from '../core/errors.js';
 import { HOME_FLAG, type HookDialect, PROBE_VARIABLE } from '../core/hook.js';
 import type { Paths } from '../core/workspace.js';
@@ -41,7 +41,7 @@ export function run([agent = '', ...flags]: string[]): void {
 function respond(agent: string, dialect: HookDialect, flags: string[]): object | null {
   const input = readHookInput();
   const host = { home: homedir(), env: process.env, now: Date.now };
-  const named = flags[0] === HOME_FLAG ? flags[1]?.replace(/^~(?=\/)/, () => host.home) : undefined;
+  const named = flags[0] === HOME_FLAG ? expandHome(flags[1] ?? '', host) : undefined;
   const paths = named ? pathsUnder(named) : pathsFor(host);
   if (process.env[PROBE_VARIABLE]) return probe(paths);
   const read = input && !process.env.SKILLMINE_CHILD && dialect.read(input, process.env);

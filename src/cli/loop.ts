@@ -2,7 +2,7 @@ import { messageOf } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { createLog, wasLoggedLast } from '../run/loop/log.js';
 import { runLoop } from '../run/loop/loop.js';
-import { restartLoop, UPGRADED } from '../run/loop/restart.js';
+import { restartLoop, UPGRADED } from '../run/loop/pass-process.js';
 import { notifyOfFault } from '../run/notify.js';
 import { askConsent } from './consent.js';
 import { isInteractive, warn } from './output.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { nearestOf } from '../config/faults.js';
-import { shippedPath } from '../config/package-root.js';
+import { shippedPath } from '../config/paths.js';
 import { UsageError } from '../core/errors.js';
 import { COMMANDS } from './commands.js';
 import { parseCount } from './flags.js';

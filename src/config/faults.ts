@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { configSchema, type validateConfig } from '../../state/generated/config.js';
 import { messageOf, UsageError } from '../core/errors.js';
+import { valueAt } from '../core/json.js';
 import { head } from '../text/cut.js';
 
 const SHOWN_VALUE_CHARS = 80;
@@ -15,7 +16,7 @@ export function explainFault(errors: NonNullable<typeof validateConfig.errors>, 
   if (error.keyword === 'additionalProperties') return explainUnknownKey(path, String(error.params.additionalProperty));
 
   const key = path.join('.');
-  const value = path.reduce((parent: unknown, name) => (parent as Record<string, unknown>)[name], config);
+  const value = valueAt(config, path);
   if (error.keyword === 'required') return `"${key}" needs "${error.params.missingProperty}".`;
   // Under "llm", a misplaced value may well be an API key.
   const actual = key === 'llm' ? '' : `, and is ${head(JSON.stringify(value) ?? 'undefined', SHOWN_VALUE_CHARS)}`;

@@ -10,8 +10,7 @@ import { parseEntry } from '../read/project/entry.js';
 import { compilePattern } from '../text/redact/user-patterns.js';
 import { blaming, explainFault } from './faults.js';
 import { parseSettings } from './jsonc.js';
-import { shippedPath } from './package-root.js';
-import { expandHome } from './paths.js';
+import { expandHome, shippedPath } from './paths.js';
 
 /** Read once: after an upgrade, the file may hold keys that this code does not know. */
 let defaults: string | undefined;
@@ -64,7 +63,9 @@ export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config
 
   const inHome = (text: string): string => expandHome(text, host);
   const absolute = (path: string): string => resolve(paths.home, inHome(path));
-  const { llm, mining_command: command } = config;
+  const withKeyFile = <T extends { access_token_file?: string } | null>(server: T): T =>
+    server?.access_token_file ? { ...server, access_token_file: absolute(server.access_token_file) } : server;
+  const { mining_command: command } = config;
   return {
     ...config,
     jsonl_dirs: config.jsonl_dirs.map(absolute),
@@ -75,7 +76,8 @@ export function resolveConfig(overrides: Json, host: Host, paths: Paths): Config
     exclude_projects: config.exclude_projects.map(inHome),
     scope: config.scope === 'all' ? 'all' : ([config.scope].flat().map(inHome) as Config['scope']),
     mining_command: command && [inHome(command[0]), ...command.slice(1)],
-    llm: llm?.access_token_file ? { ...llm, access_token_file: absolute(llm.access_token_file) } : llm,
+    llm: withKeyFile(config.llm),
+    embeddings: withKeyFile(config.embeddings),
   };
 }
 

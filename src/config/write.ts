@@ -5,9 +5,9 @@ import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
 import { configSchema } from '../../state/generated/config.js';
 import { SkillmineError, UsageError } from '../core/errors.js';
-import { asObject, type Json, parseJson } from '../core/json.js';
+import { asObject, type Json, parseJson, valueAt } from '../core/json.js';
 import { whenFree } from '../core/system/busy.js';
-import type { Workspace } from '../core/workspace.js';
+import type { Setup, Workspace } from '../core/workspace.js';
 import { chooseSources } from '../read/tail/discover.js';
 import { setInJsonc } from './edit-jsonc.js';
 import { blaming } from './faults.js';
@@ -30,8 +30,6 @@ const [CALLS_KEY, CALLS_ALIAS] = ['max_calls_per_run', 'max_segments_per_run'];
 const MEND_BY_HAND = 'Mend that in an editor first.';
 const BYTE_ORDER_MARK = '\ufeff';
 
-export type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
-
 export interface ConfigChange {
   key: string;
   /** As the file has them. Undefined stands for the default. */
@@ -45,8 +43,8 @@ export interface ConfigChange {
 }
 
 /** `typed` is JSON, or else plain text. Undefined removes the key. It writes nothing. */
-export function planConfigChange(setting: Setting, dottedKey: string, typed: string | undefined): ConfigChange {
-  const { config: file } = setting.paths;
+export function planConfigChange(setup: Setup, dottedKey: string, typed: string | undefined): ConfigChange {
+  const { config: file } = setup.paths;
   const before = readConfig(file);
   const mark = before?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const text = withObject(before?.slice(mark.length) ?? '', file);
@@ -55,13 +53,13 @@ export function planConfigChange(setting: Setting, dottedKey: string, typed: str
   const path = key in own ? [key] : key.split('.');
   const [top = ''] = path;
   const isKnown = Object.hasOwn(configSchema.properties, top);
-  if (!isKnown && (typed !== undefined || !Object.hasOwn(own, top))) throw unknownKey(setting, top);
+  if (!isKnown && (typed !== undefined || !Object.hasOwn(own, top))) throw unknownKey(setup, top);
 
   const base = key === CALLS_KEY ? setInJsonc(text, [CALLS_ALIAS], undefined) : text;
   const attempts = readingsOf(typed).map((value) => {
     const after = setInJsonc(base, path, value);
     const changed = settingsIn(after)[top];
-    return { value, after, fault: faultOf(setting, () => (changed === undefined ? {} : { [top]: changed })) };
+    return { value, after, fault: faultOf(setup, () => (changed === undefined ? {} : { [top]: changed })) };
   });
   const { value, after, fault } = attempts.find((each) => !each.fault) ?? (attempts[0] as (typeof attempts)[number]);
   if (fault) throw new UsageError(`${fault} Nothing was changed.`);
@@ -72,7 +70,7 @@ export function planConfigChange(setting: Setting, dottedKey: string, typed: str
     value,
     // An empty file may be one whose exclusions were lost, and that stops mining until somebody looks.
     needsPerson: needsPerson(key, own) || before?.trim() === '',
-    fault: faultOf(setting, () => parseSettings(Buffer.from(after))),
+    fault: faultOf(setup, () => parseSettings(Buffer.from(after))),
     before,
     after: mark + after,
   };
@@ -83,7 +81,7 @@ export function needsPerson(key: string, own: Json): boolean {
   return !HARMLESS_KEYS.includes(key) || ((own.auto_approve_memories ?? false) !== false && QUEUE_KEYS.includes(key));
 }
 
-export function writeConfigChange({ paths }: Setting, { before, after }: Pick<ConfigChange, 'before' | 'after'>): void {
+export function writeConfigChange({ paths }: Setup, { before, after }: Pick<ConfigChange, 'before' | 'after'>): void {
   if (readConfig(paths.config) !== before)
     throw new SkillmineError(`${paths.config} has changed meanwhile, and was left as it is. Try again.`);
   if (after === before) return;
@@ -129,7 +127,7 @@ function readingsOf(typed: string | undefined): unknown[] {
   return typeof json === 'number' ? [json, typed] : [json];
 }
 
-function faultOf({ host, paths, agents }: Setting, overrides: () => Json): string | null {
+function faultOf({ host, paths, agents }: Setup, overrides: () => Json): string | null {
   try {
     const config = resolveConfig(overrides(), host, paths);
     chooseSources(agents, host, config);
@@ -141,15 +139,11 @@ function faultOf({ host, paths, agents }: Setting, overrides: () => Json): strin
   }
 }
 
-function unknownKey(setting: Setting, key: string): UsageError {
-  return new UsageError(faultOf(setting, () => ({ [key]: null })) ?? `unknown key "${key}".`);
+function unknownKey(setup: Setup, key: string): UsageError {
+  return new UsageError(faultOf(setup, () => ({ [key]: null })) ?? `unknown key "${key}".`);
 }
 
 function settingsIn(text: string): Json {
   const tree = nodeAt(text, []);
   return asObject(tree && getNodeValue(tree));
-}
-
-function valueAt(root: unknown, path: string[]): unknown {
-  return path.reduce((parent, name) => asObject(parent)[name], root);
 }

@@ -1,8 +1,7 @@
 // What keeps a candidate in scratch.
 
 import type { Config } from '../../state/generated/config.js';
-import type { Candidate } from './candidate.js';
-import { isMined } from './candidate.js';
+import { type Candidate, isMined } from './candidate.js';
 
 const NO_PLACE = 'it waits for a place in the queue';
 

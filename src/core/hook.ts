@@ -2,9 +2,6 @@ import type { ToolUse } from './action.js';
 import type { Env } from './host.js';
 import type { Json } from './json.js';
 
-/** The adapters strip all that stands in this tag, so that it is never mined. */
-export const CONTEXT_TAG = 'skillmine-context';
-
 /** Names the state's folder on a hook's command line. It also marks that command as one that `connect` wrote. */
 export const HOME_FLAG = '--skillmine-home';
 

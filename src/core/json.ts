@@ -21,6 +21,12 @@ export function asList(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** The value at a path, such as `choices.0.message`. */
+export function valueAt(value: unknown, path: string | string[]): unknown {
+  const keys = typeof path === 'string' ? path.split('.') : path;
+  return keys.reduce((parent, key) => (parent as Json | undefined)?.[key], value);
+}
+
 /** Undefined if `text` is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,7 +1,6 @@
 import type { Evidence } from '../../state/generated/candidate.js';
 import { LOCAL_ORIGIN, UNKNOWN_FOLDER } from './adapter.js';
-import type { Candidate } from './candidate.js';
-import { textFieldsOf } from './candidate.js';
+import { type Candidate, textFieldsOf } from './candidate.js';
 import type { Moment, Place, Provenance, Task } from './moment.js';
 
 /** A piece of private text, with every place that it came from. Nothing else may enter a prompt. */

@@ -19,3 +19,6 @@ export interface Workspace {
   reloadConfig(): Config;
   agents: readonly Agent[];
 }
+
+/** A workspace with no config, so that a faulty one cannot stand in the way of mending it, or of disconnecting. */
+export type Setup = Pick<Workspace, 'host' | 'paths' | 'agents'>;

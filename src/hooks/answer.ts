@@ -2,9 +2,9 @@
 
 import type { HookAnswer, HookDialect, HookEvent } from '../core/hook.js';
 import { countPending, hasSession, nudgeReader, withSession } from '../store/hook-state.js';
+import { withoutContext, wrapContext } from '../text/context.js';
 import { plural } from '../text/cut.js';
 import { enforceChecks } from './checks.js';
-import { withoutContext, wrapContext } from './context.js';
 import { guardReply } from './guard.js';
 import { explainError } from './mistakes.js';
 import { bringRules } from './private-rules.js';

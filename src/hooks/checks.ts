@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { Progress } from '../agents/checks/progress.js';
-import { Referee, wordsOf } from '../agents/checks/referee.js';
+import { Referee, signsOf } from '../agents/checks/referee.js';
 import { Trees } from '../agents/checks/trees.js';
 import { renderBrief } from '../agents/forms/memory.js';
 import type { ToolUse } from '../core/action.js';
@@ -12,7 +12,7 @@ import type { HookAnswer, HookEvent } from '../core/hook.js';
 import { readText } from '../core/system/files.js';
 import { checksInForce } from '../store/checks.js';
 import { withCheckNotes } from '../store/hook-state.js';
-import { withoutContext, wrapContext } from './context.js';
+import { withoutContext, wrapContext } from '../text/context.js';
 import { type HookCall, logUse } from './setting.js';
 
 type Action = NonNullable<Check['action']>;
@@ -100,7 +100,7 @@ function findBroken(referee: Referee<CheckInForce>, progress: Progress, { dialec
   const unmet = found.flatMap(({ check }) => (check.require ? check : []));
   if (unmet.length === 0) return found;
   // Before blocking, look for a pass that no event has reported.
-  const words = wordsOf(unmet);
+  const words = signsOf(unmet);
   for (const call of dialect.unreported?.(event) ?? []) {
     const isOfUse = progress.startOf(call.id) || words.some((word) => call.command?.includes(word));
     if (isOfUse && !progress.hasFinished(call.id)) referee.finish(call.id, call, () => call.failed);

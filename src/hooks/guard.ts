@@ -8,8 +8,8 @@ import { renderBrief } from '../agents/forms/memory.js';
 import type { HookAnswer } from '../core/hook.js';
 import { withSession } from '../store/hook-state.js';
 import type { Guarded } from '../store/in-force.js';
+import { wrapContext } from '../text/context.js';
 import { excerpt } from '../text/cut.js';
-import { wrapContext } from './context.js';
 import { type HookCall, logUse, readInForce } from './setting.js';
 import { holdsTerm } from './terms-in-text.js';
 

@@ -5,10 +5,10 @@ import { renderBrief } from '../agents/forms/memory.js';
 import { knownProjects } from '../read/project/known.js';
 import { partitionOf } from '../read/project/projects.js';
 import { lessonsAroundTools } from '../store/checks.js';
+import { wrapContext } from '../text/context.js';
 import { describeCall } from '../text/failure/attempt.js';
 import { keysOf } from '../text/failure/keys.js';
 import { errorLine, hidesStatus, mayShowError } from '../text/failure/output.js';
-import { wrapContext } from './context.js';
 import { type HookCall, logUse } from './setting.js';
 
 const MAX_LESSONS = 2;

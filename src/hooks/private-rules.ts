@@ -7,7 +7,7 @@ import { TrialDisk } from '../agents/instructions/disk.js';
 import { loadedBy } from '../agents/instructions/loaded.js';
 import { findRepository } from '../read/project/repository.js';
 import { withSession } from '../store/hook-state.js';
-import { wrapContext } from './context.js';
+import { wrapContext } from '../text/context.js';
 import type { HookCall } from './setting.js';
 
 /** Claude Code sets a longer answer aside in a file. What does not fit comes with the next prompt. */

@@ -5,12 +5,11 @@ import { renderPointer } from '../agents/forms/skill.js';
 import { FORMS } from '../agents/forms/table.js';
 import type { LessonsInForce } from '../store/in-force.js';
 import type { Recallable } from '../store/lesson-search.js';
-import type { Sentence } from '../text/clauses.js';
-import { pastedLinesOf, sentencesOf } from '../text/clauses.js';
+import { pastedLinesOf, type Sentence, sentencesOf } from '../text/clauses.js';
+import { defuse, withoutContext, wrapContext } from '../text/context.js';
 import { bestMatch, cuesOf, FITS, meaningOf } from '../text/meaning.js';
 import { isEveryday, isUnspaced, withoutUnspaced } from '../text/terms.js';
 import { authorOf } from '../text/typed.js';
-import { defuse, withoutContext, wrapContext } from './context.js';
 import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
 
 const MAX_PROMPT_CHARS = 1200;

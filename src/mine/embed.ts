@@ -1,14 +1,10 @@
 // Merges the duplicates that words alone did not show. It runs on saved candidates, so its failure loses nothing.
 
-import { resolve } from 'node:path';
 import type { Config } from '../../state/generated/config.js';
-import { expandHome } from '../config/paths.js';
-import type { Candidate, Mined } from '../core/candidate.js';
-import { isMined } from '../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
 import { lackOfGrounds } from '../core/eligibility.js';
-import type { Material } from '../core/material.js';
-import { materialOf } from '../core/material.js';
+import { type Material, materialOf } from '../core/material.js';
 import { SECOND_MS } from '../core/time.js';
 import { getCandidate, listCandidates } from '../store/candidates.js';
 import { EMBEDDINGS, readVector, saveVector } from '../store/embeddings.js';
@@ -16,13 +12,10 @@ import type { Store } from '../store/store.js';
 import { excerpt } from '../text/cut.js';
 import { relate } from '../text/relation/relate.js';
 import { cosineOf, DEFAULT_MIN_COSINE, embeddedText } from '../text/vectors.js';
-import type { Cost } from './backends/budget.js';
-import { estimateTokens } from './backends/budget.js';
+import { type Cost, estimateTokens } from './backends/budget.js';
 import type { Gate, Sent } from './backends/gate.js';
-import type { Embedder } from './backends/http/embedder.js';
-import { createEmbedder } from './backends/http/embedder.js';
-import type { Route } from './backends/routes.js';
-import { maySend } from './backends/routes.js';
+import { createEmbedder, type Embedder } from './backends/http/embedder.js';
+import { maySend, type Route } from './backends/routes.js';
 import { isLesson, isTemplate, recordConflicts, survivorOf } from './score/duplicates.js';
 import { foldInto } from './score/merge.js';
 
@@ -41,13 +34,9 @@ export async function embedCandidates(gate: Gate): Promise<{ folded: number; pro
 }
 
 function openEmbedder(gate: Gate): Embedder | null {
-  const { config, host, paths } = gate.workspace;
+  const { config, host } = gate.workspace;
   if (!config.embeddings || gate.signal?.aborted || !maySend(gate.workspace, EMBEDDINGS)) return null;
-  const { access_token_file: file } = config.embeddings;
-  return createEmbedder(
-    { ...config.embeddings, ...(file && { access_token_file: resolve(paths.home, expandHome(file, host)) }) },
-    host.env,
-  );
+  return createEmbedder(config.embeddings, host.env);
 }
 
 interface Entry {

@@ -1,5 +1,7 @@
 import type { Env, Host } from '../core/host.js';
 import { runTool } from '../core/system/run.js';
+import { oneLine } from '../text/render.js';
+import { escapeXml } from './service/supervisor.js';
 
 const TIMEOUT_MS = 10_000;
 const MAX_CHARS = 300;
@@ -19,7 +21,7 @@ const POWERSHELL = [
 
 /** Shows a desktop notice if there is a desktop. Never rejects. The text may be a model's, so it is never script source. */
 export async function notify(host: Host, platform: NodeJS.Platform, title: string, text: string): Promise<void> {
-  const [tool, args, env] = chooseTool(platform, toLine(title), toLine(text));
+  const [tool, args, env] = chooseTool(platform, oneLine(title.slice(0, MAX_CHARS)), oneLine(text.slice(0, MAX_CHARS)));
   await Promise.allSettled([runTool({ ...host.env, ...env }, tool, args, { timeout: TIMEOUT_MS })]);
 }
 
@@ -35,13 +37,6 @@ function chooseTool(platform: NodeJS.Platform, title: string, text: string): [st
     return ['powershell', ['-NoProfile', '-NonInteractive', '-Command', POWERSHELL], env];
   }
   // notify-send reads backslash escapes in the body, and the desktop reads markup there.
-  const body = text.replaceAll('\\', '\\\\').replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const body = escapeXml(text.replaceAll('\\', '\\\\'));
   return ['notify-send', ['--app-name=skillmine', '--', title, body]];
-}
-
-function toLine(text: string): string {
-  return text
-    .slice(0, MAX_CHARS)
-    .toWellFormed()
-    .replace(/\p{Cc}+/gu, ' ');
 }

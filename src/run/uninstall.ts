@@ -1,10 +1,12 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { shippedPath } from '../config/package-root.js';
+import { shippedPath } from '../config/paths.js';
 import { SkillmineError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { runTool } from '../core/system/run.js';
 import type { Paths } from '../core/workspace.js';
+import { removeEmptyFolders } from '../store/changes.js';
+import { logPath } from './loop/log.js';
 import { becomesFree } from './stop.js';
 
 const EXTENSION_ID = 'skillmine.skillmine';
@@ -39,10 +41,7 @@ export async function purgeState(paths: Paths): Promise<void> {
   if (!owned && entries.some((name) => name !== 'config.json')) {
     throw new SkillmineError(`${paths.home} does not look like skillmine's folder, so nothing in it was removed.`);
   }
-  const log = join(paths.logs, 'skillmine.log');
+  const log = logPath(paths);
   for (const path of [paths.state, paths.config, log, `${log}.1`]) rmSync(path, { recursive: true, force: true });
-  for (const folder of [paths.logs, paths.home]) {
-    if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
-      rmdirSync(folder);
-  }
+  removeEmptyFolders([paths.logs, paths.home]);
 }

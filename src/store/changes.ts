@@ -33,6 +33,12 @@ export function hashOf(bytes: Uint8Array | null): string | null {
   return bytes && digestBytes(bytes);
 }
 
+/** Also true if git has changed the line ends on checkout. */
+export function hasHash(bytes: Buffer, hash: string | null | undefined): boolean {
+  const unix = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+  return hashOf(bytes) === hash || hashOf(unix) === hash;
+}
+
 export function bytesOf({ content, encoding }: Pick<Change, 'content' | 'encoding'>): Buffer | null {
   return content === null ? null : Buffer.from(content, encoding ?? 'utf8');
 }
@@ -95,6 +101,14 @@ export function tidyAround({ root, path }: Change): void {
   }
 }
 
+/** The deepest first. A link to a folder stays. */
+export function removeEmptyFolders(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && fs.readdirSync(folder).length === 0)
+      fs.rmdirSync(folder);
+  }
+}
+
 function writeWhole({ path, expected, executable }: Change, bytes: Buffer): void {
   const staged = stagingPath(path);
   fs.mkdirSync(dirname(path), { recursive: true });
@@ -123,4 +137,22 @@ function createFrom(staged: string, path: string): void {
 
 function stagingPath(path: string): string {
   return join(dirname(path), `.${basename(path)}.skillmine-new`);
+}
+
+/** Makes all of the changes or none. `afterUndoing` runs if they were taken back. */
+export function applyAll(changes: Change[], afterUndoing?: () => void): void {
+  const reversals: Change[] = [];
+  for (const change of changes) {
+    try {
+      const reversal = checkChange(change);
+      applyChange(change);
+      reversals.unshift(reversal);
+    } catch (error) {
+      for (const reversal of reversals) applyChange(reversal);
+      afterUndoing?.();
+      if (!/^(?:EACCES|EPERM|EROFS)$/.test(codeOf(error))) throw error;
+      const remedy = 'Make it writable, or change it where it is managed.';
+      throw new SkillmineError(`${change.path} cannot be written, so nothing was changed. ${remedy}`, { cause: error });
+    }
+  }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Consent, validateConsent } from '../../state/generated/consent.js';
 import { SkillmineError } from '../core/errors.js';
 import { asObject } from '../core/json.js';
-import { readJson } from '../core/system/json-file.js';
+import { readJson } from '../core/system/files.js';
 import type { Paths } from '../core/workspace.js';
 import { NewerFormatError } from './database.js';
 import { replaceDurably } from './files.js';

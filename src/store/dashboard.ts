@@ -1,8 +1,6 @@
 // What the web page plots.
 
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { readRecords } from '../read/tail/records.js';
+import { readJournal } from './journal.js';
 import { usageJournal } from './ledger.js';
 import type { Store } from './store.js';
 
@@ -39,11 +37,9 @@ export function backlogStays(store: Store, since: string): BacklogStay[] {
 
 /** The index does not keep which call took a moment, so this reads the ledger. */
 function minedSince(store: Store, since: string): Map<string, number> {
-  const path = join(store.paths.state, usageJournal.name);
   const mined = new Map<string, number>();
-  for (const [call] of readRecords({ path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 })) {
-    if (!usageJournal.isRecord(call) || call.status !== 'ok' || call.time < since) continue;
-    for (const moment of call.moments) mined.set(moment, Date.parse(call.time));
+  for (const { status, time, moments } of readJournal(store, usageJournal)) {
+    if (status === 'ok' && time >= since) for (const moment of moments) mined.set(moment, Date.parse(time));
   }
   return mined;
 }

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, 
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { shippedPath } from '../config/package-root.js';
+import { shippedPath } from '../config/paths.js';
 import { codeOf, messageOf, SkillmineError } from '../core/errors.js';
 import { whenFree } from '../core/system/busy.js';
 import { MINUTE_MS } from '../core/time.js';

@@ -7,7 +7,7 @@ import type { CandidateRecord } from '../../state/generated/candidate.js';
 import type { Tombstone } from '../../state/generated/tombstone.js';
 import type { Usage } from '../../state/generated/usage.js';
 import { asList, asObject, parseJson } from '../core/json.js';
-import { readJson } from '../core/system/json-file.js';
+import { readJson } from '../core/system/files.js';
 import { candidateJournal } from './candidates.js';
 import { decisionJournal } from './decisions.js';
 import { type Erasure, erasureOfTombstones } from './erase/erasure.js';

@@ -17,11 +17,11 @@ import { dirname, join } from 'node:path';
 import type { Injection } from '../../state/generated/injection.js';
 import type { HookSession } from '../../state/generated/session.js';
 import type { CheckNote } from '../core/check.js';
+import { quickHash } from '../core/digest.js';
 import { codeOf } from '../core/errors.js';
 import { asObject } from '../core/json.js';
-import { readJson, readJsonLines } from '../core/system/json-file.js';
+import { readJson, readJsonLines } from '../core/system/files.js';
 import type { Paths } from '../core/workspace.js';
-import { quickHash } from '../text/hash.js';
 
 const MAX_SESSIONS = 500;
 const SESSIONS_DROPPED = 50;

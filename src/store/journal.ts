@@ -133,7 +133,7 @@ function inspect(path: string): { size: number; inode: number; stamp: string } {
 }
 
 /** Every line that a journal holds for one id, oldest first. The index keeps only the last. */
-export function readHistory<T extends { id: string }>(store: Store, journal: Journal<T>, id: string): T[] {
+export function readRevisions<T extends { id: string }>(store: Store, journal: Journal<T>, id: string): T[] {
   return readJournal(store, journal, JSON.stringify(id)).filter((record) => record.id === id);
 }
 

@@ -3,7 +3,7 @@
 
 import { join } from 'node:path';
 import { type SessionCount, validateSessionCount } from '../../state/generated/count.js';
-import { readJson } from '../core/system/json-file.js';
+import { readJson } from '../core/system/files.js';
 import type { Paths } from '../core/workspace.js';
 import { plural } from '../text/cut.js';
 import { replaceDurably } from './files.js';

@@ -71,8 +71,8 @@ export function oneLine(text: string): string {
     .toWellFormed();
 }
 
-export function skillDescription({ description, title, name }: LessonText): string {
-  return head(oneLine(description) || oneLine(title) || name, MAX_DESCRIPTION_CHARS);
+export function skillDescription({ description, title, name }: LessonText, maxChars = MAX_DESCRIPTION_CHARS): string {
+  return head(oneLine(description) || oneLine(title) || name, maxChars);
 }
 
 /** A SKILL.md with every field shown, as in a catalog. Format 1 installed it too, and its conversion relies on that. */

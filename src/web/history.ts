@@ -4,7 +4,7 @@ import type { PageRequest } from '../../state/generated/request.js';
 import { textFieldsOf } from '../core/candidate.js';
 import type { Workspace } from '../core/workspace.js';
 import { candidateJournal, getCandidate } from '../store/candidates.js';
-import { readHistory } from '../store/journal.js';
+import { readRevisions } from '../store/journal.js';
 import { getLesson, lessonJournal } from '../store/lessons.js';
 import type { Store } from '../store/store.js';
 import { diffOf, type FullText, layOut } from '../text/diff.js';
@@ -37,12 +37,12 @@ export function readTexts(store: Store, _: Workspace, { id = '' }: PageRequest):
 /** Every text, oldest first. While a lesson is installed, its candidate only copies it, so those lines are skipped. */
 function inOrder(store: Store, id: string): { time: string; record: FullText }[] {
   let latest = '';
-  const drafts = readHistory(store, candidateJournal, id).flatMap((record) => {
+  const drafts = readRevisions(store, candidateJournal, id).flatMap((record) => {
     // An undo restores the old timestamp too, so never let the time run backwards.
     latest = [latest, record.updated ?? record.created].sort()[1] as string;
     return record.status === 'installed' && !record.proposal ? [] : [{ time: latest, record }];
   });
-  const revisions = readHistory(store, lessonJournal, id)
+  const revisions = readRevisions(store, lessonJournal, id)
     .filter(({ status }) => status !== 'deleted')
     .map((record) => ({ time: record.updated, record }));
   const all = [...drafts, ...revisions].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));

@@ -11,7 +11,7 @@ import type { Written } from '../agents/instructions/written.js';
 import { type Candidate, isMined, toRecord } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
 import { ifReadable } from '../core/errors.js';
-import { stampOfPath } from '../core/system/stamp.js';
+import { stampOfPath } from '../core/system/files.js';
 import type { Workspace } from '../core/workspace.js';
 import { type Effect, reportEffects } from '../lessons/report/report.js';
 import { readCopy } from '../lessons/review/file-plan.js';

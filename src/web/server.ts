@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { shippedPath } from '../config/package-root.js';
+import { shippedPath } from '../config/paths.js';
 import { codeOf, SkillmineError } from '../core/errors.js';
 import type { Workspace } from '../core/workspace.js';
 import { answerCall } from './api.js';

@@ -20,6 +20,19 @@ test('a config is read as people save it', () => {
   });
 });
 
+test('the path of each key file is made absolute', () => {
+  const machine = withConfig(
+    JSON.stringify({
+      llm: { provider: 'openai', access_token_file: '~/my key' },
+      embeddings: { base_url: 'http://127.0.0.1:1', model: 'm', access_token_file: 'key' },
+    }),
+  );
+  expect(machine.workspace().config).toMatchObject({
+    llm: { access_token_file: join(machine.home, 'my key') },
+    embeddings: { access_token_file: join(machine.paths.home, 'key') },
+  });
+});
+
 test.each([
   ['{"exclude_project": []}', /unknown key "exclude_project".*"exclude_projects"/],
   ['{"maxCallsPerRun": 1}', /"max_calls_per_run"/],

@@ -14,7 +14,7 @@ import { runsOf } from '../../text/shell/runs.js';
 import { isRequired } from './commands.js';
 import { withEditedTexts } from './edited-texts.js';
 import { Progress } from './progress.js';
-import { Referee, type Rule, wordsOf } from './referee.js';
+import { Referee, type Rule, signsOf } from './referee.js';
 import { type SessionFolder, Trees } from './trees.js';
 
 export interface Fired {
@@ -78,7 +78,7 @@ export function backtest(
   );
   const trees = new Trees(workspace);
   const addTexts = withEditedTexts(workspace, checks);
-  for (const stored of checks.length > 0 ? sessionsOf(store, workspace, wordsOf(checks)) : []) {
+  for (const stored of checks.length > 0 ? sessionsOf(store, workspace, signsOf(checks)) : []) {
     const actions = addTexts(stored);
     const projects = new Map(actions.map(({ project }) => [project.path, project.id]));
     const folders = [...projects].map(([folder, project]) => ({ folder, project }));

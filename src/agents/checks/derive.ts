@@ -5,7 +5,7 @@ import { isEveryday, termsOf } from '../../text/terms.js';
 import { faultOfChecks } from './valid.js';
 
 /** A command that the user's agents have run. */
-export interface Known {
+export interface KnownCommand {
   /** The program and its subcommands, with one option at most. */
   text: string;
   /** It lints, tests or builds. */
@@ -14,7 +14,7 @@ export interface Known {
 }
 
 /** The commands in the user's history. It is a function because reading them is slow, and most lessons need none. */
-export type KnownCommands = () => Known[];
+export type KnownCommands = () => KnownCommand[];
 
 const SPAN = /`([^`\n]+)`/g;
 /** Not within a code span, nor at the dot of a file's name. */
@@ -128,7 +128,7 @@ function forbidding(act: string, knownCommands: KnownCommands): Check[] {
   if (commands.length > 0) return commands.map((forbid) => (terms.length > 0 ? { forbid, action: 'ask' } : { forbid }));
   const wanted = new Set(termsOf(act).filter((term) => !FILLER.has(term)));
   // Every word must be the command's, or "never commit secrets" would forbid commits.
-  const fits = ({ text }: Known): boolean => {
+  const fits = ({ text }: KnownCommand): boolean => {
     const [program = '', ...rest] = text.split(' ');
     const [all, needed] = [termsOf(text), termsOf(rest.at(-1) ?? program)];
     return (

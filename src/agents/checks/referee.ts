@@ -3,9 +3,9 @@
 import { posix } from 'node:path';
 import type { TextEdit, ToolUse } from '../../core/action.js';
 import { type Check, type CheckInForce, type CheckStep, STOP } from '../../core/check.js';
+import { quickHash } from '../../core/digest.js';
 import { memoize, memoizeLast } from '../../core/memoize.js';
 import { isInside } from '../../read/project/paths.js';
-import { quickHash } from '../../text/hash.js';
 import { foldersOf, nameOf } from '../../text/shell/match.js';
 import { type Run, runsOf } from '../../text/shell/runs.js';
 import { filesWritten, SIGNS_OF_WRITING } from '../../text/shell/writes.js';
@@ -18,7 +18,7 @@ import type { SessionFolder, Tree, Trees } from './trees.js';
 export type Rule = Pick<CheckInForce, 'check' | 'project'>;
 
 /** A call that a rule applies to, and whether it breaks the rule. */
-export interface Occasion<R> {
+export interface Judged<R> {
   rule: R;
   isBroken: boolean;
 }
@@ -45,7 +45,7 @@ export class Referee<R extends Rule> {
     private readonly folders: SessionFolder[],
   ) {}
 
-  judge(use: ToolUse): Occasion<R>[] {
+  judge(use: ToolUse): Judged<R>[] {
     const acts = this.actsOf(use);
     return this.rules.flatMap((rule) => {
       const results = acts.flatMap((act) => this.breaks(rule, act, acts) ?? []);
@@ -153,7 +153,7 @@ export class Referee<R extends Rule> {
 }
 
 /** No check can apply to a command that holds none of these words, so it need not be parsed. */
-export function wordsOf(checks: Check[]): string[] {
+export function signsOf(checks: Check[]): string[] {
   const words = checks.flatMap(({ forbid, forbid_edit: glob, require, before }) => [
     ...patternsOf(forbid ?? (before === STOP ? '' : (before ?? ''))).map(nameOf),
     ...(require ? [...spellingsOf(require).map(nameOf), ...SIGNS_OF_SCRIPTS] : []),

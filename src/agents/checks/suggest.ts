@@ -8,9 +8,9 @@ import type { Store } from '../../store/store.js';
 import { readCommands } from '../../text/shell/command.js';
 import { runsOf } from '../../text/shell/runs.js';
 import { backtest, type CheckTrial } from './backtest.js';
-import { deriveChecks, type Known } from './derive.js';
+import { deriveChecks, type KnownCommand } from './derive.js';
 
-export interface Subject {
+export interface Search {
   /** The id of the project to look in, or '' for all. */
   project: string;
   /** Commands are taken only from these vendors' sessions, since the lesson may go back to them. Null for all. */
@@ -25,14 +25,14 @@ const MAX_SUBCOMMANDS = 2;
 const TELLING_SESSIONS = 2;
 
 /** From the first of the texts that gives any. */
-export function suggestChecks(store: Store, workspace: Workspace, texts: string[], subject: Subject): CheckTrial[] {
-  let known: Known[] | undefined;
-  const knownCommands = (): Known[] => (known ??= commandsRun(store, workspace, subject));
+export function suggestChecks(store: Store, workspace: Workspace, texts: string[], search: Search): CheckTrial[] {
+  let known: KnownCommand[] | undefined;
+  const knownCommands = (): KnownCommand[] => (known ??= commandsRun(store, workspace, search));
   for (const text of texts) {
     const trials = deriveChecks(text, knownCommands)
       .slice(0, MAX_CHECKS)
       .flatMap((choices) => {
-        const broken = brokenAmong(store, workspace, choices, subject.project);
+        const broken = brokenAmong(store, workspace, choices, search.project);
         return broken.find(({ sessions }) => sessions >= TELLING_SESSIONS) ?? broken[0] ?? [];
       });
     if (trials.length > 0) return trials;
@@ -44,7 +44,7 @@ export function brokenAmong(store: Store, workspace: Workspace, checks: Check[],
   return backtest(store, workspace, checks, project).checks.filter(({ fired }) => fired > 0);
 }
 
-function commandsRun(store: Store, workspace: Workspace, { project, origins }: Subject): Known[] {
+function commandsRun(store: Store, workspace: Workspace, { project, origins }: Search): KnownCommand[] {
   const [projects, exclusions] = [knownProjects(workspace.paths), exclusionsOf(workspace)];
   const known = latestCommands(store, origins, SAMPLED_COMMANDS)
     .filter((action) => (!project || projects.idOf(action.project) === project) && !exclusions.coversAny(action))

@@ -6,8 +6,8 @@ import { posix } from 'node:path';
 import { pathsFor } from '../../config/paths.js';
 import { SkillmineError } from '../../core/errors.js';
 import { HOME_FLAG } from '../../core/hook.js';
-import { findProgram } from '../../core/system/which.js';
-import type { Workspace } from '../../core/workspace.js';
+import { findProgram } from '../../core/system/run.js';
+import type { Setup } from '../../core/workspace.js';
 
 export interface Program {
   /** The Node that SQLite's module was built for. */
@@ -16,26 +16,23 @@ export interface Program {
   platform: NodeJS.Platform;
 }
 
-/** No config, so that a faulty one cannot stand in the way of disconnecting. */
-export type Setting = Pick<Workspace, 'host' | 'paths' | 'agents'>;
-
 /** The hook's arguments, with the home folder as `~`. An extension expands that itself. */
-export function hookArgv({ host, paths }: Setting, { node, script }: Program, agent: string): string[] {
+export function hookArgv({ host, paths }: Setup, { node, script }: Program, agent: string): string[] {
   return [node, script, 'hook', agent, HOME_FLAG, paths.home].map((word) => withTilde(word, host.home));
 }
 
 /** If this Node or this copy of skillmine is gone, the command falls back on the one on the PATH. */
-export function hookCommand(setting: Setting, program: Program, agent: string): string {
-  const args = hookArgv(setting, program, agent).slice(2);
+export function hookCommand(setup: Setup, program: Program, agent: string): string {
+  const args = hookArgv(setup, program, agent).slice(2);
   // No spelling of the home folder works in every Windows shell, so only the state's path has ~: the hook expands it.
   if (program.platform === 'win32') return windowsLine([program.node, program.script, ...args]);
   const rest = args.map(quoteForShell).join(' ');
-  return `${shellStart(setting, program)} ${rest} || skillmine ${rest}`;
+  return `${shellStart(setup, program)} ${rest} || skillmine ${rest}`;
 }
 
 /** What to type for `skillmine`, and whether that word alone does the same. */
-export function spellCommand(setting: Setting, program: Program): { line: string; isOnPath: boolean } {
-  const { host, paths } = setting;
+export function spellCommand(setup: Setup, program: Program): { line: string; isOnPath: boolean } {
+  const { host, paths } = setup;
   const isUsualHome = paths.home === pathsFor({ ...host, env: {} }).home;
   const found = findProgram(host.env, 'skillmine');
   const isOnPath = isUsualHome && found !== null && realpathSync(found) === realpathSync(program.script);
@@ -44,10 +41,10 @@ export function spellCommand(setting: Setting, program: Program): { line: string
     return { line: windowsLine([program.node, program.script]) + variable, isOnPath };
   }
   const variable = isUsualHome ? '' : `SKILLMINE_HOME=${quoteForShell(withTilde(paths.home, host.home))} `;
-  return { line: variable + shellStart(setting, program), isOnPath };
+  return { line: variable + shellStart(setup, program), isOnPath };
 }
 
-function shellStart({ host }: Setting, { node, script }: Program): string {
+function shellStart({ host }: Setup, { node, script }: Program): string {
   const quote = (path: string): string => quoteForShell(withTilde(path, host.home));
   return `PATH=${quote(posix.dirname(node))}:"$PATH" ${quoteForShell(posix.basename(node))} ${quote(script)}`;
 }

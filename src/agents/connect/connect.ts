@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, rmdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Agent } from '../../core/agent.js';
 import type { Connector } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError, UsageError } from '../../core/errors.js';
-import { tidyAround } from '../../store/changes.js';
+import type { Setup } from '../../core/workspace.js';
+import { applyAll, removeEmptyFolders, tidyAround } from '../../store/changes.js';
 import { dropConnection, readConnection, saveConnection, withConnections } from '../../store/connections.js';
-import { applyAll } from './apply.js';
-import { hookCommand, type Program, type Setting } from './command.js';
+import { hookCommand, type Program } from './command.js';
 import { listOwnFiles, ownFileOf, planFiles } from './own-files.js';
 import { noteOn, planAddingHooks, planListing, planRemovingHooks, planUnlisting } from './settings-file.js';
 import { neededToolHooks } from './tool-hooks.js';
@@ -27,23 +27,23 @@ type Connectable = Agent & { connector: Connector };
 type Outcome = Pick<Wiring, 'changed' | 'kept' | 'notice'>;
 
 /** With no names, every agent that is found. A fault with one agent does not stop the others. */
-export function connectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
-  const isFound = ({ install }: Agent): boolean => install !== undefined && existsSync(install.home(setting.host));
-  const agents = chooseAgents(setting, names).filter((agent) => names.length > 0 || isFound(agent));
-  return forEach(setting, agents, (agent) => connect(setting, program, agent));
+export function connectAgents(setup: Setup, program: Program, names: string[] = []): Wiring[] {
+  const isFound = ({ install }: Agent): boolean => install !== undefined && existsSync(install.home(setup.host));
+  const agents = chooseAgents(setup, names).filter((agent) => names.length > 0 || isFound(agent));
+  return forEach(setup, agents, (agent) => connect(setup, program, agent));
 }
 
 /** With no names, every agent. */
-export function disconnectAgents(setting: Setting, program: Program, names: string[] = []): Wiring[] {
-  return forEach(setting, chooseAgents(setting, names), (agent) => disconnect(setting, program, agent));
+export function disconnectAgents(setup: Setup, program: Program, names: string[] = []): Wiring[] {
+  return forEach(setup, chooseAgents(setup, names), (agent) => disconnect(setup, program, agent));
 }
 
-function connect(setting: Setting, program: Program, { name: agent, connector }: Connectable): Outcome {
-  const { host, paths } = setting;
+function connect(setup: Setup, program: Program, { name: agent, connector }: Connectable): Outcome {
+  const { host, paths } = setup;
   const before = readConnection(paths, agent);
   const { unfinished: _, ...connection } = structuredClone(before);
   const tools = neededToolHooks(paths);
-  const wanted = listOwnFiles(setting, program, agent, connector, tools);
+  const wanted = listOwnFiles(setup, program, agent, connector, tools);
   // Remove files that only an earlier version shipped. Those under another CLAUDE_CONFIG_DIR stay until `disconnect`.
   const dropped = connection.files.filter(
     ({ root, path }) => wanted.some((file) => file.root === root) && !wanted.some((file) => file.path === path),
@@ -53,7 +53,7 @@ function connect(setting: Setting, program: Program, { name: agent, connector }:
   const { hooks, extension } = connector;
   // Write the settings last, so that they never name a file that is not there yet.
   if (hooks) {
-    const wiring = { command: hookCommand(setting, program, agent), tools };
+    const wiring = { command: hookCommand(setup, program, agent), tools };
     changes.push(...planAddingHooks(host, noteOn(connection, hooks.file(host)), hooks, wiring));
   } else if (extension?.listing) {
     const note = noteOn(connection, extension.listing.file(host));
@@ -68,7 +68,7 @@ function connect(setting: Setting, program: Program, { name: agent, connector }:
   // Record the old and new hashes before writing, so that after a crash each file is still recognised as skillmine's.
   saveConnection(paths, agent, { ...connection, folders, files: [...connection.files, ...written], unfinished: true });
   applyAll(changes, () => {
-    removeEmpty(created);
+    removeEmptyFolders(created);
     if (before.files.length + before.settings.length > 0) saveConnection(paths, agent, before);
     else dropConnection(paths, agent);
   });
@@ -76,14 +76,14 @@ function connect(setting: Setting, program: Program, { name: agent, connector }:
   return { changed: changes.map(({ path }) => path), kept, notice: connector.notice };
 }
 
-function disconnect(setting: Setting, program: Program, { name: agent, connector }: Connectable): Outcome {
-  const connection = readConnection(setting.paths, agent);
-  const wanted = listOwnFiles(setting, program, agent, connector, neededToolHooks(setting.paths));
+function disconnect(setup: Setup, program: Program, { name: agent, connector }: Connectable): Outcome {
+  const connection = readConnection(setup.paths, agent);
+  const wanted = listOwnFiles(setup, program, agent, connector, neededToolHooks(setup.paths));
   const places = new Map([...wanted, ...connection.files].map((file) => [file.path, { ...file, content: null }]));
   const { changes, kept } = planFiles([...places.values()], connection, wanted);
   const noted = connection.settings.map(({ path }) => ({ root: dirname(path), path, content: null }));
   const settings = connector.hooks ?? connector.extension?.listing;
-  if (settings) noteOn(connection, settings.file(setting.host));
+  if (settings) noteOn(connection, settings.file(setup.host));
   // Two notes may name one file through a link. Use the earlier, which records the file's original state.
   const planned = connection.settings.flatMap(connector.hooks ? planRemovingHooks : planUnlisting);
   const edits = new Map(planned.reverse().map((change) => [change.path, change]));
@@ -92,8 +92,8 @@ function disconnect(setting: Setting, program: Program, { name: agent, connector
   // A connect that was killed may have left a file half written beside its place.
   const touched = connection.unfinished ? [...places.values(), ...noted] : [];
   for (const place of touched.filter(({ path }) => !kept.includes(path))) tidyAround({ ...place, expected: null });
-  removeEmpty(connection.folders);
-  dropConnection(setting.paths, agent);
+  removeEmptyFolders(connection.folders);
+  dropConnection(setup.paths, agent);
   const edited = kept.filter((path) => connection.files.some((own) => own.path === path));
   return { changed: changes.map(({ path }) => path), kept: edited, notice: null };
 }
@@ -102,13 +102,7 @@ function missingFolders(folder: string): string[] {
   return existsSync(folder) || dirname(folder) === folder ? [] : [folder, ...missingFolders(dirname(folder))];
 }
 
-function removeEmpty(folders: string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-  }
-}
-
-function chooseAgents({ agents }: Setting, names: string[]): Connectable[] {
+function chooseAgents({ agents }: Setup, names: string[]): Connectable[] {
   const connectable = agents.filter((agent): agent is Connectable => agent.connector !== undefined);
   const chosen = names.map((typed) => {
     // People type the name of the agent's own command.
@@ -120,7 +114,7 @@ function chooseAgents({ agents }: Setting, names: string[]): Connectable[] {
   return names.length > 0 ? [...new Set(chosen)] : connectable;
 }
 
-function forEach({ paths }: Setting, agents: Connectable[], work: (agent: Connectable) => Outcome): Wiring[] {
+function forEach({ paths }: Setup, agents: Connectable[], work: (agent: Connectable) => Outcome): Wiring[] {
   return agents.map((agent) => {
     const named = { agent: agent.name, title: agent.title };
     try {

@@ -3,10 +3,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Connection, OwnFile } from '../../../state/generated/connection.js';
-import { shippedPath } from '../../config/package-root.js';
+import { shippedPath } from '../../config/paths.js';
 import type { Connector, ToolHook } from '../../core/connector.js';
+import type { Setup } from '../../core/workspace.js';
 import { type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
-import { hookArgv, type Program, type Setting, spellCommand } from './command.js';
+import { hookArgv, type Program, spellCommand } from './command.js';
 
 export interface WantedFile {
   root: string;
@@ -15,15 +16,15 @@ export interface WantedFile {
 }
 
 export function listOwnFiles(
-  setting: Setting,
+  setup: Setup,
   program: Program,
   agent: string,
   { skills, extension }: Connector,
   tools: ToolHook[],
 ): WantedFile[] {
   const source = shippedPath('plugin', 'skills');
-  const root = skills(setting.host);
-  const command = spellCommand(setting, program);
+  const root = skills(setup.host);
+  const command = spellCommand(setup, program);
   const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
     .filter((name) => statSync(join(source, name)).isFile())
     .sort()
@@ -33,9 +34,9 @@ export function listOwnFiles(
       return { root, path: join(root, name), content };
     });
   if (!extension) return files;
-  const argv = hookArgv(setting, program, agent);
+  const argv = hookArgv(setup, program, agent);
   const used = extension.lacksToolHooks ? [] : tools;
-  return [...files, renderExtension(extension.file(setting.host), extension.template, argv, used)];
+  return [...files, renderExtension(extension.file(setup.host), extension.template, argv, used)];
 }
 
 /** A file is skillmine's to change only while it holds what skillmine wrote, or would write. */

@@ -7,12 +7,11 @@ import { checksOf } from '../../core/check.js';
 import type { ToolHook } from '../../core/connector.js';
 import { codeOf, messageOf, SkillmineError } from '../../core/errors.js';
 import type { Host } from '../../core/host.js';
-import type { Paths, Workspace } from '../../core/workspace.js';
+import type { Paths, Setup, Workspace } from '../../core/workspace.js';
+import { applyAll } from '../../store/changes.js';
 import { lessonsAroundTools } from '../../store/checks.js';
 import { readConnection, saveConnection, withConnections } from '../../store/connections.js';
 import { FORMS } from '../forms/table.js';
-import { applyAll } from './apply.js';
-import type { Setting } from './command.js';
 import { ownFileOf, planFiles, renderExtension } from './own-files.js';
 import { noteOn, planAddingHooks } from './settings-file.js';
 import { isConnected, type Wired, wiredIn } from './wired.js';
@@ -33,14 +32,14 @@ function toolHooksFor(lessons: Lesson[]): ToolHook[] {
 }
 
 /** Brings every connected agent in line with the checks in force. Returns a sentence for each that it could not. */
-export function syncToolHooks(setting: Setting): string[] {
-  const tools = neededToolHooks(setting.paths);
-  return setting.agents.flatMap((agent) => {
+export function syncToolHooks(setup: Setup): string[] {
+  const tools = neededToolHooks(setup.paths);
+  return setup.agents.flatMap((agent) => {
     try {
       const isBehind = (wired: Wired): boolean => wired.tools.join() !== tools.join();
-      if (agent.connector?.extension?.lacksToolHooks || !wiredIn(setting, agent).some(isBehind)) return [];
-      withConnections(setting.paths, () => {
-        for (const wired of wiredIn(setting, agent).filter(isBehind)) rewire(setting, agent, wired, tools);
+      if (agent.connector?.extension?.lacksToolHooks || !wiredIn(setup, agent).some(isBehind)) return [];
+      withConnections(setup.paths, () => {
+        for (const wired of wiredIn(setup, agent).filter(isBehind)) rewire(setup, agent, wired, tools);
       });
       return [];
     } catch (error) {
@@ -51,7 +50,7 @@ export function syncToolHooks(setting: Setting): string[] {
 }
 
 /** It keeps the command that is there, so that no path changes and no hook needs to be trusted again. */
-function rewire({ host, paths }: Setting, { name, connector }: Agent, wired: Wired, tools: ToolHook[]): void {
+function rewire({ host, paths }: Setup, { name, connector }: Agent, wired: Wired, tools: ToolHook[]): void {
   const connection = readConnection(paths, name);
   const { path, commands, argv } = wired;
   if (connector?.hooks) {

@@ -5,8 +5,8 @@ import type { ToolHook } from '../../core/connector.js';
 import { HOME_FLAG } from '../../core/hook.js';
 import { asList, asString, parseJson } from '../../core/json.js';
 import { readText } from '../../core/system/files.js';
+import type { Setup } from '../../core/workspace.js';
 import { readConnection } from '../../store/connections.js';
-import type { Setting } from './command.js';
 import { ownCommand } from './hook-entries.js';
 
 export interface Wired {
@@ -20,7 +20,7 @@ export interface Wired {
 }
 
 /** One entry for each connected settings file: several CLAUDE_CONFIG_DIRs give several. Empty if there is none. */
-export function wiredIn({ host, paths }: Setting, { name, connector }: Agent): Wired[] {
+export function wiredIn({ host, paths }: Setup, { name, connector }: Agent): Wired[] {
   const { hooks, extension } = connector ?? {};
   const noted = hooks ? readConnection(paths, name).settings.map(({ path }) => path) : [];
   const files = new Set([(hooks ?? extension)?.file(host) ?? [], noted].flat());
@@ -39,8 +39,8 @@ export function wiredIn({ host, paths }: Setting, { name, connector }: Agent): W
   });
 }
 
-export function isConnected(setting: Setting, agent: Agent): boolean {
-  return wiredIn(setting, agent).length > 0;
+export function isConnected(setup: Setup, agent: Agent): boolean {
+  return wiredIn(setup, agent).length > 0;
 }
 
 function listIn(source: string, constant: string): string[] {

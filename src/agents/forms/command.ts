@@ -2,8 +2,14 @@
 
 import { join, relative } from 'node:path';
 import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
-import { head } from '../../text/cut.js';
-import { essentials, oneLine, quoteImports, withoutExpansions, yamlName, yamlString } from '../../text/render.js';
+import {
+  essentials,
+  quoteImports,
+  skillDescription,
+  withoutExpansions,
+  yamlName,
+  yamlString,
+} from '../../text/render.js';
 import type { CommandFolder, FormSpec, Output, Places } from './form.js';
 import { renderMemory } from './memory.js';
 import { escapeArguments, placeFolder, SKILL_FILE } from './skill.js';
@@ -57,22 +63,18 @@ function renderCommand(
   quote: (value: string) => string = yamlString,
   hiding = 'disable-model-invocation: true',
 ): string {
-  return `---\ndescription: ${quote(summaryOf(lesson))}\n${hiding}\n---\n\n${steps}\n`;
+  return `---\ndescription: ${quote(skillDescription(lesson, MAX_DESCRIPTION_CHARS))}\n${hiding}\n---\n\n${steps}\n`;
 }
 
 /** JSON's strings are TOML's too. */
 function renderToml(lesson: Lesson, steps: string): string {
   const prompt = steps.replaceAll(ARGUMENTS, '{{args}}').toWellFormed();
-  return `description = ${JSON.stringify(summaryOf(lesson))}\nprompt = ${JSON.stringify(prompt)}\n`;
+  return `description = ${JSON.stringify(skillDescription(lesson, MAX_DESCRIPTION_CHARS))}\nprompt = ${JSON.stringify(prompt)}\n`;
 }
 
 /** For text in which the agent fills in nothing. The user's own words stay in their prompt. */
 function inWords(text: string): string {
   return text.replaceAll(ARGUMENTS, '<what the user asks for>');
-}
-
-function summaryOf({ description, title, name }: Lesson): string {
-  return head(oneLine(description) || oneLine(title) || name, MAX_DESCRIPTION_CHARS);
 }
 
 /** The trigger is left out, since the user starts a command by name. */

@@ -1,7 +1,6 @@
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { head } from '../../text/cut.js';
-import type { LessonText } from '../../text/render.js';
-import { essentials, skillDescription } from '../../text/render.js';
+import { essentials, type LessonText, skillDescription } from '../../text/render.js';
 import type { FormSpec } from './form.js';
 
 export const memory: FormSpec = {

@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Lesson } from '../../../state/generated/lesson.js';
-import type { LessonText } from '../../text/render.js';
-import { essentials, guardRule } from '../../text/render.js';
+import { essentials, guardRule, type LessonText } from '../../text/render.js';
 import type { FormSpec, Output, Places } from './form.js';
 
 export const rule: FormSpec = {

@@ -1,8 +1,14 @@
 import { join } from 'node:path';
 import type { Lesson, SkillFile } from '../../../state/generated/lesson.js';
 import { SkillmineError } from '../../core/errors.js';
-import type { LessonText } from '../../text/render.js';
-import { essentials, skillDescription, withoutExpansions, yamlName, yamlString } from '../../text/render.js';
+import {
+  essentials,
+  type LessonText,
+  skillDescription,
+  withoutExpansions,
+  yamlName,
+  yamlString,
+} from '../../text/render.js';
 import type { Exposed, FormSpec, Output, Places, SkillFolder } from './form.js';
 import { renderMemory } from './memory.js';
 

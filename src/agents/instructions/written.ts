@@ -12,6 +12,7 @@ import type { Theme } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
 import { isInside, plainPath } from '../../read/project/paths.js';
+import { clonesOf } from '../../read/project/projects.js';
 import { findRepository } from '../../read/project/repository.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
@@ -147,8 +148,8 @@ export class Instructions {
     const { path } = project;
     if (!this.folders.has(path)) {
       const known = knownProjects(this.workspace.paths);
-      const clones = !path || existsSync(path) ? [] : known.aliasesOf(known.idOf(project), 'folder');
-      this.folders.set(path, clones.find(({ main, value }) => main && existsSync(value))?.value ?? path);
+      const clones = !path || existsSync(path) ? [] : clonesOf(known, known.idOf(project));
+      this.folders.set(path, clones[0] ?? path);
     }
     return this.folders.get(path) as string;
   }

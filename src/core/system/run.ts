@@ -1,11 +1,19 @@
 // The one way to start a process. It sees the environment that it is given and no other, and no shell unless asked.
 
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import type { execa, Options } from 'execa';
-import { codeOf } from '../errors.js';
+import which from 'which';
+import { codeOf, ifReadable } from '../errors.js';
 import type { Env } from '../host.js';
 import { MINUTE_MS } from '../time.js';
-import { findProgram } from './which.js';
+
+/** Homebrew and snap delete a version's folder when they upgrade it, unasked, and keep a link to the current one. */
+const VERSIONED: [RegExp, string][] = [
+  [/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'],
+  [/^\/snap\/([^/]+)\/\w+\//, '/snap/$1/current/'],
+];
 
 export interface ToolResult {
   ok: boolean;
@@ -63,4 +71,19 @@ export function gitEnv(env: Env): Env {
   const points =
     /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
   return Object.fromEntries(Object.entries(env).filter(([name]) => !points.test(name)));
+}
+
+/** The absolute path of a program on the PATH of `env`, or null. */
+export function findProgram(env: Env, name: string): string | null {
+  const path = env.PATH ?? env.Path ?? '';
+  // Given an empty path, `which` would search that of this process.
+  const found = path || /[\\/]/.test(name) ? which.sync(name, { path, nothrow: true }) : null;
+  return found && resolve(found);
+}
+
+/** A path to the same Node that is still there after an upgrade, for files that outlive this process. */
+export function lastingNode(execPath: string): string {
+  const real = (path: string): string | undefined => ifReadable(() => realpathSync(path));
+  const links = VERSIONED.map(([folder, link]) => execPath.replace(folder, link));
+  return links.find((link) => link !== execPath && real(link) && real(link) === real(execPath)) ?? execPath;
 }

@@ -1,19 +1,25 @@
 // A draft that an agent wrote on request becomes a candidate, verified against the session that it came from.
 
 import { captureSchema, validateCapture } from '../../../state/generated/capture.js';
+import type { Config } from '../../../state/generated/config.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import type { MemoryFields } from '../../../state/generated/lesson.js';
 import { type Candidate, isMined, type Mined, toRecord } from '../../core/candidate.js';
+import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { SkillmineError, UsageError } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { materialOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';
 import { toCandidate } from '../../mine/score/admit.js';
+import { findRelatives, recordConflicts } from '../../mine/score/duplicates.js';
+import { mergeEvidence } from '../../mine/score/evidence.js';
 import { ungroundedCommands } from '../../mine/score/grounding.js';
-import { exclusionsOf } from '../../read/project/known.js';
+import { mergeDuplicate } from '../../mine/score/merge.js';
+import { scoreInStore } from '../../mine/score/score.js';
+import { exclusionsOf, knownProjects } from '../../read/project/known.js';
 import { bandOf, measureOutcome } from '../../read/segment/outcome.js';
-import { getCandidate } from '../../store/candidates.js';
+import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { coversMaterial } from '../../store/erase/erasure.js';
 import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
@@ -21,8 +27,8 @@ import { everForgotten } from '../../store/tombstones.js';
 import { excerpt } from '../../text/cut.js';
 import { createRedactor, type Redact } from '../../text/redact/redact.js';
 import { approveMemories } from '../review/auto-approve.js';
+import { describeFault } from '../review/edits.js';
 import { excludedError, readChosenSession, type SessionChoice } from './locate.js';
-import { placeCapture } from './place.js';
 import { type FoundQuotes, findQuotes } from './quotes.js';
 
 /** The default confidence and utility. It is high because the user asked for this lesson. */
@@ -145,13 +151,8 @@ interface CapturedDraft extends Draft {
 export function checkDraft(input: unknown, redact: Redact): CapturedDraft {
   const draft = tidy(input, redact);
   if (!validateCapture(draft)) {
-    const faults = (validateCapture.errors ?? []).slice(0, 5).map(({ instancePath, message, params }) => {
-      const subject = instancePath ? `"${instancePath.slice(1).replaceAll('/', '.')}"` : 'it';
-      if (params.additionalProperty) return `${subject} cannot hold "${redact(params.additionalProperty)}"`;
-      return `${subject} ${message}${params.allowedValues ? ` (${params.allowedValues.join(', ')})` : ''}`;
-    });
-    const fields = Object.keys(captureSchema.properties).join(', ');
-    throw new UsageError(`The draft is not valid: ${faults.join('; ')}. Its fields are ${fields}.`);
+    const faults = (validateCapture.errors ?? []).slice(0, 5).map((error) => describeFault(error, captureSchema, 'it'));
+    throw new UsageError(`The draft is not valid: ${redact(faults.join(' '))}`);
   }
   const { memory } = draft;
   const lacking = memory?.kind === 'gotcha' ? PARTS_OF_A_GOTCHA.filter((part) => !memory[part]) : [];
@@ -174,4 +175,51 @@ function tidy(value: unknown, redact: Redact, depth = 3): unknown {
   if (!isObject(value)) return value;
   const given = Object.entries(value).filter(([, each]) => each !== null);
   return Object.fromEntries(given.map(([key, each]) => [key, tidy(each, redact, depth - 1)]));
+}
+
+/** The user asked for it, so it needs no score, no recurrence and no free place in the queue. */
+function placeCapture(store: Store, config: Config, fresh: Mined): { id: string; merged: boolean } {
+  return store.write(() => {
+    const { duplicates, opposites } = findRelatives(store, config, fresh);
+    const own = duplicates.filter((each) => !each.merged_into);
+    const having = (status: Candidate['status']): Candidate | undefined => own.find((each) => each.status === status);
+    const rejected = having('installed') || having('pending') ? undefined : having('rejected');
+    const isSound = lackOfGrounds(fresh) === null && !rejected;
+    // An unverified draft may only replace an earlier capture that is also held back.
+    const known = isSound
+      ? (having('installed') ?? having('pending') ?? having('scratch'))
+      : own.find((each) => each.status === 'scratch' && isReplaceable(each) && (rejected || lackOfGrounds(each)));
+
+    const joined = known ? joinCapture(store, known, fresh) : { ...fresh, id: freeId(store, fresh.id) };
+    const queued = isSound && joined.status === 'scratch' && ({ status: 'pending', surfaced: true } as const);
+    const candidate = isMined(joined)
+      ? scoreInStore(store, { ...joined, repeats_rejected: rejected?.id, ...queued })
+      : joined;
+    const unstamped = (each?: Candidate): string => JSON.stringify({ ...each, updated: undefined });
+    if (unstamped(candidate) !== unstamped(known)) saveCandidates(store, [candidate]);
+    recordConflicts(store, candidate.id, opposites);
+    return { id: candidate.id, merged: known !== undefined && known.status !== 'scratch' };
+  });
+}
+
+/** A capture replaces an unedited scratch candidate, or an earlier try in this session. Others gain its evidence. */
+function joinCapture(store: Store, known: Candidate, fresh: Mined): Candidate {
+  const { id, created, status, surfaced, conflicts, source, themes } = known;
+  const isSameRequest = known.key === fresh.key && source.session_id === fresh.source.session_id;
+  const isRetry = isReplaceable(known) && status === 'pending' && isSameRequest;
+  if (isRetry || (status === 'scratch' && !known.edited)) {
+    const evidence = mergeEvidence(fresh.evidence, lackOfGrounds(known) ? [] : known.evidence);
+    const kept = { id, created, status, surfaced, conflicts, ...(themes && { themes }) };
+    return { ...fresh, ...kept, updated: fresh.created, evidence };
+  }
+  const merged = mergeDuplicate(knownProjects(store.paths), known, fresh) ?? known;
+  return status === 'installed' || known.edited ? merged : { ...merged, memory: known.memory ?? fresh.memory };
+}
+
+function isReplaceable({ source, edited }: Candidate): boolean {
+  return source.backend === 'capture' && !edited;
+}
+
+function freeId(store: Store, id: string): string {
+  return getCandidate(store, id) ? freeId(store, digest(id).slice(0, id.length)) : id;
 }

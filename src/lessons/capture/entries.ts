@@ -5,8 +5,8 @@ import type { Place, Role } from '../../core/moment.js';
 import type { Tally } from '../../read/segment/outcome.js';
 import { takeCall } from '../../read/segment/state.js';
 import { beginMemory, createDecoder, type ReadContext } from '../../read/tail/decoder.js';
-import { withoutOwnText } from '../../read/tail/own-text.js';
 import type { OpenSession } from '../../read/tail/sessions.js';
+import { withoutOwnText } from '../../text/context.js';
 import { isOwnCommand, withoutShownEntries } from './echoes.js';
 
 const RECORDS_PER_DRAIN = 500;

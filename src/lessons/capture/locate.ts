@@ -1,10 +1,10 @@
 // Finds the session that a command asks for. The index is not used, since it may be minutes behind, or absent.
 
-import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { findSources } from '../../agents/sources.js';
 import { messageOf, SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
+import { resolveLinks } from '../../read/project/paths.js';
 import { findRepository } from '../../read/project/repository.js';
 import type { TranscriptFile } from '../../read/tail/cursor.js';
 import type { ReadContext } from '../../read/tail/decoder.js';
@@ -129,5 +129,5 @@ function inFolder(cwd: string, context: ReadContext): Test {
 }
 
 function realPath(path: string): string {
-  return (existsSync(path) ? realpathSync(path) : path).normalize('NFC');
+  return resolveLinks(path).normalize('NFC');
 }

@@ -10,6 +10,7 @@ import { asObject } from '../../core/json.js';
 import { lessonName } from '../../mine/score/name.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import type { Store } from '../../store/store.js';
+import { plural } from '../../text/cut.js';
 import { reviseSkillFiles } from './skill-file.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -24,7 +25,7 @@ export function checkEdits(input: unknown): Edits {
   const invalid = (fault: string): Error => new UsageError(`The edits are not valid: ${fault}`);
   const checkFault = faultOfChecks(asObject(input).check ?? []);
   if (checkFault) throw invalid(`"check" ${checkFault}.`);
-  if (!validateEdits(input)) throw invalid(describeFault(validateEdits.errors?.[0] ?? {}));
+  if (!validateEdits(input)) throw invalid(describeFault(validateEdits.errors?.[0] ?? {}, editsSchema, 'they'));
   const blank = (['name', 'title', 'description', 'body'] as const).find((field) => input[field]?.trim() === '');
   if (blank) throw invalid(`"${blank}" is blank.`);
   if (input.name && /[/\\]|^[\s.]*$/.test(input.name)) throw invalid('"name" is a path. Use a-z, 0-9 and hyphens.');
@@ -34,12 +35,13 @@ export function checkEdits(input: unknown): Edits {
   return input;
 }
 
-/** Puts a validation error in plain words, since the validator's own messages speak of schemas. */
-function describeFault({ instancePath = '', keyword = '', params = {} }: Partial<ErrorObject>): string {
+/** Puts a validation error in plain words, since the validator's own speak of schemas. `whole` stands for all the input. */
+export function describeFault(error: Partial<ErrorObject>, schema: { properties: object }, whole: string): string {
+  const { instancePath = '', keyword = '', params = {} } = error;
   const path = instancePath.replace(/\/\d+$/, '');
   const field = path.slice(1).replaceAll('/', '.');
-  const subject = field ? `${path !== instancePath ? 'an item of ' : ''}"${field}"` : 'they';
-  const known = field ? '' : ` The fields are ${Object.keys(editsSchema.properties).join(', ')}.`;
+  const subject = field ? `${path !== instancePath ? 'an item of ' : ''}"${field}"` : whole;
+  const known = field ? '' : ` The fields are ${Object.keys(schema.properties).join(', ')}.`;
   const faults: Record<string, string> = {
     additionalProperties: `cannot hold "${params.additionalProperty}".${known}`,
     required: `needs "${params.missingProperty}".`,
@@ -47,6 +49,9 @@ function describeFault({ instancePath = '', keyword = '', params = {} }: Partial
     type: `must be ${TYPE_NAMES[params.type] ?? params.type}.`,
     minLength: 'is blank.',
     maxLength: `is too long: it may have ${params.limit} characters.`,
+    minimum: `must be ${params.limit} or more.`,
+    maximum: `must be ${params.limit} or less.`,
+    minItems: `needs ${plural(params.limit, 'item')} at least.`,
     maxItems: `may have ${params.limit} items at most.`,
   };
   return `${subject} ${faults[keyword] ?? 'has the wrong form.'}`;

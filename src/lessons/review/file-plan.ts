@@ -6,7 +6,7 @@ import type { Lesson, Target } from '../../../state/generated/lesson.js';
 import type { Output } from '../../agents/forms/form.js';
 import { readEntry, removeEntry, writeEntry } from '../../agents/instructions/rule-block.js';
 import { codeOf } from '../../core/errors.js';
-import { bytesOf, type Change, ConflictError, hashOf, readInside } from '../../store/changes.js';
+import { bytesOf, type Change, ConflictError, hasHash, hashOf, readInside } from '../../store/changes.js';
 import { isProse, shapeOf } from '../../text/shape.js';
 
 /** What file managers leave in any folder that they show. */
@@ -132,8 +132,7 @@ function contentOf({ kind, path }: Pick<Target, 'kind' | 'path'>, name: string, 
 
 /** Changes made by git's line-end conversion or by a formatter do not count as the user's edits. */
 function isAsWritten(target: Target, present: Buffer): boolean {
-  const unix = Buffer.from(present.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-  return [hashOf(present), hashOf(unix)].includes(target.hash) || target.shape === shapeOf(String(present));
+  return hasHash(present, target.hash) || target.shape === shapeOf(String(present));
 }
 
 /** A skill's folder is someone else's if it holds anything, unless this lesson was there first. */

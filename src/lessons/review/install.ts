@@ -21,7 +21,7 @@ import { type DecideOptions, decide } from './decide.js';
 import { applyEdits, checkEdits, editedLesson, withLessonText, withText } from './edits.js';
 import { fetchedFiles, isEditedHere, lessonIdOf, sharedOf } from './outside.js';
 import type { Plan } from './plan.js';
-import { type Head, headOf, type InstallPreview, previewOf } from './preview.js';
+import { type Head, headingOf, type InstallPreview, previewOf } from './preview.js';
 import { planProposal } from './proposal.js';
 import { resolveCandidate } from './resolve.js';
 import { usualPlace } from './suggest.js';
@@ -111,7 +111,7 @@ function install(store: Store, workspace: Workspace, candidate: Candidate, optio
   return {
     ok: true,
     action: 'install',
-    ...headOf(plan),
+    ...headingOf(plan),
     id: candidate.kind === 'proposal' ? candidate.id : lessonIdOf(candidate),
     path: decision.path ?? join(store.paths.state, lessonJournal.name),
     paths: [...lessons.flatMap(({ targets }) => targets), ...(plan.changes ?? [])].map(({ path }) => path),

@@ -13,7 +13,7 @@ import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
 import { partitionOf, relocate } from '../../read/project/projects.js';
 import { bytesOf, type Change, ConflictError, readInside } from '../../store/changes.js';
-import { readHistory } from '../../store/journal.js';
+import { readRevisions } from '../../store/journal.js';
 import { activeLessonsNamed, getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { FilePlan, stateOfTarget } from './file-plan.js';
@@ -56,7 +56,7 @@ export function outcomeOf(store: Store, workspace: Workspace, plan: Plan): Outco
   const active = wanted.filter(({ status }) => status === 'active');
   for (const lesson of active) checkLesson(store, lesson, wanted);
   const pastTargets = (id: string): Target[] =>
-    readHistory(store, lessonJournal, id).flatMap((each) => located(each).targets);
+    readRevisions(store, lessonJournal, id).flatMap((each) => located(each).targets);
   const files = new FilePlan({ overwrite, pastTargets });
   const updated = new Date(workspace.host.now()).toISOString();
   const isKeptOnRecord = undoes?.action === 'mend' && undoes.files !== undefined;

@@ -50,7 +50,7 @@ export function previewOf(store: Store, workspace: Workspace, plan: Plan): Insta
 }
 
 /** The name, form and scope of what a plan changes. */
-export function headOf({ subject, lessons = [], candidates = [] }: Plan): Head {
+export function headingOf({ subject, lessons = [], candidates = [] }: Plan): Head {
   const [lesson, candidate] = [lessons[0], candidates[0] as Candidate];
   const { form, scope } = lesson ?? suggestInstall(candidate);
   const name = lesson?.name ?? proposalIn(candidate)?.targets[0].name;
@@ -63,7 +63,7 @@ export function shownOf(store: Store, workspace: Workspace, given: Plan): Omit<I
   // A lesson is shown whole, as if it were installed now, although it may be archived or have only a small change.
   const inForce = given.lessons?.map((lesson): Lesson => ({ ...lesson, status: 'active' }));
   const plan = proposal ? given : { ...given, action: 'install', lessons: inForce, overwrite: false };
-  const [head, lesson] = [headOf(plan), plan.lessons?.[0] as Lesson];
+  const [head, lesson] = [headingOf(plan), plan.lessons?.[0] as Lesson];
   const text = proposal ? describeProposal(proposal) : FORMS[lesson.form].render(lesson);
   const findings = newRisks(store, plan).map((finding) => (proposal ? { file: head.name, ...finding } : finding));
   const outcome = attempt(() => outcomeOf(store, workspace, plan));

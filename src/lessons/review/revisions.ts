@@ -7,7 +7,7 @@ import { SkillmineError, UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { candidateJournal } from '../../store/candidates.js';
 import { ConflictError } from '../../store/changes.js';
-import { readHistory } from '../../store/journal.js';
+import { readRevisions } from '../../store/journal.js';
 import { lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { type FullText, layOut } from '../../text/diff.js';
@@ -29,7 +29,7 @@ export interface Revision<T> {
 
 /** Oldest first. A change of score, status or evidence alone is no revision. */
 export function candidateRevisions(store: Store, reference: string): Revision<Candidate>[] {
-  const history = readHistory(store, candidateJournal, resolveCandidate(store, reference).id).map(fromRecord);
+  const history = readRevisions(store, candidateJournal, resolveCandidate(store, reference).id).map(fromRecord);
   const texts = history.map((record) => JSON.stringify(textFieldsOf(record)));
   return history
     .filter((_, index) => texts[index] !== texts[index - 1])
@@ -38,7 +38,7 @@ export function candidateRevisions(store: Store, reference: string): Revision<Ca
 
 /** Oldest first. */
 export function lessonRevisions(store: Store, reference: string): Revision<Lesson>[] {
-  const history = readHistory(store, lessonJournal, resolveLesson(store, reference).id);
+  const history = readRevisions(store, lessonJournal, resolveLesson(store, reference).id);
   return history.map((record) => revisionOf(record, record.revision, record.updated));
 }
 

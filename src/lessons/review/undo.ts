@@ -8,7 +8,7 @@ import type { Workspace } from '../../core/workspace.js';
 import { scoreInStore } from '../../mine/score/score.js';
 import { candidateJournal, findCandidates, getCandidate } from '../../store/candidates.js';
 import { standingDecisions } from '../../store/decisions.js';
-import { readHistory, readJournal } from '../../store/journal.js';
+import { readJournal, readRevisions } from '../../store/journal.js';
 import { getLesson, lessonJournal } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
 import { decide } from './decide.js';
@@ -80,7 +80,7 @@ function checkIsLatest(store: Store, decision: Decision): void {
 function revisionBefore(store: Store, id: string, revision: number): Lesson[] {
   const current = getLesson(store, id);
   if (!current) return [];
-  const earlier = readHistory(store, lessonJournal, id).findLast((each) => each.revision < revision);
+  const earlier = readRevisions(store, lessonJournal, id).findLast((each) => each.revision < revision);
   return [earlier ?? { ...current, status: 'deleted' }];
 }
 
@@ -92,7 +92,7 @@ function candidatesBefore(store: Store, { decision, candidates = [] }: Decision,
   const statusBefore = new Map(candidates.map(({ id, was }) => [id, was]));
   const written = readJournal(store, candidateJournal, decision).map(({ id }) => id);
   return [...new Set([...statusBefore.keys(), ...written])].flatMap((id): Candidate[] => {
-    const history = readHistory(store, candidateJournal, id);
+    const history = readRevisions(store, candidateJournal, id);
     const index = history.findIndex((line) => line.decision === decision);
     const [before, after, current] = [history[index - 1], history[index], history.at(-1)];
     if (!current) return [];

@@ -1,7 +1,7 @@
-import { parseJson } from '../../core/json.js';
+import { parseJson, valueAt } from '../../core/json.js';
 import type { ModelResult } from './backend.js';
 import { describeCutOff, explainNotice, type Sender } from './failure.js';
-import { listAt, numberAt, parseRecords, readTokens, textAt, valueAt } from './json.js';
+import { listAt, numberAt, parseRecords, readTokens, textAt } from './json.js';
 
 const CODE_FIELDS = ['api_error', 'api_error_type', 'terminal_reason'];
 

@@ -1,9 +1,9 @@
 import { SkillmineError } from '../../core/errors.js';
-import { parseJson } from '../../core/json.js';
+import { parseJson, valueAt } from '../../core/json.js';
 import type { BackendOptions, Client, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
 import type { Sender } from './failure.js';
-import { parseRecords, textAt, valueAt } from './json.js';
+import { parseRecords, textAt } from './json.js';
 import { findClaudeRates, listModels, priceTokens } from './models.js';
 import {
   createChildEnv,

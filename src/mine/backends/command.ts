@@ -1,9 +1,9 @@
 import { SkillmineError } from '../../core/errors.js';
-import { parseJson } from '../../core/json.js';
+import { parseJson, valueAt } from '../../core/json.js';
 import type { BackendOptions, Client, ModelRequest, ModelResult } from './backend.js';
 import { readClaudeResult } from './claude-result.js';
 import { explainNotice, type Sender } from './failure.js';
-import { listAt, textAt, valueAt } from './json.js';
+import { listAt, textAt } from './json.js';
 import { listModels } from './models.js';
 import { createChildEnv, explainRun, hasPlainAnswer, requireProgram } from './process/program.js';
 import { runChild } from './process/run-child.js';

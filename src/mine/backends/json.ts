@@ -1,5 +1,5 @@
 // Backends change their envelopes between versions, so these readers give `undefined` for any surprise.
-import { asList, parseJson } from '../../core/json.js';
+import { asList, parseJson, valueAt } from '../../core/json.js';
 import type { TokenCounts } from './backend.js';
 
 /** The records of output that is one JSON value, an array, or JSON lines among other lines. */
@@ -7,11 +7,6 @@ export function parseRecords(output: string): unknown[] {
   const whole = parseJson(output);
   if (whole !== undefined) return [whole].flat();
   return output.split('\n').flatMap((line) => (/^\s*[[{]/.test(line) ? (parseJson(line) ?? []) : []));
-}
-
-/** The value at a dotted path, such as `choices.0.message`. */
-export function valueAt(value: unknown, path: string): unknown {
-  return path.split('.').reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], value);
 }
 
 export function textAt(value: unknown, path: string): string | undefined {

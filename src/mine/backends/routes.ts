@@ -2,7 +2,8 @@
 
 import { existsSync } from 'node:fs';
 import type { Config } from '../../../state/generated/config.js';
-import { findProgram } from '../../core/system/which.js';
+import { UsageError } from '../../core/errors.js';
+import { findProgram } from '../../core/system/run.js';
 import { HISTORY_ORIGIN } from '../../core/theme.js';
 import type { Workspace } from '../../core/workspace.js';
 import { type Answers, readConsent } from '../../store/consent.js';
@@ -81,6 +82,14 @@ function withOwnModels(config: Config, { backend }: Route): Config {
 
 export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | undefined): boolean {
   return origin !== HISTORY_ORIGIN && (route.origins === null || route.origins.includes(origin ?? ''));
+}
+
+/** With the config as it stands now. Throws if nothing can be mined under it. */
+export function withMiningConfig(workspace: Workspace): Workspace {
+  const config = workspace.reloadConfig();
+  const fault = backendConfigFault(config);
+  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
+  return { ...workspace, config };
 }
 
 /** What the config lacks for mining, or null. */

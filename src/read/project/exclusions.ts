@@ -11,7 +11,7 @@ import { findOwnRepository, isRemote } from './identify.js';
 import { layoutOf } from './layouts.js';
 import { lastPart, resolveLinks } from './paths.js';
 import type { Projects } from './projects.js';
-import { findHidden, findRepository, isDenied, type Repository } from './repository.js';
+import { findDeniedGit, findRepository, isDenied, type Repository } from './repository.js';
 
 /** How far below an excluded folder repositories are looked for. */
 const SEARCHED_LEVELS = 2;
@@ -110,7 +110,7 @@ export class Exclusions {
     const isInScope = this.scope?.some((rule) => matches(rule, this.pathsOf(project), remotes)) ?? true;
     // The entries that could still change the answer, if more were known.
     const open = isInScope ? this.excluded : (this.scope ?? []);
-    const hidden = findHidden(path);
+    const hidden = findDeniedGit(path);
     if (hidden && open.some((rule) => hidden.hides === 'all' || rule.remote !== null))
       return { is: 'unclear', unreadable: hidden.folder };
     if (!isInScope) return { is: /[/\\]/.test(path) ? 'excluded' : 'unclear' };
@@ -123,7 +123,7 @@ export class Exclusions {
   /** A folder that is deleted, or may not be read, is judged by what git showed of it before. */
   private remotesOf({ id, path }: Project): string[] {
     const remotes = [id, findRepository(path)?.remote ?? ''];
-    if (!existsSync(path) || findHidden(path)) {
+    if (!existsSync(path) || findDeniedGit(path)) {
       const known = this.projects.around(path).find(({ by }) => by !== 'path');
       if (known) remotes.push(...this.projects.aliasesOf(known.project, 'remote').map(({ value }) => value));
     }
@@ -170,7 +170,7 @@ function repositoriesUnder(rule: Rule): Repository[] {
   rule.repositories = [];
   for (const { path, level } of folders) {
     const repository = existsSync(join(path, '.git')) ? findRepository(path) : null;
-    if (repository ? findHidden(path) : isDenied(path, readdirSync)) rule.unreadable ??= path;
+    if (repository ? findDeniedGit(path) : isDenied(path, readdirSync)) rule.unreadable ??= path;
     if (repository && repository.root === repository.mainRoot) rule.repositories.push(repository);
     if (repository || level === SEARCHED_LEVELS || folders.length > MAX_SEARCHED_FOLDERS) continue;
     for (const entry of ifReadable(() => readdirSync(path, { withFileTypes: true })) ?? [])

@@ -2,8 +2,7 @@
 
 import { join } from 'node:path';
 import { type Alias, validateAlias } from '../../../state/generated/alias.js';
-import { readJsonLines } from '../../core/system/json-file.js';
-import { stampOfPath } from '../../core/system/stamp.js';
+import { readJsonLines, stampOfPath } from '../../core/system/files.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
 import { type ExclusionSettings, Exclusions } from './exclusions.js';
 import { clueOf, findOwnRepository } from './identify.js';

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { codeOf, ifReadable } from '../../core/errors.js';
+import { codeOf } from '../../core/errors.js';
+import { readText, statOf } from '../../core/system/files.js';
 
 export interface Checkout {
   /** The top of this working tree. */
@@ -24,8 +25,8 @@ export function findCheckout(cwd: string): Checkout | null {
   if (!isAbsolute(cwd)) return null;
   for (let root = resolve(cwd); ; root = dirname(root)) {
     const gitDir = gitDirOf(root);
-    const gitFolder = resolve(gitDir, readIfPossible(join(gitDir, 'commondir'))?.trim() ?? '');
-    if (ifReadable(() => isFile(join(gitFolder, 'config'))))
+    const gitFolder = resolve(gitDir, readText(join(gitDir, 'commondir')).trim());
+    if (statOf(join(gitFolder, 'config'))?.isFile())
       return { root, mainRoot: basename(gitFolder) === '.git' ? dirname(gitFolder) : root, gitFolder };
     if (dirname(root) === root) return null;
   }
@@ -35,7 +36,7 @@ export function findCheckout(cwd: string): Checkout | null {
  * What git's files cannot tell of a folder, since they may not be read: its remote, or even whose worktree it is.
  * macOS lets a background service see the files in ~/Documents, but not read them.
  */
-export function findHidden(cwd: string): { folder: string; hides: 'remote' | 'all' } | null {
+export function findDeniedGit(cwd: string): { folder: string; hides: 'remote' | 'all' } | null {
   if (!isAbsolute(cwd)) return null;
   const checkout = findCheckout(cwd);
   for (let folder = resolve(cwd); ; folder = dirname(folder)) {
@@ -60,12 +61,12 @@ export function isDenied(path: string, read: (path: string) => unknown = readIfF
 }
 
 function gitDirOf(root: string): string {
-  const pointer = readIfPossible(join(root, '.git'))?.match(/^gitdir: (.+)$/m)?.[1];
+  const pointer = readText(join(root, '.git')).match(/^gitdir: (.+)$/m)?.[1];
   return resolve(root, pointer?.trim() ?? '.git');
 }
 
 export function withRemote(checkout: Checkout | null): Repository | null {
-  return checkout && { ...checkout, remote: remoteIn(readIfPossible(join(checkout.gitFolder, 'config')) ?? '') };
+  return checkout && { ...checkout, remote: remoteIn(readText(join(checkout.gitFolder, 'config'))) };
 }
 
 /** "host/owner/repo", the same for the SSH and HTTPS spellings, and without credentials. */
@@ -85,15 +86,6 @@ function remoteIn(gitConfig: string): string {
   return remoteId(/^\s*url\s*=\s*(.+)$/m.exec(section)?.[1] ?? '');
 }
 
-function readIfPossible(path: string): string | undefined {
-  return ifReadable(() => readIfFile(path));
-}
-
-function readIfFile(path: string): string | undefined {
-  return isFile(path) ? readFileSync(path, 'utf8') : undefined;
-}
-
-/** Most of the paths that are tried are no file, and asking is several times faster than a failed read. */
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+function readIfFile(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) readFileSync(path);
 }

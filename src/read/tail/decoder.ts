@@ -6,6 +6,7 @@ import type { Adapter, DecodeContext } from '../../core/adapter.js';
 import type { TraceEvent } from '../../core/event.js';
 import type { Json } from '../../core/json.js';
 import type { Place } from '../../core/moment.js';
+import { withoutOwnText } from '../../text/context.js';
 import type { Redact } from '../../text/redact/redact.js';
 import { type Exclusions, UnclearFolderError } from '../project/exclusions.js';
 import { ActionLog, type ActionsFound } from '../segment/actions.js';
@@ -13,7 +14,6 @@ import { type Findings, Segmenter } from '../segment/segmenter.js';
 import { beginSegments } from '../segment/state.js';
 import { READER_VERSION, type ReaderMemory, type TranscriptFile } from './cursor.js';
 import { type Folder, type FolderLookup, foldersVisited } from './folders.js';
-import { withoutOwnText } from './own-text.js';
 
 export interface ReadContext {
   config: Config;

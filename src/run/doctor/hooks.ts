@@ -1,8 +1,10 @@
 // Runs each hook as its agent would, since one that has broken fails in silence.
+
 import { resolve } from 'node:path';
 import { whyIgnored } from '../../agents/connect/settings-file.js';
 import { neededToolHooks, wantsTrust } from '../../agents/connect/tool-hooks.js';
 import { type Wired, wiredIn } from '../../agents/connect/wired.js';
+import { expandHome } from '../../config/paths.js';
 import type { Agent } from '../../core/agent.js';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/connector.js';
 import { messageOf } from '../../core/errors.js';
@@ -54,7 +56,7 @@ function findGap({ host, paths }: Workspace, { connector }: Agent, wired: Wired)
 async function findFailure({ host, paths }: Workspace, { commands, argv }: Wired): Promise<string | null> {
   const lines = new Map([...commands].map(([event, line]) => [line, event]));
   const starts = [...lines].map(([line, event]) => ({ words: [line], event, shell: true }));
-  const direct = argv.map((word) => word.replace(/^~(?=\/)/, () => host.home));
+  const direct = argv.map((word) => expandHome(word, host));
   if (direct.length > 0) starts.push({ words: direct, event: 'SessionStart', shell: false });
   for (const { words, event, shell } of starts) {
     const [program = '', ...args] = words;

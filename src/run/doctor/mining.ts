@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Env } from '../../core/host.js';
-import { lastingNode } from '../../core/system/node.js';
+import { lastingNode } from '../../core/system/run.js';
 import type { Workspace } from '../../core/workspace.js';
 import { backendConfigFault, offeredRoutes, openDestination, planRoutes } from '../../mine/backends/routes.js';
 import type { ServiceStatus } from '../service/service.js';

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifReadable, messageOf } from '../../core/errors.js';
+import { messageOf } from '../../core/errors.js';
 import { whenFree } from '../../core/system/busy.js';
+import { readText } from '../../core/system/files.js';
 import type { Paths, Workspace } from '../../core/workspace.js';
 import { excerpt } from '../../text/cut.js';
 
@@ -31,11 +32,9 @@ export function createLog({ paths, host }: Pick<Workspace, 'paths' | 'host'>, ec
 }
 
 export function wasLoggedLast(paths: Paths, message: string): boolean {
-  return (
-    ifReadable(() => readFileSync(logPath(paths), 'utf8'))?.endsWith(` ${excerpt(message, MAX_LINE_CHARS)}\n`) ?? false
-  );
+  return readText(logPath(paths)).endsWith(` ${excerpt(message, MAX_LINE_CHARS)}\n`);
 }
 
-function logPath(paths: Paths): string {
+export function logPath(paths: Paths): string {
   return join(paths.logs, 'skillmine.log');
 }

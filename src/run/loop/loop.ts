@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import cron from 'node-cron';
 import { findSources } from '../../agents/sources.js';
-import { messageOf, UsageError } from '../../core/errors.js';
-import { stampOfPath } from '../../core/system/stamp.js';
+import { messageOf } from '../../core/errors.js';
+import { stampOfPath } from '../../core/system/files.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
-import { backendConfigFault } from '../../mine/backends/routes.js';
+import { withMiningConfig } from '../../mine/backends/routes.js';
 import { nudgePath } from '../../store/hook-state.js';
 import { acquireLock } from '../../store/lock.js';
 import { setMeta } from '../../store/meta.js';
@@ -15,8 +15,7 @@ import { notify, notifyOfFault } from '../notify.js';
 import type { PassSummary } from '../pass/pass.js';
 import { listenForStop } from '../stop.js';
 import type { Log } from './log.js';
-import { type PassKind, runPassProcess } from './pass-process.js';
-import { stampOfPackage } from './restart.js';
+import { type PassKind, runPassProcess, stampOfPackage } from './pass-process.js';
 import { Watcher } from './watcher.js';
 
 /** Timers stand still while the machine sleeps, so the loop looks at the clock this often. */
@@ -36,7 +35,7 @@ interface LoopOptions {
 
 /** Runs passes until the signal aborts or the package changes. "busy" means that another loop is running. */
 export async function runLoop(options: LoopOptions): Promise<'stopped' | 'upgraded' | 'busy'> {
-  const workspace = openChecked(options);
+  const workspace = withMiningConfig(options.openWorkspace());
   const release = acquireLock(workspace.paths, 'daemon');
   if (!release) return 'busy';
   const asked = new AbortController();
@@ -137,7 +136,7 @@ class Loop {
     try {
       // This throws if the file is gone, which opening it afresh would not notice.
       this.first.reloadConfig();
-      this.workspace = openChecked(this.options);
+      this.workspace = withMiningConfig(this.options.openWorkspace());
       this.configFault = null;
       this.mineAt = this.nextPass();
       log(`The config changed. Passes run ${this.describeSchedule()}.`);
@@ -186,13 +185,6 @@ class Loop {
     const { schedule, interval_seconds } = this.workspace.config;
     return schedule === null ? `every ${this.options.seconds ?? interval_seconds} s` : `on the schedule "${schedule}"`;
   }
-}
-
-function openChecked({ openWorkspace }: LoopOptions): Workspace {
-  const workspace = openWorkspace();
-  const fault = backendConfigFault(workspace.config);
-  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
-  return workspace;
 }
 
 function describePass(summary: PassSummary | null): string[] {

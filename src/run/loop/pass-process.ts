@@ -1,10 +1,11 @@
-// Each pass of the loop is a process of its own. Its memory goes back to the system when it ends, and a crash in it
-// does not end the loop.
+// The processes that the loop starts. Each pass is one, so that its memory goes back to the system when it ends, and a
+// crash in it does not end the loop.
 
-import { shippedPath } from '../../config/package-root.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { shippedPath } from '../../config/paths.js';
 import type { Env } from '../../core/host.js';
-import { lastingNode } from '../../core/system/node.js';
-import { startProcess } from '../../core/system/run.js';
+import { stampOfPath } from '../../core/system/files.js';
+import { lastingNode, startProcess } from '../../core/system/run.js';
 import type { PassSummary } from '../pass/pass.js';
 
 /** How long a child has to end cleanly once it is told to stop. */
@@ -12,6 +13,10 @@ const GRACE_MS = 3000;
 const STDERR_CHARS = 1000;
 /** Found as the loop starts: by the time of a later pass, an upgrade may have deleted this Node. */
 const NODE = lastingNode(process.execPath);
+/** The status with which a restarted loop asks to be started again. */
+export const UPGRADED = 75;
+const FIRST_WAIT_MS = 1000;
+const LONGEST_WAIT_MS = 30_000;
 
 export type PassKind = 'read' | 'mine';
 
@@ -44,7 +49,7 @@ export async function runPassProcess(kind: PassKind, { env, signal, onNotice }: 
 }
 
 /** `ended` gives the exit status, or else the signal or the error. */
-export function startNode(
+function startNode(
   env: Env,
   args: string[],
   signal: AbortSignal,
@@ -67,4 +72,23 @@ export function startNode(
     child.on('close', (code, killedBy) => resolve(code ?? String(killedBy)));
   });
   return { child, ended: ended.finally(() => signal.removeEventListener('abort', stop)) };
+}
+
+/** Changes when the package does. The build writes dist/cli.js after the bundles. */
+export function stampOfPackage(): string {
+  return ['dist/cli.js', 'config.json', 'state/migrations'].map((path) => stampOfPath(shippedPath(path))).join();
+}
+
+/**
+ * Old code must not run over a package's new defaults and migrations. Node cannot replace a running process, so the
+ * new loop is a child of the first. One that fails is tried again, since the upgrade may not be done yet.
+ */
+export async function restartLoop(env: Env, argv: string[], signal: AbortSignal): Promise<void> {
+  for (let wait = FIRST_WAIT_MS; ; wait = Math.min(LONGEST_WAIT_MS, 2 * wait)) {
+    await sleep(wait, undefined, { signal }).catch(() => undefined);
+    if (signal.aborted) return;
+    const status = await startNode({ ...env, SKILLMINE_RESTARTED: '1' }, argv, signal, 'inherit').ended;
+    if (status === 0 || signal.aborted) return;
+    if (status === UPGRADED) wait = FIRST_WAIT_MS / 2;
+  }
 }

@@ -1,8 +1,7 @@
 import { isConfigCurrent } from '../../config/load.js';
-import { UsageError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';
 import { listRepeats, type Repeat } from '../../lessons/report/repeats.js';
-import { backendConfigFault, missingPrograms, planRoutes, type Route } from '../../mine/backends/routes.js';
+import { missingPrograms, planRoutes, type Route, withMiningConfig } from '../../mine/backends/routes.js';
 import { aboutToSurface } from '../../mine/score/surface.js';
 import { countCandidates } from '../../store/candidates.js';
 import type { Spend } from '../../store/ledger.js';
@@ -45,7 +44,7 @@ const NOTHING_MINED: Mining = { problems: [], mined: 0, created: 0, merged: 0, l
 
 /** Reads what is new and mines within budget. Null if another pass is running. */
 export async function runPass(opened: Workspace, options: PassOptions = {}): Promise<PassSummary | null> {
-  let workspace = checked(opened);
+  let workspace = withMiningConfig(opened);
   // A hook of a model process that skillmine started, which must not start another.
   if (workspace.host.env.SKILLMINE_CHILD) return null;
   let release: (() => void) | null = null;
@@ -55,7 +54,7 @@ export async function runPass(opened: Workspace, options: PassOptions = {}): Pro
     const spent = { calls: 0, tokens: 0, usd: 0 };
     let summary = await runSteps(workspace, spent, options);
     for (let round = 1; round < MAX_ROUNDS && !options.signal?.aborted && !isConfigCurrent(workspace); round += 1) {
-      workspace = checked(workspace);
+      workspace = withMiningConfig(workspace);
       summary = addUp(summary, await runSteps(workspace, spent, { ...options, full: false, remine: false }));
     }
     return summary;
@@ -106,14 +105,6 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
   };
   // Mining is not run again on a rebuilt index, since this pass's budget may be partly spent.
   return withStore(workspace, rest, { repeatable: false });
-}
-
-/** With the config as it stands now. Throws if nothing can be mined under it. */
-function checked(workspace: Workspace): Workspace {
-  const config = workspace.reloadConfig();
-  const fault = backendConfigFault(config);
-  if (fault) throw new UsageError(`${workspace.paths.config}: ${fault}`);
-  return { ...workspace, config };
 }
 
 function hasWork(store: Store, workspace: Workspace, routes: Route[]): boolean {

@@ -1,6 +1,6 @@
 import type { CandidateRecord } from '../../../state/generated/candidate.js';
 import type { Config } from '../../../state/generated/config.js';
-import { shippedPath } from '../../config/package-root.js';
+import { shippedPath } from '../../config/paths.js';
 import { toRecord } from '../../core/candidate.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Workspace } from '../../core/workspace.js';

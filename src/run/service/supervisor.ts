@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { shippedPath } from '../../config/package-root.js';
+import { shippedPath } from '../../config/paths.js';
 import { SkillmineError } from '../../core/errors.js';
 import type { Host } from '../../core/host.js';
 import { runTool } from '../../core/system/run.js';

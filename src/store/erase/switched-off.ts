@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../core/digest.js';
 import { asList, asObject } from '../../core/json.js';
-import { readJson } from '../../core/system/json-file.js';
+import { readJson } from '../../core/system/files.js';
 import type { Workspace } from '../../core/workspace.js';
 import { exclusionsOf } from '../../read/project/known.js';
 import { createRedactor } from '../../text/redact/redact.js';

@@ -1,8 +1,9 @@
 // Which command of a line failed, and how a later try differs from it.
+
 import { memoizeLast } from '../../core/memoize.js';
 import type { Failure } from '../../core/moment.js';
 import { type Command, readCommands } from '../shell/command.js';
-import { parseCommands } from '../shell/parse.js';
+import { parseStored } from '../shell/parse.js';
 
 const MAX_WORD_CHARS = 120;
 const MAX_VALUE_CHARS = 40;
@@ -47,11 +48,7 @@ export const attemptsIn = memoizeLast(parseAttempts);
 const suspects = new WeakMap<Failed, Attempt[]>();
 
 function parseAttempts(line: string): Attempt[] {
-  const exported: string[] = [];
-  let folder = '';
-  return parseCommands(line.replaceAll(' ⏎ ', '\n')).flatMap(({ program, prefix, path, args }, at, all) => {
-    if (program === 'cd') folder = args[0] ?? '';
-    if (program === 'export') exported.push(...args);
+  return parseStored(line).flatMap(({ program, prefix, path, args, folder, exported }, at, all) => {
     if (/^(?:cd|export)$/.test(program) && at < all.length - 1) return [];
     const own = [path, ...args].map((word) => (word.length > MAX_WORD_CHARS || word.includes('\n') ? '"…"' : word));
     const [command] = readCommands(own.join(' '));

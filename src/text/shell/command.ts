@@ -1,5 +1,5 @@
 // Names and classifies a stored command, ignoring its runner (such as npx) and where its output goes.
-import { isCheck, isRoutine, parseCommands, type SimpleCommand } from './parse.js';
+import { isCheck, isRoutine, type PlacedCommand, parseStored } from './parse.js';
 
 export interface Command {
   /** The tool and its subcommands, such as "prisma migrate dev" or "npm build". */
@@ -46,16 +46,7 @@ const SHIPPING =
 
 /** The commands in a step's text, without routine ones such as `ls`. */
 export function readCommands(text: string): Command[] {
-  const commands: Command[] = [];
-  const exported: string[] = [];
-  let folder = '';
-  for (const simple of parseCommands(text.replaceAll(' ⏎ ', '\n'))) {
-    const [first = ''] = simple.args;
-    if (simple.program === 'cd') folder = folder && !/^[/~]/.test(first) ? `${folder}/${first}` : first;
-    else if (simple.program === 'export') exported.push(...simple.args);
-    else if (!isRoutine(simple)) commands.push(describe(simple, exported, folder));
-  }
-  return commands;
+  return parseStored(text).flatMap((simple) => (isRoutine(simple) ? [] : describe(simple)));
 }
 
 /** Whether the command's name says that it releases or generates something. */
@@ -70,7 +61,7 @@ export function isInlineScript({ name, args }: Pick<Command, 'name' | 'args'>): 
   );
 }
 
-function describe(simple: SimpleCommand, exported: string[], folder: string): Command {
+function describe({ exported, folder, ...simple }: PlacedCommand): Command {
   const own = [simple.path, ...simple.args];
   const { name, args } = splitName(withoutRunners(own));
   const prefix = simple.prefix.filter((word) => !PLUMBING.test(word));

@@ -15,6 +15,8 @@ export interface SimpleCommand {
   rest: string[];
 }
 
+export type PlacedCommand = SimpleCommand & { folder: string; exported: string[] };
+
 const MAX_PARSED_CHARS = 2000;
 const KEPT_TEXT_CHARS = 80;
 const WRAPPER = /^(?:\w+=.*|sudo|env|time|command|exec|nice|nohup|timeout|\d+[sm]?|rtk|do|then|else|if|!|\{|\})$/s;
@@ -60,6 +62,17 @@ export function parseCommands(line: string): SimpleCommand[] {
     isRedirected = kind === 'redirect';
   }
   return commands;
+}
+
+/** The commands of a stored line, each with what `cd` and `export` have set by its end. */
+export function parseStored(line: string): PlacedCommand[] {
+  let [folder, exported]: [string, string[]] = ['', []];
+  return parseCommands(line.replaceAll(' ⏎ ', '\n')).map((command) => {
+    const [first = ''] = command.args;
+    if (command.program === 'cd') folder = folder && !/^[/~]/.test(first) ? `${folder}/${first}` : first;
+    if (command.program === 'export') exported = [...exported, ...command.args];
+    return { ...command, folder, exported };
+  });
 }
 
 /** Cuts long messages and scripts short, so that the commands after them survive a cut of the line. */

@@ -144,7 +144,7 @@ test.each([
   ['', 'no draft on stdin'],
   ['{"name": ', 'line 1 is not valid JSON'],
   ['[]', 'expected a JSON object'],
-  [JSON.stringify(resetDraft({ category: 'tip' })), '"category" must be equal to one of the allowed values (technique'],
+  [JSON.stringify(resetDraft({ category: 'tip' })), '"category" must be one of technique'],
   [JSON.stringify(resetDraft({ body: ' ' })), '"body"'],
   [JSON.stringify(resetDraft({ status: 'installed' })), 'cannot hold "status"'],
   [JSON.stringify(resetDraft({ memory: { kind: 'gotcha', fix: 'x' } })), 'needs its symptom, root_cause, verification'],

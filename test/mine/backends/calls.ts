@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { shippedPath } from '../../../src/config/package-root.js';
+import { shippedPath } from '../../../src/config/paths.js';
 import { createBackend } from '../../../src/mine/backends/create.js';
 import { scratchBin, scratchDir, writeProgram } from '../../support/scratch.js';
 

@@ -1,4 +1,5 @@
 // A catalog that a team shares through git. Several people may export into one.
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { CatalogEntry } from '../../../../state/generated/catalog.js';
@@ -12,12 +13,20 @@ import { lessonName } from '../../../mine/score/name.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { findRepository } from '../../../read/project/repository.js';
 import { getCandidate } from '../../../store/candidates.js';
-import { applyChange, bytesOf, type Change, ConflictError, hashOf, readInside } from '../../../store/changes.js';
+import {
+  applyChange,
+  bytesOf,
+  type Change,
+  ConflictError,
+  hasHash,
+  hashOf,
+  readInside,
+} from '../../../store/changes.js';
 import { getLesson, listLessons } from '../../../store/lessons.js';
 import type { Store } from '../../../store/store.js';
 import { plural } from '../../../text/cut.js';
 import { sharedOf } from '../../review/outside.js';
-import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
+import { folderOfEntry, isEntry, MANIFEST, parseManifest, renderManifest } from './manifest.js';
 import { type Shareable, shareable } from './shareable.js';
 
 export interface Exported {
@@ -142,7 +151,7 @@ class CatalogPlan {
   }
 
   private locate<T extends Pick<SkillFile, 'path'>>(entry: CatalogEntry, file: T): T {
-    const folder = join(this.root, folderOf(entry));
+    const folder = join(this.root, folderOfEntry(entry));
     const path = join(folder, file.path);
     if (relative(folder, path).startsWith('..')) throw new ConflictError(`${path} is not inside the lesson's folder.`);
     return { ...file, path };
@@ -152,11 +161,11 @@ class CatalogPlan {
 /** Other tools look for skills in skills/, so a project's skill goes there too, unless its name is taken. */
 function placed(entry: Shareable['entry'], others: CatalogEntry[]): CatalogEntry {
   const { isFolder, plural: kind } = FORMS[entry.form];
-  const top = isFolder ? folderOf({ name: entry.name }) : kind.toLowerCase();
+  const top = isFolder ? folderOfEntry({ name: entry.name }) : kind.toLowerCase();
   const inProject = entry.project ? [`projects/${lessonName(entry.project.name, '')}/${top}`] : [];
   const rivals = others.filter(({ name }) => name === entry.name);
   const folder = [...(isFolder || !entry.project ? [top] : []), ...inProject].find((each) =>
-    rivals.every((rival) => folderOf(rival) !== each && rival.project?.name !== entry.project?.name),
+    rivals.every((rival) => folderOfEntry(rival) !== each && rival.project?.name !== entry.project?.name),
   );
   if (!folder) throw new ConflictError('The catalog has another lesson of that name.');
   return isFolder && folder === top ? entry : { ...entry, folder };

@@ -3,7 +3,7 @@
 import { type Catalog, type CatalogEntry, validateCatalog } from '../../../../state/generated/catalog.js';
 import { decodeText } from '../../../config/jsonc.js';
 import { asList, asObject, parseJson } from '../../../core/json.js';
-import { ConflictError, hashOf } from '../../../store/changes.js';
+import { ConflictError } from '../../../store/changes.js';
 import { NewerFormatError } from '../../../store/database.js';
 
 export const MANIFEST = 'catalog.json';
@@ -31,16 +31,11 @@ export function renderManifest(entries: CatalogEntry[]): string {
   return `${JSON.stringify(catalog, null, 2)}\n`;
 }
 
-export function folderOf({ folder, name }: Pick<CatalogEntry, 'folder' | 'name'>): string {
+export function folderOfEntry({ folder, name }: Pick<CatalogEntry, 'folder' | 'name'>): string {
   return folder ?? `skills/${name}`;
 }
 
 /** For the forms that are one file. */
 export function textFileOf({ name }: Pick<CatalogEntry, 'name'>): string {
   return `${name}.md`;
-}
-
-/** Git may have changed the line ends on checkout. */
-export function hasHash(bytes: Buffer, hash: string | null | undefined): boolean {
-  return [bytes, Buffer.from(bytes.toString().replaceAll('\r\n', '\n'))].some((each) => hashOf(each) === hash);
 }

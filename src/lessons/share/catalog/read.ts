@@ -11,7 +11,7 @@ import type { TextFields } from '../../../core/candidate.js';
 import { SkillmineError } from '../../../core/errors.js';
 import type { Host } from '../../../core/host.js';
 import { asObject, asString } from '../../../core/json.js';
-import { bytesOf } from '../../../store/changes.js';
+import { bytesOf, hasHash } from '../../../store/changes.js';
 import { excerpt } from '../../../text/cut.js';
 import { splitFrontMatter } from '../../../text/front-matter.js';
 import { paragraphs, renderInFull } from '../../../text/render.js';
@@ -26,7 +26,7 @@ import {
   withSnapshot,
 } from '../discover/repository.js';
 import { readSkillFiles } from '../discover/skill-files.js';
-import { folderOf, hasHash, isEntry, MANIFEST, parseManifest, textFileOf } from './manifest.js';
+import { folderOfEntry, isEntry, MANIFEST, parseManifest, textFileOf } from './manifest.js';
 
 const MAX_MANIFEST_BYTES = 8 << 20;
 const MAX_LESSONS = 1000;
@@ -79,7 +79,7 @@ async function readCatalog(snapshot: Snapshot, place: string): Promise<FetchedCa
       if (fetched.lessons.some((each) => each.entry.id === entry.id))
         throw new SkillmineError(`It is in ${MANIFEST} twice.`);
       fetched.lessons.push(
-        await readLesson(snapshot, entry, posix.join(posix.dirname(manifest.path), folderOf(entry))),
+        await readLesson(snapshot, entry, posix.join(posix.dirname(manifest.path), folderOfEntry(entry))),
       );
     } catch (error) {
       if (!(error instanceof SkillmineError)) throw error;

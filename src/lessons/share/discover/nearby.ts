@@ -1,10 +1,9 @@
 // What the user has already, or has waiting, that fits a search.
 
-import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { listSkills } from '../../../agents/instructions/skills.js';
-import { ifReadable } from '../../../core/errors.js';
 import { asString } from '../../../core/json.js';
+import { readText } from '../../../core/system/files.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { projectAt } from '../../../read/project/known.js';
 import { findRepository } from '../../../read/project/repository.js';
@@ -67,8 +66,8 @@ function skillsOnDisk(workspace: Workspace, cwd: string): (Described & { folder:
   const found = [null, findRepository(cwd)?.root ?? cwd].flatMap((project) => listSkills(workspace, project));
   const skills = found.flatMap(({ name, path }) => {
     // What cannot be read, no agent can load.
-    const text = ifReadable(() => readFileSync(path, 'utf8'));
-    if (text === undefined) return [];
+    const text = readText(path);
+    if (!text) return [];
     return { name, folder: dirname(dirname(path)), description: asString(splitFrontMatter(text).fields.description) };
   });
   return [...new Map(skills.reverse().map((skill) => [skill.name, skill])).values()];

@@ -2,6 +2,7 @@
 
 import { messageOf, SkillmineError } from '../../../core/errors.js';
 import { asObject, asString, parseJson } from '../../../core/json.js';
+import { readReplyBody } from '../../../mine/backends/http/endpoint.js';
 import { plural } from '../../../text/cut.js';
 import { isOwnerAndRepo, withoutCredentials } from './address.js';
 import { type Match, type Offers, relevanceOf } from './match.js';
@@ -53,12 +54,5 @@ async function request(base: string, query: string, signal: AbortSignal): Promis
     await response.body?.cancel();
     throw new Error(`it answered with status ${response.status}`);
   }
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) throw new Error(`its reply is over ${MAX_REPLY_BYTES >> 20} MiB`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return response.body ? readReplyBody(response.body, MAX_REPLY_BYTES) : '';
 }

@@ -1,12 +1,14 @@
 // One commit of a stranger's repository, read from git's objects in a folder that is removed afterwards. Nothing is
 // checked out, so no hook, filter or submodule can come into play.
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+
+import { mkdtempSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { SKILL_FILE } from '../../../agents/forms/skill.js';
 import { SkillmineError } from '../../../core/errors.js';
 import type { Host } from '../../../core/host.js';
 import { asString } from '../../../core/json.js';
+import { listFolder, statOf } from '../../../core/system/files.js';
 import { gitEnv, killGroup, startProcess } from '../../../core/system/run.js';
 import { MINUTE_MS } from '../../../core/time.js';
 import { lessonName } from '../../../mine/score/name.js';
@@ -176,6 +178,5 @@ function createGit(host: Host, folder: string, { shown }: Address, limits: Fetch
 
 function downloaded(folder: string): number {
   const packs = join(folder, 'objects', 'pack');
-  const names = existsSync(packs) ? readdirSync(packs) : [];
-  return names.reduce((sum, name) => sum + (statSync(join(packs, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+  return listFolder(packs).reduce((sum, name) => sum + (statOf(join(packs, name))?.size ?? 0), 0);
 }

@@ -7,7 +7,7 @@ import type { Decision } from '../../../../state/generated/decision.js';
 import { loadConfig } from '../../../config/load.js';
 import { type Candidate, type Mined, toRecord } from '../../../core/candidate.js';
 import { asList, asObject, asString, isObject, type Json } from '../../../core/json.js';
-import { readJson, readJsonLines } from '../../../core/system/json-file.js';
+import { readJson, readJsonLines } from '../../../core/system/files.js';
 import type { Workspace } from '../../../core/workspace.js';
 import { exclusionsOf } from '../../../read/project/known.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../../store/candidates.js';

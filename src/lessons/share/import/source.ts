@@ -5,7 +5,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { ifReadable, SkillmineError } from '../../../core/errors.js';
 import type { Host } from '../../../core/host.js';
 import { asObject, asString, parseJson } from '../../../core/json.js';
-import { readJson } from '../../../core/system/json-file.js';
+import { readJson } from '../../../core/system/files.js';
 import { MANIFEST } from '../catalog/manifest.js';
 import { isRepositoryAddress } from '../discover/address.js';
 

@@ -50,9 +50,8 @@ export function isLoopback(url: URL): boolean {
 
 /** Read for each call, since tokens are rotated. No variable is tried unless the config names it. */
 export function readKey(llm: Llm, env: Env): string | undefined {
-  if (llm.access_token_file) {
-    return checkKey(readTokenFile(llm.access_token_file, env), `The file ${llm.access_token_file}`);
-  }
+  const { access_token_file: file } = llm;
+  if (file) return checkKey(readTokenFile(file), `The file ${file}`);
   if (!llm.api_key_env) return undefined;
   // People paste the key itself here, so only what looks like a variable's name is repeated.
   const name = /^[A-Z_][A-Z\d_]*$/.test(llm.api_key_env) ? llm.api_key_env : 'that llm.api_key_env names';
@@ -63,10 +62,9 @@ export function readKey(llm: Llm, env: Env): string | undefined {
   );
 }
 
-function readTokenFile(path: string, env: Env): string {
-  const expanded = path.replace(/^~(?=[\\/])/, () => env.HOME ?? env.USERPROFILE ?? '~');
+function readTokenFile(path: string): string {
   try {
-    return readFileSync(expanded, 'utf8');
+    return readFileSync(path, 'utf8');
   } catch (error) {
     throw new SkillmineError(
       `llm.access_token_file cannot be read (${codeOf(error)}). Give the full path of a file that holds the key.`,
@@ -114,13 +112,21 @@ async function postJson(url: URL, ...[given, payload, signal]: Parameters<Post>)
     const body = JSON.stringify(payload, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
     send(url, options, resolve).on('error', reject).end(body);
   });
-  const chunks: Buffer[] = [];
+  return {
+    status: response.statusCode ?? 0,
+    headers: response.headers,
+    body: await readReplyBody(response, MAX_BODY_BYTES),
+  };
+}
+
+/** Throws as soon as there is more than `maxBytes`. */
+export async function readReplyBody(body: AsyncIterable<Uint8Array>, maxBytes: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of response) {
+  for await (const chunk of body) {
     bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw new Error(`its reply is over ${MAX_BODY_BYTES / 2 ** 20} MiB`);
+    if (bytes > maxBytes) throw new Error(`its reply is over ${maxBytes >> 20} MiB`);
     chunks.push(chunk);
   }
-  const body = new TextDecoder().decode(Buffer.concat(chunks));
-  return { status: response.statusCode ?? 0, headers: response.headers, body };
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }

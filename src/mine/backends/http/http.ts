@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { codeOf, messageOf, SkillmineError } from '../../../core/errors.js';
-import { parseJson } from '../../../core/json.js';
+import { parseJson, valueAt } from '../../../core/json.js';
 import type { BackendOptions, Client, Failure, ModelRequest, ModelResult } from '../backend.js';
 import { describeCutOff, describeInterruption, explainNotice, NOTHING_SPENT } from '../failure.js';
-import { numberAt, readTokens, textAt, valueAt } from '../json.js';
+import { numberAt, readTokens, textAt } from '../json.js';
 import { findClaudeRates, listModels, priceTokens, type Rates, UNKNOWN_RATES } from '../models.js';
 import { createAnthropicDialect, createOpenAiDialect, type Dialect, type Feature, findRefused } from './dialects.js';
 import {

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { SkillmineError } from '../../../core/errors.js';
 import type { Env } from '../../../core/host.js';
-import { findProgram } from '../../../core/system/which.js';
+import { findProgram } from '../../../core/system/run.js';
 import type { Failure } from '../backend.js';
 import { describeInterruption, explainNotice, type Sender } from '../failure.js';
 import { type ChildResult, MAX_OUTPUT_BYTES } from './run-child.js';

@@ -3,7 +3,7 @@
 // On two cores, a first read takes 1.8 times as long as parsing alone, and about 2.7 times without threads.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { shippedPath } from '../../../config/package-root.js';
+import { shippedPath } from '../../../config/paths.js';
 import { codeOf } from '../../../core/errors.js';
 import { isCompressed } from '../../../read/tail/compressed.js';
 import { type Cursor, headOf, type TranscriptFile } from '../../../read/tail/cursor.js';

@@ -83,7 +83,7 @@ test.each([
 test('a token file is read for each call, as editors save it, and never shows in a message', async () => {
   const { base_url, requests } = await serve(({ headers }) => [401, error(`Bad: ${headers.authorization}`)]);
   const HOME = scratchDir();
-  const backend = create({ base_url, access_token_file: '~/my key' }, { HOME });
+  const backend = create({ base_url, access_token_file: join(HOME, 'my key') });
   expect(await backend.check()).toContain('llm.access_token_file');
   for (const key of [randomUUID(), randomUUID()]) {
     writeFile(join(HOME, 'my key'), `\ufeff${key}\r\n`);
