@@ -17,7 +17,7 @@ export type Proposed = Common & { kind: 'proposal'; proposal: Proposal };
 /** A lesson that somebody else wrote. */
 export type Outside = Common & { kind: 'outside'; community: CommunitySkill };
 
-/** A lesson that the user wrote. It is kept as a candidate too, so that what repeats it is not offered as new. */
+/** A lesson that the user wrote. It is kept as a candidate too, so that a duplicate of it is not offered as new. */
 export type Own = Common & { kind: 'own' };
 
 export const BY_USER = 'user';

@@ -1,7 +1,6 @@
 // How well something that a person typed fits a lesson. The answer does not depend on what else is stored.
 
-import type { Clause, Sentence } from './clauses.js';
-import { sentencesOf } from './clauses.js';
+import { type Clause, type Sentence, sentencesOf } from './clauses.js';
 import { isEveryday, termsOf } from './terms.js';
 
 /** From this fit, a lesson is worth bringing to the agent. */

@@ -6,8 +6,7 @@ import { ifReadable } from '../../core/errors.js';
 import { asObject, parseJson } from '../../core/json.js';
 import type { Place } from '../../core/moment.js';
 import { linesFromEnd } from '../../core/system/tail.js';
-import type { Statement } from './lines.js';
-import { statementsIn } from './lines.js';
+import { type Statement, statementsIn } from './lines.js';
 
 const MAX_TRANSCRIPT_BYTES = 8 * 1024 * 1024;
 

@@ -2,8 +2,7 @@
 
 import { groupBy } from '../../core/group.js';
 import { materialOfMoment, materialOfTask } from '../../core/material.js';
-import type { Moment, MomentLine } from '../../core/moment.js';
-import { renderLines } from '../../core/moment.js';
+import { type Moment, type MomentLine, renderLines } from '../../core/moment.js';
 import { countSessions, sessionKey } from '../../core/session-key.js';
 import type { Theme, ThemeTurn } from '../../core/theme.js';
 import { MIN_SESSIONS } from '../../find/themes/by-words.js';

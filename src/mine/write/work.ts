@@ -1,8 +1,7 @@
 // The agent's work as the writer is shown it: substantial tasks and command sequences, the best first.
 
 import { materialOfMoment } from '../../core/material.js';
-import type { MomentLine } from '../../core/moment.js';
-import { renderLines } from '../../core/moment.js';
+import { type MomentLine, renderLines } from '../../core/moment.js';
 import { knownProjects } from '../../read/project/known.js';
 import { lastPart } from '../../read/project/paths.js';
 import { type BacklogMoment, waitingWork } from '../../store/backlog.js';

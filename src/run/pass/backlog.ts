@@ -1,5 +1,4 @@
-import type { ModelRoute } from '../../mine/backends/routes.js';
-import { allowsOrigin, type Route } from '../../mine/backends/routes.js';
+import { allowsOrigin, type ModelRoute, type Route } from '../../mine/backends/routes.js';
 import { countMoments } from '../../store/backlog.js';
 import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';

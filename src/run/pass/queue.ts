@@ -1,8 +1,7 @@
 import { isConfigCurrent } from '../../config/load.js';
 import type { Workspace } from '../../core/workspace.js';
 import { approveMemories } from '../../lessons/review/auto-approve.js';
-import type { WhyNotJudged } from '../../mine/score/surface.js';
-import { aboutToSurface, asQueued, surfaceCandidates } from '../../mine/score/surface.js';
+import { aboutToSurface, asQueued, surfaceCandidates, type WhyNotJudged } from '../../mine/score/surface.js';
 import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
 import { standingDecisions } from '../../store/decisions.js';
 import { getMeta } from '../../store/meta.js';
