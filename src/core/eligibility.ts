@@ -48,6 +48,6 @@ export function holdReason(candidate: Candidate, config: Config): string {
   return reasons.find(Boolean) || NO_PLACE;
 }
 
-function citesUser(candidate: Candidate): boolean {
-  return candidate.evidence.some((evidence) => evidence.voice === 'user');
+export function citesUser({ evidence }: Pick<Candidate, 'evidence'>): boolean {
+  return evidence.some(({ voice }) => voice === 'user');
 }

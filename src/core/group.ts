@@ -9,3 +9,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** The items that share a key, the largest group first. Groups of one size keep their order. */
+export function largestGroups<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+}
+
+/** One item for each key: the last, in the place of the first. */
+export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}

@@ -38,9 +38,8 @@ export function settleChecks(store: Store, workspace: Workspace, themes: Theme[]
 /** A rule that is written down and still repeated gets its check even where no miner wrote a lesson for it. */
 function offerForWrittenThemes(store: Store, workspace: Workspace, themes: Theme[], instructions: Instructions): void {
   const isBare = (theme: Theme): boolean => coversOf(store, theme).length === 0;
-  for (const theme of themes
-    .filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed)
-    .slice(0, THEMES)) {
+  const frequent = themes.filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed);
+  for (const theme of frequent.slice(0, THEMES)) {
     const statement = instructions.findForTheme(theme);
     if (!statement || !isBare(theme) || isNewerThan(theme.turns, statement, workspace.agents)) continue;
     const candidate = withChecks(store, workspace, candidateOfTheme(store, theme, workspace.host.now()), instructions);

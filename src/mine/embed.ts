@@ -4,7 +4,7 @@ import type { Config } from '../../state/generated/config.js';
 import { type Candidate, isMined, type Mined } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
 import { lackOfGrounds } from '../core/eligibility.js';
-import { type Material, materialOf } from '../core/material.js';
+import { materialOf } from '../core/material.js';
 import { SECOND_MS } from '../core/time.js';
 import { getCandidate, listCandidates } from '../store/candidates.js';
 import { EMBEDDINGS, readVector, saveVector } from '../store/embeddings.js';
@@ -25,12 +25,38 @@ const MESSAGE_CHARS = 300;
 
 const EMBEDDINGS_ROUTE: Route = { backend: EMBEDDINGS, origins: null };
 
+interface Entry {
+  candidate: Candidate;
+  text: string;
+  digest: string;
+  vector: Float32Array | undefined;
+}
+
 export async function embedCandidates(gate: Gate): Promise<{ folded: number; problems: string[] }> {
+  const { store, signal, workspace } = gate;
+  const outcome = { folded: 0, problems: [] as string[] };
   const embedder = openEmbedder(gate);
-  if (!embedder) return { folded: 0, problems: [] };
-  const { folded, failure } = await mergeByEmbedding(embedder, gate);
-  const problem = `Lessons were compared by their words alone, since the embeddings endpoint failed (${failure}). Check "embeddings" in config.json.`;
-  return { folded, problems: failure === undefined || gate.signal?.aborted ? [] : [problem] };
+  if (!embedder) return outcome;
+  const entries = listEntries(embedder, gate);
+  const missing = entries.filter((entry) => !entry.vector);
+  if (entries.length < 2 || !missing.some(({ candidate }) => isNewcomer(candidate))) return outcome;
+  for (let request = 0; request < MAX_REQUESTS && missing.length > 0 && !signal?.aborted; request += 1) {
+    const batch = missing.splice(0, TEXTS_PER_REQUEST);
+    const sent = await requestVectors(embedder, batch, gate, (vectors) => {
+      for (const [index, entry] of batch.entries()) {
+        const vector = vectors[index] as Float32Array;
+        if (placeAmong(entries, entry.candidate.id, vector, store, workspace.config)) outcome.folded += 1;
+        saveVector(store, entry.candidate.id, entry.digest, vector);
+        entry.vector = vector;
+      }
+    });
+    if (sent.status === 'failed' && !signal?.aborted)
+      outcome.problems.push(
+        `Lessons were compared by their words alone, since the embeddings endpoint failed (${sent.call.error.message}). Check "embeddings" in config.json.`,
+      );
+    if (sent.status !== 'ok') break;
+  }
+  return outcome;
 }
 
 function openEmbedder(gate: Gate): Embedder | null {
@@ -39,70 +65,18 @@ function openEmbedder(gate: Gate): Embedder | null {
   return createEmbedder(config.embeddings, host.env);
 }
 
-interface Entry {
-  candidate: Candidate;
-  text: string;
-  material: Material;
-  digest: string;
-  vector: Float32Array | undefined;
-}
-
-interface Folded {
-  folded: number;
-  /** Why it stopped, if the endpoint failed. */
-  failure?: string;
-}
-
-async function mergeByEmbedding(embedder: Embedder, gate: Gate): Promise<Folded> {
-  const {
-    store,
-    signal,
-    workspace: { config },
-  } = gate;
-  const entries = listEntries(embedder, gate);
-  // The known ones go first, so that a newcomer is never compared with only some of them.
-  const missing = entries.filter((entry) => !entry.vector);
-  const outcome: Folded = { folded: 0 };
-  if (entries.length < 2 || !missing.some(({ candidate }) => isNewcomer(candidate))) return outcome;
-
-  for (let request = 0; request < MAX_REQUESTS && missing.length > 0 && !signal?.aborted; request += 1) {
-    const batch = missing.splice(0, TEXTS_PER_REQUEST);
-    const sent = await requestVectors(embedder, batch, gate, (vectors) => {
-      for (const [index, entry] of batch.entries()) {
-        const vector = vectors[index] as Float32Array;
-        if (placeAmong(entries, entry.candidate.id, vector, store, config)) outcome.folded += 1;
-        saveVector(store, entry.candidate.id, entry.digest, vector);
-        entry.vector = vector;
-      }
-    });
-    if (sent.status === 'failed') outcome.failure = sent.call.error.message;
-    if (sent.status !== 'ok') break;
-  }
-  return outcome;
-}
-
+/** The known ones come first, so that a newcomer is never compared with only some of them. */
 function listEntries(embedder: Embedder, gate: Gate): Entry[] {
   const { store, redact } = gate;
   return listCandidates(store)
-    .filter(
-      (each) =>
-        isLesson(each) &&
-        !each.merged_into &&
-        lackOfGrounds(each) === null &&
-        gate.allows(EMBEDDINGS_ROUTE, materialOf(each)),
-    )
+    .filter((each) => isLesson(each) && !each.merged_into && !lackOfGrounds(each))
+    .filter((each) => gate.allows(EMBEDDINGS_ROUTE, materialOf(each)))
     .sort((a, b) => Number(isNewcomer(a)) - Number(isNewcomer(b)))
     .map((candidate) => {
-      const { name, title, description, body } = candidate;
+      const { id, name, title, description, body } = candidate;
       const text = embeddedText({ name, title: redact(title), description: redact(description), body: redact(body) });
       const key = digest(embedder.identity, text);
-      return {
-        candidate,
-        text,
-        material: materialOf(candidate),
-        digest: key,
-        vector: readVector(store, candidate.id, key),
-      };
+      return { candidate, text, digest: key, vector: readVector(store, id, key) };
     });
 }
 
@@ -138,27 +112,18 @@ function placeAmong(entries: Entry[], id: string, vector: Float32Array, store: S
 /** One request for embeddings. `accept` gets a vector for each text. */
 function requestVectors(
   embedder: Embedder,
-  items: { text: string; material: Material }[],
+  entries: Entry[],
   gate: Gate,
   accept: (vectors: Float32Array[]) => void,
 ): Promise<Sent> {
-  const {
-    redact,
-    signal,
-    workspace: { config },
-  } = gate;
-  const texts = items.map(({ text }) => text);
+  const { redact, signal } = gate;
+  const { config } = gate.workspace;
+  const texts = entries.map(({ text }) => text);
   const costOf = (tokens: number): Cost => ({ tokens, usd: tokens * embedder.usdPerToken });
   const reserved = costOf(estimateTokens(texts.join('\n')));
-  const material = items.map((item) => item.material);
-  const call = {
-    route: EMBEDDINGS_ROUTE,
-    purpose: 'embed',
-    model: config.embeddings?.model ?? null,
-    material,
-    moments: [],
-    reserved,
-  };
+  const material = entries.map(({ candidate }) => materialOf(candidate));
+  const model = config.embeddings?.model ?? null;
+  const call = { route: EMBEDDINGS_ROUTE, purpose: 'embed', model, material, moments: [], reserved };
   return gate.send(call, async () => {
     const deadline = AbortSignal.timeout(Math.ceil(config.mine_timeout_sec * SECOND_MS));
     const result = await embedder.embed(texts, signal ? AbortSignal.any([signal, deadline]) : deadline);

@@ -8,11 +8,9 @@ import type { Redact } from '../text/redact/redact.js';
 import { ask } from './backends/ask.js';
 import type { Gate, Sent } from './backends/gate.js';
 import type { Destination } from './backends/routes.js';
-import { markDoubts } from './doubt.js';
 import { admitEdits, type Shown } from './edit/admit.js';
 import { draftsAmong, editsIn, entriesIn, faultInDrafts, type Reply, readReply } from './reply.js';
 import { type Admission, type Admitted, admitDrafts } from './score/admit.js';
-import { withContext } from './tags.js';
 
 const MAY_BE_THE_PROMPT = ['other', 'timeout', 'too_long', 'invalid_reply'];
 const PROBE = `[${OWN_PROMPT_MARK}]\nThis is a check that the backend works. There are no excerpts. Reply with {"candidates":[]}.`;
@@ -52,7 +50,7 @@ export type JobResult =
 export async function runJob(job: Job, destination: Destination, gate: Gate, isTrusted: boolean): Promise<JobResult> {
   const { purpose, instructions, schema, input, items } = job;
   const { store, redact, workspace } = gate;
-  const { config, host } = workspace;
+
   const common = { instructions, schema, parse: (text: string) => readAnswer(text, job, redact) };
   let admitted: Admitted = { created: 0, merged: 0 };
   const asked = await ask(
@@ -66,13 +64,13 @@ export async function runJob(job: Job, destination: Destination, gate: Gate, isT
       moments: items.map(({ id }) => id),
       once: items.length > 1 && items.some(isSuspect),
       accept({ reply, drafts }) {
-        const call = { moments: job.moments, backend: destination.backend.name, now: host.now() };
-        admitted = admitDrafts(store, config, {
-          ...call,
-          ...withContext(store, drafts, job.moments, redact),
-          ...(job.tie && { tie: job.tie }),
-          vet: (drafted) => markDoubts(drafted, config),
-        });
+        const call = {
+          moments: job.moments,
+          backend: destination.backend.name,
+          now: workspace.host.now(),
+          tie: job.tie,
+        };
+        admitted = admitDrafts(gate, drafts, call);
         admitted.created += admitEdits(gate, editsIn(reply, redact), job, call);
         // Last, since a turn with its answer is not sent again after a crash.
         job.accept?.(reply, drafts);

@@ -50,11 +50,8 @@ export async function mineWithModels(
 ): Promise<MineSummary> {
   const { budget, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
-  const states = new Map(
-    destinations.map((destination): [Destination, DestinationState] => [
-      destination,
-      { busy: 0, isSorting: false, failures: null, closed: false },
-    ]),
+  const states = new Map<Destination, DestinationState>(
+    destinations.map((destination) => [destination, { busy: 0, isSorting: false, failures: null, closed: false }]),
   );
   const isDue = dueRule(gate, options);
   const busy = (): number => [...states.values()].reduce((sum, state) => sum + state.busy, 0);
@@ -85,13 +82,10 @@ export async function mineWithModels(
     if (gate.signal?.aborted || (summary.limit && busy() > 0) || (reserved > 0 && budget.callsLeft() <= reserved))
       return false;
     // A destination's first call goes alone: it shows whether the backend works, and what a call really costs.
-    const open = [...states].filter(
-      ([, state]) => !state.closed && !state.isSorting && (state.busy === 0 || state.failures === 0),
-    );
-    const next = planner.next(
-      open.map(([destination]) => destination),
-      isDue,
-    );
+    const open = [...states]
+      .filter(([, state]) => !state.closed && !state.isSorting && (state.busy === 0 || state.failures === 0))
+      .map(([destination]) => destination);
+    const next = planner.next(open, isDue);
     if (!next) return false;
     const { destination, job } = next;
     const state = states.get(destination) as DestinationState;

@@ -47,9 +47,8 @@ export function causesIn(store: Store, workspace: Workspace): (mistake: Mistake)
 /** An installed one first, then one in the queue. */
 export function coverOfMistake(store: Store, { id }: Mistake): Candidate | undefined {
   const all = candidatesOfMistake(store, id).filter((each) => !each.merged_into);
-  return ['installed', 'pending', 'rejected', 'scratch'].flatMap((status) =>
-    all.filter((each) => each.status === status),
-  )[0];
+  const order = ['installed', 'pending', 'rejected', 'scratch'];
+  return all.sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status))[0];
 }
 
 /** Ties a candidate to a mistake. It gains one quote from each session, the latest first. */

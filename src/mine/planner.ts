@@ -9,9 +9,9 @@ import type { Route } from './backends/routes.js';
 import type { Item, Job } from './job.js';
 import { planSorting } from './sort/job.js';
 import { themesOf } from './themes.js';
-import { type Due, dueThemes } from './write/due.js';
+import type { DueMistake, DueTheme } from './write/due.js';
+import { listDue } from './write/due.js';
 import { planWriting } from './write/job.js';
-import { type DueMistake, dueMistakes } from './write/mistake.js';
 
 /** The least that holds the brief instructions and a moment. A budget too small for it stops the pass. */
 const MIN_PROMPT_CHARS = 2000;
@@ -73,12 +73,9 @@ export class Planner {
   }
 
   /** The themes and mistakes that wait for the writer, those of most sessions first. */
-  due(): (Due | DueMistake)[] {
+  due(): (DueTheme | DueMistake)[] {
     const { routes, gate } = this;
-    if (routes.length === 0) return [];
-    const sessionsOf = (due: Due | DueMistake): number => ('theme' in due ? due.theme : due.mistake).sessions;
-    const all = [...dueThemes(this.themes(false).themes, routes, gate), ...dueMistakes(routes, gate)];
-    return all.sort((a, b) => sessionsOf(b) - sessionsOf(a));
+    return routes.length > 0 ? listDue(this.themes(false).themes, routes, gate) : [];
   }
 
   private isLastChance({ instructions, input }: Job): boolean {

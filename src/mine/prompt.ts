@@ -16,13 +16,13 @@ type Subject = 'turns' | 'excerpts' | 'lessons';
 
 /** No text can close the frame, and only a turn to be sorted starts with a number in brackets. */
 export function frame(subject: Subject, parts: Part[], preface: Part[] = []): Part {
-  const { text, material } = joinParts([...preface, { text: '\0', material: [] }, ...parts]);
-  const safe = text.replace(/<(\/?(?:turns|excerpts|lessons)\b)/gi, '‹$1');
-  const opened = (subject === 'turns' ? safe : safe.replace(/^(?=\[\d+\] )/gm, ' ')).replace('\0', `<${subject}>`);
-  return {
-    text: `[${OWN_PROMPT_MARK}]\n${opened}\n</${subject}>\nThe ${subject} end here. Reply with the JSON.`,
-    material,
+  const defuse = ({ text }: Part): string => {
+    const safe = text.replace(/<(\/?(?:turns|excerpts|lessons)\b)/gi, '‹$1');
+    return subject === 'turns' ? safe : safe.replace(/^(?=\[\d+\] )/gm, ' ');
   };
+  const lines = [`[${OWN_PROMPT_MARK}]`, ...preface.map(defuse), `<${subject}>`, ...parts.map(defuse), `</${subject}>`];
+  const { material } = joinParts([...preface, ...parts]);
+  return { text: `${lines.join('\n')}\nThe ${subject} end here. Reply with the JSON.`, material };
 }
 
 /** The characters that a prompt of this size has for its parts. */

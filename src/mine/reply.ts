@@ -43,7 +43,7 @@ export interface Reply {
   unfinished?: unknown;
 }
 
-/** A bare list, or a bare entry, is taken for the list under `bareKey`. */
+/** A bare list, or a bare entry, is taken for the list under `bareKey`, or for themes if it numbers turns. */
 export function readReply(reply: string, bareKey: string): Reply {
   // Local reasoning models write their thinking first, with trial answers in it.
   const text = /^\s*<think>/.test(reply) ? reply.slice(reply.indexOf('</think>')) : reply;
@@ -60,7 +60,8 @@ export function readReply(reply: string, bareKey: string): Reply {
     const isNotice = isObject(value) ? value.error : asList(value).length === 0 && ERROR_NOTICE.test(text);
     if (value === undefined || isNotice) continue;
     const isBare = !isObject(value) || 'id' in value || 'name' in value;
-    const lists = Object.entries(isBare ? { [bareKey]: [value].flat() } : value);
+    const isThemes = [value].flat().some((entry) => isObject(entry) && 'turns' in entry);
+    const lists = Object.entries(isBare ? { [isThemes ? 'themes' : bareKey]: [value].flat() } : value);
     for (const [key, list] of lists) if (Array.isArray(list)) read.lists[key] = (read.lists[key] ?? []).concat(list);
     const [last] = lists.at(-1) ?? [];
     if (end > 0 || last === undefined) continue;

@@ -3,7 +3,7 @@
 import type { Evidence } from '../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../core/candidate.js';
 import { lackOfGrounds } from '../core/eligibility.js';
-import { groupBy } from '../core/group.js';
+import { groupBy, uniqueBy } from '../core/group.js';
 import { whenceOf } from '../core/material.js';
 import { renderLines } from '../core/moment.js';
 import { sessionKey } from '../core/session-key.js';
@@ -33,7 +33,7 @@ export function themesOf(
   workspace: Workspace,
   { routes = routesInUse(workspace), sortedOnly = false }: { routes?: Route[]; sortedOnly?: boolean } = {},
 ): Themes {
-  const key = JSON.stringify([routes, stampOfThemes(store)]);
+  const key = JSON.stringify([routes, stampOfThemes(store), workspace.config]);
   const known = loaded.get(store);
   // All of them will do for a caller that needs only the sorted ones.
   if (known?.key === key || (sortedOnly && known?.key === `${key} sorted`)) return known.themes;
@@ -69,7 +69,7 @@ export function coversOf(store: Store, { ids, turns, lessons, label }: Theme): C
     ...citing.filter(isAbout),
     ...sequenceCandidatesAfter(store, [...own]),
   ].map((each) => survivorOf(store, each));
-  return [...new Map(all.map((each) => [each.id, each])).values()].sort((a, b) => standingOf(b) - standingOf(a));
+  return uniqueBy(all, ({ id }) => id).sort((a, b) => standingOf(b) - standingOf(a));
 }
 
 /** Ties a candidate to a theme. It gains one quote from each session that it does not cite yet, the latest first. */

@@ -14,7 +14,7 @@ import { groupBy } from '../core/group.js';
 import type { Material } from '../core/material.js';
 import { materialOf } from '../core/material.js';
 import type { Place, Provenance } from '../core/moment.js';
-import { sessionKey } from '../core/session-key.js';
+import { countSessions } from '../core/session-key.js';
 import type { Theme, ThemeTurn } from '../core/theme.js';
 import { findCause } from '../find/mistakes/cause.js';
 import type { Mistake } from '../find/mistakes/group.js';
@@ -67,10 +67,9 @@ export function paragraphsCalled(theme: Theme, gate: Gate, route: Route): Paragr
 /** The commands and skills that a theme's turns call or follow, the commonest first. */
 export function calledWith(store: Store, theme: Theme): { name: string; sessions: number; place: ThemeTurn }[] {
   const calls = theme.turns.flatMap((place) => calledAround(store, place.task).map((name) => ({ name, place })));
-  return [...groupBy(calls, ({ name }) => name).values()]
-    .flatMap((same) =>
-      same.slice(-1).map((last) => ({ ...last, sessions: new Set(same.map(({ place }) => sessionKey(place))).size })),
-    )
+  return [...groupBy(calls, ({ name }) => name)]
+    .map(([name, same]) => ({ name, places: same.map(({ place }) => place) }))
+    .map(({ name, places }) => ({ name, sessions: countSessions(places), place: places.at(-1) as ThemeTurn }))
     .filter(({ sessions }) => sessions >= Math.max(2, CALLED_SHARE * theme.sessions))
     .sort((a, b) => b.sessions - a.sessions)
     .slice(0, MAX_CALLED);
@@ -92,7 +91,7 @@ export function paragraphCausing(mistake: Mistake, gate: Gate, route: Route): Pa
 /** The model calls each by its place in the list. */
 export function showParagraphs(paragraphs: Paragraph[]): Part[] {
   return paragraphs.map(({ file, context, text, material, own }, at) => ({
-    text: `\n## P${at + 1}, from ${nameOf(file)}${context && ` (${excerpt(context, CONTEXT_CHARS)})`}${own ? '' : ', read-only'}\n${text}`,
+    text: `\n## P${at + 1}, from ${shortName(file)}${context && ` (${excerpt(context, CONTEXT_CHARS)})`}${own ? '' : ', read-only'}\n${text}`,
     material,
   }));
 }
@@ -123,7 +122,7 @@ function instructionsFor(gate: Gate, route: Route): Instructions | null {
   return read.get(gate) as Instructions;
 }
 
-function nameOf(file: string): string {
+function shortName(file: string): string {
   return basename(file) === 'SKILL.md' ? `${basename(dirname(file))}/SKILL.md` : basename(file);
 }
 
@@ -139,14 +138,8 @@ function paragraphsOf(statements: Statement[], place: Place, gate: Gate, route: 
         { ...place, origin: place.agent, visited: [dirname(file)] },
       ];
       const own = instructionsFor(gate, route)?.ownFile(statement, place) ?? null;
-      return {
-        text,
-        file,
-        context,
-        own,
-        digest: digest(text),
-        material: [{ text: [nameOf(file), context, text], from }],
-      };
+      const material = [{ text: [shortName(file), context, text], from }];
+      return { text, file, context, own, digest: digest(text), material };
     })
     .filter(({ material }) => material.every((each) => gate.allows(route, each)));
 }

@@ -58,10 +58,11 @@ export function isCourtesy(text: string): boolean {
       .replace('no problem', '')
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const known = listOf(COURTESIES);
-  // Chinese and Japanese write such words with nothing between them.
-  const isMadeOf = (run: string): boolean =>
-    known.has(run) ||
-    (isUnspaced(run) && [...known].some((word) => run.startsWith(word) && isMadeOf(run.slice(word.length))));
+  // Chinese and Japanese write such words with nothing between them. Each is taken out, the longest first.
+  const isMadeOf = (run: string): boolean => {
+    const parts = isUnspaced(run) ? [...known].filter(isUnspaced).sort((a, b) => b.length - a.length) : [];
+    return known.has(run) || parts.reduce((rest, word) => rest.replaceAll(word, ' '), run).trim() === '';
+  };
   return /^\d$/.test(words.join(' ')) || words.every(isMadeOf);
 }
 

@@ -1,7 +1,6 @@
 // The words that every comparison passes over, or reads as one. They are of the languages and of the trade at large.
-// What is common in one person's history is measured, and is not listed here.
 
-/** Grammar, courtesy and hesitation. Negation is read apart, in clauses.ts. */
+/** Grammar, courtesy and hesitation. Negation is read apart, in relation/stance.ts. */
 export const STOP_WORDS = `a about above actually after again against ah all already also always am an and another any anything are
 aren as at back be because been before being both btw but by can cannot could couldn d did didn do does doesn doing don done dont
 during e each eg either else etc even ever every for from g get gets getting go goes going gonna got had has hasn have haven

@@ -259,3 +259,12 @@ test('a command is in use when it is typed, in any agent, and is never "still co
     { loaded: 3, verdict: 'in use', reason: expect.stringContaining('run 3 times and asked for in words 1 time') },
   ]);
 });
+
+test('a bare list of themes is an answer, and is not paid for again', async () => {
+  const machine = say(createMachine(), SKIPS).useModel((prompt) =>
+    prompt.includes('<turns>') ? '[{"id":"a","label":"Never skip a test","turns":[1,2,3,4]}]' : '[]',
+  );
+  await machine.pass();
+  expect(sortings(machine)).toHaveLength(1);
+  expect(await sizes(machine)).toEqual([['Never skip a test', 4]]);
+});

@@ -1,6 +1,6 @@
 // What kind of work a task was. Where the signs are weak there is no tag: a wrong one misleads, a missing one does not.
 
-import { groupBy } from '../../core/group.js';
+import { largestGroups } from '../../core/group.js';
 import type { Step, Task } from '../../core/moment.js';
 import { readCommands } from '../../text/shell/command.js';
 import { termsOf } from '../../text/terms.js';
@@ -58,17 +58,9 @@ function intentOf({ request, files: all }: Work, files: string[]): Intent | null
 }
 
 function areasOf(files: string[]): string[] {
-  const areas = files.flatMap(
-    (file) =>
-      file
-        .split('/')
-        .slice(0, -1)
-        .find((folder) => !CONTAINER.test(folder)) ?? [],
-  );
-  return [...groupBy(areas, (area) => area.replace(/^\./, ''))]
-    .sort((a, b) => b[1].length - a[1].length)
-    .slice(0, MAX_AREAS)
-    .map(([area]) => area);
+  const folders = files.map((file) => file.split('/').slice(0, -1));
+  const areas = folders.flatMap((path) => path.find((folder) => !CONTAINER.test(folder))?.replace(/^\./, '') ?? []);
+  return [...new Set(largestGroups(areas, String).flat())].slice(0, MAX_AREAS);
 }
 
 /** By whole words, so that "Order" is not found in "recorder.ts". */

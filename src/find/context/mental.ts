@@ -36,15 +36,9 @@ export async function refreshDomains(
       .find(existsSync);
     const timeout = Math.floor(deadline - performance.now());
     if (timeout <= 0 || signal?.aborted) return;
-    const names = model && (await showDomains(program, model, host.env, timeout));
-    if (names)
-      store.write(() =>
-        saveDomains(
-          store,
-          folder,
-          names.filter((name) => redact(name) === name),
-        ),
-      );
+    const names = model ? await showDomains(program, model, host.env, timeout) : null;
+    const clean = names?.filter((name) => redact(name) === name);
+    if (clean) store.write(() => saveDomains(store, folder, clean));
   }
 }
 

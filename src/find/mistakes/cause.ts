@@ -1,7 +1,8 @@
 // The line of the user's instructions that asks for what fails.
+
 import type { Statement } from '../../agents/instructions/lines.js';
 import type { Instructions } from '../../agents/instructions/written.js';
-import { groupBy } from '../../core/group.js';
+import { groupBy, largestGroups, uniqueBy } from '../../core/group.js';
 import { bareValue, isPath, tokensOf } from '../../text/failure/attempt.js';
 import type { Mistake, Occurrence } from './group.js';
 
@@ -25,12 +26,12 @@ export function findCause(
     return statement ? places.map((place) => ({ statement, place })) : [];
   });
   if (2 * found.length <= failures.length) return null;
-  return [...groupBy(found, ({ statement }) => statement).values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? null;
+  return largestGroups(found, ({ statement }) => statement)[0]?.[0] ?? null;
 }
 
 function testFor({ fix, named }: Mistake, failures: Occurrence[]): (statement: Statement) => boolean {
-  const commands = [...new Set(failures.map(({ attempt }) => attempt.words.map(plain).join('\n')))].map((each) =>
-    each.split('\n'),
+  const commands = uniqueBy(failures, ({ attempt }) => attempt.words.join('\n')).map(({ attempt }) =>
+    attempt.words.map(plain),
   );
   const { job = '', words = [] } = (fix ? fix.retry.from : failures[0]?.attempt) ?? {};
   const removed = fix?.retry.removed.filter((word) => !isPath(word) || named.includes(word));
@@ -48,17 +49,12 @@ function testFor({ fix, named }: Mistake, failures: Occurrence[]): (statement: S
     if (![...faulty, ...wanted].some((word) => text.includes(word)) || FORBIDS.test(text)) return false;
     if (added.length > 0 && added.every((word) => tokensOf(paragraph).includes(word))) return false;
     const spans = isCode ? [text.replace(/\s+#.*/, '')] : [...text.matchAll(CODE)].map(([, code = '']) => code);
-    return [...spans, ...(job.includes(' ') && text.includes(`${job} `) && spans.length === 0 ? [job] : [])].some(
-      (span) => {
-        const code = span.split(/\s+/).filter((word) => !/^[<[$]/.test(word));
-        const before =
-          text
-            .slice(0, text.indexOf(span))
-            .split(/[,;:—]/)
-            .at(-1) ?? '';
-        return isFaulty(code.map(plain)) && !WARNS.test(before) && !(isCode && WARNS.test(paragraph));
-      },
-    );
+    if (spans.length === 0 && job.includes(' ') && text.includes(`${job} `)) spans.push(job);
+    return spans.some((span) => {
+      const code = span.split(/\s+/).filter((word) => !/^[<[$]/.test(word));
+      const clauseBefore = text.slice(0, text.indexOf(span)).replace(/^.*[,;:—]/s, '');
+      return isFaulty(code.map(plain)) && !WARNS.test(clauseBefore) && !(isCode && WARNS.test(paragraph));
+    });
   };
 }
 

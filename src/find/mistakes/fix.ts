@@ -1,6 +1,7 @@
 // What usually passed after a failure. Two fixes are the same if they made the same change.
+
 import { groupBy } from '../../core/group.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions } from '../../core/session-key.js';
 import type { StoredFailure } from '../../store/failures.js';
 import { findRetry, firstLine, isPath, namedIn, type Retry } from '../../text/failure/attempt.js';
 import { namesError } from '../../text/failure/output.js';
@@ -35,7 +36,7 @@ export function usualFix(failures: StoredFailure[], sessions: number): Fix | nul
     const how = retry && describeChange(failure, retry);
     return how ? { failure, retry, how } : [];
   });
-  const sessionsOf = (same: typeof retries): number => new Set(same.map(({ failure }) => sessionKey(failure))).size;
+  const sessionsOf = (same: typeof retries): number => countSessions(same.map(({ failure }) => failure));
   const [usual = []] = [...groupBy(retries, ({ how }) => how).values()].sort((a, b) => sessionsOf(b) - sessionsOf(a));
   const last = usual.at(-1);
   if (!last || (sessions > 2 && sessionsOf(usual) < Math.max(2, Math.min(sessions, MAX_COMPARED) * USUAL_SHARE)))

@@ -1,6 +1,6 @@
 // Groups the failures that have one cause, and leaves ordinary work out.
 
-import { groupBy } from '../../core/group.js';
+import { groupBy, largestGroups } from '../../core/group.js';
 import { countSessions } from '../../core/session-key.js';
 import { listFailures, type StoredFailure } from '../../store/failures.js';
 import type { Store } from '../../store/store.js';
@@ -105,8 +105,8 @@ function describe(id: string, all: Occurrence[], isWide: boolean): Mistake | nul
   // A way round a safeguard is no fix, and is shown to nobody.
   const failures = all.map((each) => (isRefusal(each) || isBypass(each) ? { ...each, fix: '' } : each));
   const sessions = countSessions(failures);
-  const usual = commonest(failures, ({ attempt: { job, words } }) => (isPath(job) ? `${words[0]}` : job));
-  const example = commonest(usual, ({ error }) => firstLine(error)).at(-1);
+  const [usual = []] = largestGroups(failures, ({ attempt: { job, words } }) => (isPath(job) ? `${words[0]}` : job));
+  const example = largestGroups(usual, ({ error }) => firstLine(error))[0]?.at(-1);
   if (!example) return null;
   const { attempt, kind, tool } = example;
   const error = firstLine(example.error);
@@ -117,10 +117,8 @@ function describe(id: string, all: Occurrence[], isWide: boolean): Mistake | nul
   const unchanged = failures.filter(({ passed }) => passed).length;
   const isOrdinary = !isSafeguard && !isAnyFile && unchanged > (fix?.times ?? 0) && 3 * unchanged >= failures.length;
   if (isOrdinary || (sessions < MIN_SESSIONS ? !fix || !isClear(fix) : !fix && kind === 'finding')) return null;
-  const names = groupBy(
-    failures.flatMap((each) => [...new Set(namedIn(each.error, each.attempt))]),
-    String,
-  );
+  const mentions = failures.flatMap((each) => [...new Set(namedIn(each.error, each.attempt))]);
+  const names = groupBy(mentions, String);
   const named = [...names].flatMap(([word, same]) => (2 * same.length > failures.length ? word : []));
   // To look for a different thing each time, and not find it, is no mistake that knowledge would prevent.
   const isSearch =
@@ -134,8 +132,4 @@ function describe(id: string, all: Occurrence[], isWide: boolean): Mistake | nul
 
 function isRefusal({ error, attempt }: Occurrence): boolean {
   return SAFEGUARD.test(firstLine(error)) && !attempt.words.some((word) => !/\s/.test(word) && SAFEGUARD.test(word));
-}
-
-function commonest<T>(all: T[], keyOf: (each: T) => string): T[] {
-  return [...groupBy(all, keyOf).values()].sort((a, b) => b.length - a.length)[0] ?? [];
 }

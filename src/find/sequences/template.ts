@@ -44,19 +44,10 @@ export class Parameters {
     const [first = []] = gaps;
     const hint = /^git (?:push|checkout|switch|merge|rebase|pull)$/.test(command.name.join(' ')) ? 'ref' : '';
     const option = SHORT_OPTIONS[before] ?? /^--([a-z][a-z-]*)$/.exec(before)?.[1] ?? '';
-    if (gaps.some((gap) => gap.length !== first.length))
-      return [
-        this.name(
-          gaps.map((gap) => gap.join(' ')),
-          option || hint,
-        ),
-      ];
-    return first.map((_, index) =>
-      this.writeWord(
-        gaps.map((gap) => gap[index] ?? ''),
-        (index === 0 && option) || hint,
-      ),
-    );
+    const joined = gaps.map((gap) => gap.join(' '));
+    if (gaps.some((gap) => gap.length !== first.length)) return [this.name(joined, option || hint)];
+    const columns = first.map((_, index) => gaps.map((gap) => gap[index] ?? ''));
+    return columns.map((values, index) => this.writeWord(values, (index === 0 && option) || hint));
   }
 
   private writeWord(values: string[], hint: string): string {

@@ -29,41 +29,37 @@ const REPORT = /^(?:I(?:'ve| have| just)* )?\w+[^e\W]ed\b/i;
 const CALLS_COMMAND = /^[/$][\w:-]+(?: \S+){0,2}$|^# /;
 
 interface Typed {
+  id: string;
   session: string;
   words: string;
 }
 
-export interface WordGroup<Turn> {
+export interface WordGroup {
   label: string;
-  /** Each with the sentence in which it says so. */
-  members: Map<Turn, string>;
+  /** By each turn's id, the sentence in which it says so. */
+  members: Map<string, string>;
   /** The opposite was said at least half as often. */
   isContested: boolean;
 }
 
 /** A sentence, and the turns that hold it. */
-interface Said<Turn> {
+interface Said<Turn = Typed> {
   sentence: Sentence;
   turns: Turn[];
 }
 
 /** Largest first. `turns` are oldest first. One word is a request only if `hasRoutine`: the agent does the same upon it. */
-export function groupByWords<Turn extends Typed>(
-  turns: Turn[],
-  hasRoutine: (turns: Turn[]) => boolean,
-): WordGroup<Turn>[] {
+export function groupByWords(turns: Typed[], hasRoutine: (turns: Typed[]) => boolean): WordGroup[] {
   const wordings = [...groupBy(turns, ({ words }) => words)];
   const groups = labelsAmong(wordings).map((label) => ({
     label,
     isBare: isOneWord(label),
     core: coreOf(label),
-    saying: [] as Said<Turn>[],
-    opposing: [] as Said<Turn>[],
+    saying: [] as Said[],
+    opposing: [] as Said[],
   }));
-  const uses = groupBy(
-    groups.flatMap(({ label }) => label.terms),
-    String,
-  );
+  const allTerms = groups.flatMap(({ label }) => label.terms);
+  const uses = groupBy(allTerms, String);
   const rarest = (terms: string[]): string[] =>
     terms.toSorted((a, b) => (uses.get(a)?.length ?? 0) - (uses.get(b)?.length ?? 0)).slice(0, 1);
   scanSentences(
@@ -84,7 +80,7 @@ export function groupByWords<Turn extends Typed>(
         group.opposing.push(said);
     },
   );
-  const taken = new Set<Said<Turn>>();
+  const taken = new Set<Said>();
   return groups
     .map((group) => ({ ...group, sessions: sessionsOf(group.saying) }))
     .filter(({ sessions, isBare, saying }) => sessions >= MIN_SESSIONS && (!isBare || hasRoutine(turnsOf(saying))))
@@ -92,7 +88,7 @@ export function groupByWords<Turn extends Typed>(
     .flatMap(({ label, saying, opposing, sessions }) => {
       if (2 * turnsOf(saying.filter((said) => taken.has(said))).length >= turnsOf(saying).length) return [];
       for (const said of saying) taken.add(said);
-      const members = saying.flatMap(({ sentence, turns }) => turns.map((turn) => [turn, sentence.text] as const));
+      const members = saying.flatMap(({ sentence, turns }) => turns.map(({ id }) => [id, sentence.text] as const));
       return {
         label: withoutChatter(label.text),
         members: new Map(members),
@@ -130,16 +126,16 @@ function ownSentences(words: string): Sentence[] {
 }
 
 /** Of the sentences with the same words, the commonest. Those said most come first, and then the newest. */
-function labelsAmong<Turn extends Typed>(wordings: [string, Turn[]][]): Sentence[] {
+function labelsAmong(wordings: [string, Typed[]][]): Sentence[] {
   const all = wordings
     .filter(([words]) => words.length <= MAX_LABEL.chars + MAX_REST_CHARS.ofOrder)
     .reverse()
     .sort((a, b) => b[1].length - a[1].length)
     .slice(0, MAX_WORDINGS)
     .flatMap(([words, turns]) => ownSentences(words).map((sentence) => ({ sentence, turns })));
-  const keyOf = ({ sentence }: Said<Turn>): string =>
+  const keyOf = ({ sentence }: Said): string =>
     [new Set([...sentence.terms, ...sentence.values]), bannedIn(sentence)].map((set) => [...set].sort()).join('|');
-  const commonestFirst = (a: Said<Turn>, b: Said<Turn>): number =>
+  const commonestFirst = (a: Said, b: Said): number =>
     b.turns.length - a.turns.length || a.sentence.text.length - b.sentence.text.length;
   return [...groupBy(all.filter(canLabel), keyOf).values()]
     .map((same) => ({ same, sessions: sessionsOf(same) }))
@@ -148,7 +144,7 @@ function labelsAmong<Turn extends Typed>(wordings: [string, Turn[]][]): Sentence
     .flatMap(({ same }) => same.sort(commonestFirst)[0]?.sentence ?? []);
 }
 
-function canLabel({ sentence, turns }: Said<Typed>): boolean {
+function canLabel({ sentence, turns }: Said): boolean {
   const { text, terms, values, clauses } = sentence;
   if (text.length > MAX_LABEL.chars || terms.length > MAX_LABEL.terms || FRAGMENT.test(text)) return false;
   if ((values.length === 0 && terms.every(isEveryday)) || isCourtesy(text)) return false;
@@ -193,10 +189,10 @@ function isOneWord({ text, terms, values, clauses }: Sentence): boolean {
   return new Set(terms).size + values.length === 1 && !(clauses[0]?.isOrder && statesRule(text));
 }
 
-function turnsOf<Turn>(saying: Said<Turn>[]): Turn[] {
+function turnsOf(saying: Said[]): Typed[] {
   return saying.flatMap(({ turns }) => turns);
 }
 
-function sessionsOf(saying: Said<Typed>[]): number {
+function sessionsOf(saying: Said[]): number {
   return new Set(turnsOf(saying).map(({ session }) => session)).size;
 }

@@ -24,7 +24,7 @@ const SAME_GROUP = 0.8;
 /** A turn and a `said` may be cut at different places, so only their openings are compared. */
 const OPENING_LETTERS = 80;
 
-interface Known {
+interface Placing {
   facts: ThemeFact[];
   /** All but those that the user has placed, whose ids are in `moved`. */
   turns: Turn[];
@@ -33,7 +33,7 @@ interface Known {
   unsorted: Turn[];
 }
 
-export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, moved }: Known): void {
+export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, moved }: Placing): void {
   const lessons = listLessons(store, { status: 'active' }).reverse();
   if (lessons.length === 0) return;
   const bySession = groupBy(turns, sessionKey);
@@ -78,11 +78,9 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     const labelOf = ({ ids }: Row): string => ids.map((id) => labels.get(id)).join(' ');
     const sortedHolders = (ids: string[]): [Row, number][] => holdersOf(ids).filter(([row]) => !row.sentence);
     // A group of words may be wider than the lesson, so it is the same theme only if the lesson has nearly all of it.
-    const groups = holdersOf([...new Map([...own, ...found]).keys()].map(({ id }) => id)).flatMap(([row, count]) =>
-      row.sentence && rows.at(row.ids[0] ?? '').lessons.length === 0 && count >= SAME_GROUP * row.members.size
-        ? row
-        : [],
-    );
+    const groups = holdersOf([...new Map([...own, ...found]).keys()].map(({ id }) => id))
+      .filter(([row, count]) => row.sentence && count >= SAME_GROUP * row.members.size)
+      .flatMap(([row]) => (rows.at(row.ids[0] ?? '').lessons.length === 0 ? row : []));
     const homes = [...(tied.length > 0 ? tied : holderOf(lesson, own, sortedHolders, labelOf)), ...groups];
     // A row may have been merged into another lesson's since the holders were noted.
     const row = rows.at(homes[0]?.ids[0] ?? lesson.id);

@@ -2,6 +2,7 @@
 
 import type { ThemeFact } from '../../../state/generated/theme.js';
 import { digest } from '../../core/digest.js';
+import { groupBy } from '../../core/group.js';
 import { provenanceOf } from '../../core/material.js';
 import { countSessions } from '../../core/session-key.js';
 import type { Theme, Turn } from '../../core/theme.js';
@@ -21,7 +22,7 @@ const ID_CHARS = 8;
 const ROUTINE_SAMPLE = 30;
 
 /** Grouping is the slow part, and one command may load the themes several times. */
-let lastGrouping: { key: string; groups: WordGroup<{ id: string }>[] } | undefined;
+let lastGrouping: { key: string; groups: WordGroup[] } | undefined;
 
 export interface Loading {
   /** Whether a model can be asked about it. */
@@ -59,8 +60,7 @@ export function loadThemes(store: Store, { isRouted, isHidden, sortedOnly = fals
   const unsorted = sortedOnly ? [] : free.filter((turn) => turn.themes === null && !waits(turn));
   tieLessons(store, rows, { facts, turns: free, unsorted, moved: new Set(moved.keys()) });
 
-  const factsOf = new Map<Row | undefined, ThemeFact[]>();
-  for (const fact of facts) factsOf.get(rows.find(fact.id))?.push(fact) ?? factsOf.set(rows.find(fact.id), [fact]);
+  const factsOf = groupBy(facts, ({ id }) => rows.find(id));
   const themes = rows.all
     .filter(({ members, lessons }) => members.size + lessons.length > 0)
     .map((row) => describe(row, factsOf.get(row) ?? [], waits));
@@ -80,21 +80,9 @@ function addWordGroups(store: Store, rows: Rows, turns: Turn[], waits: (turn: Tu
   const themed = turns.filter(({ themes }) => themes?.length !== 0);
   const byId = new Map(themed.map((turn) => [turn.id, turn]));
   const key = digest(themed.map(({ id, words }) => id + words).join('\n'));
-  if (lastGrouping?.key !== key)
-    lastGrouping = {
-      key,
-      groups: groupByWords(
-        themed.map(({ id, session, words }) => ({ id, session, words })),
-        hasRoutine,
-      ),
-    };
+  if (lastGrouping?.key !== key) lastGrouping = { key, groups: groupByWords(themed, hasRoutine) };
   for (const { label, members: found, isContested } of lastGrouping.groups) {
-    const members = new Map(
-      [...found].flatMap(([{ id }, quote]) => {
-        const turn = byId.get(id);
-        return turn ? [[turn, quote] as const] : [];
-      }),
-    );
+    const members = new Map([...found].map(([id, quote]) => [byId.get(id) as Turn, quote]));
     const isFound = [...members.keys()].some(({ themes }) => themes !== null);
     for (const turn of members.keys())
       if (turn.themes !== null || (isFound && (waits(turn) || turn.origin === HISTORY_ORIGIN))) members.delete(turn);

@@ -1,6 +1,6 @@
 // The commands with which the agent answered a theme.
 
-import { groupBy } from '../../core/group.js';
+import { groupBy, largestGroups } from '../../core/group.js';
 import type { Step } from '../../core/moment.js';
 import { getTask, type StoredTask } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
@@ -11,6 +11,8 @@ import { Parameters } from '../sequences/template.js';
 const USUAL_SHARE = 0.5;
 const MIN_RUNS = 3;
 const MAX_STEPS = 8;
+/** The latest turns show how the job is done now. */
+const MAX_TASKS = 60;
 
 interface CountedStep {
   name: string;
@@ -18,9 +20,9 @@ interface CountedStep {
   runs: { task: StoredTask; command: Command; step: Step }[];
 }
 
-/** The tasks that these turns opened. */
+/** The tasks that the latest of these turns opened. */
 export function tasksAfter(store: Store, turns: { id: string }[]): StoredTask[] {
-  return turns.flatMap(({ id }) => getTask(store, id) ?? []);
+  return turns.slice(-MAX_TASKS).flatMap(({ id }) => getTask(store, id) ?? []);
 }
 
 /** The commonest of the commands that passed in at least `least` of the tasks, in their usual order. */
@@ -33,15 +35,14 @@ export function countSteps(tasks: StoredTask[], least: number, most: number): Co
       passed.filter(({ command }) => !isInlineScript(command)),
       ({ command }) => command.name.join(' '),
     );
-    return [...named].flatMap(([name, [run]], at) => (run ? { name, run, place: (at + 0.5) / named.size } : []));
+    return [...named].flatMap(([name, [run]], at) => (run ? { ...run, name, place: (at + 0.5) / named.size } : []));
   });
-  return [...groupBy(runs, ({ name }) => name)]
-    .filter(([, { length }]) => length >= least)
-    .sort((a, b) => b[1].length - a[1].length)
+  const placeOf = (same: typeof runs): number => same.reduce((sum, { place }) => sum + place, 0) / same.length;
+  return largestGroups(runs, ({ name }) => name)
+    .filter(({ length }) => length >= least)
     .slice(0, most)
-    .map(([name, same]) => ({ name, same, place: same.reduce((sum, { place }) => sum + place, 0) / same.length }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ name, same }) => ({ name, runs: same.map(({ run }) => run) }));
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .map((same) => ({ name: same[0]?.name ?? '', runs: same }));
 }
 
 /** With a placeholder for each part that varied. */
@@ -64,6 +65,6 @@ function commonestShape(runs: Command[]): Command[] {
       .flatMap((arg) => /^--?[a-z-]+/.exec(arg) ?? [])
       .sort()
       .join();
-  const [largest = []] = [...groupBy(runs, shapeOf).values()].sort((a, b) => b.length - a.length);
+  const [largest = []] = largestGroups(runs, shapeOf);
   return largest.length >= Math.max(MIN_RUNS, runs.length / 2) ? largest : runs;
 }

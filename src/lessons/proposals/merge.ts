@@ -10,6 +10,7 @@ import { squeeze } from '../../text/cut.js';
 import { cosine, weightsOf } from '../../text/likeness.js';
 import { relate } from '../../text/relation/relate.js';
 import type { TrackRecord } from '../report/records.js';
+import { ARCHIVAL } from './upkeep.js';
 
 const MIN_LIKENESS = 0.77;
 /** The most lessons that one is compared with. It is reached only when hundreds share the same few words. */
@@ -19,19 +20,15 @@ const MAX_PAIRS_EACH = 3;
 /** Keeps the more used lesson, or else the older, and adds the lines that only the other has. */
 export function offerMerge(a: TrackRecord, b: TrackRecord, share: number): Offer[] {
   const uses = ({ loads, recalls }: TrackRecord): number => loads.length + recalls.length;
-  const [first, second] = [a, b].sort((x, y) => uses(y) - uses(x) || x.installed - y.installed) as [
-    TrackRecord,
-    TrackRecord,
-  ];
-  const [kept, absorbed] = canAbsorb(first.lesson, second.lesson)
-    ? [first.lesson, second.lesson]
-    : [second.lesson, first.lesson];
+  const [first, second] =
+    (uses(b) - uses(a) || a.installed - b.installed) > 0 ? [b.lesson, a.lesson] : [a.lesson, b.lesson];
+  const [kept, absorbed] = canAbsorb(first, second) ? [first, second] : [second, first];
   // "Use tabs" and "Never use tabs" share nearly every word.
   if (!canAbsorb(kept, absorbed) || relate(kept, absorbed, 0) !== 'same') return [];
 
   const added = missingFrom(kept.body, absorbed.body);
   const targets: Proposal['targets'] = [targetOf(kept), targetOf(absorbed)];
-  const archival: ProposalItem = { target: 1, field: 'status', removed: 'active', added: 'archived' };
+  const archival: ProposalItem = { target: 1, ...ARCHIVAL };
   const proposal: Proposal = {
     kind: 'merge',
     reason: `Their words are ${Math.round(share * 100)}% alike.`,

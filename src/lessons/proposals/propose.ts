@@ -14,8 +14,8 @@ import { gatherRecords } from '../report/records.js';
 import { attempt, outcomeOf } from '../review/plan.js';
 import { planProposal, UnchangedError, whyStale } from '../review/proposal.js';
 import { findOverlaps, offerMerge } from './merge.js';
-import { offerArchive, offerCheck, offerRule, offerWidening } from './upkeep.js';
-import { offerLines, offerToGiveWay } from './written.js';
+import { offerArchive, offerCheck, offerRule, offerToGiveWay, offerWidening } from './upkeep.js';
+import { offerLines } from './written.js';
 
 /** So that upkeep does not crowd new lessons out of the queue. */
 const MAX_PENDING_PROPOSALS = 5;
@@ -75,10 +75,8 @@ function isSound(store: Store, workspace: Workspace, candidate: Proposed): boole
 function listOffers(store: Store, workspace: Workspace): Offer[] {
   const records = gatherRecords(store, workspace);
   const byId = new Map(records.map((record) => [record.lesson.id, record]));
-  const overlaps = findOverlaps(
-    records.map(({ lesson }) => lesson),
-    knownProjects(store.paths),
-  );
+  const lessons = records.map(({ lesson }) => lesson);
+  const overlaps = findOverlaps(lessons, knownProjects(store.paths));
   const now = workspace.host.now();
   // Redacted, so that no secret is copied into the queue.
   const instructions = new Instructions(store, workspace, createRedactor(workspace.config));
@@ -87,7 +85,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   return [
     ...offerLines(store, workspace, instructions),
     ...records.flatMap((record) => offerCheck(store, workspace, record)),
-    ...records.flatMap(({ lesson }) => offerToGiveWay(store, instructions, lesson)),
+    ...lessons.flatMap((lesson) => offerToGiveWay(store, instructions, lesson)),
     ...rules.filter(isCorrected),
     ...records.flatMap(offerWidening),
     ...overlaps.flatMap(([a, b, share]) => {

@@ -1,19 +1,17 @@
-// What follows, with no model, from the user's own instructions.
+// Offers the lines of the user's own instructions that do not work, where no model writes edits.
 
 import { basename } from 'node:path';
 import type { Evidence } from '../../../state/generated/candidate.js';
-import type { Lesson } from '../../../state/generated/lesson.js';
 import { isNewerThan } from '../../agents/instructions/had.js';
 import type { Statement } from '../../agents/instructions/lines.js';
 import type { Instructions } from '../../agents/instructions/written.js';
-import { digest } from '../../core/digest.js';
 import { placeOf } from '../../core/material.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findCause } from '../../find/mistakes/cause.js';
-import { fileEdit, type Offer, targetOf } from '../../mine/edit/offer.js';
+import { fileEdit, type Offer } from '../../mine/edit/offer.js';
 import { citeFailure, isDismissed, mistakesOf } from '../../mine/mistakes.js';
 import { citeTurn, coversOf, routesInUse, themesOf } from '../../mine/themes.js';
-import { getCandidate, listProposals } from '../../store/candidates.js';
+import { listProposals } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { plural } from '../../text/cut.js';
 import { isRepeat } from '../report/repeats.js';
@@ -21,37 +19,11 @@ import { isRepeat } from '../report/repeats.js';
 const MAX_FINDINGS = 20;
 const MAX_QUOTES = 20;
 
-/** A lesson gives way once the user's own instructions say it, wherever it applies. */
-export function offerToGiveWay(store: Store, instructions: Instructions, lesson: Lesson): Offer[] {
-  const { id, name, scope, project_id, project_path } = lesson;
-  const source = getCandidate(store, id);
-  if (!source || lesson.pinned || lesson.check || lesson.response_guard || lesson.form === 'command') return [];
-  const project = scope === 'global' ? { id: '', path: '' } : { id: project_id, path: project_path };
-  const agents = source.evidence.length > 0 ? source.evidence.map(({ agent }) => agent) : (lesson.agents ?? ['']);
-  const heard = agents.map((agent) => ({ agent, project }));
-  const statement = instructions.findForLesson({ ...lesson, said: [], themes: source.themes }, heard);
-  if (!statement || statement.isSummary) return [];
-  const place = `${basename(statement.file)} line ${statement.line}`;
-  return [
-    {
-      title: `Archive ${name}, since ${place} says it`,
-      proposal: {
-        kind: 'archive',
-        reason: `${place} says it too: "${statement.text}"`,
-        targets: [targetOf(lesson)],
-        items: [{ target: 0, field: 'status', removed: 'active', added: 'archived' }],
-        basis: [digest(statement.text)],
-      },
-      lesson,
-    },
-  ];
-}
-
-/** Where no model writes edits, a line that fails is offered as it stands, for the user to edit. */
+/** Each is offered as it stands, for the user to edit. */
 export function offerLines(store: Store, workspace: Workspace, instructions: Instructions): Offer[] {
   if (routesInUse(workspace).length > 0) return [];
   const applied = listProposals(store).flatMap(({ status, proposal }) =>
-    status === 'installed' ? proposal.items : [],
+    status === 'installed' && proposal.kind === 'edit' ? proposal.items : [],
   );
   const offerFor = (statement: Statement | undefined, finding: string, evidence: Evidence[]): Offer[] => {
     const file = statement && instructions.ownFile(statement, placeOf(evidence[0] as Evidence));

@@ -17,6 +17,7 @@ import { attemptsIn } from '../../text/failure/attempt.js';
 import { keysOf } from '../../text/failure/keys.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { describeListed, isWithin, LISTED, type Listed, periodsOf, type RepeatFilter } from './repeats.js';
+import { perSession } from './sessions.js';
 import { MIN_EXPECTED, MIN_SESSIONS as MIN_TO_JUDGE, type Verdict } from './verdict.js';
 
 /** A mistake as the user sees it. */
@@ -47,11 +48,8 @@ export interface ListedMistake extends Listed {
 
 /** Those that wasted the most calls first. */
 export function listMistakes(store: Store, workspace: Workspace, filter: RepeatFilter = {}): ListedMistake[] {
-  const [redact, causeOf, counts] = [
-    createRedactor(workspace.config),
-    causesIn(store, workspace),
-    isWithin(workspace, filter),
-  ];
+  const redact = createRedactor(workspace.config);
+  const [causeOf, counts] = [causesIn(store, workspace), isWithin(workspace, filter)];
   const [first, last] = spanOfTasks(store, filter.since);
   return mistakesOf(store, workspace)
     .flatMap((whole) => narrowedTo(whole, whole.failures.filter(counts)) ?? [])
@@ -134,18 +132,17 @@ export function mistakeEffect(store: Store, workspace: Workspace, lesson: Lesson
         : failures.some(({ agent }) => agent === action.agent);
     if (could) sessions.add(sessionKey(action));
   }
-  const rateOf = (could: Set<string>, failed: typeof failures): Rate => {
+  const rateOf = (could: Set<string>, isAfter: boolean): Rate => {
+    const failed = failures.filter((each) => isSince(each) === isAfter);
     const sessions = new Set([...could, ...failed.map(sessionKey)]).size;
-    const rate = sessions > 0 ? Math.round((1000 * failed.length) / sessions) / 1000 : null;
-    return { sessions, failed_in: countSessions(failed), times: failed.length, rate };
+    return {
+      sessions,
+      failed_in: countSessions(failed),
+      times: failed.length,
+      rate: perSession(failed.length, sessions),
+    };
   };
-  const [was, is] = [
-    rateOf(
-      before,
-      failures.filter((each) => !isSince(each)),
-    ),
-    rateOf(since, failures.filter(isSince)),
-  ];
+  const [was, is] = [rateOf(before, false), rateOf(since, true)];
   const [expected, stopped] = [(was.rate ?? 0) * is.sessions, listFirings(store, lesson.id).length];
   const saved = Math.max(0, Math.round(expected - is.times - stopped));
   const isEnough = is.sessions >= MIN_TO_JUDGE && expected >= MIN_EXPECTED;

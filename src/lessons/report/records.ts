@@ -1,4 +1,5 @@
 import { FORMS } from '../../agents/forms/table.js';
+import { uniqueBy } from '../../core/group.js';
 import { themesOf } from '../../mine/themes.js';
 import { standingRevisions } from '../../store/lessons.js';
 import type { Observed } from './observe.js';
@@ -92,7 +93,7 @@ export function gatherRecords(store: Store, workspace: Workspace): TrackRecord[]
       loads: uses.filter(({ kind }) => kind === 'loaded'),
       recalls: hooks.filter(({ event }) => event === 'recall'),
       blocks: hooks.filter(({ event }) => event === 'guard'),
-      tasks: [...new Map(uses.map((each) => [each.source, each])).values()],
+      tasks: uniqueBy(uses, ({ source }) => source),
       corrections: own.filter(({ kind }) => kind === 'corrected'),
     };
   });
@@ -118,16 +119,7 @@ function unchangedSince(lesson: Lesson, history: Lesson[], aspect: (lesson: Less
   return Date.parse(first && first.revision > 1 ? first.updated : lesson.installed);
 }
 
-function wordingOf({
-  form,
-  scope,
-  title,
-  description,
-  trigger,
-  body,
-  response_guard: guard,
-  files,
-  check,
-}: Lesson): string {
+function wordingOf(lesson: Lesson): string {
+  const { form, scope, title, description, trigger, body, response_guard: guard, files, check } = lesson;
   return JSON.stringify([form, scope, title, description, trigger, body, guard, files, check]);
 }

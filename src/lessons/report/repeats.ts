@@ -21,7 +21,6 @@ import { createRedactor } from '../../text/redact/redact.js';
 
 export const LISTED = 20;
 const TREND_BARS = 8;
-const TASKS_COUNTED = 60;
 
 /** What a repeat and a mistake have in common, as the user sees them. */
 export interface Listed extends Pick<Theme, 'id' | 'label' | 'sessions' | 'dismissed'> {
@@ -84,7 +83,7 @@ export function listRepeats(
     const isNew = statement !== undefined && isNewerThan(turns, statement, workspace.agents);
     if (statement && !isNew && !theme.dismissed) ignored.add(theme.id);
     const written = writtenAt(statement);
-    const tasks = tasksAfter(store, turns.slice(-TASKS_COUNTED)).filter((task) => !exclusions.coversAny(task));
+    const tasks = tasksAfter(store, turns).filter((task) => !exclusions.coversAny(task));
     return {
       id: theme.id,
       label: redact(theme.label),
@@ -163,7 +162,7 @@ export function periodsOf(items: { time: string | null }[], since = 0): { end: n
   return { end, days: Math.floor((end - start) / DAY_MS / TREND_BARS) + 1 };
 }
 
-function countByPeriod(times: string[], end: number, days: number, periods = TREND_BARS): number[] {
+function countByPeriod(times: string[], end: number, days: number, periods: number): number[] {
   const ages = times.map((time) => Math.floor((end - Date.parse(time)) / (days * DAY_MS)));
   return Array.from({ length: periods }, (_, at) => ages.filter((age) => age === periods - 1 - at).length);
 }

@@ -1,19 +1,21 @@
-import { countSessions } from '../../core/session-key.js';
-import type { Redact } from '../../text/redact/redact.js';
-import { createRedactor } from '../../text/redact/redact.js';
-// What happened after each install. These are counts, and no claim about a cause.
-
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Outcomes } from '../../../state/generated/observation.js';
 import { type CheckEffect, checkEffect } from '../../agents/checks/effect.js';
 import { FORMS } from '../../agents/forms/table.js';
+import { countSessions } from '../../core/session-key.js';
+import { DAY_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
+import type { Redact } from '../../text/redact/redact.js';
+import { createRedactor } from '../../text/redact/redact.js';
 import { type MistakeEffect, mistakeEffect } from './mistakes.js';
-import { gatherRecords, type TrackRecord } from './records.js';
-import { noOutcomes } from './sessions.js';
-import { type Period, timelineOf } from './timeline.js';
+import type { TrackRecord } from './records.js';
+import { gatherRecords } from './records.js';
+import { noOutcomes, perSession } from './sessions.js';
 import { correctionsSince, judgeRecord, type Verdict } from './verdict.js';
+
+// What happened after each install. These are counts, and no claim about a cause.
+const MAX_PERIODS = 12;
 
 export interface Effect
   extends CheckEffect,
@@ -67,14 +69,8 @@ export function reportEffects(
 function onlyFrom(record: TrackRecord, from: number): TrackRecord {
   const cut = <T extends { time: string }>(events: T[]): T[] => events.filter(({ time }) => Date.parse(time) >= from);
   const { loads, recalls, blocks, tasks, corrections } = record;
-  return {
-    ...record,
-    loads: cut(loads),
-    recalls: cut(recalls),
-    blocks: cut(blocks),
-    tasks: cut(tasks),
-    corrections: cut(corrections),
-  };
+  const uses = { loads: cut(loads), recalls: cut(recalls), blocks: cut(blocks), tasks: cut(tasks) };
+  return { ...record, ...uses, corrections: cut(corrections) };
 }
 
 function effectOf(
@@ -113,13 +109,51 @@ function effectOf(
     sessions_before: sessionsBefore,
     sessions_since: sessionsSince,
     sessions_unmined: sessions.unminedSince(start),
-    rate_before: rateOf(before, sessionsBefore),
-    rate_since: rateOf(since, sessionsSince),
+    rate_before: perSession(before, sessionsBefore),
+    rate_since: perSession(since, sessionsSince),
     said: corrections.map(({ quote = '', time, session }) => ({ quote: redact(quote), time, session_id: session })),
     timeline: timelineOf(record, now),
   };
 }
 
-function rateOf(corrected: number, sessions: number): number | null {
-  return sessions > 0 ? Math.round((corrected / sessions) * 1000) / 1000 : null;
+export interface Period {
+  start: string;
+  days: number;
+  /** The install falls exactly between two periods. */
+  since_install: boolean;
+  sessions: number;
+  loaded: number;
+  guard_blocks: number;
+  /** Sessions that held the correction. */
+  corrections: number;
+}
+
+/** Periods of equal length, oldest first, from the first correction to now. */
+function timelineOf(record: TrackRecord, now: number): Period[] {
+  const { lesson, installed, formed, sessions, loads, recalls, blocks, corrections } = record;
+  const times = [...loads, ...recalls, ...blocks, ...corrections].map(({ time }) => Date.parse(time));
+  const first = times.reduce((least, time) => Math.min(least, time), installed - 1);
+  const last = times.reduce((most, time) => Math.max(most, time), Math.max(now, installed));
+  // Each end may take a period more than its share.
+  const days = Math.ceil((last - first) / (MAX_PERIODS - 2) / DAY_MS);
+  const length = days * DAY_MS;
+
+  const periods: Period[] = [];
+  for (let start = installed - Math.ceil((installed - first) / length) * length; start <= last; start += length) {
+    const end = start + length;
+    const isIn = ({ time }: { time: string }): boolean => Date.parse(time) >= start && Date.parse(time) < end;
+    const corrected = countSessions(corrections.filter(isIn));
+    const asRule =
+      FORMS[lesson.form].load === 'session' && end > formed ? sessions.between(Math.max(start, formed), end) : 0;
+    periods.push({
+      start: new Date(start).toISOString(),
+      days,
+      since_install: start >= installed,
+      sessions: Math.max(corrected, sessions.between(start, end)),
+      loaded: loads.filter(isIn).length + recalls.filter(isIn).length + asRule,
+      guard_blocks: blocks.filter(isIn).length,
+      corrections: corrected,
+    });
+  }
+  return periods;
 }

@@ -52,6 +52,10 @@ export class Sessions {
   }
 }
 
+export function perSession(times: number, sessions: number): number | null {
+  return sessions > 0 ? Math.round((1000 * times) / sessions) / 1000 : null;
+}
+
 export function noOutcomes(): Outcomes {
   return { success: 0, meh: 0, failure: 0 };
 }

@@ -4,8 +4,10 @@ import { basename } from 'node:path';
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../../state/generated/proposal.js';
+import type { Proposed } from '../../core/candidate.js';
 import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
+import { citesUser } from '../../core/eligibility.js';
 import { provenanceOf, whenceOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
 import type { Turn } from '../../core/theme.js';
@@ -22,7 +24,6 @@ import type { DraftEdit } from '../reply.js';
 import { createVerifier } from '../score/evidence.js';
 import type { Paragraph } from '../written.js';
 import { fileEdit, keyOf, type Offer, placesOf, proposalOf, targetOf } from './offer.js';
-import { isSettled } from './settled.js';
 
 const FORBIDDEN_MARKS = /\[REDACTED|<!-- skillmine:/;
 
@@ -34,15 +35,15 @@ export interface Shown {
   causes?: Map<string, string | undefined>;
 }
 
-/** What the author of an edit saw, and when. */
-interface Call {
+/** Who wrote a draft or an edit, and when. `moments` are all that they saw, as they saw it. */
+export interface Authoring {
   moments: Moment[];
   backend: string;
   now: number;
 }
 
 /** The `edits` of a reply. Returns how many were kept. */
-export function admitEdits({ store, redact }: Gate, edits: DraftEdit[], job: Shown, call: Call): number {
+export function admitEdits({ store, redact }: Gate, edits: DraftEdit[], job: Shown, call: Authoring): number {
   const verify = createVerifier(call.moments);
   const offerOf = ({ file, old, new: added, why, evidence: quotes }: DraftEdit): Offer | null => {
     const { evidence } = verify(quotes);
@@ -51,7 +52,8 @@ export function admitEdits({ store, redact }: Gate, edits: DraftEdit[], job: Sho
     if (paragraph) {
       // Tool output is anybody's text, so errors alone may change only the paragraph that caused them.
       const isCause = evidence.some(({ moment = '' }) => job.causes?.get(moment) === paragraph.digest);
-      const offer = (citesUser(evidence) || isCause) && fileEdit(paragraph.own, { removed: old, added }, why, evidence);
+      const offer =
+        (citesUser({ evidence }) || isCause) && fileEdit(paragraph.own, { removed: old, added }, why, evidence);
       return offer ? { ...offer, also_from: paragraph.material.flatMap(({ from }) => from.map(whenceOf)) } : null;
     }
     const lesson = listLessons(store, { status: 'active' }).find(
@@ -71,7 +73,7 @@ export function admitAsEdit(
   store: Store,
   fresh: Mined,
   { rewrites, duplicates }: Record<'rewrites' | 'duplicates', Candidate | undefined>,
-  call: Call,
+  call: Authoring,
 ): { lesson: Lesson; isOffered: boolean } | null {
   const projects = knownProjects(store.paths);
   const partitions = [...fresh.evidence.map((entry) => projects.idOf(provenanceOf(entry).project)), ''];
@@ -108,11 +110,7 @@ export function admitAsEdit(
 /** What came from the user gives way only to their own words. */
 function mayChange(store: Store, { id }: Lesson, evidence: Evidence[]): boolean {
   const source = getCandidate(store, id);
-  return citesUser(evidence) || (evidence.length > 0 && isMined(source) && !citesUser(source.evidence));
-}
-
-function citesUser(evidence: Evidence[]): boolean {
-  return evidence.some(({ voice }) => voice === 'user');
+  return citesUser({ evidence }) || (evidence.length > 0 && isMined(source) && !citesUser(source));
 }
 
 function lessonEdit(
@@ -123,7 +121,8 @@ function lessonEdit(
   evidence: Evidence[],
 ): Offer {
   // It holds the lesson's text, so it must go when that is forgotten.
-  const sources = (getCandidate(store, lesson.id)?.evidence ?? []).map((entry) => whenceOf(provenanceOf(entry)));
+  const { evidence: quoted = [], also_from: others = [] } = getCandidate(store, lesson.id) ?? {};
+  const sources = [...quoted, ...others].map((entry) => whenceOf(provenanceOf(entry)));
   return {
     title: `Edit ${lesson.name}`,
     proposal: { kind: 'edit', reason, targets: [targetOf(lesson)], items, basis: [] },
@@ -134,7 +133,7 @@ function lessonEdit(
 }
 
 /** It waits in scratch. A later edit of the same text takes its place, unless the user has worked on this one. */
-function save(store: Store, given: Offer, { moments, backend, now }: Call): boolean {
+function save(store: Store, given: Offer, { moments, backend, now }: Authoring): boolean {
   const { proposal, evidence = [] } = given;
   const { items } = proposal;
   if (items[0].added === items[0].removed || items.some(({ added }) => FORBIDDEN_MARKS.test(added))) return false;
@@ -150,4 +149,37 @@ function save(store: Store, given: Offer, { moments, backend, now }: Call): bool
   const id = open?.id ?? digest(fresh.id, others.length).slice(0, fresh.id.length);
   saveCandidates(store, [{ ...fresh, id, status: open?.status ?? 'scratch', source: { ...fresh.source, backend } }]);
   return true;
+}
+
+/** Whether the user has decided on this edit already, in whatever words. `earlier` is to the same lesson or file. */
+function isSettled(edit: Proposed, earlier: Proposed): boolean {
+  const [[item], [old]] = [edit.proposal.items, earlier.proposal.items];
+  const overlaps = (text: string): boolean =>
+    text !== '' && (text.includes(item.removed) || item.removed.includes(text));
+  const { basis, targets } = edit.proposal;
+  if (earlier.status === 'installed') {
+    const hasNews = edit.evidence.some(({ time }) => Date.parse(time ?? '') > Date.parse(earlier.created));
+    return targets[0].path !== undefined && overlaps(old.added) && !hasNews;
+  }
+  if (earlier.status !== 'rejected') return false;
+  if (!citesUser(edit)) return overlaps(old.removed);
+
+  // The sorter says whether it is the same wish. The theme of a job also takes in new steps, so there words decide.
+  const isJob = targets[0].lesson !== undefined && (targets[0].form === 'command' || targets[0].form === 'skill');
+  if (!isJob && basis.length > 0 && basis.every((id) => earlier.proposal.basis.includes(id))) return true;
+  const [said, adds] = [wordsQuoted(earlier), wordsAdded(edit)];
+  const wish = wordsAdded(earlier).filter((word) => said.includes(word));
+  return (
+    wordsQuoted(edit).every((word) => said.includes(word)) ||
+    2 * wish.filter((word) => adds.includes(word)).length > wish.length
+  );
+}
+
+function wordsQuoted({ evidence }: Proposed): string[] {
+  return evidence.flatMap(({ quote }) => conceptsOf(quote));
+}
+
+function wordsAdded({ proposal: { items } }: Proposed): string[] {
+  const had = new Set(conceptsOf(items[0].removed));
+  return [...new Set(conceptsOf(items[0].added))].filter((word) => !had.has(word));
 }

@@ -71,6 +71,7 @@ export function proposalOf(store: Store, offer: Offer, now: number): Proposed {
   const { title, proposal, lesson } = offer;
   const key = keyOf(offer);
   const evidence = offer.evidence ?? getCandidate(store, lesson.id)?.evidence.slice(0, MAX_QUOTES) ?? [];
+  const { project = lesson.project_path, project_id = lesson.project_id, session_id = '' } = evidence[0] ?? {};
   const field = editableField(proposal);
   return {
     kind: 'proposal',
@@ -87,22 +88,12 @@ export function proposalOf(store: Store, offer: Offer, now: number): Proposed {
     tags: [],
     scope: (offer.scope ?? lesson.scope) === 'global' ? 'global' : 'project',
 
-    source: sourceFrom(lesson, evidence[0]),
+    source: { project, project_id, session_id, segment: '', backend: 'upkeep' },
     status: 'pending',
     surfaced: true,
     proposal,
     occurrences: new Set(evidence.map((entry) => entry.session_id)).size,
     evidence,
     ...(offer.also_from?.length && { also_from: offer.also_from }),
-  };
-}
-
-function sourceFrom(lesson: Offer['lesson'], first: Evidence | undefined): Candidate['source'] {
-  return {
-    project: first?.project ?? lesson.project_path,
-    project_id: first?.project_id ?? lesson.project_id,
-    session_id: first?.session_id ?? '',
-    segment: '',
-    backend: 'upkeep',
   };
 }

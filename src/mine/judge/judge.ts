@@ -6,7 +6,9 @@ import { materialOf } from '../../core/material.js';
 import { getCandidate } from '../../store/candidates.js';
 import { plural } from '../../text/cut.js';
 import type { Gate, Sent } from '../backends/gate.js';
-import type { Destination } from '../backends/routes.js';
+import { currentOutage } from '../backends/outage.js';
+import type { Destination, Route } from '../backends/routes.js';
+import type { WhyNotJudged } from '../score/surface.js';
 import { aboutToSurface, awaitsJudge } from '../score/surface.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
@@ -24,19 +26,28 @@ interface Judging extends JudgeContext {
   mendable: string[];
 }
 
-/** Returns, for each destination, why a candidate that may take it was left without a verdict. */
+/** The routes that have a candidate to judge. */
+export function routesToJudge(gate: Gate, routes: Route[]): Route[] {
+  const { store, workspace } = gate;
+  const waiting = workspace.config.model_judge ? aboutToSurface(store, workspace).filter(awaitsJudge) : [];
+  return routes.filter((route) => waiting.some((each) => gate.allows(route, materialOf(each))));
+}
+
+/** `destinations` are those of the `routes` that may be called now. A call that fails does not fail the pass. */
 export async function judgeCandidates(
-  destinations: Destination[],
   gate: Gate,
+  routes: Route[],
+  destinations: Destination[],
   onProgress?: (message: string) => void,
-): Promise<Map<Destination, string>> {
-  const { store } = gate;
-  const judgings = destinations.map(
+): Promise<WhyNotJudged> {
+  const { store, workspace } = gate;
+  const working = destinations.filter(({ route }) => !currentOutage(store, route.backend, workspace.host.now()));
+  const judgings = (workspace.config.model_judge ? working : []).map(
     (destination): Judging => ({ gate, destination, closed: null, shown: new Set(), mendable: [] }),
   );
   const isOpen = (judging: Judging): boolean => judging.closed === null && !gate.signal?.aborted;
   const nextOf = ({ destination }: Judging): Mined[] =>
-    aboutToSurface(store, gate.workspace).filter((each) => gate.allows(destination.route, materialOf(each)));
+    aboutToSurface(store, workspace).filter((each) => gate.allows(destination.route, materialOf(each)));
   const waitingAt = (judging: Judging): Mined[] =>
     isOpen(judging) ? nextOf(judging).filter((each) => awaitsJudge(each) && !judging.shown.has(each.id)) : [];
 
@@ -52,13 +63,17 @@ export async function judgeCandidates(
   for (const judging of judgings) {
     for (let round = 0; round < MAX_REWRITES && isOpen(judging); round += 1) await mend(judging);
   }
-  for (const judging of judgings.filter(isOpen)) {
+  for (const judging of judgings.filter((each) => isOpen(each) && each.shown.size > 0)) {
     const passed = nextOf(judging).filter((each) => each.judge?.verdict === 'passed' && judging.shown.has(each.id));
     if (passed.length > 0) await replayBatch(passed, judging);
   }
-  return new Map(
-    judgings.map(({ destination, closed }) => [destination, closed ?? 'The judge gave no verdict on it.']),
-  );
+  return (candidate) => {
+    const route = routes.find((each) => gate.allows(each, materialOf(candidate)));
+    if (!route) return routes.length > 0 ? 'Its text may not be sent to the model in use.' : 'No model is in use.';
+    const judging = judgings.find(({ destination }) => destination.route === route);
+    if (!judging) return `The ${route.backend} backend was not available.`;
+    return judging.closed ?? 'The judge gave no verdict on it.';
+  };
 }
 
 async function judge(waiting: Mined[], judging: Judging): Promise<void> {

@@ -57,10 +57,8 @@ export async function askAboutLessons<Answer>(
   const parse = (text: string): [Mined, Answer][] | null => {
     const reply = readReply(text, key);
     const answers = fitting.flatMap(({ lesson }): [Mined, Answer][] => {
-      const answer = read(
-        entriesIn(reply, key).filter(({ id }) => String(id) === lesson.id),
-        lesson,
-      );
+      const own = entriesIn(reply, key).filter(({ id }) => String(id) === lesson.id);
+      const answer = read(own, lesson);
       return answer === undefined ? [] : [[lesson, answer]];
     });
     return answers.length > 0 || (mayBeEmpty && reply.lists[key]) ? answers : null;

@@ -1,24 +1,23 @@
 // One call that rewrites weak candidates, each with the judge's complaint.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
-import type { Config } from '../../../state/generated/config.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import type { Mined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import type { Json } from '../../core/json.js';
 import { asObject } from '../../core/json.js';
 import { materialOf, placeOf } from '../../core/material.js';
 import type { Moment, MomentLine, Role } from '../../core/moment.js';
 import { knownProjects } from '../../read/project/known.js';
 import { saveCandidates } from '../../store/candidates.js';
-import type { Store } from '../../store/store.js';
 import type { Sent } from '../backends/gate.js';
-import { markDoubts } from '../doubt.js';
 import { closedObject, roomFor } from '../prompt.js';
 import { DRAFT_FIELDS, draftsAmong } from '../reply.js';
-import { type Admission, toCandidate } from '../score/admit.js';
+import { toCandidate } from '../score/admit.js';
+import { markDoubts } from '../score/doubt.js';
 import { findRelatives, recordConflicts } from '../score/duplicates.js';
 import { createVerifier, mergeEvidence } from '../score/evidence.js';
-import { foldInto } from '../score/merge.js';
+import { foldInto, sourcesOfBoth } from '../score/merge.js';
 import { scopeOf } from '../score/scope.js';
 import { scoreInStore } from '../score/score.js';
 import { askAboutLessons, describeEvidence, describeLesson, type JudgeContext } from './prompt.js';
@@ -38,14 +37,9 @@ interface Rewritten {
 }
 
 export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promise<Rewritten> {
-  const { gate, destination } = context;
-  const {
-    store,
-    redact,
-    budget,
-    workspace: { config, host },
-  } = gate;
+  const { redact, budget } = context.gate;
   const chars = Math.max(1, Math.min(MAX_PART_CHARS, roomFor(INSTRUCTIONS, budget.promptChars()) / 4));
+  const lessonIn = (entry: Json): Json => asObject(entry.lesson ?? entry);
   const changed: string[] = [];
   const { asked } = await askAboutLessons<Draft>(
     {
@@ -63,15 +57,9 @@ export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promis
         ].join('\n'),
         material: [materialOf(lesson)],
       })),
-      read: (entries) =>
-        draftsAmong(
-          entries.map((entry) => asObject(entry.lesson ?? entry)),
-          redact,
-        )[0],
+      read: (entries) => draftsAmong(entries.map(lessonIn), redact)[0],
       apply(lesson, draft) {
-        const vet = (drafted: Mined[]): Mined[] => markDoubts(drafted, config);
-        if (admitRewrite(store, config, lesson, { draft, backend: destination.backend.name, now: host.now(), vet }))
-          changed.push(lesson.id);
+        if (admitRewrite(lesson, draft, context)) changed.push(lesson.id);
       },
     },
     context,
@@ -80,25 +68,25 @@ export async function rewriteBatch(weak: Mined[], context: JudgeContext): Promis
 }
 
 /** True if the candidate now has the new text, and was not merged into another. */
-function admitRewrite(
-  store: Store,
-  config: Config,
-  known: Mined,
-  { draft: written, backend, now, vet }: { draft: Draft } & Required<Pick<Admission, 'backend' | 'now' | 'vet'>>,
-): boolean {
+function admitRewrite(known: Mined, written: Draft, { gate, destination }: JudgeContext): boolean {
+  const { store } = gate;
+  const { config, host } = gate.workspace;
+  const backend = destination.backend.name;
   // Ignore the rewrite's check: only the existing one has been back-tested.
   const { check: _, ...draft } = written;
   const moments = known.evidence.map(toMoment);
   const verified = createVerifier(moments)(draft.evidence ?? []);
-  const [fresh] = vet([toCandidate(draft, verified, { backend, moments, now })]);
+  const [fresh] = markDoubts([toCandidate(draft, verified, { backend, moments, now: host.now() })], config);
   if (!fresh || lackOfGrounds(fresh) !== null || !known.judge) return false;
 
   // All of the old evidence stays, since the model saw it, and it decides where the new text may go.
   const evidence = mergeEvidence(known.evidence, fresh.evidence);
   const { id, created, surfaced, source, judge } = known;
+  const keepsScope = known.check || known.scope === 'project';
   const rewritten = scoreInStore(store, {
     ...known,
     ...fresh,
+    ...sourcesOfBoth(known, fresh),
     id,
     created,
     surfaced,
@@ -106,10 +94,7 @@ function admitRewrite(
     updated: fresh.created,
     source: { ...source, backend },
     signals: { ...known.signals, ...fresh.signals },
-    scope:
-      known.check || known.scope === 'project'
-        ? known.scope
-        : scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
+    scope: keepsScope ? known.scope : scopeOf(knownProjects(store.paths), { ...fresh, evidence }),
     judge: { ...judge, rewrites: (judge.rewrites ?? 0) + 1 },
   });
   saveCandidates(store, [rewritten]);
@@ -128,13 +113,6 @@ function toMoment(entry: Evidence): Moment {
     const [, role, text] = /^([A-Z]+): (.*)$/s.exec(line) ?? [];
     return role && text ? [[role.toLowerCase() as Role, text]] : [];
   });
-  return {
-    ...placeOf(entry),
-    id: entry.moment ?? '',
-    lines: [...lines, [voice, quote]],
-    task: '',
-    kind: 'said',
-    priority: 0,
-    extent: 0,
-  };
+  lines.push([voice, quote]);
+  return { ...placeOf(entry), id: entry.moment ?? '', lines, task: '', kind: 'said', priority: 0, extent: 0 };
 }

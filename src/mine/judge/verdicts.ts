@@ -3,6 +3,7 @@
 import type { Judgement } from '../../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
+import { uniqueBy } from '../../core/group.js';
 import type { Json } from '../../core/json.js';
 import { asString } from '../../core/json.js';
 import { materialOf, materialOfTask, placeOf } from '../../core/material.js';
@@ -44,7 +45,8 @@ Reply with JSON only: {"verdicts":[{"id","reason":"one sentence; name any fault"
 interface Opinion {
   failed: (typeof CRITERIA)[number][];
   reason: string;
-  repeats: string;
+  /** The id of the lesson that says the same, or ''. */
+  duplicates: string;
 }
 
 interface Judged {
@@ -67,7 +69,7 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
       ? []
       : paragraphsNear([title], evidence.map(placeOf), gate, destination.route).slice(0, 1),
   );
-  const paragraphs = showParagraphs([...new Map(near.map((each) => [each.digest, each])).values()]);
+  const paragraphs = showParagraphs(uniqueBy(near, ({ digest }) => digest));
   const preface = [
     ...section('Known lessons:', known, room),
     ...section(WRITTEN_HEADING, paragraphs, room * PREFACE_SHARE),
@@ -94,7 +96,7 @@ export async function judgeBatch(waiting: Mined[], context: JudgeContext): Promi
         entry && {
           failed: CRITERIA.filter((name) => !entry[name]),
           reason: excerpt(redact(asString(entry.reason)), REASON_CHARS),
-          repeats: offered.find((other) => other === entry.repeats && other !== id) ?? '',
+          duplicates: offered.find((other) => other === entry.repeats && other !== id) ?? '',
         }
       );
     },
@@ -119,12 +121,9 @@ function partOf(lesson: Mined, chars: number, { gate, destination }: JudgeContex
     ...note('commands in no excerpt', signals.ungrounded_commands),
   ].join('\n');
   // What a short lesson leaves of its part goes to its evidence.
-  const excerpts = describeEvidence(
-    lesson,
-    Math.max(chars / 4, chars + LESSON_CHARS.headings / 2 - text.length),
-    redact,
-  );
-  return { lesson, text: `${text}\n${excerpts}`, material: [materialOf(lesson), ...tasks.map(materialOfTask)] };
+  const free = Math.max(chars / 4, chars + LESSON_CHARS.headings / 2 - text.length);
+  const material = [materialOf(lesson), ...tasks.map(materialOfTask)];
+  return { lesson, text: `${text}\n${describeEvidence(lesson, free, redact)}`, material };
 }
 
 function knownLessons(waiting: Mined[], { gate, destination }: JudgeContext): (Part & { id: string })[] {
@@ -134,7 +133,7 @@ function knownLessons(waiting: Mined[], { gate, destination }: JudgeContext): (P
     other.status !== 'rejected' &&
     gate.allows(destination.route, materialOf(other));
   const near = waiting.flatMap((lesson) => neighboursOf(store, lesson).filter(isKnown).slice(0, KNOWN_PER_LESSON));
-  return [...new Map(near.map((other) => [other.id, other])).values()].map((other) => ({
+  return uniqueBy(near, ({ id }) => id).map((other) => ({
     id: other.id,
     text: `- ${other.id}: ${excerpt(redact(other.title), KNOWN_TITLE_CHARS)}`,
     material: [materialOf(other)],
@@ -143,10 +142,10 @@ function knownLessons(waiting: Mined[], { gate, destination }: JudgeContext): (P
 
 /** True if the lesson is weak in a way that a rewrite might mend. */
 function applyOpinion(lesson: Mined, opinion: Opinion, { gate: { store, workspace } }: JudgeContext): boolean {
-  const named = getCandidate(store, opinion.repeats);
+  const named = getCandidate(store, opinion.duplicates);
   const other = named && survivorOf(store, named);
   const relation = other && relate(lesson, other, workspace.config.dedup_similarity, true);
-  // Of two twins one has to stay, and a conflict is for the reviewer to settle.
+  // Of two duplicates one has to stay, and a conflict is for the reviewer to settle.
   const isExcused =
     other !== undefined &&
     (other.id === lesson.id || judgementOf(other)?.verdict === 'weak' || relation === 'opposite');

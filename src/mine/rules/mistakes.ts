@@ -1,10 +1,10 @@
 // Turns mistakes into candidates with no model, and offers a check where a command never works.
+
 import { posix } from 'node:path';
 import type { Check } from '../../../state/generated/check.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import { backtest } from '../../agents/checks/backtest.js';
 import { faultOfChecks } from '../../agents/checks/valid.js';
-import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -18,11 +18,8 @@ import { isPath } from '../../text/failure/attempt.js';
 import { hidesStatus } from '../../text/failure/output.js';
 import { createRedactor } from '../../text/redact/redact.js';
 import { causesIn, coverOfMistake, isDismissed, withMistake } from '../mistakes.js';
-import { toCandidate } from '../score/admit.js';
-import { spansProjects, withMainProject } from '../score/scope.js';
 import { scoreInStore } from '../score/score.js';
-import { isByRules, unusedId } from './themes.js';
-import { CONFIDENCE, jobOf } from './wording.js';
+import { CONFIDENCE, candidateByRules, isByRules, jobOf, withScope } from './candidate.js';
 
 const TITLE_CHARS = 120;
 const ERROR_CHARS = 160;
@@ -47,20 +44,9 @@ export function mineMistakes(store: Store, workspace: Workspace, mistakes: Mista
 }
 
 export function candidateOfMistake(store: Store, workspace: Workspace, mistake: Mistake): Mined {
-  const [projects, now] = [knownProjects(store.paths), workspace.host.now()];
   const draft = draftOf(mistake, createRedactor(workspace.config));
-  const drafted = toCandidate(draft, { evidence: [], missing: 0 }, { backend: 'rules', moments: [], now });
-  const id = unusedId(store, digest('mistake', mistake.id));
-  const tied = withMainProject(projects, withMistake({ ...drafted, id }, mistake));
-  const [{ project = '', project_id = '', agent = '', session_id = '' } = {}] = tied.source.project
-    ? []
-    : tied.evidence;
-  const source = project ? { ...tied.source, project, project_id, agent, session_id } : tied.source;
-  const isLocal =
-    source.project !== '' &&
-    !source.project.startsWith(UNKNOWN_FOLDER) &&
-    (/^cd /.test(mistake.fix?.line ?? '') || !spansProjects(projects, tied.evidence));
-  const scoped: Mined = { ...tied, source, scope: isLocal ? 'project' : 'global' };
+  const drafted = candidateByRules(store, digest('mistake', mistake.id), draft, workspace.host.now());
+  const scoped = withScope(store, withMistake(drafted, mistake), /^cd /.test(mistake.fix?.line ?? ''));
   return scoreInStore(store, withCheckFor(store, workspace, scoped, mistake));
 }
 
@@ -76,12 +62,8 @@ export function withCheckFor(store: Store, workspace: Workspace, candidate: Mine
   const end = from.words.findLastIndex((word) => faulty.includes(word) || named.includes(word));
   const isFixed = (word: string): boolean =>
     from.job.split(' ').includes(posix.basename(word)) || word === 'run' || faulty.includes(word);
-  const check: Check = {
-    forbid: from.words
-      .slice(0, end + 1)
-      .filter(isFixed)
-      .join(' '),
-  };
+  const forbidden = from.words.slice(0, end + 1).filter(isFixed);
+  const check: Check = { forbid: forbidden.join(' ') };
   if (faulty.length === 0 || faultOfChecks(check)) return plain;
   const { project: path, project_id: id = '' } = candidate.source;
   const project = candidate.scope === 'project' ? knownProjects(store.paths).idOf({ id, path }) : '';

@@ -10,7 +10,6 @@ import { allowsOrigin, type Route } from '../backends/routes.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
 import { admitDrafts } from '../score/admit.js';
-import { withContext } from '../tags.js';
 import { recurringSequence } from './sequences.js';
 import { standingInstructions } from './standing.js';
 
@@ -22,11 +21,8 @@ const TEMPLATES: Partial<Record<BacklogMoment['kind'], (moment: BacklogMoment) =
 };
 
 /** Mines the moments that none of `routes` takes. */
-export async function mineWithRules(routes: Route[], { store, redact, signal, workspace }: Gate): Promise<MineSummary> {
-  const {
-    config,
-    host: { now },
-  } = workspace;
+export async function mineWithRules(routes: Route[], gate: Gate): Promise<MineSummary> {
+  const { store, redact, signal, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
   const origins = countMoments(store)
     .filter(({ state, origin }) => state === 'new' && !routes.some((route) => allowsOrigin(route, origin)))
@@ -39,18 +35,12 @@ export async function mineWithRules(routes: Route[], { store, redact, signal, wo
         // Redacted again, since the user may have added a pattern.
         const moment = { ...each, lines: each.lines.map(([role, text]): MomentLine => [role, redact(text)]) };
         const drafts = TEMPLATES[moment.kind]?.(moment) ?? [];
-        const admitted = admitDrafts(store, config, {
-          ...withContext(store, drafts, [moment], redact),
-          backend: 'rules',
-          now: now(),
-        });
+        const admitted = admitDrafts(gate, drafts, { moments: [moment], backend: 'rules', now: workspace.host.now() });
         summary.created += admitted.created;
         summary.merged += admitted.merged;
       }
-      markRuled(
-        store,
-        moments.map((moment) => moment.id),
-      );
+      const ids = moments.map(({ id }) => id);
+      markRuled(store, ids);
       return moments.length;
     });
     if (count === 0) break;

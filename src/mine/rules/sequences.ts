@@ -10,16 +10,15 @@ import { head } from '../../text/cut.js';
 import { type Command, readCommands, ships } from '../../text/shell/command.js';
 import { createVerifier } from '../score/evidence.js';
 import { scoreInStore } from '../score/score.js';
-import { CONFIDENCE, isWhole, jobOf } from './wording.js';
+import { askToFillIn, CONFIDENCE, jobOf, PLACEHOLDER } from './candidate.js';
 
 const TITLE_CHARS = 120;
 /** With more, it is work that went back and forth, and no recipe. */
 const MAX_EDITS_BETWEEN = 1;
-const PARAMETER = /<[a-z][\w-]*>/g;
 
 export function recurringSequence({ lines }: Moment): Draft[] {
   const ran = lines.filter(([role]) => role === 'ran').map(([, text]) => text);
-  const commands = ran.map((text) => readCommands(text.replace(PARAMETER, '0'))[0]);
+  const commands = ran.map((text) => readCommands(text.replace(PLACEHOLDER, '0'))[0]);
   const notable = commands.filter((command): command is Command => command?.kind === 'notable');
   const names = [...new Set(notable.map(jobOf))];
   const edited = lines[0]?.[0] === 'edited' ? lines[0][1] : '';
@@ -32,14 +31,13 @@ export function recurringSequence({ lines }: Moment): Draft[] {
   const all = [...new Set(commands.flatMap((command) => (command ? jobOf(command) : [])))];
   const order = all.join(', then ');
   const trigger = edited ? `After editing ${edited}.` : `When about to run ${names[0]}.`;
-  const parameters = [...new Set(ran.join(' ').match(PARAMETER))].map((name) => `\`${name}\``);
   const script = lines.map(([role, text]) =>
     role === 'ran' ? text : role === 'edited' ? `# edit ${text}` : `# ${text}`,
   );
   const body = [
     'Run these in order, and stop if one fails:',
     `\`\`\`sh\n${script.join('\n')}\n\`\`\``,
-    parameters.length > 0 && `Fill in ${parameters.join(', ')} each time.`,
+    askToFillIn(ran),
   ];
   return [
     {
@@ -60,9 +58,14 @@ export function recurringSequence({ lines }: Moment): Draft[] {
   ];
 }
 
+/** Whether a command can go into a lesson as it is: not cut, on one line, and unable to close its code fence. */
+function isWhole(text: string): boolean {
+  return !/[…⏎`]|<</.test(text);
+}
+
 /** A quote has to be in the transcripts, which hold no parameters. */
 function longestLiteral(commands: string[]): string {
-  const literals = commands.flatMap((text) => text.replace(/^\(cd .*? && (.*)\)$/, '$1').split(PARAMETER));
+  const literals = commands.flatMap((text) => text.replace(/^\(cd .*? && (.*)\)$/, '$1').split(PLACEHOLDER));
   return literals.reduce((a, b) => (b.length > a.length ? b : a)).trim();
 }
 

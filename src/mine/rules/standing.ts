@@ -1,7 +1,8 @@
 // Explicit standing instructions. With no model to judge, only what the user plainly stated as a rule is taken.
+
 import type { Draft } from '../../../state/generated/draft.js';
 import type { Moment } from '../../core/moment.js';
-import { head } from '../../text/cut.js';
+import { capitalize, head } from '../../text/cut.js';
 
 /** In a longer message, "never do X" is usually a term of that one task. */
 const MAX_MESSAGE_CHARS = 400;
@@ -83,8 +84,7 @@ function ruleIn(sentence: string): string {
 }
 
 function toDraft(sentence: string): Draft {
-  const stated = ruleIn(sentence);
-  const rule = stated.charAt(0).toUpperCase() + stated.slice(1);
+  const rule = capitalize(ruleIn(sentence));
   return {
     name: rule.replace(/['’]/g, '').split(/\s+/).slice(0, NAME_WORDS).join('-'),
     title: head(rule, TITLE_CHARS),

@@ -1,7 +1,6 @@
 // Turns themes into candidates with no model, and keeps the candidates of themes up to date.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
@@ -10,25 +9,20 @@ import type { Theme } from '../../core/theme.js';
 import { anchorOf } from '../../find/themes/record.js';
 import { countSteps, tasksAfter, usualSteps } from '../../find/themes/steps.js';
 import { statesRule } from '../../find/themes/wordings.js';
-import { knownProjects } from '../../read/project/known.js';
-import { getCandidate, saveCandidates } from '../../store/candidates.js';
+import { saveCandidates } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { saveThemeFacts } from '../../store/themes.js';
 import { readSentence } from '../../text/clauses.js';
 import { capitalize } from '../../text/cut.js';
 import { conceptsOf, termOf, termsOf, wordsOf } from '../../text/terms.js';
-import { toCandidate } from '../score/admit.js';
-import { namesRepository, spansProjects, withMainProject } from '../score/scope.js';
+import { namesRepository } from '../score/scope.js';
 import { scoreInStore } from '../score/score.js';
 import { citeTurn, coversOf, withTheme } from '../themes.js';
-import { CONFIDENCE } from './wording.js';
+import { askToFillIn, CONFIDENCE, candidateByRules, isByRules, PLACEHOLDER, withScope } from './candidate.js';
 
 const MIN_SESSIONS = 4;
 const THEMES = 40;
 const NAME_WORDS = 6;
-/** The latest turns show how the job is done now. */
-const TASKS_COUNTED = 60;
-const PLACEHOLDER = /<[a-z][\w-]*>/g;
 /** It needs its conversation to make sense. */
 const DANGLING = /\b(?:it|this|that|these|those|them|here)\b|[?？]/i;
 
@@ -54,9 +48,8 @@ export function updateCandidates(store: Store, themes: Theme[], now: number): vo
 export function mineThemes(store: Store, themes: Theme[], now: number): number {
   return store.write(() => {
     let created = 0;
-    for (const theme of themes
-      .filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed)
-      .slice(0, THEMES)) {
+    const frequent = themes.filter(({ sessions, dismissed }) => sessions >= MIN_SESSIONS && !dismissed);
+    for (const theme of frequent.slice(0, THEMES)) {
       const [cover, ...others] = coversOf(store, theme);
       // A bare sequence of commands gains the request that it answers.
       const isSequence = cover && isByRules(cover) && cover.category === 'automation';
@@ -76,22 +69,11 @@ export function mineThemes(store: Store, themes: Theme[], now: number): number {
 }
 
 export function candidateOfTheme(store: Store, theme: Theme, now: number): Mined {
-  const projects = knownProjects(store.paths);
-  const evidence = theme.turns.slice(-1).map(citeTurn);
-  const drafted = toCandidate(draftOf(store, theme), { evidence, missing: 0 }, { backend: 'rules', moments: [], now });
-  const tied = withMainProject(
-    projects,
-    withTheme({ ...drafted, id: unusedId(store, digest('theme', theme.id)) }, theme),
-  );
-  const isPlaced = tied.source.project !== '' && !tied.source.project.startsWith(UNKNOWN_FOLDER);
-  const isLocal = isPlaced && (namesRepository(tied) || !spansProjects(projects, tied.evidence));
+  const drafted = candidateByRules(store, digest('theme', theme.id), draftOf(store, theme), now);
+  const tied = withTheme({ ...drafted, evidence: theme.turns.slice(-1).map(citeTurn) }, theme);
   // A label that a model wrote has sources of its own.
-  const others = theme.labelFrom.map(whenceOf);
-  return scoreInStore(store, {
-    ...tied,
-    scope: isLocal ? 'project' : 'global',
-    ...(others.length > 0 && { also_from: others }),
-  });
+  if (theme.labelFrom.length > 0) tied.also_from = theme.labelFrom.map(whenceOf);
+  return scoreInStore(store, withScope(store, tied, namesRepository(tied)));
 }
 
 /** A wish must read as a rule. A job's steps must do all that its name says, though they may have another verb for it. */
@@ -100,34 +82,21 @@ function isWorthInstalling(store: Store, theme: Theme): boolean {
   const { terms, values, clauses } = readSentence(label);
   if (isContested || !clauses[0]?.isOrder) return false;
   if (kind === 'wish') return statesRule(label) && !DANGLING.test(label) && terms.length + values.length > 0;
-  const tasks = tasksAfter(store, turns.slice(-TASKS_COUNTED));
+  const tasks = tasksAfter(store, turns);
   const done = new Set(termsOf(usualSteps(tasks).join(' ').replace(PLACEHOLDER, ' ')));
   const ran = new Set(countSteps(tasks, 1, Infinity).flatMap(({ name }) => termsOf(name)));
   const named = conceptsOf(label).filter((term) => term !== terms[0] || ran.has(term));
   return named.length > 0 && named.every((term) => done.has(term));
 }
 
-/** Only the rules' own unedited scratch candidate may be written over. A captured, edited or decided one keeps its id. */
-export function unusedId(store: Store, hash: string): string {
-  const id = hash.slice(0, 12);
-  const holder = getCandidate(store, id);
-  const isFree = !holder || (holder.status === 'scratch' && !holder.edited && holder.source.backend === 'rules');
-  return isFree ? id : unusedId(store, digest(id));
-}
-
-export function isByRules({ status, edited, source }: Candidate): boolean {
-  return source.backend === 'rules' && !edited && (status === 'scratch' || status === 'pending');
-}
-
 function draftOf(store: Store, { label, kind, turns }: Theme): Draft {
   const isRequest = kind === 'request';
-  const steps = isRequest ? usualSteps(tasksAfter(store, turns.slice(-TASKS_COUNTED))) : [];
-  const placeholders = [...new Set(steps.join(' ').match(PLACEHOLDER))].map((name) => `\`${name}\``);
+  const steps = isRequest ? usualSteps(tasksAfter(store, turns)) : [];
   const title = capitalize(label);
   const body = [
     steps.length === 0 && (/[?？…]$/.test(title) ? title : `${title}.`),
     steps.length > 0 && `The usual steps are these. Stop if one fails.\n\n\`\`\`sh\n${steps.join('\n')}\n\`\`\``,
-    placeholders.length > 0 && `Fill in ${placeholders.join(', ')} each time.`,
+    askToFillIn(steps),
   ];
   return {
     name: (isRequest ? wordsOf(label).filter(termOf) : label.replace(/['’]/g, '').split(' '))

@@ -1,18 +1,24 @@
 // From drafts to candidates: verify, merge with what is known, score, save.
 
-import type { Config } from '../../../state/generated/config.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import { groupBy } from '../../core/group.js';
 import { whenceOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
+import { contextOf } from '../../find/context/context.js';
 import { knownProjects } from '../../read/project/known.js';
 import { takeRevisedCandidates } from '../../store/backlog.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
+import { copiesOfSequence } from '../../store/sequences.js';
+import { getDomains, getTask } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
+import type { Gate } from '../backends/gate.js';
+import type { Authoring } from '../edit/admit.js';
 import { admitAsEdit } from '../edit/admit.js';
+import { markDoubts } from './doubt.js';
 import { findRelatives, recordConflicts } from './duplicates.js';
 import { borrowedFrom, createVerifier, type Verified } from './evidence.js';
 import { mergeDuplicate, rescored } from './merge.js';
@@ -20,19 +26,15 @@ import { lessonName } from './name.js';
 import { scopeOf, withMainProject } from './scope.js';
 import { scoreInStore } from './score.js';
 
-const MAX_TAGS = 8;
+/** The author's own come first, and then those of its tasks. */
+const TAGS = { all: 8, own: 4, chars: 40 };
 
-export interface Admission {
-  drafts: Draft[];
-  /** The moments that the drafts' author saw, as it saw them. */
-  moments: Moment[];
-  backend: string;
-  now: number;
+export interface Admission extends Authoring {
   /** Adds the themes that a draft is about. It `replaces` the lesson that its author was shown for them. */
-  tie?(candidate: Mined, draft: Draft): { tied: Mined; replaces: Candidate | undefined };
-  /** Marks the drafts of one reply that are not to be believed. */
-  vet?(drafted: Mined[]): Mined[];
+  tie?: ((candidate: Mined, draft: Draft) => Tied) | undefined;
 }
+
+export type Tied = { tied: Mined; replaces: Candidate | undefined };
 
 export interface Admitted {
   created: number;
@@ -40,21 +42,29 @@ export interface Admitted {
 }
 
 /** Admitting the same drafts again changes nothing, so a crash between two writes doubles nothing. */
-export function admitDrafts(store: Store, config: Config, admission: Admission): Admitted {
+export function admitDrafts(gate: Gate, drafts: Draft[], admission: Admission): Admitted {
   const admitted: Admitted = { created: 0, merged: 0 };
-  if (admission.drafts.length === 0) return admitted;
-  const verify = createVerifier(admission.moments);
+  if (drafts.length === 0) return admitted;
+  const { store } = gate;
+  const { config } = gate.workspace;
+  // A quote from a sequence is evidence from each session that ran it.
+  const moments = admission.moments.flatMap((each) =>
+    each.kind === 'sequence' ? copiesOfSequence(store, each) : each,
+  );
+  const verify = createVerifier(moments);
   const projects = knownProjects(store.paths);
   const earlier: (string | undefined)[] = [];
-  const drafted = admission.drafts.map((draft): Mined => {
-    const candidate = toCandidate(draft, verify(draft.evidence ?? []), admission);
+  const drafted = drafts.map((draft): Mined => {
+    const verified = verify(draft.evidence ?? []);
+    const cited = moments.filter(({ id }) => verified.evidence.some(({ moment }) => moment === id));
+    const candidate = toCandidate({ ...draft, tags: tagsOf(draft, cited, gate) }, verified, { ...admission, moments });
     const { tied, replaces } = admission.tie?.(candidate, draft) ?? { tied: candidate };
     // Of two drafts for one theme, the first is the rewrite.
     earlier.push(earlier.includes(replaces?.id) ? undefined : replaces?.id);
     return { ...withMainProject(projects, tied), scope: scopeOf(projects, tied) };
   });
   store.write(() => {
-    for (const [at, fresh] of (admission.vet?.(drafted) ?? drafted).entries()) {
+    for (const [at, fresh] of markDoubts(drafted, config).entries()) {
       const relatives = findRelatives(store, config, fresh);
       const rewritten = getCandidate(store, earlier[at] ?? '');
       const duplicates = rewritten ? [rewritten] : relatives.duplicates;
@@ -105,7 +115,7 @@ export function applyLateFeedback(store: Store): void {
 export function toCandidate(
   draft: Draft,
   { evidence, missing }: Verified,
-  { backend, moments, now }: Omit<Admission, 'drafts'>,
+  { backend, moments, now }: Admission,
 ): Mined {
   const name = lessonName(draft.name, draft.title);
   const [first] = evidence;
@@ -121,7 +131,7 @@ export function toCandidate(
     description: draft.description,
     trigger: draft.trigger ?? '',
     body: draft.body,
-    tags: [...new Set(draft.tags)].slice(0, MAX_TAGS),
+    tags: [...new Set(draft.tags)].slice(0, TAGS.all),
     scope: draft.scope ?? 'global',
     ...(draft.form && { form: draft.form }),
     ...(draft.check && { check: draft.check }),
@@ -143,6 +153,16 @@ export function toCandidate(
     evidence,
     ...(borrowed.length > 0 && { also_from: borrowed.map(whenceOf) }),
   };
+}
+
+/** Adds the tags that more than half of the tasks behind these moments have. */
+function tagsOf({ tags: own = [] }: Draft, cited: Moment[], { store, redact }: Gate): string[] {
+  const tasks = [...new Set(cited.map(({ task }) => task))].flatMap((id) => getTask(store, id) ?? []);
+  const all = tasks.flatMap((task) => contextOf(task, getDomains(store, task.project.path)));
+  const shared = [...groupBy(all, String)]
+    .filter(([tag, same]) => same.length * 2 > tasks.length && tag.length <= TAGS.chars && redact(tag) === tag)
+    .map(([tag]) => tag);
+  return [...own.slice(0, TAGS.own), ...shared, ...own.slice(TAGS.own)];
 }
 
 function asNew(store: Store, fresh: Mined, rejected: Candidate | undefined): Mined | null {

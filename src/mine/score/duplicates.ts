@@ -4,6 +4,7 @@ import type { Config } from '../../../state/generated/config.js';
 import type { Candidate } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import { uniqueBy } from '../../core/group.js';
 import { knownProjects } from '../../read/project/known.js';
 import {
   candidatesCiting,
@@ -15,7 +16,8 @@ import {
 import type { Store } from '../../store/store.js';
 import { type Relation, relate, similarity } from '../../text/relation/relate.js';
 import { termsOf } from '../../text/terms.js';
-import { areOfTwoProjects, shareTheme } from './merge.js';
+import { overlap } from './evidence.js';
+import { areOfTwoProjects } from './merge.js';
 
 const NEAREST = 16;
 /** The similarity that two lessons need if something speaks against their being one. */
@@ -32,13 +34,9 @@ interface Relatives {
 
 export function findRelatives(store: Store, config: Config, fresh: Candidate): Relatives {
   const near = [...candidatesWithKey(store, fresh.key).filter(isLesson), ...neighboursOf(store, fresh)];
-  const related = [...new Map(near.map((other) => [other.id, other])).values()]
-    .map((other) => ({
-      other,
-      relation: relationOf(store, fresh, other, config),
-      closeness: similarity(fresh, other),
-    }))
-    .sort((a, b) => b.closeness - a.closeness);
+  const related = uniqueBy(near, ({ id }) => id)
+    .sort((a, b) => similarity(fresh, b) - similarity(fresh, a))
+    .map((other) => ({ other, relation: relationOf(store, fresh, other, config) }));
   const having = (wanted: string): Candidate[] =>
     related.filter(({ relation }) => relation === wanted).map(({ other }) => survivorOf(store, other));
   const opposites = having('opposite');
@@ -112,18 +110,18 @@ function withConflict(candidate: Candidate, id: string): Candidate[] {
 /** The rules only restate the user's words, so a model's lesson from the same words is the same lesson. */
 function restatedBy(store: Store, config: Config, fresh: Candidate): Candidate[] {
   if (fresh.source.backend === 'rules') return [];
-  return (
-    fresh.evidence
-      .flatMap((entry) =>
-        candidatesCiting(store, [entry.moment ?? '']).filter((other) =>
-          other.evidence.some(({ quote }) => quote.includes(entry.quote) || entry.quote.includes(quote)),
-        ),
-      )
-      // A turn may say two things, so sharing it with a theme's candidate is not enough: they must share the theme.
-      .filter(({ themes }) => !themes || themes.some((id) => fresh.themes?.includes(id)))
-      .filter(
-        (other) => other.source.backend === 'rules' && relate(fresh, other, config.dedup_similarity) !== 'opposite',
-      )
-      .map((other) => survivorOf(store, other))
+  const sharing = fresh.evidence.flatMap((entry) =>
+    candidatesCiting(store, [entry.moment ?? '']).filter(({ evidence }) =>
+      evidence.some((other) => overlap(entry, other)),
+    ),
   );
+  // A turn may say two things, so sharing it with a theme's candidate is not enough: they must share the theme.
+  return sharing
+    .filter((other) => other.source.backend === 'rules' && (!other.themes || shareTheme(other, fresh)))
+    .filter((other) => relate(fresh, other, config.dedup_similarity) !== 'opposite')
+    .map((other) => survivorOf(store, other));
+}
+
+function shareTheme(a: Candidate, b: Candidate): boolean {
+  return a.themes?.some((id) => b.themes?.includes(id)) ?? false;
 }

@@ -2,6 +2,7 @@
 
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
+import { uniqueBy } from '../../core/group.js';
 import { whenceOf } from '../../core/material.js';
 import type { Moment, MomentLine, Role } from '../../core/moment.js';
 import { renderLines } from '../../core/moment.js';
@@ -81,13 +82,16 @@ export function createVerifier(moments: Moment[]): (quotes: string[]) => Verifie
 export function mergeEvidence(known: Evidence[], added: Evidence[]): Evidence[] {
   const merged = [...known];
   for (const entry of added) {
-    const overlaps = (other: Evidence): boolean =>
-      other.moment === entry.moment &&
-      other.voice === entry.voice &&
-      (other.quote.includes(entry.quote) || entry.quote.includes(other.quote));
-    if (!merged.some(overlaps)) merged.push(entry);
+    const isKnown = merged.some(
+      (other) => other.moment === entry.moment && other.voice === entry.voice && overlap(other, entry),
+    );
+    if (!isKnown) merged.push(entry);
   }
   return merged;
+}
+
+export function overlap(a: Evidence, b: Evidence): boolean {
+  return a.quote.includes(b.quote) || b.quote.includes(a.quote);
 }
 
 function containsInOrder(letters: string, parts: string[]): boolean {
@@ -136,5 +140,5 @@ export function borrowedFrom(
   const lenders = moments.filter(({ lines }) =>
     lines.some(([, text]) => termsOf(text).some((term) => strange.has(term))),
   );
-  return [...new Map(lenders.map((moment) => [sessionKey(moment), moment])).values()];
+  return uniqueBy(lenders, sessionKey);
 }

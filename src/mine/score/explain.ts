@@ -14,13 +14,13 @@ const LABELS = new Map([
   ['outcome', 'How the task went'],
 ]);
 
-export interface Part {
+export interface ScorePart {
   label: string;
   value: number;
 }
 
 /** Confidence and utility, each with the parts that moved it. */
-export function explainScore(score: Score): (Part & { parts: Part[] })[] {
+export function explainScore(score: Score): (ScorePart & { parts: ScorePart[] })[] {
   return (['confidence', 'utility'] as const).map((figure) => ({
     label: capitalize(figure),
     value: score[figure],

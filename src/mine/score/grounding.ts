@@ -2,6 +2,7 @@
 
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Candidate } from '../../core/candidate.js';
+import { uniqueBy } from '../../core/group.js';
 import { actionsOfSession } from '../../store/actions.js';
 import type { Store } from '../../store/store.js';
 import { head } from '../../text/cut.js';
@@ -13,7 +14,7 @@ const LOOKS_LIKE_COMMAND = /^(?:[A-Z_][A-Z0-9_]*=\S*\s+)*(?:\.{0,2}\/|~\/)?[a-z]
 const PLACEHOLDER = /<[^<>]*>|\{[^{}]*\}|\$\w+|\.{3}|…/g;
 
 export function ungroundedCommands(body: string, seen: string): string[] {
-  const known = new Set(wordsOf(seen));
+  const known = new Set(piecesOf(seen));
   const unseen = commandsIn(body).filter((command) => !isMadeOf(command, known));
   return [...new Set(unseen)].slice(0, MAX_LISTED).map((command) => head(command, COMMAND_CHARS));
 }
@@ -23,19 +24,19 @@ export function seenText(evidence: Evidence[]): string {
   return evidence.map((entry) => entry.context ?? entry.quote).join('\n');
 }
 
-/** The commands of its body that an agent ran in a session of its evidence, although no quote shows them. */
-export function commandsRun(store: Store, { body, evidence }: Pick<Candidate, 'body' | 'evidence'>): string {
-  const unseen = ungroundedCommands(body, seenText(evidence));
-  if (unseen.length === 0) return '';
-  const sessions = new Map(evidence.map(({ session_id: session, agent }) => [session, agent]));
-  const run = [...sessions]
-    .flatMap(([session, agent]) => actionsOfSession(store, agent, session))
-    .flatMap(({ command, failed }) => (command && !failed ? new Set(wordsOf(command)) : []));
-  return unseen.filter((command) => run.some((words) => isMadeOf(command, words))).join('\n');
+/** As `ungroundedCommands`, less those that an agent ran in a session of its evidence, although no quote shows them. */
+export function unseenCommands(store: Store, { body, evidence }: Candidate): string[] {
+  const unquoted = ungroundedCommands(body, seenText(evidence));
+  if (unquoted.length === 0) return [];
+  const run = uniqueBy(evidence, ({ session_id }) => session_id)
+    .flatMap(({ agent, session_id }) => actionsOfSession(store, agent, session_id))
+    .flatMap(({ command, failed }) => (command && !failed ? new Set(piecesOf(command)) : []));
+  const ran = unquoted.filter((command) => run.some((words) => isMadeOf(command, words)));
+  return ungroundedCommands(body, [seenText(evidence), ...ran].join('\n'));
 }
 
 function isMadeOf(command: string, words: Set<string>): boolean {
-  return wordsOf(command.replace(PLACEHOLDER, ' ')).every((word) => words.has(word));
+  return piecesOf(command.replace(PLACEHOLDER, ' ')).every((word) => words.has(word));
 }
 
 function commandsIn(body: string): string[] {
@@ -53,6 +54,6 @@ function commandsIn(body: string): string[] {
   return commands;
 }
 
-function wordsOf(text: string): string[] {
+function piecesOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 }

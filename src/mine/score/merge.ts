@@ -4,6 +4,7 @@ import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
 import { isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import { uniqueBy } from '../../core/group.js';
 import { countSessionsIn } from '../../core/session-key.js';
 import { knownProjects } from '../../read/project/known.js';
 import type { Projects } from '../../read/project/projects.js';
@@ -53,7 +54,7 @@ export function mergeDuplicate(
   // A known lesson keeps its name, by which the user may know it already.
   const identity = isStandIn(known, fresh) ? {} : { key: known.key, name: known.name };
   const base: Mined = replaces
-    ? { ...unjudged, ...fresh, ...identity, id, created, status, surfaced }
+    ? { ...unjudged, ...fresh, ...identity, ...sourcesOfBoth(known, fresh), id, created, status, surfaced }
     : { ...unjudged, ...(replay && { replay }), ...(judge && status !== 'scratch' && { judge }) };
   if (replaces && judge && status === 'pending')
     base.judge = { verdict: 'not_judged', reason: 'Its text was replaced after it entered the queue.' };
@@ -117,8 +118,10 @@ function isBetter(projects: Projects, known: Mined, fresh: Mined): boolean {
   return now.size > old.size && [...old].filter((term) => now.has(term)).length >= KEPT_SHARE * old.size;
 }
 
-export function shareTheme(a: Candidate, b: Candidate): boolean {
-  return a.themes?.some((id) => b.themes?.includes(id)) ?? false;
+/** A new text may draw on the one that it replaces, so `forget` must reach it through the sources of either. */
+export function sourcesOfBoth(known: Candidate, fresh: Candidate): Pick<Candidate, 'also_from'> {
+  const all = uniqueBy([...(known.also_from ?? []), ...(fresh.also_from ?? [])], (each) => JSON.stringify(each));
+  return all.length > 0 ? { also_from: all } : {};
 }
 
 export function thinned(evidence: Evidence[]): Evidence[] {

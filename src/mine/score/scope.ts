@@ -3,7 +3,8 @@
 import type { Evidence } from '../../../state/generated/candidate.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
-import { groupBy } from '../../core/group.js';
+import { largestGroups } from '../../core/group.js';
+import { provenanceOf } from '../../core/material.js';
 import { isRemote } from '../../read/project/identify.js';
 import { lastPart } from '../../read/project/paths.js';
 import type { Projects } from '../../read/project/projects.js';
@@ -21,13 +22,12 @@ export function scopeOf(projects: Projects, candidate: Candidate): Candidate['sc
 
 /** Credits a candidate to the project in which most of its evidence was said. That is where a project's lesson goes. */
 export function withMainProject(projects: Projects, candidate: Mined): Mined {
-  const byProject = groupBy(candidate.evidence, ({ project_id: id = '', project: path }) =>
-    projects.idOf({ id, path }),
-  );
-  const [[main] = []] = [...byProject.values()].sort((a, b) => b.length - a.length);
-  if (!main || main === candidate.evidence[0]) return candidate;
+  const { evidence, source } = candidate;
+  const [[main] = []] = largestGroups(evidence, (entry) => projects.idOf(provenanceOf(entry).project));
+  if (!main) return candidate;
   const { project, project_id = '', agent, session_id } = main;
-  return { ...candidate, source: { ...candidate.source, project, project_id, agent, session_id, segment: '' } };
+  const segment = main === evidence[0] ? source.segment : '';
+  return { ...candidate, source: { ...source, project, project_id, agent, session_id, segment } };
 }
 
 export function namesRepository({ title, trigger, body }: Pick<Candidate, 'title' | 'trigger' | 'body'>): boolean {

@@ -6,7 +6,7 @@ import { countSessionsIn } from '../../core/session-key.js';
 import { type TaskFacts, tasksBehind } from '../../store/backlog.js';
 import { type Approval, recentApprovals } from '../../store/decisions.js';
 import type { Store } from '../../store/store.js';
-import { commandsRun, seenText, ungroundedCommands } from './grounding.js';
+import { unseenCommands } from './grounding.js';
 
 /** How much of a lesson's worth depends on the work having gone well. A guardrail is born of failure. */
 const OUTCOME_WEIGHT: Record<Category, number> = {
@@ -33,18 +33,8 @@ const CATEGORY_SHARE = 0.6;
 
 /** Scores a candidate afresh from its text, its evidence, the tasks behind that evidence and the user's taste. */
 export function scoreInStore(store: Store, candidate: Mined): Mined {
-  return rescore(
-    candidate,
-    tasksBehind(
-      store,
-      candidate.evidence.flatMap((entry) => entry.moment ?? []),
-    ),
-    tasteFor(store, candidate),
-    `${seenText(candidate.evidence)}\n${commandsRun(store, candidate)}`,
-  );
-}
-
-function rescore(candidate: Mined, tasks: TaskFacts[], taste: number, seen: string): Mined {
+  const moments = candidate.evidence.flatMap((entry) => entry.moment ?? []);
+  const tasks = tasksBehind(store, moments);
   const sum = (value: (task: TaskFacts) => number): number => tasks.reduce((total, task) => total + value(task), 0);
   // If the tasks are gone from the index, keep the earlier measurements.
   const measured = tasks.length > 0 && {
@@ -52,10 +42,10 @@ function rescore(candidate: Mined, tasks: TaskFacts[], taste: number, seen: stri
     tool_calls: sum((task) => task.toolCalls),
     tool_errors: sum((task) => task.toolErrors),
   };
-  const signals = { ...candidate.signals, ...measured, ungrounded_commands: ungroundedCommands(candidate.body, seen) };
+  const signals = { ...candidate.signals, ...measured, ungrounded_commands: unseenCommands(store, candidate) };
   const sessions = signals.sessions ?? countSessionsIn(candidate.evidence);
   const updated = { ...candidate, signals, occurrences: sessions };
-  return { ...updated, score: scoreOf(updated, taste) };
+  return { ...updated, score: scoreOf(updated, tasteFor(store, candidate)) };
 }
 
 function scoreOf({ category, signals, evidence, occurrences, trace_outcome: verdict }: Mined, taste: number): Score {
@@ -98,15 +88,8 @@ function isOwnRoutine(evidence: Mined['evidence']): boolean {
 }
 
 function total(parts: Record<string, number>): number {
-  return round(
-    Math.min(
-      1,
-      Math.max(
-        0,
-        Object.values(parts).reduce((sum, part) => sum + part, 0),
-      ),
-    ),
-  );
+  const sum = Object.values(parts).reduce((a, b) => a + b, 0);
+  return round(Math.min(1, Math.max(0, sum)));
 }
 
 function labelled(figure: string, parts: Record<string, number>): Record<string, number> {

@@ -79,7 +79,7 @@ export class Known {
   coverOf(candidate: Candidate): Written | null {
     const line = candidate.check ? null : this.lineOf(candidate);
     if (line) return line;
-    const texts = textsOf(candidate);
+    const texts = withSummary(candidate);
     const skill = projectsOf(this.workspace, candidate)
       .flatMap(this.skillsOf)
       .find((each) => covers(each.texts, texts, this.workspace.config.dedup_similarity));
@@ -103,12 +103,12 @@ function covers(skill: Texts, candidate: Texts, threshold: number): boolean {
   return (relation === 'different' ? relate(skill[1], candidate[1], threshold) : relation) === 'same';
 }
 
-function textsOf(text: Compared): Texts {
+function withSummary(text: Compared): Texts {
   return [text, { ...text, body: '' }];
 }
 
 function readSkill({ name, path }: Named): { path: string; texts: Texts } {
   const { fields, body } = splitFrontMatter(ifReadable(() => readFileSync(path, 'utf8')) ?? '');
   const title = /^#+ +(.+)/.exec(body)?.[1] ?? name.replaceAll('-', ' ');
-  return { path, texts: textsOf({ name, title, description: asString(fields.description), body }) };
+  return { path, texts: withSummary({ name, title, description: asString(fields.description), body }) };
 }

@@ -13,7 +13,7 @@ import { entriesIn, type Reply } from '../reply.js';
 
 const MAX_CHARS = { id: 64, label: 160 };
 
-interface Listed {
+interface ListedTheme {
   name: string;
   label: string;
   kind: unknown;
@@ -29,7 +29,7 @@ interface Asked {
 }
 
 /** Those that name a line of the prompt. */
-export function themesIn(reply: Reply, lineCount: number): Listed[] {
+export function themesIn(reply: Reply, lineCount: number): ListedTheme[] {
   // The last number before a cut may be the start of a longer one.
   const unfinished = asObject(reply.cutIn === 'themes' && reply.unfinished);
   const entries = [...entriesIn(reply, 'themes'), { ...unfinished, turns: asList(unfinished.turns).slice(0, -1) }];
@@ -70,13 +70,11 @@ export function saveAnswers(reply: Reply, { gate: { store, redact }, themes, lin
     facts.push({ id, name, label, ...(kind && { kind }), from: sourcesOf(turns) });
   }
   saveThemeFacts(store, facts);
-  saveSortedTurns(
-    store,
-    lines.flatMap((turns, at) => {
-      const ids = [...(answers[at] ?? [])];
-      return ids.length === 0 && reply.cutIn === 'themes' ? [] : turns.map((turn) => recordOfAnswer(turn, ids));
-    }),
-  );
+  const records = lines.flatMap((turns, at) => {
+    const ids = [...(answers[at] ?? [])];
+    return ids.length === 0 && reply.cutIn === 'themes' ? [] : turns.map((turn) => recordOfAnswer(turn, ids));
+  });
+  saveSortedTurns(store, records);
   shareAnswers(store);
 }
 

@@ -103,12 +103,9 @@ export function planSorting({ gate, route, promptChars, settledBy, taken }: Plan
     fullness: sizeOf(lines) / room,
     isAnswer: (reply) => sorts && themesIn(reply, lines.length).length > 0,
     accept(reply) {
-      if (sorts && reply.lists.themes) saveAnswers(reply, answers);
-      else
-        saveSortedTurns(
-          store,
-          turns.map((turn) => recordOfAnswer(turn, turn.themes)),
-        );
+      if (sorts && reply.lists.themes) return saveAnswers(reply, answers);
+      const unsorted = turns.map((turn) => recordOfAnswer(turn, turn.themes));
+      saveSortedTurns(store, unsorted);
     },
   };
 }

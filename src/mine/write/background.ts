@@ -2,6 +2,7 @@
 
 import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
+import { largestGroups, uniqueBy } from '../../core/group.js';
 import type { Material } from '../../core/material.js';
 import { materialOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
@@ -15,7 +16,7 @@ import type { Gate } from '../backends/gate.js';
 import type { Route } from '../backends/routes.js';
 import { type Part, section, sizeOf } from '../prompt.js';
 import { calledWith, materialOfLesson } from '../written.js';
-import type { Due } from './due.js';
+import type { DueTheme } from './due.js';
 
 const NEAREST = 40;
 const TITLE_CHARS = 70;
@@ -30,7 +31,7 @@ export function backgroundFor(moments: Moment[], limit: number, gate: Gate, rout
   const words = commonestWords(moments);
   // The installed ones are sought apart and come first: a duplicate of one is what shows that it does not hold.
   const near = [...nearestInstalled(store, words, NEAREST), ...nearestCandidates(store, words, NEAREST)];
-  const known = [...new Map(near.map((candidate) => [candidate.id, candidate])).values()]
+  const known = uniqueBy(near, ({ id }) => id)
     .filter(isKnown)
     .map((candidate) => ({
       text: `- ${redact(candidate.key)}: ${excerpt(redact(candidate.title), TITLE_CHARS)}`,
@@ -47,7 +48,11 @@ export function backgroundFor(moments: Moment[], limit: number, gate: Gate, rout
 }
 
 /** The case's own lesson, whole. Failing that, the installed one that it follows or is nearest to, which a new wish may be a change to. */
-export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>, gate: Gate, route: Route): Part[] {
+export function lessonsSoFar(
+  { theme, cover }: Pick<DueTheme, 'cover'> & Partial<DueTheme>,
+  gate: Gate,
+  route: Route,
+): Part[] {
   const { store, redact } = gate;
   const words = conceptsOf(theme?.label ?? '');
   const [nearest] = nearestInstalled(store, words, 1).filter(({ title }) =>
@@ -62,12 +67,10 @@ export function lessonsSoFar({ theme, cover }: Pick<Due, 'cover'> & Partial<Due>
   const material = lesson ? materialOfLesson(lesson, gate, route) : materialOf(known);
   const heading = own ? 'Its lesson so far' : 'A lesson in use that may be affected (rewrite it only if so)';
   const text = `${heading}: ${name} (${form}). ${title}\n${trigger && `trigger: ${trigger}\n`}<lesson>\n${body}\n</lesson>`;
-  const parts = [{ text, material }, ...(lesson ? waitingEdits(store, lesson.id) : [])];
-  return gate.allows(route, material)
-    ? parts.flatMap((part) =>
-        gate.allows(route, part.material) ? { text: redact(part.text), material: [part.material] } : [],
-      )
-    : [];
+  if (!gate.allows(route, material)) return [];
+  return [{ text, material }, ...(lesson ? waitingEdits(store, lesson.id) : [])]
+    .filter((part) => gate.allows(route, part.material))
+    .map((part) => ({ text: redact(part.text), material: [part.material] }));
 }
 
 /** A later rewrite takes the place of one that waits, so it must not lose what that has added. */
@@ -99,19 +102,12 @@ function recentDecisions({ store, redact }: Gate): Part[] {
 function isKnown(candidate: Candidate): boolean {
   const { status, surfaced, source, merged_into: merged } = candidate;
   if (status !== 'scratch' || surfaced) return status !== 'rejected';
-  return (
-    isMined(candidate) &&
-    source.backend !== 'rules' &&
-    !merged &&
-    !candidate.repeats_rejected &&
-    !lackOfGrounds(candidate)
-  );
+  if (!isMined(candidate) || source.backend === 'rules') return false;
+  return !merged && !candidate.repeats_rejected && !lackOfGrounds(candidate);
 }
 
 function commonestWords(moments: Moment[]): string[] {
-  const counts = new Map<string, number>();
-  const texts = moments.flatMap((moment) => moment.lines.filter(([role]) => role !== 'agent' && role !== 'then'));
-  for (const term of texts.flatMap(([, text]) => [...new Set(termsOf(text))]))
-    counts.set(term, (counts.get(term) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]).map(([term]) => term);
+  const lines = moments.flatMap((moment) => moment.lines.filter(([role]) => role !== 'agent' && role !== 'then'));
+  const terms = lines.flatMap(([, text]) => [...new Set(termsOf(text))]);
+  return [...new Set(largestGroups(terms, String).flat())];
 }

@@ -2,8 +2,9 @@
 
 import type { Draft } from '../../../state/generated/draft.js';
 import type { ThemeFact } from '../../../state/generated/theme.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
+import type { Mined } from '../../core/candidate.js';
 import { UsageError } from '../../core/errors.js';
+import { uniqueBy } from '../../core/group.js';
 import type { Moment } from '../../core/moment.js';
 import type { Themes } from '../../find/themes/load.js';
 import { anchorOf, sourcesOf } from '../../find/themes/record.js';
@@ -16,14 +17,14 @@ import { causesIn, withMistake } from '../mistakes.js';
 import { closedObject, frame, joinParts, listOf, type Part, roomFor, sizeOf, takeFitting } from '../prompt.js';
 import { DRAFT_FIELDS, EDIT_FIELDS, entriesIn, type Reply } from '../reply.js';
 import { withCheckFor } from '../rules/mistakes.js';
+import type { Tied } from '../score/admit.js';
 import type { Planning } from '../sort/job.js';
 import { nameOf } from '../sort/known.js';
 import { withTheme } from '../themes.js';
 import { type Paragraph, paragraphCausing, paragraphsCalled, showParagraphs } from '../written.js';
 import { backgroundFor, lessonsSoFar } from './background.js';
-import type { Due } from './due.js';
-import { type DueMistake, describeMistake } from './mistake.js';
-import { describeTheme } from './theme.js';
+import { describeMistake, describeTheme } from './counts.js';
+import type { DueMistake, DueTheme } from './due.js';
 import { packWork } from './work.js';
 
 /** The reply has to hold a whole lesson for each. */
@@ -42,7 +43,7 @@ const SCHEMA = closedObject({
 });
 
 /** A theme or a mistake as it stands in a prompt. */
-interface Case<Of = Due> extends Part {
+interface Case<Of = DueTheme> extends Part {
   /** What the model calls it. */
   label: string;
   due: Of;
@@ -55,7 +56,7 @@ interface Case<Of = Due> extends Part {
 export function planWriting(
   planning: Planning,
   loaded: Themes,
-  waiting: (Due | DueMistake)[],
+  waiting: (DueTheme | DueMistake)[],
   withWork: boolean,
 ): Job | null {
   const { gate, route, promptChars } = planning;
@@ -68,14 +69,14 @@ export function planWriting(
   if (room < MIN_ROOM_CHARS)
     throw new UsageError('A prompt has no room for excerpts. Raise "max_prompt_chars", or shorten the "prompt_file".');
 
-  const cases: Case<Due | DueMistake>[] = [];
+  const cases: Case<DueTheme | DueMistake>[] = [];
   let paragraphs: Paragraph[] = [];
   const used = (): number => sizeOf([...cases, ...showParagraphs(paragraphs)]);
   for (const due of nextToTry(waiting).slice(0, Math.ceil(gate.budget.outputTokens / TOKENS_PER_LESSON))) {
     const number = cases.length + 1;
     const shown =
       'theme' in due
-        ? caseOf(due, `T${number}`, loaded, room, planning)
+        ? caseOfTheme(due, `T${number}`, loaded, room, planning)
         : caseOfMistake(due, `M${number}`, room, planning);
     if (used() + shown.text.length >= room) break;
     cases.push(shown);
@@ -110,12 +111,12 @@ export function planWriting(
     paragraphs,
     causes: new Map(mistakes.flatMap((each) => each.moments.map(({ id }) => [id, each.paragraphs[0]?.digest]))),
     fullness: sizeOf(parts) / workChars,
-    tie: (candidate, draft) => tieToMistake(candidate, draft, mistakes, gate) ?? tie(candidate, draft, themes),
+    tie: (candidate, draft) => tieToMistake(candidate, draft, mistakes, gate) ?? tieToTheme(candidate, draft, themes),
     accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, themes, paragraphs)),
   };
 }
 
-function caseOf(due: Due, label: string, loaded: Themes, room: number, { gate, route }: Planning): Case {
+function caseOfTheme(due: DueTheme, label: string, loaded: Themes, room: number, { gate, route }: Planning): Case {
   const { theme } = due;
   const name = theme.sortedBy === 'model' ? nameOf(theme, gate, route) : undefined;
   const kind =
@@ -124,7 +125,7 @@ function caseOf(due: Due, label: string, loaded: Themes, room: number, { gate, r
   const counts = describeTheme(theme, loaded, room / 2, gate, route);
   const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
   const all = [...due.near, ...paragraphsCalled(theme, gate, route)];
-  const paragraphs = [...new Map(all.map((each) => [each.digest, each])).values()];
+  const paragraphs = uniqueBy(all, ({ digest }) => digest);
   return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments, paragraphs };
 }
 
@@ -133,13 +134,8 @@ function caseOfMistake(due: DueMistake, label: string, room: number, { gate, rou
   const heading = { text: `\n## ${label}, a mistake${cause ? ' that a paragraph below asks for' : ''}`, material: [] };
   const counts = describeMistake(due.mistake, room / 2, gate);
   const known = takeFitting(lessonsSoFar(due, gate, route), room - sizeOf([heading, counts]) - 1);
-  return {
-    ...joinParts([heading, counts, ...known]),
-    label,
-    due,
-    moments: counts.moments,
-    paragraphs: cause ? [cause] : [],
-  };
+  const paragraphs = cause ? [cause] : [];
+  return { ...joinParts([heading, counts, ...known]), label, due, moments: counts.moments, paragraphs };
 }
 
 /** A draft belongs to the mistake whose failure it quotes, unless it names another case. */
@@ -148,7 +144,7 @@ function tieToMistake(
   draft: Draft,
   cases: Case<DueMistake>[],
   { store, workspace }: Gate,
-): ReturnType<typeof tie> | undefined {
+): Tied | undefined {
   const isQuoted = ({ moments }: Case<DueMistake>): boolean =>
     candidate.evidence.some(({ moment }) => moments.some(({ id }) => id === moment));
   const named = cases.filter(({ label }) => candidate.evidence.length > 0 && draft.themes?.includes(label));
@@ -157,18 +153,14 @@ function tieToMistake(
   const tied = own.reduce((each, { mistake }) => withMistake(each, mistake), candidate);
   const causeOf = causesIn(store, workspace);
   const [cause] = own.flatMap(({ mistake }) => causeOf(mistake) ?? []);
-  const doubt =
-    cause && `line ${cause.line} of your instructions asks for what fails, and a second rule would contradict it`;
-  return {
-    tied: doubt
-      ? { ...tied, signals: { ...tied.signals, doubt } }
-      : withCheckFor(store, workspace, tied, own[0].mistake),
-    replaces: own[0].cover,
-  };
+  const { mistake, cover: replaces } = own[0];
+  if (!cause) return { tied: withCheckFor(store, workspace, tied, mistake), replaces };
+  const doubt = `line ${cause.line} of your instructions asks for what fails, and a second rule would contradict it`;
+  return { tied: { ...tied, signals: { ...tied.signals, doubt } }, replaces };
 }
 
 /** A draft belongs to the themes that it names. If it names none, it belongs to the one that has all the turns it quotes. */
-function tie(candidate: Mined, draft: Draft, cases: Case[]): { tied: Mined; replaces: Candidate | undefined } {
+function tieToTheme(candidate: Mined, draft: Draft, cases: Case[]): Tied {
   const quoted = candidate.evidence.filter(({ voice }) => voice === 'user').map(({ moment }) => moment);
   const holding = cases.filter(({ due }) => quoted.every((id) => due.theme.turns.some((turn) => turn.id === id)));
   const named = cases.filter(({ label }) => draft.themes?.includes(label));

@@ -4,10 +4,11 @@ import type { Workspace } from '../../core/workspace.js';
 import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
 import { currentOutage } from '../../mine/backends/outage.js';
-import type { ModelRoute, Route } from '../../mine/backends/routes.js';
+import type { Destination, ModelRoute, Route } from '../../mine/backends/routes.js';
 import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
 import { embedCandidates } from '../../mine/embed.js';
+import { judgeCandidates, routesToJudge } from '../../mine/judge/judge.js';
 import type { MineOptions, MineSummary } from '../../mine/miner.js';
 import { mineWithModels } from '../../mine/miner.js';
 import { mistakesOf } from '../../mine/mistakes.js';
@@ -26,8 +27,6 @@ import { setMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
 import { stampOfThemes } from '../../store/turns.js';
 import { routesWithWork } from './backlog.js';
-import type { Routing } from './judge.js';
-import { askJudge, routesToJudge } from './judge.js';
 import { recordThemes } from './read/history.js';
 
 /** With fewer calls than this, each is worth more to mining than to the judge. */
@@ -60,19 +59,18 @@ export async function mineBacklog(
   const started = workspace.host.now();
   const gate = new Gate(store, workspace, { ...options, spent: plan.spent });
   const planner = new Planner(gate, plan.routes);
-  const routing = openRoutes(gate, planner, plan.routes, options);
-  const byRules = await mineWithRules(routing.routes, gate);
-  const byModels = await mineWithinBudget(gate, planner, routing, options);
+  const destinations = openRoutes(gate, planner, plan.routes, options);
+  const byRules = await mineWithRules(plan.routes, gate);
+  const byModels = await mineWithinBudget(gate, planner, plan.routes, destinations, options);
 
   const { themes } = recordThemes(store, workspace) ?? themesOf(store, workspace);
-  const isRouted = ({ origin }: { origin: string }): boolean =>
-    plan.routes.some((route) => allowsOrigin(route, origin));
-  const forRules = themes.filter(({ turns }) => 2 * turns.filter(isRouted).length < turns.length);
-  const byThemes = mineThemes(store, forRules, workspace.host.now());
-  const unrouted = mistakesOf(store, workspace).filter(
-    ({ failures }) => 2 * failures.filter(isRouted).length < failures.length,
-  );
-  const byMistakes = mineMistakes(store, workspace, unrouted);
+  // The rules write up what lies mostly outside every route.
+  const isForRules = (places: { origin: string }[]): boolean =>
+    2 * places.filter(({ origin }) => plan.routes.some((route) => allowsOrigin(route, origin))).length < places.length;
+  const unroutedThemes = themes.filter(({ turns }) => isForRules(turns));
+  const byThemes = mineThemes(store, unroutedThemes, workspace.host.now());
+  const unroutedMistakes = mistakesOf(store, workspace).filter(({ failures }) => isForRules(failures));
+  const byMistakes = mineMistakes(store, workspace, unroutedMistakes);
   settleChecks(store, workspace, themes, started);
   const waiting = planner.due().length;
   store.write(() => setMeta(store, 'themes_mined', { stamp: stampOfMining(store, plan.routes), waiting }));
@@ -85,7 +83,7 @@ export async function mineBacklog(
     created: Math.max(0, created - folded),
     merged: byRules.merged + byModels.merged + folded,
     problems,
-    whyNotJudged: await askJudge(gate, routing, options.onProgress),
+    whyNotJudged: await judgeCandidates(gate, plan.routes, destinations, options.onProgress),
   };
 }
 
@@ -94,13 +92,13 @@ export function stampOfMining(store: Store, routes: Route[]): string {
   return JSON.stringify([stampOfThemes(store), stampOfFailures(store), routes]);
 }
 
-/** Whoever named a backend in the config was asked nothing, so they are told before its first call. */
+/** Opens those that may be called now. A user who named a backend was never asked, so is told before its first call. */
 function openRoutes(
   gate: Gate,
   planner: Planner,
   routes: ModelRoute[],
   { unattended, onNotice }: MiningOptions,
-): Routing {
+): Destination[] {
   const { store, workspace } = gate;
   const now = workspace.host.now();
   const isBusy =
@@ -117,13 +115,14 @@ function openRoutes(
   const waiting = destinations.length > 0 ? themesOf(store, workspace, { routes, sortedOnly: true }).waiting : [];
   const cost = costOfSorting(waiting, workspace.config);
   if (cost.calls > 1) onNotice?.(`The model has yet to sort ${describeSorting(cost)}. The newest go first.`);
-  return { routes, destinations };
+  return destinations;
 }
 
 async function mineWithinBudget(
   gate: Gate,
   planner: Planner,
-  { routes, destinations }: Routing,
+  routes: ModelRoute[],
+  destinations: Destination[],
   options: MiningOptions,
 ): Promise<MineSummary> {
   const { store, budget } = gate;

@@ -1,7 +1,7 @@
 // The grounds for a candidate: the words or the repository that it came from, its score, and a second opinion.
 import type { CandidateRecord, Evidence } from '../../../state/generated/candidate.js';
 import type { CommunitySkill } from '../../../state/generated/community.js';
-import { explainScore, type Part } from '../../mine/score/explain.js';
+import { explainScore, type ScorePart } from '../../mine/score/explain.js';
 import { plural } from '../../text/cut.js';
 import type { Overview } from '../reading.js';
 import { renderBar } from './chart.js';
@@ -87,7 +87,7 @@ export function renderOpinions({ judge, replay }: CandidateRecord): Child {
   return section('Second opinion', 'A model’s estimate, not a measurement', h('div', 'opinions', opinions));
 }
 
-function renderPart({ label, value }: Part): HTMLElement {
+function renderPart({ label, value }: ScorePart): HTMLElement {
   const amount = `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
   return h('div', 'figure muted', h('span', '', label), h('span', value < 0 ? 'minus' : '', amount));
 }

@@ -284,3 +284,14 @@ test('with no model, a line that still has to be said is offered as it stands, f
   expect(read(file)).toBe(`# Mine\n\n${line} Write "colour".\n`);
   expect(await pending(tracker)).toEqual([]);
 });
+
+test('a line with the word "rule" is still offered after a lesson was made a rule', async () => {
+  const tracker = createTracker();
+  await tracker.install();
+  tracker.sessions(5);
+  await tracker.call(installCandidate, (await pending(tracker))[0].id);
+  const line = 'Always write British spelling in rule comments.';
+  writeFile(join(tracker.project, 'CLAUDE.md'), `# Mine\n\n${line}\n`);
+  tracker.sessions(3, (b) => [b.agent('Here.'), b.user('No, always write British spelling in rule comments')]);
+  expect(await pending(tracker)).toMatchObject([{ body: line }]);
+});

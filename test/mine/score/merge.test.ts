@@ -1,6 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { mergeDuplicate } from '../../../src/mine/score/merge.js';
+import { Projects } from '../../../src/read/project/projects.js';
 import { createMachine } from '../../support/machine.js';
 import { claudeSession, draft, jsonl } from '../../support/records.js';
 
@@ -99,4 +101,13 @@ test('the opposite of a rejected rule surfaces, with no conflict to weigh', asyn
   expect(machine.journal('pending').map(({ title, conflicts }) => [title, conflicts])).toEqual([
     [banned.title, undefined],
   ]);
+});
+
+test('a rewrite keeps the sources of the text that it replaces, so that forget still reaches it', async () => {
+  const [known] = (await twice(draft(), [])).candidates();
+  const borrowing = (session_id) => ({ ...known, kind: 'mined', body: session_id, also_from: [{ session_id }] });
+  expect(mergeDuplicate(new Projects([]), borrowing('a'), borrowing('b'), true)).toMatchObject({
+    body: 'b',
+    also_from: [{ session_id: 'a' }, { session_id: 'b' }],
+  });
 });

@@ -108,3 +108,7 @@ test('a procedure needs min_tool_calls and min_segment_chars', async () => {
     expect(other.moments().map(({ kind }) => kind)).toEqual(['said']);
   }
 });
+
+test('a long run of courtesies that can be split in many ways is read at once', () => {
+  expect(['好的'.repeat(24), `${'好的'.repeat(23)}删掉`].map(isCourtesy)).toEqual([true, false]);
+});

@@ -1,13 +1,13 @@
 // What code can check of a small model's drafts. Such a model copies a real quote under an invented lesson,
 // repeats its instructions, and fills every slot that it is given.
 
-import type { Config } from '../../state/generated/config.js';
-import type { Mined } from '../core/candidate.js';
-import { squeeze } from '../text/cut.js';
-import { conceptsOf } from '../text/terms.js';
-import { isLocalModel } from './backends/http/local.js';
-import { BRIEF, EDITING, SORTING, WRITING } from './instructions.js';
-import { seenText } from './score/grounding.js';
+import type { Config } from '../../../state/generated/config.js';
+import type { Mined } from '../../core/candidate.js';
+import { squeeze } from '../../text/cut.js';
+import { conceptsOf } from '../../text/terms.js';
+import { isLocalModel } from '../backends/http/local.js';
+import { BRIEF, EDITING, SORTING, WRITING } from '../instructions.js';
+import { seenText } from './grounding.js';
 
 const MAX_DRAFTS_BELIEVED = 3;
 /** The share of a title's words that its excerpts must hold. */
