@@ -41,5 +41,6 @@ export async function askConsent(workspace: Workspace, { again = false } = {}): 
       writeConsent(paths, Object.fromEntries(backends.map((name) => [name, agreed ? 'allowed' : 'declined'])));
   } else if (backends.length > 0 && again)
     warn('Only a person can agree, on a terminal outside any agent, so --allow-model changed nothing.');
+  else if (again && offeredRoutes(workspace).length === 0) warn('No model was found to ask about: see docs/models.md.');
   return planRoutes(workspace).length > 0;
 }

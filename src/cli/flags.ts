@@ -66,7 +66,9 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 /** A day begins by the user's own clock. */
 function parseDate(text: string): number {
   const time = Date.parse(text.includes('T') ? text : `${text}T00:00`);
-  if (/^\d{4}-\d\d-\d\d(?:$|T)/.test(text) && !Number.isNaN(time)) return time;
+  // JavaScript reads 31 February as a day in March.
+  const day = text.slice(0, 10);
+  if (/^.{10}(?:$|T)/.test(text) && new Date(day).toJSON()?.startsWith(day) && !Number.isNaN(time)) return time;
   throw new InvalidArgumentError('A date is written like 2026-03-01.');
 }
 

@@ -50,7 +50,7 @@ function describePass(summary: PassSummary, workspace: Workspace): string {
   const lines = [
     changed > 0
       ? `Read ${changed} of ${plural(files, 'transcript')}.`
-      : `Nothing new in ${plural(files, 'transcript')}.`,
+      : mined === 0 && `Nothing new in ${plural(files, 'transcript')}.`,
     mined + calls > 0 &&
       `Mined ${plural(mined, 'moment')} ${how}: ${plural(created, 'new candidate')}, ${merged} with more evidence.`,
     backlog > 0 && `Backlog: ${plural(backlog, 'moment')}. ${whyWaiting(summary, workspace)}`,

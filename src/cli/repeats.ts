@@ -72,7 +72,7 @@ async function list(flags: Flags & RepeatFilter): Promise<void> {
     print('\nWhat your agents keep getting wrong ("skillmine mistakes" has more):', mistakes.map(describeMistake), '');
   if (cost.turns > 0) await offerSorting(workspace, describeSorting(cost), flags);
   else if (repeats.length > 0)
-    print('Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines them all.');
+    print('Next: "skillmine repeats keep ID" queues one as a lesson, and "skillmine" mines what it can.');
   else if (read?.files) print('Next: "skillmine" also finds lessons in what you said once.');
 }
 

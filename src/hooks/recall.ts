@@ -8,6 +8,7 @@ import type { Recallable } from '../store/lesson-search.js';
 import { pastedLinesOf, type Sentence, sentencesOf } from '../text/clauses.js';
 import { defuse, withoutContext, wrapContext } from '../text/context.js';
 import { bestMatch, cuesOf, FITS, meaningOf } from '../text/meaning.js';
+import { bannedIn } from '../text/says.js';
 import { isEveryday, isUnspaced, withoutUnspaced } from '../text/terms.js';
 import { authorOf } from '../text/typed.js';
 import { isAllowedWith, skillsCalledIn } from './skill-limits.js';
@@ -139,10 +140,20 @@ function measureFit(
         ...[title, trigger, description].filter((text) => /[Ee]rror|ERR|[Ff]ail|\bE[A-Z]{4}/.test(text)),
       ],
     });
-  return Math.max(
-    cues.length > 0 && sentences.flatMap(cuesOf).some((cue) => cues.includes(cue)) ? FITS : 0,
-    ...sentences.map((sentence) => bestMatch(meaning, sentence).fit),
-    ...pasted.map((line) => (fault ? bestMatch(fault, line).fit : 0)),
+  const fitOf = (sentence: Sentence): number => {
+    const { fit, terms } = bestMatch(meaning, sentence);
+    const best = Math.max(fit, cues.length > 0 && cuesOf(sentence).some((cue) => cues.includes(cue)) ? FITS : 0);
+    return best >= FITS && forbids(sentence, terms, [title, description, ...(said ?? [])]) ? 0 : best;
+  };
+  return Math.max(0, ...sentences.map(fitOf), ...pasted.map((line) => (fault ? bestMatch(fault, line).fit : 0)));
+}
+
+/** "Do not commit this" must not bring the steps for a commit. A lesson that forbids the same still fits. */
+function forbids(sentence: Sentence, terms: string[], lesson: string[]): boolean {
+  const banned = terms.filter((term) => bannedIn(sentence).has(term));
+  const isShared = (own: Sentence): boolean => banned.some((term) => bannedIn(own).has(term));
+  return (
+    banned.length > 0 && sentence.clauses.some(({ isOrder }) => isOrder) && !lesson.flatMap(sentencesOf).some(isShared)
   );
 }
 

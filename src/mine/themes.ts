@@ -14,6 +14,7 @@ import { loadThemes, type Themes } from '../find/themes/load.js';
 import { wordingsOf } from '../find/themes/wordings.js';
 import { exclusionsOf } from '../read/project/known.js';
 import { candidatesCiting, candidatesOfThemes, getCandidate } from '../store/candidates.js';
+import { getLesson } from '../store/lessons.js';
 import { sequenceCandidatesAfter } from '../store/sequences.js';
 import type { Store } from '../store/store.js';
 import { stampOfThemes } from '../store/turns.js';
@@ -65,7 +66,7 @@ export function coversOf(store: Store, { ids, turns, lessons, label }: Theme): C
   );
   const all = [
     ...lessons.flatMap(({ id }) => getCandidate(store, id) ?? []),
-    ...candidatesOfThemes(store, ids),
+    ...candidatesOfThemes(store, ids).filter(({ id }) => getLesson(store, id)?.status !== 'active'),
     ...citing.filter(isAbout),
     ...sequenceCandidatesAfter(store, [...own]),
   ].map((each) => survivorOf(store, each));

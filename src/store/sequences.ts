@@ -10,6 +10,9 @@ import { getTask } from './sessions.js';
 import type { Store } from './store.js';
 import { everForgotten } from './tombstones.js';
 
+/** Only so many runs of a sequence are on record, so this many stand for any number. */
+const MANY_RUNS = 15;
+
 export interface FoundSequence {
   moment: Moment;
   /** One for each session that is cited. */
@@ -54,9 +57,10 @@ export function candidatesOfSequence(store: Store, moment: string): string[] {
   return store.column(query, { moment });
 }
 
-/** The candidates for command sequences that were mostly run in answer to these turns. */
+/** The candidates for command sequences that were mostly run in answer to these turns, and after a third of them at least. */
 export function sequenceCandidatesAfter(store: Store, turns: string[]): Candidate[] {
-  const query = `SELECT candidate FROM sequence_runs s CROSS JOIN citations c ON c.moment = s.id
-    GROUP BY candidate HAVING 2 * sum(s.task IN (SELECT value FROM json_each(?))) >= count(*)`;
-  return store.column(query, JSON.stringify(turns)).flatMap((id) => getCandidate(store, id) ?? []);
+  const query = `SELECT candidate, sum(s.task IN (SELECT value FROM json_each(?))) AS after
+    FROM sequence_runs s CROSS JOIN citations c ON c.moment = s.id
+    GROUP BY candidate HAVING 2 * after >= count(*) AND (3 * after >= ? OR after >= ${MANY_RUNS})`;
+  return store.column(query, JSON.stringify(turns), turns.length).flatMap((id) => getCandidate(store, id) ?? []);
 }

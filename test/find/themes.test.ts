@@ -336,3 +336,52 @@ test('moving a turn out of a small group leaves its other turns there', () => {
   expect(machine.run('repeats', 'move', evidence[0].id, '--none').status).toBe(0);
   expect(repeatsOf(machine)).toMatchObject([{ id, turns: 2 }]);
 });
+
+test('a rule that the user wrote is counted in its own words, and is not offered again', async () => {
+  const machine = createMachine(RULES);
+  const input = JSON.stringify({ name: 'use-yarn', body: 'Use yarn for installs, not npm.' });
+  machine.run('lessons', 'add', '--edits', '-', '--as', 'rule', '--scope', 'global', { input });
+  say(machine, [...Array(2).fill('Use yarn for installs, not npm'), 'I told you, use yarn, not npm', 'use yarn']);
+  await machine.pass();
+  expect(machine.run('report', '--json').json()[0].said).toHaveLength(4);
+  expect(pending(machine)).toEqual([]);
+});
+
+test('a lesson from a small group of words does not take over the wide theme that its turns are sorted into', async () => {
+  const others = ['parser', 'mail', 'cart', 'login', 'search', 'footer', 'invoice', 'cache'];
+  const machine = say(createMachine(RULES), [
+    ...Array(3).fill('commit to master directly'),
+    ...others.map((part) => `save the ${part} upstream`),
+  ]);
+  const { id } = repeatsOf(machine).find(({ label }) => label.includes('master'));
+  machine.run('repeats', 'keep', id);
+  machine.run('review', 'install', pending(machine)[0].id, '--scope', 'global');
+  machine.useModel((prompt) => {
+    const turns = [...prompt.matchAll(/^\[(\d+)\] (?:commit|save)/gm)].map(([, n]) => Number(n));
+    return { candidates: [], themes: [{ id: 'push', label: 'Commit and push', kind: 'request', turns }] };
+  });
+  await machine.pass();
+  expect(machine.run('report', '--json').json()[0].said).toHaveLength(3);
+  expect(repeatsOf(machine)[0]).toMatchObject({ label: 'Commit and push', sessions: 11, lesson: null });
+});
+
+test('a keep that is undone stays out of the queue', async () => {
+  const machine = say(createMachine(RULES), Array(3).fill('update the screenshots'));
+  machine.run('repeats', 'keep', repeatsOf(machine)[0].id);
+  machine.run('review', 'undo');
+  await machine.pass();
+  expect(pending(machine)).toEqual([]);
+  machine.run('repeats', 'keep', repeatsOf(machine)[0].id);
+  expect(pending(machine)).toHaveLength(1);
+});
+
+test.each([
+  ['commit this', true],
+  ['do not commit this', false],
+  ["don't commit yet", false],
+])('the prompt "%s" recalls the steps for a commit: %s', (prompt, isRecalled) => {
+  const machine = createMachine(RULES);
+  const input = JSON.stringify({ name: 'commit', body: 'Stage by name.', said: ['commit this', 'commit'] });
+  machine.run('lessons', 'add', '--edits', '-', '--as', 'command', '--scope', 'global', { input });
+  expect(machine.run('recall', prompt).stdout.includes('Stage by name')).toBe(isRecalled);
+});

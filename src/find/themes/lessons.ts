@@ -5,7 +5,7 @@ import type { ThemeFact } from '../../../state/generated/theme.js';
 import type { Candidate } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { groupBy } from '../../core/group.js';
-import { sessionKey } from '../../core/session-key.js';
+import { countSessions, sessionKey } from '../../core/session-key.js';
 import type { Turn } from '../../core/theme.js';
 import { hasStandingCue, readFeedback } from '../../read/segment/feedback.js';
 import { getCandidate } from '../../store/candidates.js';
@@ -20,7 +20,10 @@ import { scanSentences } from './by-words.js';
 import type { Row, Rows } from './rows.js';
 
 const QUOTES_FOR_MEANING = 6;
+const SHORT_BODY_CHARS = 120;
 const SAME_GROUP = 0.8;
+/** A group of words with less of a sorted theme than this may be a special case of it. */
+const MINOR_PART = 1 / 3;
 /** A turn and a `said` may be cut at different places, so only their openings are compared. */
 const OPENING_LETTERS = 80;
 
@@ -50,11 +53,14 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     const quotes = [...new Set(quoted.map(([, quote]) => quote))].slice(0, QUOTES_FOR_MEANING);
     // The trigger is left out: it tells of the situation, which comes up whether or not the lesson holds.
     const wordings = { titles: [lesson.title, lesson.name], said: lesson.said?.length ? lesson.said : quotes };
+    // A short lesson that the user wrote is itself how they put it.
+    const isBare = wordings.said.length === 0 && lesson.body.length <= SHORT_BODY_CHARS;
+    const ways = isBare ? [wordings, { ...wordings, said: [lesson.body] }] : [wordings];
     return {
       lesson,
       candidate,
       quoted,
-      asks: unsorted.length > 0 ? asksFor(wordings) : null,
+      asks: unsorted.length > 0 ? ways.map(asksFor) : [],
       found: new Map<Turn, string>(),
     };
   });
@@ -62,10 +68,10 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     groupBy(unsorted, ({ words }) => words),
     sentencesOf,
     seekers,
-    ({ asks }) => asks?.keyTerms ?? [],
+    ({ asks }) => asks.flatMap(({ keyTerms }) => keyTerms),
     ({ lesson, asks, found }, { sentence, turns: same }) => {
       const isJob = lesson.category === 'automation' || lesson.category === 'technique';
-      if (asks?.test(sentence) && (!isJob || isReproof(same[0]?.words ?? '')))
+      if (asks.some(({ test }) => test(sentence)) && (!isJob || isReproof(same[0]?.words ?? '')))
         for (const turn of same) found.set(turn, sentence.text);
     },
   );
@@ -74,9 +80,13 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     const said = (lesson.said ?? []).flatMap((text) => byOpening.get(openingOf(text)) ?? []);
     const own = new Map([...said.map((turn): [Turn, string] => [turn, turn.words]), ...quoted]);
     const ties = [...(candidate?.themes ?? []), ...(named.get(lesson.name) ?? []).map(({ id }) => id)];
-    const tied = ties.flatMap((id) => rows.find(id) ?? []).filter(({ members }) => members.size > 0);
     const labelOf = ({ ids }: Row): string => ids.map((id) => labels.get(id)).join(' ');
-    const sortedHolders = (ids: string[]): [Row, number][] => holdersOf(ids).filter(([row]) => !row.sentence);
+    const isOfWords = candidate?.source.backend === 'rules' && candidate.themes !== undefined;
+    const fits = (row: Row): boolean =>
+      row.members.size > 0 && !(isOfWords && !row.sentence && isSpecialCase(lesson, own.size, row, labelOf(row)));
+    const tied = ties.flatMap((id) => rows.find(id) ?? []).filter(fits);
+    const sortedHolders = (ids: string[]): [Row, number][] =>
+      holdersOf(ids).filter(([row]) => !row.sentence && fits(row));
     // A group of words may be wider than the lesson, so it is the same theme only if the lesson has nearly all of it.
     const groups = holdersOf([...new Map([...own, ...found]).keys()].map(({ id }) => id))
       .filter(([row, count]) => row.sentence && count >= SAME_GROUP * row.members.size)
@@ -90,6 +100,15 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
       if (!row.members.has(turn)) row.members.set(turn, quote);
     for (const turn of row.members.keys()) if (callsLesson(turn.words, lesson)) row.members.delete(turn);
   }
+}
+
+/** "Commit to master directly" may be sorted under "commit and push", and must not then stand for all of that. */
+function isSpecialCase({ title, installed }: Lesson, quoted: number, { members }: Row, label: string): boolean {
+  const earlier = [...members.keys()].filter(({ time }) => (time ?? '') < installed);
+  const [own, theirs] = [conceptsOf(title), conceptsOf(label)];
+  return (
+    quoted < MINOR_PART * countSessions(earlier) && 2 * own.filter((word) => theirs.includes(word)).length < own.length
+  );
 }
 
 /** To start a lesson by its name is to use it. OpenCode and pi record a command's text, which opens with its title. */

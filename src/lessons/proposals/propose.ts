@@ -104,7 +104,8 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
 function keepOrWithdraw(store: Store, candidate: Proposed, offer: Offer | undefined): Proposed[] {
   const { proposal } = candidate;
   const basis = new Set(offer?.proposal.basis);
-  const stands = isModelEdit(candidate) || (offer !== undefined && proposal.basis.every((id) => basis.has(id)));
+  const stands =
+    isModelEdit(candidate) || candidate.edited || (offer !== undefined && proposal.basis.every((id) => basis.has(id)));
   const withdrawn = whyStale(store, proposal) ?? (stands ? null : 'what it rested on no longer holds');
   if (withdrawn) {
     saveCandidates(store, [{ ...candidate, status: 'scratch', proposal: { ...proposal, withdrawn } }]);

@@ -173,6 +173,9 @@ export function lessonFor(store: Store, workspace: Workspace, candidate: Candida
     scope,
     agents: FORMS[form].place ? (choice.agents ?? kept ?? defaultTargets(workspace, { form, scope })) : [],
   };
+  // An agent's folder for that "project" is its folder for all projects.
+  if (scope !== 'global' && FORMS[form].place && lesson.project_path === workspace.host.home)
+    throw new UsageError('Your home folder is no project. Name one with --project, or choose --scope global.');
   const edited = editedLesson(lesson, checkEdits(choice.edits === undefined ? {} : choice.edits));
   const checks =
     choice.project && scope !== 'global' ? limitToPackage(checksOf(edited), choice.project, workspace) : [];

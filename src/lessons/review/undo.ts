@@ -88,7 +88,11 @@ function revisionBefore(store: Store, id: string, revision: number): Lesson[] {
  * Each journal line that a decision writes carries its id, so comparing it with the line before shows what the decision
  * changed. Only that is taken back; what mining has added since stays. `lessons` are as the undo leaves them.
  */
-function candidatesBefore(store: Store, { decision, candidates = [] }: Decision, lessons: Lesson[]): Candidate[] {
+function candidatesBefore(
+  store: Store,
+  { decision, action, candidates = [] }: Decision,
+  lessons: Lesson[],
+): Candidate[] {
   const statusBefore = new Map(candidates.map(({ id, was }) => [id, was]));
   const written = readJournal(store, candidateJournal, decision).map(({ id }) => id);
   return [...new Set([...statusBefore.keys(), ...written])].flatMap((id): Candidate[] => {
@@ -102,7 +106,11 @@ function candidatesBefore(store: Store, { decision, candidates = [] }: Decision,
     if (!before || !after) {
       // With no earlier line to go back to, it takes its lesson's text.
       const text = lessons.find((lesson) => lesson.id === id && lesson.status !== 'deleted') ?? current;
-      return [fromRecord({ ...current, ...textFieldsOf(text), status })];
+      // Only the user's "keep" made it, so it must not enter the queue by itself.
+      const signals = action.startsWith('keep_')
+        ? { ...current.signals, doubt: 'you undid keeping it' }
+        : current.signals;
+      return [fromRecord({ ...current, ...textFieldsOf(text), status, signals })];
     }
     const reverted = fromRecord({ ...revert(current, before, after), status });
     const hasGrown = reverted.evidence.length > before.evidence.length;

@@ -77,7 +77,7 @@ export function withCheckFor(store: Store, workspace: Workspace, candidate: Mine
 }
 
 function draftOf(mistake: Mistake, redact: (text: string) => string): Draft {
-  const { fix, failures, sessions, isSafeguard } = mistake;
+  const { fix, failures, sessions, isSafeguard, isMendable } = mistake;
   // The folder's full path would be wrong in a worktree, and on a teammate's machine.
   const folder = `cd ${fix?.example.project.path}`;
   const plain = (text: string): string =>
@@ -87,10 +87,11 @@ function draftOf(mistake: Mistake, redact: (text: string) => string): Draft {
   const [command, error] = [plain(mistake.command), head(plain(mistake.error), ERROR_CHARS)];
   const { job, words } = fix?.retry.from ?? failures.at(-1)?.attempt ?? { job: '', words: [] };
   const typed = plain(jobOf({ name: job.split(' '), words }));
-  const title = head(fix ? `Run ${typed} ${plain(fix.how)}` : `Do not run ${command}`, TITLE_CHARS);
+  const warning = isMendable ? `Do not run ${command}` : `Avoid "${error}"`;
+  const title = head(fix ? `Run ${typed} ${plain(fix.how)}` : warning, TITLE_CHARS);
   const advice = isSafeguard
     ? 'That is a safeguard, so do not try it, or look for a way round. If it is needed, ask the user.'
-    : 'Do not call it that way.';
+    : 'Avoid what causes that.';
   const remedy = fix
     ? `Run it ${plain(fix.how)}, like this:\n\n\`\`\`${fix.example.tool ? 'text' : 'sh'}\n${plain(fix.line)}\n\`\`\``
     : advice;
@@ -102,7 +103,7 @@ function draftOf(mistake: Mistake, redact: (text: string) => string): Draft {
     description: `${title}. Use it when ${typed} fails with "${error}".`,
     category: fix ? 'technique' : 'guardrail',
     // A rule prevents the call. A rare one is not worth its place in every session.
-    form: sessions >= MIN_SESSIONS ? 'rule' : 'memory',
+    form: sessions >= MIN_SESSIONS && isMendable ? 'rule' : 'memory',
     trigger: `Running ${typed}.`,
     body: `\`${command}\` fails with "${error}". ${remedy}`,
     tags: ['mistake'],

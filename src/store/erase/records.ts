@@ -61,10 +61,10 @@ function sift<T extends { id: string }>(history: T[], without: (revision: T, lat
 export function candidateWithout(candidate: CandidateRecord, erasure: Erasure): CandidateRecord | null {
   const { evidence: all, source, also_from: others = [], judge, ...own } = candidate;
   if (coversMaterial(erasure, { text: own, from: others.map(provenanceOf) })) return null;
-  // A draft with no quote may be about any session in its prompt, so it goes whenever one may have.
+  // A model's draft with no quote may be about any session in its prompt, so it goes whenever one may have.
   const isUnplaced =
     all.length === 0 && own.status === 'scratch' && own.signals.quotes_missing !== undefined && !own.edited;
-  if (isUnplaced && erasure.coversPlaces) return null;
+  if (isUnplaced && erasure.coversPlaces && source.backend !== 'capture') return null;
   const evidence = all.flatMap((entry) => evidenceWithout(entry, erasure) ?? []);
   const lostSource = erasure.covers({
     agent: source.agent,
