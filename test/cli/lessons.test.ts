@@ -109,3 +109,10 @@ test.skipIf(!script)('lessons edits any form in the editor, and prints a text th
   ]);
   expect(m.run('lessons', 'edit', skill).status).toBe(2);
 });
+
+test('the home folder is no project, since its rules would hold everywhere', () => {
+  const m = createReviewer();
+  const input = JSON.stringify({ name: 'mine', body: 'Use pnpm.' });
+  const result = m.run('lessons', 'add', '--edits', '-', '--as', 'rule', '--scope', 'private', { input, cwd: m.home });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('--project') });
+});

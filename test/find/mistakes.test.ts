@@ -285,3 +285,14 @@ test('a lesson does not name the folder of one checkout', async () => {
   await m.pass();
   expect(m.journal('pending').map(({ body }) => body)).toEqual([expect.stringContaining('cd <project> && git add')]);
 });
+
+test('keeping a failure that any edit can have does not forbid the tool', async () => {
+  const m = createReviewer(RULES);
+  for (const name of NAMES) {
+    const { id, user, tool } = claudeSession({ cwd: m.project });
+    const failure = { content: 'File has not been read yet.', is_error: true };
+    m.writeClaude(id, [user('Mend it'), tool('Edit', { file_path: `${name}.ts`, new_string: 'x' }, failure)]);
+  }
+  m.run('mistakes', 'keep', (await listed(m))[0].id);
+  expect(m.journal('pending')).toMatchObject([{ title: 'Avoid "File has not been read yet."', form: 'memory' }]);
+});

@@ -5,7 +5,9 @@ import type { Evidence } from '../../../state/generated/candidate.js';
 import { isNewerThan } from '../../agents/instructions/had.js';
 import type { Statement } from '../../agents/instructions/lines.js';
 import type { Instructions } from '../../agents/instructions/written.js';
+import type { Proposed } from '../../core/candidate.js';
 import { placeOf } from '../../core/material.js';
+import { countSessionsIn } from '../../core/session-key.js';
 import type { Workspace } from '../../core/workspace.js';
 import { findCause } from '../../find/mistakes/cause.js';
 import { fileEdit, type Offer } from '../../mine/edit/offer.js';
@@ -22,17 +24,26 @@ const MAX_QUOTES = 20;
 /** Each is offered as it stands, for the user to edit. */
 export function offerLines(store: Store, workspace: Workspace, instructions: Instructions): Offer[] {
   if (routesInUse(workspace).length > 0) return [];
-  const applied = listProposals(store).flatMap(({ status, proposal }) =>
-    status === 'installed' && proposal.kind === 'edit' ? proposal.items : [],
+  const applied = listProposals(store).filter(
+    ({ status, proposal }) => status === 'installed' && proposal.kind === 'edit',
   );
   const offerFor = (statement: Statement | undefined, finding: string, evidence: Evidence[]): Offer[] => {
     const file = statement && instructions.ownFile(statement, placeOf(evidence[0] as Evidence));
     const text = statement?.paragraph ?? '';
     if (!file) return [];
-    if (applied.some(({ added }) => added && (added.includes(text) || text.includes(added)))) return [];
+    // The user has edited this text, or another line for the same cause, and nothing has happened since.
+    const isDealtWith = ({
+      proposal: {
+        items: [{ added }],
+      },
+      evidence: cited,
+    }: Proposed): boolean =>
+      (added !== '' && (added.includes(text) || text.includes(added))) ||
+      cited.some(({ moment }) => moment === evidence.at(-1)?.moment);
+    if (applied.some(isDealtWith)) return [];
     const reason = `${basename(file.path)} line ${statement.line} ${finding}. Edit the text, and then apply it.`;
     const offer = fileEdit(file, { removed: text, added: text }, reason, evidence.slice(-MAX_QUOTES));
-    return offer ? [offer] : [];
+    return offer ? [{ ...offer, sessions: countSessionsIn(evidence) }] : [];
   };
   const ofMistakes = mistakesOf(store, workspace)
     .filter((mistake) => !isDismissed(store, mistake))

@@ -8,6 +8,7 @@ import type { OwnFile } from '../../agents/instructions/editable.js';
 import { type Candidate, editableField, type Proposed } from '../../core/candidate.js';
 import { checksOf } from '../../core/check.js';
 import { digest } from '../../core/digest.js';
+import { countSessionsIn } from '../../core/session-key.js';
 import { getCandidate, PROPOSAL_KEY } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';
 import { lineOfOnly } from '../../text/replace.js';
@@ -24,6 +25,8 @@ export interface Offer {
   scope?: Lesson['scope'];
   /** Where its words are from, if not from the lesson. `forget` goes by this. */
   evidence?: Evidence[];
+  /** In how many sessions it was seen, if `evidence` quotes only some. */
+  sessions?: number;
   also_from?: Candidate['also_from'];
 }
 
@@ -92,7 +95,7 @@ export function proposalOf(store: Store, offer: Offer, now: number): Proposed {
     status: 'pending',
     surfaced: true,
     proposal,
-    occurrences: new Set(evidence.map((entry) => entry.session_id)).size,
+    occurrences: offer.sessions ?? countSessionsIn(evidence),
     evidence,
     ...(offer.also_from?.length && { also_from: offer.also_from }),
   };

@@ -33,6 +33,15 @@ test('an unverified draft stays in scratch and says why, and a mended one takes 
   expect(await m.capture(resetDraft())).toMatchObject({ ok: true, id: result.json().id, status: 'pending' });
 });
 
+test('an unverified draft is forgotten with its own session, and with no other', async () => {
+  const m = createAgentAtWork();
+  await m.capture(resetDraft({ evidence: [INVENTED] }));
+  m.run('forget', '--project', '/work/elsewhere', '--yes');
+  expect(m.candidates()).toHaveLength(1);
+  m.run('forget', '--session', m.session.id, '--yes');
+  expect(m.candidates()).toEqual([]);
+});
+
 const json = JSON.stringify(resetDraft({ evidence: [INVENTED] }));
 test.each([
   ['a here-document', (s) => s.run(`skillmine capture <<'DRAFT'\n${json}\nDRAFT`)],

@@ -295,3 +295,18 @@ test('a line with the word "rule" is still offered after a lesson was made a rul
   tracker.sessions(3, (b) => [b.agent('Here.'), b.user('No, always write British spelling in rule comments')]);
   expect(await pending(tracker)).toMatchObject([{ body: line }]);
 });
+
+test('a finding that the user is editing outlasts a yes to a model, and once applied, no second line is offered', async () => {
+  const tracker = createTracker();
+  const line = 'Always run `bun fmt` before you hand work back.';
+  writeFile(join(tracker.project, 'CLAUDE.md'), `${line}\n\nRun \`bun fmt\` on docs too.\n`);
+  const failure = { content: 'Exit code 1\nerror: Script not found "fmt"', is_error: true };
+  tracker.sessions(4, (b) => [b.tool('Bash', { command: 'bun fmt' }, failure), b.run('bun run tidy')]);
+  const [{ id }] = await pending(tracker);
+  await tracker.call(editCandidate, id, { body: 'Run `bun run tidy`.' });
+  tracker.useModel({ candidates: [] });
+  expect(await pending(tracker)).toMatchObject([{ id, body: 'Run `bun run tidy`.' }]);
+  tracker.configure({ mining_backend: 'rules' });
+  await tracker.call(installCandidate, id);
+  expect(await pending(tracker)).toEqual([]);
+});
