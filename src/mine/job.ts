@@ -120,7 +120,9 @@ export function readAnswer(
   const reply = readReply(text, 'candidates');
   const drafts = draftsAmong(entriesIn(reply, 'candidates'), redact);
   const { candidates, edits, themes } = reply.lists;
-  const saysNone = reply.cutIn === undefined && (candidates ?? edits ?? themes) && !candidates?.length;
+  // Themes that list their turns under another key do not mean that the turns are in none.
+  const isMisshapen = Boolean(themes?.length) && !entriesIn(reply, 'themes').some((theme) => 'turns' in theme);
+  const saysNone = reply.cutIn === undefined && !isMisshapen && (candidates ?? edits ?? themes) && !candidates?.length;
   return drafts.length > 0 || editsIn(reply, redact).length > 0 || saysNone || job.isAnswer?.(reply)
     ? { reply, drafts }
     : null;

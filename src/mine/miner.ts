@@ -7,8 +7,7 @@ import { MINUTE_MS } from '../core/time.js';
 import { estimateTokens } from './backends/budget.js';
 import type { Gate } from './backends/gate.js';
 import type { Destination } from './backends/routes.js';
-import type { Job, JobResult } from './job.js';
-import { runJob } from './job.js';
+import { type Job, type JobResult, runJob } from './job.js';
 import type { Planner } from './planner.js';
 
 /** After this many failures in a row, a backend has to prove again that it works. */

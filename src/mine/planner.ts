@@ -9,8 +9,7 @@ import type { Route } from './backends/routes.js';
 import type { Item, Job } from './job.js';
 import { planSorting } from './sort/job.js';
 import { themesOf } from './themes.js';
-import type { DueMistake, DueTheme } from './write/due.js';
-import { listDue } from './write/due.js';
+import { type DueMistake, type DueTheme, listDue } from './write/due.js';
 import { planWriting } from './write/job.js';
 
 /** The least that holds the brief instructions and a moment. A budget too small for it stops the pass. */

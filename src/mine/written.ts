@@ -11,8 +11,7 @@ import type { Agent } from '../core/agent.js';
 import { textFieldsOf } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
 import { groupBy } from '../core/group.js';
-import type { Material } from '../core/material.js';
-import { materialOf } from '../core/material.js';
+import { type Material, materialOf } from '../core/material.js';
 import type { Place, Provenance } from '../core/moment.js';
 import { countSessions } from '../core/session-key.js';
 import type { Theme, ThemeTurn } from '../core/theme.js';
@@ -24,8 +23,7 @@ import { calledAround } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { excerpt } from '../text/cut.js';
 import type { Gate } from './backends/gate.js';
-import type { Route } from './backends/routes.js';
-import { answerFor } from './backends/routes.js';
+import { answerFor, type Route } from './backends/routes.js';
 import type { Part } from './prompt.js';
 
 /** No file is sent whole. */

@@ -268,3 +268,23 @@ test('a bare list of themes is an answer, and is not paid for again', async () =
   expect(sortings(machine)).toHaveLength(1);
   expect(await sizes(machine)).toEqual([['Never skip a test', 4]]);
 });
+
+test.each([
+  ['in one text', { turns: '1, 2, 3, 4' }],
+  ['under another key', { lines: [1, 2, 3, 4] }],
+])('turns that are listed %s are not taken to be in no theme', async (_, listed) => {
+  const replies = [listed, { turns: [1, 2, 3, 4] }].map((each) => ({
+    themes: [{ id: 'a', label: 'Never skip', ...each }],
+  }));
+  const model = new Function('prompt', 'earlier', `return ${JSON.stringify(replies)}[Math.min(earlier, 1)]`);
+  const machine = say(createMachine(), SKIPS).useModel(model);
+  await machine.pass();
+  expect(await sizes(machine)).toEqual([['Never skip', 4]]);
+});
+
+test('no sorting is offered where a prompt is too small for it', async () => {
+  const machine = say(createMachine().useModel([]), SKIPS);
+  expect(machine.run('repeats').stdout).toContain('4 turns');
+  machine.useModel([], { max_prompt_chars: 2000 });
+  expect(machine.run('repeats').stdout).not.toContain('4 turns');
+});

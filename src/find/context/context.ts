@@ -2,6 +2,7 @@
 
 import { largestGroups } from '../../core/group.js';
 import type { Step, Task } from '../../core/moment.js';
+import { withoutChatter } from '../../text/clauses.js';
 import { readCommands } from '../../text/shell/command.js';
 import { termsOf } from '../../text/terms.js';
 
@@ -11,8 +12,6 @@ type Intent = 'debug' | 'implement' | 'refactor' | 'test' | 'explore' | 'documen
 /** A request says what it is for at its start. Pasted logs and plans come later, and mention everything. */
 const OPENING_CHARS = 160;
 const MAX_AREAS = 2;
-const LEAD_IN =
-  /^(?:(?:ok(?:ay)?|now|also|and|then|please|great|good|yes|next|so|let'?s|(?:can|could) (?:you|we)|i (?:want|need|would like)(?: you)? to|help me)\b[\s,.!]*)+/;
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec|e2e)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/;
 const DOC_FILE = /\.(?:mdx?|rst|adoc)$/i;
 /** Markdown that instructs an agent is its program, and a plan is its scratch paper. */
@@ -48,7 +47,7 @@ export function contextOf(task: Work, domains: string[]): string[] {
 
 /** The words must agree with what was done. */
 function intentOf({ request, files: all }: Work, files: string[]): Intent | null {
-  const opening = request.slice(0, OPENING_CHARS).toLowerCase().replaceAll('’', "'").replace(LEAD_IN, '');
+  const opening = withoutChatter(request.slice(0, OPENING_CHARS)).toLowerCase();
   if (all.length === 0) return ASKS.explore.test(opening) ? 'explore' : null;
   if (files.length === 0) return null;
   if (files.every((file) => DOC_FILE.test(file))) return files.some((file) => NOT_DOCS.test(file)) ? null : 'document';

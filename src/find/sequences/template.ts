@@ -1,8 +1,8 @@
+import type { Command } from '../../text/shell/command.js';
+import { COSMETIC } from './trail.js';
+
 // Writes several runs of a command as one, with a parameter for each part that varied. The result holds only
 // text that is in every run, which is what lets a sequence from several agents go to any one of them.
-import type { Command } from '../../text/shell/command.js';
-import { align } from './align.js';
-import { COSMETIC } from './trail.js';
 
 /** Words are compared in pieces, so that "app:v1.2" and "app:v1.3" give "app:v<version>". */
 const PIECE =
@@ -78,4 +78,29 @@ export class Parameters {
     this.names.set(id, name);
     return `<${name}>`;
   }
+}
+
+/** What all the lists have in common, in order: for each list, the places of those items. */
+export function align(lists: string[][]): number[][] {
+  const common = lists.reduce(longestCommon);
+  return lists.map((list) => {
+    let place = -1;
+    return common.map((item) => {
+      place = list.indexOf(item, place + 1);
+      return place;
+    });
+  });
+}
+
+function longestCommon(a: string[], b: string[]): string[] {
+  let row: string[][] = Array.from({ length: b.length + 1 }, () => []);
+  for (const item of a) {
+    const next: string[][] = [[]];
+    for (const [index, other] of b.entries()) {
+      const [diagonal = [], above = [], left = []] = [row[index], row[index + 1], next[index]];
+      next.push(item === other ? [...diagonal, item] : above.length >= left.length ? above : left);
+    }
+    row = next;
+  }
+  return row.at(-1) ?? [];
 }

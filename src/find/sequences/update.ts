@@ -13,9 +13,8 @@ import type { Store } from '../../store/store.js';
 import { listTombstones } from '../../store/tombstones.js';
 import { excerpt } from '../../text/cut.js';
 import { refreshDomains } from '../context/mental.js';
-import { align } from './align.js';
 import { endsAsItBegan, findRecurrences, MAX_STEPS, type Recurrence, type SessionKeys } from './search.js';
-import { Parameters } from './template.js';
+import { align, Parameters } from './template.js';
 import { MIN_CHECKS, type Trail, type TrailStep, trailOf } from './trail.js';
 
 /** Every cited session adds evidence to a candidate's record, and more would hardly raise its score. */

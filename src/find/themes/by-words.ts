@@ -97,24 +97,24 @@ export function groupByWords(turns: Typed[], hasRoutine: (turns: Typed[]) => boo
     });
 }
 
-/** Reads each wording once, and shows each seeker the sentences that hold one of its terms. It keeps none itself. */
-export function scanSentences<Turn, Seeker>(
+/** Calls `show` with each search and each sentence that holds one of its terms. To save memory, it keeps none. */
+export function scanSentences<Turn, Search>(
   wordings: Iterable<[string, Turn[]]>,
   read: (words: string) => Sentence[],
-  seekers: Seeker[],
-  termsOfSeeker: (seeker: Seeker) => string[],
-  show: (seeker: Seeker, said: Said<Turn>) => void,
+  searches: Search[],
+  termsOfSearch: (search: Search) => string[],
+  show: (search: Search, said: Said<Turn>) => void,
 ): void {
   const byTerm = groupBy(
-    seekers.flatMap((seeker) => termsOfSeeker(seeker).map((term) => ({ term, seeker }))),
+    searches.flatMap((search) => termsOfSearch(search).map((term) => ({ term, search }))),
     ({ term }) => term,
   );
   for (const [words, turns] of byTerm.size > 0 ? wordings : [])
     for (const sentence of read(words)) {
       const said = { sentence, turns };
-      const near = new Set<Seeker>();
-      for (const term of sentence.terms) for (const { seeker } of byTerm.get(term) ?? []) near.add(seeker);
-      for (const seeker of near) show(seeker, said);
+      const near = new Set<Search>();
+      for (const term of sentence.terms) for (const { search } of byTerm.get(term) ?? []) near.add(search);
+      for (const search of near) show(search, said);
     }
 }
 

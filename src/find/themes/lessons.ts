@@ -45,7 +45,7 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
   const labels = new Map(facts.flatMap(({ id, label }) => (label ? [[id, label] as const] : [])));
   const holdersOf = rows.holders();
 
-  const seekers = lessons.map((lesson) => {
+  const searches = lessons.map((lesson) => {
     const candidate = getCandidate(store, lesson.id);
     const quoted = quotedTurns(candidate, bySession).filter(
       ([turn]) => !moved.has(turn.id) && (lesson.category !== 'automation' || isReproof(turn.words)),
@@ -67,7 +67,7 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
   scanSentences(
     groupBy(unsorted, ({ words }) => words),
     sentencesOf,
-    seekers,
+    searches,
     ({ asks }) => asks.flatMap(({ keyTerms }) => keyTerms),
     ({ lesson, asks, found }, { sentence, turns: same }) => {
       const isJob = lesson.category === 'automation' || lesson.category === 'technique';
@@ -76,7 +76,7 @@ export function tieLessons(store: Store, rows: Rows, { facts, turns, unsorted, m
     },
   );
 
-  for (const { lesson, candidate, quoted, found } of seekers) {
+  for (const { lesson, candidate, quoted, found } of searches) {
     const said = (lesson.said ?? []).flatMap((text) => byOpening.get(openingOf(text)) ?? []);
     const own = new Map([...said.map((turn): [Turn, string] => [turn, turn.words]), ...quoted]);
     const ties = [...(candidate?.themes ?? []), ...(named.get(lesson.name) ?? []).map(({ id }) => id)];

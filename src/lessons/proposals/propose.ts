@@ -97,10 +97,7 @@ function listOffers(store: Store, workspace: Workspace): Offer[] {
   ];
 }
 
-/**
- * Withdraws a proposal that no longer holds. One that stays takes in the new evidence, so that rejecting it covers that
- * too.
- */
+/** Withdraws a proposal that no longer holds. One that stays gains the new evidence, which a rejection then covers. */
 function keepOrWithdraw(store: Store, candidate: Proposed, offer: Offer | undefined): Proposed[] {
   const { proposal } = candidate;
   const basis = new Set(offer?.proposal.basis);

@@ -1,20 +1,17 @@
 import { FORMS } from '../../agents/forms/table.js';
-import { uniqueBy } from '../../core/group.js';
+import { groupBy, uniqueBy } from '../../core/group.js';
 import { themesOf } from '../../mine/themes.js';
-import { standingRevisions } from '../../store/lessons.js';
-import type { Observed } from './observe.js';
+import { listLessons, standingRevisions } from '../../store/lessons.js';
+import { type Observed, observe } from './observe.js';
 // Gathers, for each active lesson, all that is on record about it.
 
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Observation } from '../../../state/generated/observation.js';
-import { groupBy } from '../../core/group.js';
 import type { Workspace } from '../../core/workspace.js';
 import { exclusionsOf, knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';
 import { type InjectionRow, listInjections } from '../../store/activity.js';
-import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
-import { observe } from './observe.js';
 import { Sessions, type Span } from './sessions.js';
 
 export interface TrackRecord {

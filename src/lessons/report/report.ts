@@ -6,11 +6,9 @@ import { countSessions } from '../../core/session-key.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Workspace } from '../../core/workspace.js';
 import type { Store } from '../../store/store.js';
-import type { Redact } from '../../text/redact/redact.js';
-import { createRedactor } from '../../text/redact/redact.js';
+import { createRedactor, type Redact } from '../../text/redact/redact.js';
 import { type MistakeEffect, mistakeEffect } from './mistakes.js';
-import type { TrackRecord } from './records.js';
-import { gatherRecords } from './records.js';
+import { gatherRecords, type TrackRecord } from './records.js';
 import { noOutcomes, perSession } from './sessions.js';
 import { correctionsSince, judgeRecord, type Verdict } from './verdict.js';
 

@@ -1,15 +1,13 @@
 // Spends what mining left of a pass's budget on the candidates that are about to surface.
 
-import type { Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { isMined, type Mined } from '../../core/candidate.js';
 import { materialOf } from '../../core/material.js';
 import { getCandidate } from '../../store/candidates.js';
 import { plural } from '../../text/cut.js';
 import type { Gate, Sent } from '../backends/gate.js';
 import { currentOutage } from '../backends/outage.js';
 import type { Destination, Route } from '../backends/routes.js';
-import type { WhyNotJudged } from '../score/surface.js';
-import { aboutToSurface, awaitsJudge } from '../score/surface.js';
+import { aboutToSurface, awaitsJudge, type WhyNotJudged } from '../score/surface.js';
 import type { JudgeContext } from './prompt.js';
 import { replayBatch } from './replay.js';
 import { rewriteBatch } from './rewrite.js';

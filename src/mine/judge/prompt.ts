@@ -1,8 +1,7 @@
 // What the judge, the rewrite and the replay have in common: one batched question about several lessons.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import type { Json } from '../../core/json.js';
 import { getCandidate } from '../../store/candidates.js';
 import type { Store } from '../../store/store.js';

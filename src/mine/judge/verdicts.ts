@@ -1,11 +1,9 @@
 // One call that asks for a second opinion on several candidates.
 
 import type { Judgement } from '../../../state/generated/candidate.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { uniqueBy } from '../../core/group.js';
-import type { Json } from '../../core/json.js';
-import { asString } from '../../core/json.js';
+import { asString, type Json } from '../../core/json.js';
 import { materialOf, materialOfTask, placeOf } from '../../core/material.js';
 import { countSteps, tasksAfter } from '../../find/themes/steps.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';

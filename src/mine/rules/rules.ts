@@ -3,8 +3,7 @@
 import type { Draft } from '../../../state/generated/draft.js';
 import { isConfigCurrent } from '../../config/load.js';
 import type { MomentLine } from '../../core/moment.js';
-import type { BacklogMoment } from '../../store/backlog.js';
-import { countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
+import { type BacklogMoment, countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
 import type { Gate } from '../backends/gate.js';
 import { allowsOrigin, type Route } from '../backends/routes.js';
 import type { MineSummary } from '../miner.js';

@@ -1,8 +1,7 @@
 // Turns themes into candidates with no model, and keeps the candidates of themes up to date.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { whenceOf } from '../../core/material.js';
 import type { Theme } from '../../core/theme.js';

@@ -1,8 +1,7 @@
 // From drafts to candidates: verify, merge with what is known, score, save.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { groupBy } from '../../core/group.js';
@@ -16,8 +15,7 @@ import { copiesOfSequence } from '../../store/sequences.js';
 import { getDomains, getTask } from '../../store/sessions.js';
 import type { Store } from '../../store/store.js';
 import type { Gate } from '../backends/gate.js';
-import type { Authoring } from '../edit/admit.js';
-import { admitAsEdit } from '../edit/admit.js';
+import { type Authoring, admitAsEdit } from '../edit/admit.js';
 import { markDoubts } from './doubt.js';
 import { findRelatives, recordConflicts } from './duplicates.js';
 import { borrowedFrom, createVerifier, type Verified } from './evidence.js';

@@ -1,8 +1,7 @@
 // Finds the known candidates that say the same as a new one, and those that say the opposite.
 
 import type { Config } from '../../../state/generated/config.js';
-import type { Candidate } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { uniqueBy } from '../../core/group.js';
 import { knownProjects } from '../../read/project/known.js';
@@ -60,10 +59,7 @@ export function survivorOf(store: Store, candidate: Candidate): Candidate {
   return survivor;
 }
 
-/**
- * Records each conflict on both candidates. Rejected and unsupported ones are left out, as a reviewer need not weigh
- * them.
- */
+/** Records each conflict on both candidates. A reviewer need not weigh rejected or unsupported ones. */
 export function recordConflicts(store: Store, id: string, opposites: Candidate[]): void {
   const counts = (each: Candidate | undefined): each is Candidate =>
     each !== undefined && each.status !== 'rejected' && (each.status !== 'scratch' || lackOfGrounds(each) === null);

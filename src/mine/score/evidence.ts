@@ -4,8 +4,7 @@ import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import { uniqueBy } from '../../core/group.js';
 import { whenceOf } from '../../core/material.js';
-import type { Moment, MomentLine, Role } from '../../core/moment.js';
-import { renderLines } from '../../core/moment.js';
+import { type Moment, type MomentLine, type Role, renderLines } from '../../core/moment.js';
 import { sessionKey } from '../../core/session-key.js';
 import { ends, head, squeeze } from '../../text/cut.js';
 import { termsOf } from '../../text/terms.js';
@@ -22,10 +21,7 @@ const VOICES: Partial<Record<Role, Evidence['voice']>> = { user: 'user', asked: 
 const COMMAND_ROLES: Role[] = ['ran', 'failed', 'passed'];
 /** A command that is less than this share of a person's message is part of a paste, and not something that they said. */
 const SAID_SHARE = 0.15;
-/**
- * Matches a name: text in code, or a word with a digit, an underscore, or a capital that does not just open its
- * sentence.
- */
+/** A name: text in code, or a word with a digit, an underscore, or a capital that does not open its sentence. */
 const NAME = /`[^`\n]+`|(?<=[\p{L},] )\p{Lu}[\p{L}\p{N}_]+|\b\w*(?:[a-z][A-Z]|[A-Z]{2}|_|[a-z]\d)\w*/gu;
 const MIN_NAME_CHARS = 4;
 

@@ -1,8 +1,7 @@
 // Adds a duplicate to the candidate that says the same.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
-import { isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { uniqueBy } from '../../core/group.js';
 import { countSessionsIn } from '../../core/session-key.js';
@@ -85,19 +84,13 @@ export function foldInto(store: Store, known: Candidate, duplicate: Mined): void
   saveCandidates(store, [...(merged ? [rescored(store, merged)] : []), { ...duplicate, merged_into: known.id }]);
 }
 
-/**
- * Whether `fresh` and `known` were written for different projects, so that the details of one may not hold in the
- * other.
- */
+/** Whether the two were written for different projects, so that the details of one may not hold in the other. */
 export function areOfTwoProjects(projects: Projects, known: Candidate, fresh: Candidate): boolean {
   const isLocal = known.scope === 'project' || spansProjects(projects, known.evidence);
   return isLocal && fresh.scope === 'project' && spansProjects(projects, [...known.evidence, ...fresh.evidence]);
 }
 
-/**
- * Whether the known text should be replaced: it has no sound evidence, or the rules wrote it and a model wrote the new
- * one.
- */
+/** A known text gives way if it has no sound evidence, or if the rules wrote it and a model wrote the new one. */
 function isStandIn(known: Candidate, fresh: Candidate): boolean {
   return lackOfGrounds(known) !== null || (known.source.backend === 'rules' && fresh.source.backend !== 'rules');
 }

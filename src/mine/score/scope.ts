@@ -34,9 +34,7 @@ export function namesRepository({ title, trigger, body }: Pick<Candidate, 'title
   return OF_A_REPOSITORY.test(`${title}\n${trigger}\n${body}`);
 }
 
-/**
- * Whether the evidence is from two projects or more. Folders of one name count as clones, unless their remotes differ.
- */
+/** Whether it is from two projects or more. Folders of one name count as clones, unless their remotes differ. */
 export function spansProjects(projects: Projects, evidence: Evidence[]): boolean {
   const ids = evidence
     .map(({ project_id: id = '', project: path }) => projects.idOf({ id: id || path, path }))

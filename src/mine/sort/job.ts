@@ -1,15 +1,18 @@
-// The prompt that has a model sort the newest turns into themes.
+// Has a model sort the newest turns into themes, and takes from its reply all that can be used, however sloppy.
 
 import type { Config } from '../../../state/generated/config.js';
+import type { ThemeFact } from '../../../state/generated/theme.js';
 import { groupBy } from '../../core/group.js';
+import { asList, asObject, asString } from '../../core/json.js';
 import type { Material } from '../../core/material.js';
-import type { Turn } from '../../core/theme.js';
-import type { Themes } from '../../find/themes/load.js';
-import { recordOfAnswer } from '../../find/themes/record.js';
+import type { Theme, Turn } from '../../core/theme.js';
+import { newThemeId, type Themes } from '../../find/themes/load.js';
+import { recordOfAnswer, shareAnswers, sourcesOf } from '../../find/themes/record.js';
 import { refusedIn, wordingKey } from '../../find/themes/wordings.js';
 import { attemptsAt } from '../../store/backlog.js';
+import { saveThemeFacts } from '../../store/themes.js';
 import { saveSortedTurns } from '../../store/turns.js';
-import { ends, plural } from '../../text/cut.js';
+import { ends, excerpt, plural, squeeze } from '../../text/cut.js';
 import { estimateTokens } from '../backends/budget.js';
 import type { Gate } from '../backends/gate.js';
 import { hasSmallContext } from '../backends/http/local.js';
@@ -17,8 +20,7 @@ import { allowsOrigin, type Route } from '../backends/routes.js';
 import { BRIEF, instructionsFor, SORTING } from '../instructions.js';
 import { isSuspect, type Job, nextToTry } from '../job.js';
 import { closedObject, frame, listOf, type Part, roomFor, sizeOf } from '../prompt.js';
-import { DRAFT_FIELDS } from '../reply.js';
-import { saveAnswers, themesIn } from './answers.js';
+import { DRAFT_FIELDS, entriesIn, type Reply } from '../reply.js';
 import { knownThemes } from './known.js';
 
 /** With less, the instructions and the known themes leave no room for turns. */
@@ -33,6 +35,7 @@ const SCHEMA = closedObject({
     turns: { type: 'array', items: { type: 'integer' } },
   }),
 });
+const MAX_CHARS = { id: 64, label: 160 };
 
 interface SortingCost {
   turns: number;
@@ -111,7 +114,9 @@ export function planSorting({ gate, route, promptChars, settledBy, taken }: Plan
 }
 
 /** An estimate for these turns. The reply and the known themes add about a fifth to what is sent. */
-export function costOfSorting(waiting: Turn[], { max_prompt_chars: promptChars }: Config): SortingCost {
+export function costOfSorting(waiting: Turn[], config: Config): SortingCost {
+  const { max_prompt_chars: promptChars } = config;
+  if (!canSort(config, promptChars)) return { turns: 0, calls: 0, tokens: 0 };
   const text = [...new Set(waiting.map(wordingKey))].join('\n[000] ');
   const calls = Math.ceil(text.length / (roomFor(SORTING, promptChars) * (1 - KNOWN_SHARE / 2)));
   const tokens = 1.2 * (estimateTokens(text) + calls * estimateTokens(SORTING));
@@ -130,4 +135,76 @@ function shownOf(turn: Turn): Turn {
 
 function materialOfTurn(turn: Turn): Material {
   return { text: [turn.words, refusedIn(turn)], from: [turn] };
+}
+
+interface ListedTheme {
+  name: string;
+  label: string;
+  kind: unknown;
+  /** From 0. */
+  lines: number[];
+}
+
+interface Asked {
+  gate: Gate;
+  themes: Theme[];
+  /** The turns that each line stands for. */
+  lines: Turn[][];
+}
+
+/** Those that name a line of the prompt. */
+function themesIn(reply: Reply, lineCount: number): ListedTheme[] {
+  // The last number before a cut may be the start of a longer one.
+  const unfinished = asObject(reply.cutIn === 'themes' && reply.unfinished);
+  const entries = [...entriesIn(reply, 'themes'), { ...unfinished, turns: asList(unfinished.turns).slice(0, -1) }];
+  return entries.flatMap(({ id, label, kind, turns }) => {
+    const numbers = String(turns)
+      .split(',')
+      .map((each) => Number(/^\[?(\d+)\]?$/.exec(each.trim())?.[1]));
+    const lines = numbers.filter((number) => number >= 1 && number <= lineCount).map((number) => number - 1);
+    const name = typeof id === 'number' ? String(id) : asString(id) || asString(label);
+    return name && lines.length > 0 ? { name, label: asString(label) || name.replace(/[-_]/g, ' '), kind, lines } : [];
+  });
+}
+
+/** A turn that no theme lists is in none, unless the reply breaks off. Then it is asked about again. */
+function saveAnswers(reply: Reply, { gate: { store, redact }, themes, lines }: Asked): void {
+  // An id or a label that is known, in any spelling, means the same theme. The largest has the first claim.
+  const known = new Map<string, string>();
+  const learn = (id: string, keys: string[]): void => {
+    for (const key of keys) if (!known.has(key)) known.set(key, id);
+  };
+  const sorted = themes.filter(({ sortedBy, lessons }) => sortedBy === 'model' || lessons.length > 0);
+  for (const theme of sorted) {
+    const names = [...theme.ids, theme.name ?? [], theme.lessons.map(({ name }) => name)].flat();
+    learn(homeOf(theme), [...names.map((name) => `id ${squeeze(name)}`), `label ${squeeze(theme.label)}`]);
+  }
+  const labelled = new Set(sorted.filter(({ labelFrom }) => labelFrom.length > 0).map(homeOf));
+
+  const answers = lines.map(() => new Set<string>());
+  const facts: Omit<ThemeFact, 'v'>[] = [];
+  for (const listed of themesIn(reply, lines.length)) {
+    const [name, label] = [excerpt(redact(listed.name), MAX_CHARS.id), excerpt(redact(listed.label), MAX_CHARS.label)];
+    const turns = listed.lines.flatMap((at) => lines[at] ?? []);
+    const keys = [`id ${squeeze(name)}`, `label ${squeeze(label)}`];
+    const id = keys.map((key) => known.get(key)).find(Boolean) ?? newThemeId(name, turns[0]?.id ?? '');
+    learn(id, keys);
+    for (const at of listed.lines) answers[at]?.add(id);
+    if (labelled.has(id)) continue;
+    labelled.add(id);
+    const kind = listed.kind === 'request' || listed.kind === 'wish' ? listed.kind : undefined;
+    facts.push({ id, name, label, ...(kind && { kind }), from: sourcesOf(turns) });
+  }
+  saveThemeFacts(store, facts);
+  const records = lines.flatMap((turns, at) => {
+    const ids = [...(answers[at] ?? [])];
+    return ids.length === 0 && reply.cutIn === 'themes' ? [] : turns.map((turn) => recordOfAnswer(turn, ids));
+  });
+  saveSortedTurns(store, records);
+  shareAnswers(store);
+}
+
+/** The id under which its sorted turns are stored. The one that the user sees may be an earlier row's, and move on. */
+function homeOf({ id, ids, turns }: Theme): string {
+  return ids.find((each) => turns.some(({ themes }) => themes?.includes(each))) ?? id;
 }

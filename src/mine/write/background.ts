@@ -3,8 +3,7 @@
 import { type Candidate, isMined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { largestGroups, uniqueBy } from '../../core/group.js';
-import type { Material } from '../../core/material.js';
-import { materialOf } from '../../core/material.js';
+import { type Material, materialOf } from '../../core/material.js';
 import type { Moment } from '../../core/moment.js';
 import { getCandidate, listProposals, nearestCandidates, nearestInstalled } from '../../store/candidates.js';
 import { recentApprovals } from '../../store/decisions.js';

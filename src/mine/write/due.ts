@@ -6,8 +6,7 @@ import type { Place } from '../../core/moment.js';
 import { countSessions } from '../../core/session-key.js';
 import type { Theme, ThemeTurn } from '../../core/theme.js';
 import { DAY_MS } from '../../core/time.js';
-import type { Mistake } from '../../find/mistakes/group.js';
-import { narrowedTo } from '../../find/mistakes/group.js';
+import { type Mistake, narrowedTo } from '../../find/mistakes/group.js';
 import { MIN_SESSIONS } from '../../find/themes/by-words.js';
 import { countSteps, tasksAfter } from '../../find/themes/steps.js';
 import { refusedIn } from '../../find/themes/wordings.js';
@@ -59,15 +58,16 @@ function dueThemes(themes: Theme[], routes: Route[], gate: Gate): DueTheme[] {
     const isWish = theme.kind === 'wish' && theme.sortedBy === 'model';
     if (!route || theme.sessions < (isWish ? 1 : MIN_SESSIONS)) return [];
 
+    // A mark holds the theme's id, its sessions and last turn's time then, and the digests of the paragraphs shown.
     const own = marks.filter(([, id = '']) => theme.ids.includes(id));
     const [, , sessions = '0', until = '0'] =
       own.toSorted((a, b) => Number(b[3]) - Number(a[3]) || Number(b[2]) - Number(a[2]))[0] ?? [];
-    const stand = `${MARK.theme}${theme.id}:${theme.sessions}:${timeOf(turns.at(-1))}`;
+    const mark = `${MARK.theme}${theme.id}:${theme.sessions}:${timeOf(turns.at(-1))}`;
     const findNear = (): Paragraph[] => paragraphsNear(textsOf(theme), turns, gate, route);
     // The user's instructions may have come to say what an installed lesson does, or the opposite.
     const [nearest] = theme.lessons.length > 0 ? findNear() : [];
-    const isUnseen = nearest !== undefined && !own.some((mark) => mark.includes(nearest.digest));
-    if (!isUnseen && own.some((mark) => mark.slice(0, 4).join(':') === stand)) return [];
+    const isUnseen = nearest !== undefined && !own.some((each) => each.includes(nearest.digest));
+    if (!isUnseen && own.some((each) => each.slice(0, 4).join(':') === mark)) return [];
     const [cover] = coversOf(store, whole);
     if (cover?.status === 'rejected' || (cover?.edited && cover.status !== 'installed')) return [];
     const fresh = turns.filter((turn) => timeOf(turn) > Number(until));
@@ -77,7 +77,7 @@ function dueThemes(themes: Theme[], routes: Route[], gate: Gate): DueTheme[] {
     // The loop lets a day's news gather before it has a lesson written again.
     const added = (fresh[0] ?? turns[0])?.added ?? 0;
     const near = findNear();
-    const id = [stand, ...near.map(({ digest }) => digest)].join(':');
+    const id = [mark, ...near.map(({ digest }) => digest)].join(':');
     return [{ id, ...attempts(id), added: added + (hasChanged ? 0 : DAY_MS), theme, route, cover, near }];
   });
 }

@@ -4,20 +4,23 @@ import type { Workspace } from '../../core/workspace.js';
 import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
 import { currentOutage } from '../../mine/backends/outage.js';
-import type { Destination, ModelRoute, Route } from '../../mine/backends/routes.js';
-import { allowsOrigin, openDestination } from '../../mine/backends/routes.js';
+import {
+  allowsOrigin,
+  type Destination,
+  type ModelRoute,
+  openDestination,
+  type Route,
+} from '../../mine/backends/routes.js';
 import { settleChecks } from '../../mine/checks.js';
 import { embedCandidates } from '../../mine/embed.js';
 import { judgeCandidates, routesToJudge } from '../../mine/judge/judge.js';
-import type { MineOptions, MineSummary } from '../../mine/miner.js';
-import { mineWithModels } from '../../mine/miner.js';
+import { type MineOptions, type MineSummary, mineWithModels } from '../../mine/miner.js';
 import { mistakesOf } from '../../mine/mistakes.js';
 import { Planner } from '../../mine/planner.js';
 import { mineMistakes } from '../../mine/rules/mistakes.js';
 import { mineWithRules } from '../../mine/rules/rules.js';
 import { mineThemes } from '../../mine/rules/themes.js';
-import type { WhyNotJudged } from '../../mine/score/surface.js';
-import { aboutToSurface } from '../../mine/score/surface.js';
+import { aboutToSurface, type WhyNotJudged } from '../../mine/score/surface.js';
 import { costOfSorting, describeSorting } from '../../mine/sort/job.js';
 import { themesOf } from '../../mine/themes.js';
 import { readConsent } from '../../store/consent.js';
