@@ -36,6 +36,8 @@ export interface Job extends Shown, Pick<Admission, 'tie'> {
   fullness: number;
   /** Whether the reply answers it, though it holds no draft. */
   isAnswer?(reply: Reply): boolean;
+  /** The items that a reply which was cut off did not reach. */
+  unreached?(drafts: Draft[]): Item[];
   /** Saves all of the reply but its drafts. */
   accept?(reply: Reply, drafts: Draft[]): void;
 }
@@ -63,6 +65,7 @@ export async function runJob(job: Job, destination: Destination, gate: Gate, isT
       material: input.material,
       moments: items.map(({ id }) => id),
       once: items.length > 1 && items.some(isSuspect),
+      unanswered: ({ reply, drafts }) => ((reply.cutIn && job.unreached?.(drafts)) || []).map(({ id }) => id),
       accept({ reply, drafts }) {
         const call = {
           moments: job.moments,

@@ -202,3 +202,16 @@ test('a prompt names what earlier calls found, though it has not surfaced', asyn
   await say(machine, ['who wrote that review?']).pass();
   expect(writings(machine)[1]).toContain('Known lessons:\n- pr-comments: Work through the review');
 });
+
+test('the themes that a cut-off reply did not reach are shown again, and the others are not', async () => {
+  const machine = say(withRepeats(), squashes).useModel(sorter([REVIEW, SQUASH], []), { max_calls_per_run: 1 });
+  await machine.pass();
+  const cut = `{"candidates": [${JSON.stringify(command())}, {"name": "squ`;
+  machine.useModel(new Function(`return ${JSON.stringify(cut)}`), { max_calls_per_run: 1 });
+  await machine.pass();
+  await machine.pass();
+  expect(writings(machine).map((prompt) => prompt.match(/^## T\d.*/gm))).toEqual([
+    ['## T1, a routine job: Answer the review', '## T2, a routine job: Squash'],
+    ['## T1, a routine job: Squash'],
+  ]);
+});

@@ -143,7 +143,8 @@ export function mistakeEffect(store: Store, workspace: Workspace, lesson: Lesson
     };
   };
   const [was, is] = [rateOf(before, false), rateOf(since, true)];
-  const [expected, stopped] = [(was.rate ?? 0) * is.sessions, listFirings(store, lesson.id).length];
+  const expected = (was.rate ?? 0) * is.sessions;
+  const stopped = listFirings(store, lesson.id).filter(({ time }) => Date.parse(time) >= from).length;
   const saved = Math.max(0, Math.round(expected - is.times - stopped));
   const isEnough = is.sessions >= MIN_TO_JUDGE && expected >= MIN_EXPECTED;
   return {

@@ -27,6 +27,7 @@ interface Question<T> extends Pick<Call, 'purpose' | 'material' | 'moments'> {
   /** Why `parse` gave null, if more can be said than that. */
   explain?(reply: string): string | null;
   accept(answer: T): void;
+  unanswered?(answer: T): string[];
   /** No strict retry and no fallback model. */
   once?: boolean;
   /** The pass does not depend on the answer: it is asked once, and its failure is not held against the backend. */
@@ -67,7 +68,8 @@ function callOnce<T>(to: Destination, model: string | null, question: Question<T
       ...(result.overage && { paused_until: endOfPause(result.overage.resetsAt, gate.workspace.host.now()) }),
     };
     const answer = result.ok ? question.parse(result.text) : null;
-    if (answer !== null) return { ...cost, accept: () => question.accept(answer) };
+    if (answer !== null)
+      return { ...cost, accept: () => question.accept(answer), unanswered: question.unanswered?.(answer) };
     const error = result.ok
       ? unreadable(backend, redact(result.text), question.explain?.(result.text))
       : described(result.failure, redact);

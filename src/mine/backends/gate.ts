@@ -35,6 +35,8 @@ export interface Call {
 export interface Delivery extends Pick<Usage, 'tokens' | 'usd' | 'estimated' | 'error' | 'paused_until'> {
   /** Saves the answer. It runs before the call is entered as done, so a crash cannot lose what was paid for. */
   accept?(): void;
+  /** Those of the call's moments that the reply did not reach. They wait for another call. */
+  unanswered?: string[] | undefined;
 }
 
 export type FailedCall = Usage & Required<Pick<Usage, 'error'>>;
@@ -114,7 +116,7 @@ export class Gate {
     });
     if (refusal) return refusal;
     this.budget.reserve(reserved, Number(isCall));
-    const { accept, error, ...cost } = await deliver();
+    const { accept, error, unanswered = [], ...cost } = await deliver();
     this.budget.settle(reserved, cost);
     return this.store.write((): Sent => {
       const done = { ...sent, ...cost };
@@ -124,7 +126,8 @@ export class Gate {
         return { status: 'withheld' };
       }
       accept?.();
-      this.record(error ? { ...done, status: 'failed', error } : { ...done, status: 'ok' });
+      const answered = moments.filter((id) => !unanswered.includes(id));
+      this.record(error ? { ...done, status: 'failed', error } : { ...done, status: 'ok', moments: answered });
       return error ? { status: 'failed', call: { ...done, status: 'failed', error } } : { status: 'ok' };
     });
   }

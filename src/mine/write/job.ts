@@ -112,6 +112,11 @@ export function planWriting(
     causes: new Map(mistakes.flatMap((each) => each.moments.map(({ id }) => [id, each.paragraphs[0]?.digest]))),
     fullness: sizeOf(parts) / workChars,
     tie: (candidate, draft) => tieToMistake(candidate, draft, mistakes, gate) ?? tieToTheme(candidate, draft, themes),
+    unreached(drafts) {
+      const last = cases.findLastIndex(({ label }) => drafts.some(({ themes }) => themes?.includes(label)));
+      // If it reached none, the same prompt would be paid for again and again.
+      return last < 0 ? [] : [...cases.slice(last + 1).map(({ due }) => due), ...(work?.items ?? [])];
+    },
     accept: (reply, drafts) => saveThemeFacts(gate.store, factsIn(reply, drafts, themes, paragraphs)),
   };
 }
