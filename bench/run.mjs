@@ -24,7 +24,7 @@ const { values: given, positionals } = parseArgs({
   allowPositionals: true,
   options: { history: text, small: text, floor: text },
 });
-const report = (what, figure, target) => console.log(`${what.padEnd(44)}${figure}  [target: ${target}]`);
+const report = (what, figure, target) => console.log(`${what.padEnd(48)}${figure}  [target: ${target}]`);
 const mib = (run) => `${run.mib.toFixed(0)} MiB`;
 
 const CASES = {

@@ -58,7 +58,7 @@ export function groupByWords(turns: Typed[], hasRoutine: (turns: Typed[]) => boo
     saying: [] as Said[],
     opposing: [] as Said[],
   }));
-  const allTerms = groups.flatMap(({ label }) => label.terms);
+  const allTerms = groups.flatMap(({ label }) => [...label.terms, ...label.values]);
   const uses = groupBy(allTerms, String);
   const rarest = (terms: string[]): string[] =>
     terms.toSorted((a, b) => (uses.get(a)?.length ?? 0) - (uses.get(b)?.length ?? 0)).slice(0, 1);
@@ -66,7 +66,8 @@ export function groupByWords(turns: Typed[], hasRoutine: (turns: Typed[]) => boo
     wordings,
     ownSentences,
     groups,
-    ({ core }) => rarest(core),
+    // Many labels may differ only in a number, so that counts as a word here.
+    ({ core, label }) => rarest([...core, ...label.values]),
     (group, said) => {
       const { label, isBare, core } = group;
       const { terms, clauses } = said.sentence;
@@ -113,7 +114,8 @@ export function scanSentences<Turn, Search>(
     for (const sentence of read(words)) {
       const said = { sentence, turns };
       const near = new Set<Search>();
-      for (const term of sentence.terms) for (const { search } of byTerm.get(term) ?? []) near.add(search);
+      for (const term of [...sentence.terms, ...sentence.values])
+        for (const { search } of byTerm.get(term) ?? []) near.add(search);
       for (const search of near) show(search, said);
     }
 }

@@ -23,7 +23,7 @@ const MAX_QUOTES = 20;
 
 /** Each is offered as it stands, for the user to edit. */
 export function offerLines(store: Store, workspace: Workspace, instructions: Instructions): Offer[] {
-  if (routesInUse(workspace).length > 0) return [];
+  if (workspace.config.max_calls_per_run === 0 || routesInUse(workspace).length > 0) return [];
   const applied = listProposals(store).filter(
     ({ status, proposal }) => status === 'installed' && proposal.kind === 'edit',
   );
