@@ -79,7 +79,7 @@ async function runSteps(workspace: Workspace, spent: Spend, options: PassOptions
     if (!options.readOnly) {
       if (hasNewTurns || (mines && hasWork(store, workspace, routes)))
         mining = await mineBacklog(store, workspace, { routes, spent }, options);
-      surfaced = await fillQueue(store, workspace, { ...mining, signal: options.signal });
+      surfaced = await fillQueue(store, workspace, { ...mining, signal: options.signal, isIdle: !hasNewTurns });
       const time = new Date(workspace.host.now()).toISOString();
       store.write(() => setMeta(store, 'last_pass', { time, problems: lasting, limit: mining.limit }));
     }

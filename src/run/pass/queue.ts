@@ -2,7 +2,7 @@ import { isConfigCurrent } from '../../config/load.js';
 import type { Workspace } from '../../core/workspace.js';
 import { approveMemories } from '../../lessons/review/auto-approve.js';
 import { aboutToSurface, asQueued, surfaceCandidates, type WhyNotJudged } from '../../mine/score/surface.js';
-import { countCandidates, getCandidate, saveCandidates } from '../../store/candidates.js';
+import { countCandidates, getCandidate, listProposals, saveCandidates } from '../../store/candidates.js';
 import { standingDecisions } from '../../store/decisions.js';
 import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
@@ -12,17 +12,20 @@ const WHY_NOT_JUDGED = 'It took a free place in the queue between two passes.';
 interface Circumstances {
   whyNotJudged?: WhyNotJudged | undefined;
   signal: AbortSignal | undefined;
+  /** The pass found nothing new to mine. */
+  isIdle: boolean;
 }
 
 /** The last step of a pass. Returns how many candidates now wait for the user that did not before. */
 export async function fillQueue(
   store: Store,
   workspace: Workspace,
-  { whyNotJudged, signal }: Circumstances,
+  { whyNotJudged, signal, isIdle }: Circumstances,
 ): Promise<number> {
   const { config } = workspace;
   // Proposals go first, or a full scratch would take every place that falls free.
-  const proposed = await propose(store, workspace);
+  const isMoot = isIdle && countCandidates(store).installed === 0 && listProposals(store).length === 0;
+  const proposed = isMoot ? 0 : await propose(store, workspace);
   // After an interruption, hold back the candidates that the judge has not seen, until the next pass.
   if (config.model_judge && (signal?.aborted || !isConfigCurrent(workspace))) return proposed;
   const queued = surfaceCandidates(store, workspace, whyNotJudged);
