@@ -23,6 +23,8 @@ test('the service, and a loop that is running, outlive a Homebrew upgrade of Nod
   const node = join(brew, 'Cellar/node/1.0/bin/node');
   for (const folder of ['Cellar/node/1.0/bin', 'opt']) mkdirSync(join(brew, folder), { recursive: true });
   copyFileSync(process.execPath, node, constants.COPYFILE_FICLONE);
+  // Some builds of Node load libraries from beside their own folder.
+  symlinkSync(resolve(process.execPath, '../../lib'), resolve(node, '../../lib'));
   symlinkSync('../Cellar/node/1.0', join(brew, 'opt/node'));
   const unit = spawnSync(node, [CLI, 'service', 'print', 'systemd'], { env: machine.env, encoding: 'utf8' }).stdout;
   const [program, ...args] = systemd.parse(unit).argv;
