@@ -81,7 +81,7 @@ describe.skipIf(pairs.length === 0).each(pairs.length > 0 ? pairs : [['no client
     ]);
 
     skillmine();
-    const mined = JSON.stringify([machine.moments(), machine.tasks()]);
+    const mined = JSON.stringify([machine.moments(), machine.query('SELECT * FROM tasks')]);
     expect(mined).toContain(REQUEST);
     for (const injected of [BODY, REWRITE, 'skillmine-context']) expect(mined).not.toContain(injected);
     expect(skillmine('report', '--json').json()).toMatchObject([
