@@ -1,7 +1,7 @@
 // The guided path: repeats, mine, review, connect, service. A command ends by naming a step that is still to do.
 
 import { existsSync } from 'node:fs';
-import { wiredIn } from '../agents/connect/wired.js';
+import { isConnected } from '../agents/connect/wired.js';
 import type { Workspace } from '../core/workspace.js';
 import { type CandidateCounts, countCandidates } from '../store/candidates.js';
 import { isLocked } from '../store/lock.js';
@@ -43,5 +43,5 @@ export async function printNext(workspace: Workspace, steps = Object.keys(STEPS)
 function needsConnecting(workspace: Workspace): boolean {
   const agents = workspace.agents.filter(({ connector }) => connector);
   const isAnyFound = agents.some(({ install }) => install && existsSync(install.home(workspace.host)));
-  return isAnyFound && agents.every((agent) => wiredIn(workspace, agent).length === 0);
+  return isAnyFound && !agents.some((agent) => isConnected(workspace, agent));
 }

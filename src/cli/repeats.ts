@@ -6,7 +6,7 @@ import { wordingsOf } from '../find/themes/wordings.js';
 import { listMistakes } from '../lessons/report/mistakes.js';
 import { listRepeats, type Repeat, type RepeatFilter } from '../lessons/report/repeats.js';
 import { findTheme, joinThemes, moveTurn, renameTheme } from '../lessons/review/repeats.js';
-import { allowsOrigin, answerFor, offeredRoutes } from '../mine/backends/routes.js';
+import { answerFor, isRouted, offeredRoutes } from '../mine/backends/routes.js';
 import { costOfSorting, describeSorting } from '../mine/sort/job.js';
 import { themesOf } from '../mine/themes.js';
 import { withStore } from '../store/open.js';
@@ -59,14 +59,14 @@ export function addCommands(program: Command): void {
 async function list(flags: Flags & RepeatFilter): Promise<void> {
   const workspace = openWorkspace();
   const read = await readWhatIsNew(workspace);
+  if (flags.json) return printJson(await withStore(workspace, (store) => listRepeats(store, workspace, flags)));
   const { repeats, mistakes, cost } = await withStore(workspace, (store) => ({
     repeats: listRepeats(store, workspace, flags),
-    mistakes: (flags.json ? [] : listMistakes(store, workspace, flags))
+    mistakes: listMistakes(store, workspace, flags)
       .filter(({ mendable }) => mendable)
       .slice(0, TOP_MISTAKES),
     cost: costOfSorting(unsortedTurns(store, workspace), workspace.config),
   }));
-  if (flags.json) return printJson(repeats);
   print(repeats.length > 0 ? describeRepeats(repeats) : (emptyList('repeat', read, flags) ?? NONE_YET));
   if (mistakes.length > 0)
     print('\nWhat your agents keep getting wrong ("skillmine mistakes" has more):', mistakes.map(describeMistake), '');
@@ -81,7 +81,7 @@ function unsortedTurns(store: Store, workspace: Workspace): Turn[] {
   const offered = workspace.config.max_calls_per_run > 0 ? offeredRoutes(workspace) : [];
   const routes = offered.filter(({ backend }) => answerFor(workspace, backend) !== 'declined');
   const { turns } = themesOf(store, workspace);
-  return turns.filter(({ isOpen, origin }) => isOpen && routes.some((route) => allowsOrigin(route, origin)));
+  return turns.filter(({ isOpen, origin }) => isOpen && isRouted(routes, origin));
 }
 
 async function offerSorting(workspace: Workspace, cost: string, flags: Flags & RepeatFilter): Promise<void> {

@@ -22,6 +22,10 @@ export type Own = Common & { kind: 'own' };
 
 export const BY_USER = 'user';
 
+export function isUndecided({ status }: Pick<Candidate, 'status'>): boolean {
+  return status === 'scratch' || status === 'pending';
+}
+
 export function fromRecord({ v: _, proposal, community, ...record }: CandidateRecord): Candidate {
   const { score, signals, trace_outcome, outcome_reason, judge, replay, repeats_rejected, ...common } = record;
   if (proposal) return { kind: 'proposal', ...common, proposal };

@@ -19,3 +19,8 @@ export function largestGroups<Item>(items: Iterable<Item>, keyOf: (item: Item) =
 export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
+
+/** One item for each key: the first. */
+export function firstOfEach<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first as Item);
+}

@@ -73,3 +73,8 @@ export function whenceOf({ origin, session, project, visited, file, time }: Prov
     time,
   };
 }
+
+/** The least that evidence holds. `placeOf` reads it back. */
+export function quoteAt(place: Place, quote: string): Evidence {
+  return { quote, agent: place.agent, ...whenceOf(place), offset: place.offset };
+}

@@ -101,3 +101,7 @@ export const OWN_PROMPT_MARK = 'skillmine-prompt:v1';
 export function renderLines(lines: MomentLine[]): string {
   return lines.map(([role, text]) => `${role.toUpperCase()}: ${text}`).join('\n');
 }
+
+export function redactLines(lines: MomentLine[], redact: (text: string) => string): MomentLine[] {
+  return lines.map(([role, text]) => [role, redact(text)]);
+}

@@ -1,11 +1,12 @@
 // The mistakes as this user's settings show them, and the candidates that are about them.
+
 import type { Evidence } from '../../state/generated/candidate.js';
 import type { Statement } from '../agents/instructions/lines.js';
 import { Instructions } from '../agents/instructions/written.js';
 import type { Candidate, Mined } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
-import { groupBy } from '../core/group.js';
-import { whenceOf } from '../core/material.js';
+import { firstOfEach } from '../core/group.js';
+import { quoteAt } from '../core/material.js';
 import { memoize } from '../core/memoize.js';
 import { type Moment, type MomentLine, renderLines } from '../core/moment.js';
 import { sessionKey } from '../core/session-key.js';
@@ -52,7 +53,7 @@ export function coverOfMistake(store: Store, { id }: Mistake): Candidate | undef
 
 /** Ties a candidate to a mistake. It gains one quote from each session, the latest first. */
 export function withMistake(candidate: Mined, { id, failures, sessions, fix }: Mistake): Mined {
-  const latest = [...groupBy(failures.toReversed(), sessionKey).values()].flatMap(([failure]) => failure ?? []);
+  const latest = firstOfEach(failures.toReversed(), sessionKey);
   const quoted = [...(fix ? [fix.example] : []), ...latest.slice(0, MAX_QUOTES)].map(citeFailure);
   return {
     ...candidate,
@@ -63,9 +64,8 @@ export function withMistake(candidate: Mined, { id, failures, sessions, fix }: M
 }
 
 export function citeFailure(failure: StoredFailure): Evidence {
-  const { id: moment, agent, offset, lines } = momentOfFailure(failure);
-  const quote = lines[0]?.[1] ?? '';
-  return { quote, agent, ...whenceOf(failure), offset, moment, voice: 'agent', context: renderLines(lines) };
+  const { id: moment, lines } = momentOfFailure(failure);
+  return { ...quoteAt(failure, lines[0]?.[1] ?? ''), moment, voice: 'agent', context: renderLines(lines) };
 }
 
 /** As the writer and the reviewer see it. */

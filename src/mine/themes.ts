@@ -3,8 +3,8 @@
 import type { Evidence } from '../../state/generated/candidate.js';
 import type { Candidate, Mined } from '../core/candidate.js';
 import { lackOfGrounds } from '../core/eligibility.js';
-import { groupBy, uniqueBy } from '../core/group.js';
-import { whenceOf } from '../core/material.js';
+import { firstOfEach, groupBy, uniqueBy } from '../core/group.js';
+import { quoteAt } from '../core/material.js';
 import { renderLines } from '../core/moment.js';
 import { sessionKey } from '../core/session-key.js';
 import type { Theme, ThemeTurn } from '../core/theme.js';
@@ -18,7 +18,7 @@ import { getLesson } from '../store/lessons.js';
 import { sequenceCandidatesAfter } from '../store/sequences.js';
 import type { Store } from '../store/store.js';
 import { stampOfThemes } from '../store/turns.js';
-import { allowsOrigin, planRoutes, type Route } from './backends/routes.js';
+import { isRouted, planRoutes, type Route } from './backends/routes.js';
 import { survivorOf } from './score/duplicates.js';
 import { thinned } from './score/merge.js';
 
@@ -41,7 +41,7 @@ export function themesOf(
   loaded.delete(store);
   const exclusions = exclusionsOf(workspace);
   const themes = loadThemes(store, {
-    isRouted: ({ origin }) => routes.some((route) => allowsOrigin(route, origin)),
+    isRouted: ({ origin }) => isRouted(routes, origin),
     isHidden: (turn) => exclusions.isActive && exclusions.coversAny({ ...turn, visited: [] }),
     sortedOnly,
   });
@@ -77,9 +77,7 @@ export function coversOf(store: Store, { ids, turns, lessons, label }: Theme): C
 export function withTheme(candidate: Mined, { id, ids, turns, sessions }: Theme): Mined {
   const { evidence: known, themes = [], said = [] } = candidate;
   const cited = new Set(known.map(({ agent, session_id: session }) => sessionKey({ agent, session })));
-  const added = [...groupBy(turns.toReversed(), sessionKey)].flatMap(([key, [turn]]) =>
-    turn && !cited.has(key) ? turn : [],
-  );
+  const added = firstOfEach(turns.toReversed(), sessionKey).filter((turn) => !cited.has(sessionKey(turn)));
   const evidence = thinned([...known, ...added.slice(0, Math.max(0, MAX_QUOTES - known.length)).map(citeTurn)]);
   const quotes = new Set(evidence.map(({ quote }) => quote));
   const wordings = wordingsOf(turns.filter(({ quote }) => quotes.has(quote) && quote.length <= SAID.chars));
@@ -93,8 +91,7 @@ export function withTheme(candidate: Mined, { id, ids, turns, sessions }: Theme)
 }
 
 export function citeTurn(turn: ThemeTurn): Evidence {
-  const { quote, agent, offset, id, lines } = turn;
-  return { quote, agent, ...whenceOf(turn), offset, moment: id, voice: 'user', context: renderLines(lines) };
+  return { ...quoteAt(turn, turn.quote), moment: turn.id, voice: 'user', context: renderLines(turn.lines) };
 }
 
 /** A rejected one gives way only to one that the user has queued since, by keeping its theme. */

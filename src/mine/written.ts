@@ -2,7 +2,7 @@
 
 import { basename, dirname } from 'node:path';
 import type { Lesson } from '../../state/generated/lesson.js';
-import { wiredIn } from '../agents/connect/wired.js';
+import { isConnected } from '../agents/connect/wired.js';
 import type { OwnFile } from '../agents/instructions/editable.js';
 import type { Statement } from '../agents/instructions/lines.js';
 import { Instructions, nearestStatements } from '../agents/instructions/written.js';
@@ -10,7 +10,7 @@ import { LOCAL_ORIGIN } from '../core/adapter.js';
 import type { Agent } from '../core/agent.js';
 import { textFieldsOf } from '../core/candidate.js';
 import { digest } from '../core/digest.js';
-import { groupBy } from '../core/group.js';
+import { firstOfEach, groupBy } from '../core/group.js';
 import { type Material, materialOf } from '../core/material.js';
 import type { Place, Provenance } from '../core/moment.js';
 import { countSessions } from '../core/session-key.js';
@@ -47,7 +47,7 @@ const read = new WeakMap<Gate, Instructions>();
 
 /** The nearest to these texts, of what the agent was told at most of these places. Only those that may take the route. */
 export function paragraphsNear(texts: string[], places: Place[], gate: Gate, route: Route): Paragraph[] {
-  const instructions = instructionsFor(gate, route);
+  const instructions = sendableInstructions(gate, route);
   const told = groupBy(places, (place) => instructions?.at(place) ?? []);
   const [[statements, [place] = []] = []] = [...told].sort((a, b) => b[1].length - a[1].length);
   return statements && place ? paragraphsOf(nearestStatements(texts, statements), place, gate, route) : [];
@@ -56,7 +56,7 @@ export function paragraphsNear(texts: string[], places: Place[], gate: Gate, rou
 /** Of each of the user's commands that a theme goes with: the nearest paragraphs, and the last, after which a step can go. */
 export function paragraphsCalled(theme: Theme, gate: Gate, route: Route): Paragraph[] {
   return calledWith(gate.store, theme).flatMap(({ name, place }) => {
-    const all = instructionsFor(gate, route)?.inNamed(name, place) ?? [];
+    const all = sendableInstructions(gate, route)?.inNamed(name, place) ?? [];
     const chosen = [...all.slice(-1), ...nearestStatements(textsOf(theme), all)];
     return paragraphsOf(chosen, place, gate, route);
   });
@@ -81,7 +81,7 @@ export function textsOf({ label, turns }: Theme): string[] {
 
 /** The paragraph that asks for what fails, if it may take the route. */
 export function paragraphCausing(mistake: Mistake, gate: Gate, route: Route): Paragraph | undefined {
-  const instructions = instructionsFor(gate, route);
+  const instructions = sendableInstructions(gate, route);
   const cause = instructions && findCause(mistake, instructions);
   return cause ? paragraphsOf([cause.statement], cause.place, gate, route)[0] : undefined;
 }
@@ -99,7 +99,7 @@ export function materialOfLesson(lesson: Lesson, { store, workspace }: Gate, { o
   const { id, agents = [], targets, project_id, project_path, scope } = lesson;
   const candidate = getCandidate(store, id);
   const loads = (agent: Agent): boolean =>
-    targets.length > 0 ? agents.includes(agent.name) : wiredIn(workspace, agent).length > 0;
+    targets.length > 0 ? agents.includes(agent.name) : isConnected(workspace, agent);
   const loader = workspace.agents.find((agent) => origins?.includes(agent.name) && loads(agent))?.name;
   const drawn = candidate?.evidence.length ? materialOf(candidate) : { from: [], withheld: candidate?.withheld };
   const home = { origin: LOCAL_ORIGIN, session: '', visited: [], file: '', time: null };
@@ -112,7 +112,7 @@ export function materialOfLesson(lesson: Lesson, { store, workspace }: Gate, { o
 }
 
 /** Each file is redacted whole, since a secret may span its lines. */
-function instructionsFor(gate: Gate, route: Route): Instructions | null {
+function sendableInstructions(gate: Gate, route: Route): Instructions | null {
   const { store, workspace, redact } = gate;
   if (!workspace.config.send_instructions) return null;
   if (answerFor(workspace, route.backend) === 'limited') return null;
@@ -126,8 +126,7 @@ function shortName(file: string): string {
 
 /** The first few. Their origin is the agent that loads them, so under `auto` they go only to a vendor that gets them anyway. */
 function paragraphsOf(statements: Statement[], place: Place, gate: Gate, route: Route): Paragraph[] {
-  return [...groupBy(statements, ({ paragraph }) => paragraph).values()]
-    .flatMap((same) => same.slice(0, 1))
+  return firstOfEach(statements, ({ paragraph }) => paragraph)
     .slice(0, PARAGRAPHS)
     .map((statement) => {
       const { file, paragraph: text, context } = statement;
@@ -135,7 +134,7 @@ function paragraphsOf(statements: Statement[], place: Place, gate: Gate, route: 
         { ...place, visited: [] },
         { ...place, origin: place.agent, visited: [dirname(file)] },
       ];
-      const own = instructionsFor(gate, route)?.ownFile(statement, place) ?? null;
+      const own = sendableInstructions(gate, route)?.ownFile(statement, place) ?? null;
       const material = [{ text: [shortName(file), context, text], from }];
       return { text, file, context, own, digest: digest(text), material };
     })

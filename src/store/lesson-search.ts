@@ -1,6 +1,7 @@
 // BM25 costs time for every lesson that holds a term, so the work is capped here and not by the size of the store.
 
 import type { Lesson } from '../../state/generated/lesson.js';
+import { uniqueBy } from '../core/group.js';
 import type { Database } from './database.js';
 import type { RecallKeys } from './themes.js';
 
@@ -40,7 +41,7 @@ export function searchLessons(db: Database, terms: string[], project: string): R
   ]);
   const read = db.prepare('SELECT record FROM lessons WHERE seq = ?').pluck();
   const lessons = [...found].map((seq): Lesson => JSON.parse(String(read.get(seq))));
-  return [...new Map([...lessons, ...searchWordings(db, terms, project)].map((each) => [each.id, each])).values()];
+  return uniqueBy([...lessons, ...searchWordings(db, terms, project)], ({ id }) => id);
 }
 
 /** The lessons whose themes the user has put in these terms. Each has those wordings among its `said`. */

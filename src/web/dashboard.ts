@@ -3,7 +3,7 @@
 import type { PageRequest } from '../../state/generated/request.js';
 import type { Workspace } from '../core/workspace.js';
 import { repeatsPerWeek } from '../lessons/report/repeats.js';
-import { allowsOrigin } from '../mine/backends/routes.js';
+import { isRouted } from '../mine/backends/routes.js';
 import { themesOf } from '../mine/themes.js';
 import { readStatus, type Status } from '../run/pass/status.js';
 import { backlogStays, callsSince, decisionsSince } from '../store/dashboard.js';
@@ -54,7 +54,7 @@ export async function readDashboard(
   }
   // An excerpt that the rules have seen is out of the backlog, unless a model may still be shown it.
   const stays = backlogStays(store, since).filter(
-    ({ state, origin }) => state !== 'ruled' || status.routes.some((route) => allowsOrigin(route, origin)),
+    ({ state, origin }) => state !== 'ruled' || isRouted(status.routes, origin),
   );
   for (const [index, day] of days.entries()) {
     const end = days[index + 1]?.start ?? Number.POSITIVE_INFINITY;

@@ -1,6 +1,7 @@
 // Derives checks from the words of a lesson, with no model. The caller back-tests each one before it is offered.
+
 import { type Check, STOP } from '../../core/check.js';
-import { groupBy } from '../../core/group.js';
+import { groupBy, uniqueBy } from '../../core/group.js';
 import { isEveryday, termsOf } from '../../text/terms.js';
 import { faultOfChecks } from './valid.js';
 
@@ -62,7 +63,7 @@ export function deriveChecks(text: string, knownCommands: KnownCommands): Check[
     .flatMap((sentence) => commandsIn(sentence, knownCommands))
     .map((require) => UNSTATED_GATES.map((before) => ({ require, before })));
   const valid = [...stated, ...implied].filter((checks) => !faultOfChecks(checks));
-  return [...new Map(valid.map((checks) => [JSON.stringify(checks), checks])).values()];
+  return uniqueBy(valid, (checks) => JSON.stringify(checks));
 }
 
 function statedIn(sentence: string, knownCommands: KnownCommands): Check[] {

@@ -5,6 +5,7 @@ import type { Lesson } from '../../../state/generated/lesson.js';
 import { expandHome } from '../../config/paths.js';
 import { FOLDER } from '../../config/targets.js';
 import type { Agent } from '../../core/agent.js';
+import { uniqueBy } from '../../core/group.js';
 import type { Host } from '../../core/host.js';
 import { listFolder, statOf } from '../../core/system/files.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -30,7 +31,7 @@ export function listSkills({ agents, host, config, paths }: Workspace, project: 
       .filter((target) => FOLDER.test(target))
       .flatMap((folder) => skillsIn(resolve(paths.home, expandHome(folder, host)))),
   ];
-  return [...new Map(all.map((each) => [each.path, each])).values()];
+  return uniqueBy(all, ({ path }) => path);
 }
 
 /** What one agent finds in one project alone, or for null in its global folders. */

@@ -5,7 +5,7 @@ import { basename, dirname } from 'node:path';
 import type { Agent } from '../../core/agent.js';
 import type { Candidate, TextFields } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
-import { groupBy } from '../../core/group.js';
+import { groupBy, largestGroups } from '../../core/group.js';
 import { memoize } from '../../core/memoize.js';
 import type { Project } from '../../core/moment.js';
 import type { Theme } from '../../core/theme.js';
@@ -139,8 +139,7 @@ export class Instructions {
     });
     const hits = heard.flatMap((each) => found(this.at(each)) ?? []);
     if (hits.length * 2 <= heard.length) return undefined;
-    const byLine = [...groupBy(hits, ({ file, line }) => `${file}:${line}`).values()];
-    return byLine.sort((a, b) => b.length - a.length)[0]?.[0];
+    return largestGroups(hits, ({ file, line }) => `${file}:${line}`)[0]?.[0];
   }
 
   /** For a deleted worktree, read the instructions of its main checkout. */

@@ -63,7 +63,12 @@ export function findMistakes(store: Store, isHidden: (failure: StoredFailure) =>
       failures.sort((a, b) => (a.time ?? '').localeCompare(b.time ?? ''));
       return describe(group[0]?.key.id ?? '', failures, wide.includes(group)) ?? [];
     })
-    .sort((a, b) => Number(b.isMendable) - Number(a.isMendable) || b.failures.length - a.failures.length);
+    .sort(costliestFirst);
+}
+
+/** What no lesson could mend comes last. */
+export function costliestFirst(a: Mistake, b: Mistake): number {
+  return Number(b.isMendable) - Number(a.isMendable) || b.failures.length - a.failures.length;
 }
 
 /** The same mistake as only these of its failures show it. */

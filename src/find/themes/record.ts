@@ -2,8 +2,8 @@
 
 import type { ThemeFact } from '../../../state/generated/theme.js';
 import type { SortedTurn } from '../../../state/generated/turn.js';
-import { groupBy } from '../../core/group.js';
-import { whenceOf } from '../../core/material.js';
+import { firstOfEach, groupBy } from '../../core/group.js';
+import { quoteAt } from '../../core/material.js';
 import { sessionKey } from '../../core/session-key.js';
 import type { Theme, Turn } from '../../core/theme.js';
 import type { Store } from '../../store/store.js';
@@ -24,9 +24,8 @@ const CUE = { sessions: 3, share: 0.75, turns: 3000 };
 
 /** The quote is kept only where it is evidence. It is the user's own words, so the folders that the task visited do not count. */
 export function recordOfAnswer(turn: Turn, themes: string[] | null): SortedTurn {
-  const { id, words: quote, agent, offset } = turn;
-  const said = { quote, agent, ...whenceOf({ ...turn, visited: [] }), offset };
-  return { v: 1, id, themes, ...(themes?.length && { said }) };
+  const said = quoteAt({ ...turn, visited: [] }, turn.words);
+  return { v: 1, id: turn.id, themes, ...(themes?.length && { said }) };
 }
 
 /** Gives each new turn the answer that its very words have had, at no cost. */
@@ -51,10 +50,10 @@ export function anchorOf({ id, turns, isAnchored, lessons }: Theme): Omit<ThemeF
 
 /** For a label or the like, which was drawn from these turns. */
 export function sourcesOf(turns: Turn[]): NonNullable<ThemeFact['from']> {
-  const apart = groupBy(turns, (turn) => JSON.stringify([sessionKey(turn), turn.origin, turn.project, turn.visited]));
-  return [...apart.values()].flatMap(([turn]) =>
-    turn ? { quote: '', agent: turn.agent, ...whenceOf(turn), offset: turn.offset } : [],
+  const apart = firstOfEach(turns, (turn) =>
+    JSON.stringify([sessionKey(turn), turn.origin, turn.project, turn.visited]),
   );
+  return apart.map((turn) => quoteAt(turn, ''));
 }
 
 /** Call it when turns were sorted or moved, or a lesson has changed. */

@@ -5,7 +5,7 @@ import { type Written, writtenAt } from '../../agents/instructions/written.js';
 import type { Place } from '../../core/moment.js';
 import { countSessions, sessionKey } from '../../core/session-key.js';
 import type { Workspace } from '../../core/workspace.js';
-import { MIN_SESSIONS, narrowedTo } from '../../find/mistakes/group.js';
+import { costliestFirst, MIN_SESSIONS, narrowedTo } from '../../find/mistakes/group.js';
 import { causesIn, coverOfMistake, isDismissed, mistakesOf } from '../../mine/mistakes.js';
 import { knownProjects } from '../../read/project/known.js';
 import { partitionOf } from '../../read/project/projects.js';
@@ -57,7 +57,7 @@ export function listMistakes(store: Store, workspace: Workspace, filter: RepeatF
       (each) =>
         each.sessions >= MIN_SESSIONS && (filter.id ? each.id === filter.id : filter.all || !isDismissed(store, each)),
     )
-    .sort((a, b) => Number(b.isMendable) - Number(a.isMendable) || b.failures.length - a.failures.length)
+    .sort(costliestFirst)
     .slice(0, filter.all ? undefined : LISTED)
     .map((mistake) => {
       const { id, failures, fix, isSafeguard } = mistake;

@@ -2,7 +2,7 @@
 
 import type { Lesson } from '../../../state/generated/lesson.js';
 import { type Fault, Reach } from '../../agents/instructions/reach.js';
-import { groupBy } from '../../core/group.js';
+import { groupBy, uniqueBy } from '../../core/group.js';
 import type { Workspace } from '../../core/workspace.js';
 import { listLessons } from '../../store/lessons.js';
 import type { Store } from '../../store/store.js';
@@ -32,7 +32,7 @@ export function findMisplaced(store: Store, workspace: Workspace): Misplaced[] {
 export function placeAnew(store: Store, workspace: Workspace): Lesson[] {
   // Two rounds: a move can make an agent load a file that was hidden, and a rule in that file may then load twice.
   const moved = store.write(() => [...moveMisplaced(store, workspace), ...moveMisplaced(store, workspace)]);
-  return [...new Map(moved.map((lesson) => [lesson.id, lesson])).values()];
+  return uniqueBy(moved, ({ id }) => id);
 }
 
 function moveMisplaced(store: Store, workspace: Workspace): Lesson[] {

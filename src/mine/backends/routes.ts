@@ -84,6 +84,10 @@ export function allowsOrigin(route: Pick<Route, 'origins'>, origin: string | und
   return origin !== HISTORY_ORIGIN && (route.origins === null || route.origins.includes(origin ?? ''));
 }
 
+export function isRouted(routes: Pick<Route, 'origins'>[], origin: string | undefined): boolean {
+  return routes.some((route) => allowsOrigin(route, origin));
+}
+
 /** With the config as it stands now. Throws if nothing can be mined under it. */
 export function withMiningConfig(workspace: Workspace): Workspace {
   const config = workspace.reloadConfig();

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Lesson } from '../../../state/generated/lesson.js';
 import type { Proposal, ProposalItem } from '../../../state/generated/proposal.js';
-import { type Candidate, isMined, type Mined, type Proposed } from '../../core/candidate.js';
+import { type Candidate, isMined, isUndecided, type Mined, type Proposed } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { citesUser } from '../../core/eligibility.js';
 import { provenanceOf, whenceOf } from '../../core/material.js';
@@ -143,7 +143,7 @@ function save(store: Store, given: Offer, { moments, backend, now }: Authoring):
   const others = listProposals(store).filter(
     (each) => each.proposal.kind === 'edit' && placesOf(each.proposal)[0] === placesOf(proposal)[0],
   );
-  const open = others.find(({ key, status }) => key === keyOf(offer) && (status === 'scratch' || status === 'pending'));
+  const open = others.find((each) => each.key === keyOf(offer) && isUndecided(each));
   if (open?.edited || others.some((each) => isSettled(fresh, each))) return false;
   const id = open?.id ?? digest(fresh.id, others.length).slice(0, fresh.id.length);
   saveCandidates(store, [{ ...fresh, id, status: open?.status ?? 'scratch', source: { ...fresh.source, backend } }]);

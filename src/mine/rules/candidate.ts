@@ -2,7 +2,7 @@
 
 import type { Draft } from '../../../state/generated/draft.js';
 import { UNKNOWN_FOLDER } from '../../core/adapter.js';
-import type { Candidate, Mined } from '../../core/candidate.js';
+import { type Candidate, isUndecided, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { knownProjects } from '../../read/project/known.js';
 import { getCandidate } from '../../store/candidates.js';
@@ -37,8 +37,8 @@ export function withScope(store: Store, candidate: Mined, namesProject: boolean)
   return { ...placed, scope: isLocal ? 'project' : 'global' };
 }
 
-export function isByRules({ status, edited, source }: Candidate): boolean {
-  return source.backend === 'rules' && !edited && (status === 'scratch' || status === 'pending');
+export function isByRules(candidate: Candidate): boolean {
+  return candidate.source.backend === 'rules' && !candidate.edited && isUndecided(candidate);
 }
 
 /** The sentence that names the placeholders of these commands, or ''. */

@@ -2,10 +2,10 @@
 
 import type { Draft } from '../../../state/generated/draft.js';
 import { isConfigCurrent } from '../../config/load.js';
-import type { MomentLine } from '../../core/moment.js';
+import { redactLines } from '../../core/moment.js';
 import { type BacklogMoment, countMoments, markRuled, waitingForRules } from '../../store/backlog.js';
 import type { Gate } from '../backends/gate.js';
-import { allowsOrigin, type Route } from '../backends/routes.js';
+import { isRouted, type Route } from '../backends/routes.js';
 import type { MineSummary } from '../miner.js';
 import { settledBy } from '../planner.js';
 import { admitDrafts } from '../score/admit.js';
@@ -24,7 +24,7 @@ export async function mineWithRules(routes: Route[], gate: Gate): Promise<MineSu
   const { store, redact, signal, workspace } = gate;
   const summary: MineSummary = { mined: 0, created: 0, merged: 0, limit: null, failures: [] };
   const origins = countMoments(store)
-    .filter(({ state, origin }) => state === 'new' && !routes.some((route) => allowsOrigin(route, origin)))
+    .filter(({ state, origin }) => state === 'new' && !isRouted(routes, origin))
     .map(({ origin }) => origin);
   const query = { origins, settledBy: settledBy(workspace), limit: MOMENTS_PER_COMMIT };
   while (origins.length > 0 && !signal?.aborted && isConfigCurrent(workspace)) {
@@ -32,7 +32,7 @@ export async function mineWithRules(routes: Route[], gate: Gate): Promise<MineSu
       const moments = waitingForRules(store, query);
       for (const each of moments.filter(({ kind }) => kind in TEMPLATES)) {
         // Redacted again, since the user may have added a pattern.
-        const moment = { ...each, lines: each.lines.map(([role, text]): MomentLine => [role, redact(text)]) };
+        const moment = { ...each, lines: redactLines(each.lines, redact) };
         const drafts = TEMPLATES[moment.kind]?.(moment) ?? [];
         const admitted = admitDrafts(gate, drafts, { moments: [moment], backend: 'rules', now: workspace.host.now() });
         summary.created += admitted.created;

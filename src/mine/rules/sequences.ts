@@ -1,7 +1,7 @@
 // Writes up a sequence of commands that recurs.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import { isMined } from '../../core/candidate.js';
+import { isMined, isUndecided } from '../../core/candidate.js';
 import type { Moment } from '../../core/moment.js';
 import { getCandidate, saveCandidates } from '../../store/candidates.js';
 import { candidatesOfSequence, copiesOfSequence } from '../../store/sequences.js';
@@ -73,7 +73,7 @@ function longestLiteral(commands: string[]): string {
 export function citeNewSessions(store: Store, moment: Moment, now: number): void {
   for (const id of candidatesOfSequence(store, moment.id)) {
     const candidate = getCandidate(store, id);
-    if (!isMined(candidate) || (candidate.status !== 'scratch' && candidate.status !== 'pending')) continue;
+    if (!isMined(candidate) || !isUndecided(candidate)) continue;
     const { evidence: known } = candidate;
     const quotes = new Set(known.filter((entry) => entry.moment?.startsWith(moment.id)).map((entry) => entry.quote));
     const uncited = copiesOfSequence(store, moment).filter(

@@ -1,7 +1,7 @@
 // Turns themes into candidates with no model, and keeps the candidates of themes up to date.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
+import { type Candidate, isMined, isUndecided, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { whenceOf } from '../../core/material.js';
 import type { Theme } from '../../core/theme.js';
@@ -30,7 +30,7 @@ export function updateCandidates(store: Store, themes: Theme[], now: number): vo
   const done = new Set<string>();
   for (const theme of themes.filter(({ sessions, dismissed }) => sessions > 1 && !dismissed)) {
     const [cover] = coversOf(store, theme);
-    if (!isMined(cover) || (cover.status !== 'scratch' && cover.status !== 'pending')) continue;
+    if (!isMined(cover) || !isUndecided(cover)) continue;
     // One that was merged from two themes counts the larger.
     if (done.has(cover.id)) continue;
     done.add(cover.id);

@@ -1,7 +1,7 @@
 // From drafts to candidates: verify, merge with what is known, score, save.
 
 import type { Draft } from '../../../state/generated/draft.js';
-import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
+import { type Candidate, isMined, isUndecided, type Mined } from '../../core/candidate.js';
 import { digest } from '../../core/digest.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { groupBy } from '../../core/group.js';
@@ -101,7 +101,7 @@ export function admitDrafts(gate: Gate, drafts: Draft[], admission: Admission): 
 export function applyLateFeedback(store: Store): void {
   store.write(() => {
     const cited = takeRevisedCandidates(store).flatMap((id) => getCandidate(store, id) ?? []);
-    const undecided = cited.filter(isMined).filter(({ status }) => status === 'scratch' || status === 'pending');
+    const undecided = cited.filter(isMined).filter(isUndecided);
     const changed = undecided.flatMap((candidate) => {
       const scored = scoreInStore(store, candidate);
       return scored.signals.measured_outcome === candidate.signals.measured_outcome ? [] : [scored];

@@ -3,7 +3,7 @@
 import type { Evidence } from '../../../state/generated/candidate.js';
 import type { Draft } from '../../../state/generated/draft.js';
 import { uniqueBy } from '../../core/group.js';
-import { whenceOf } from '../../core/material.js';
+import { quoteAt } from '../../core/material.js';
 import { type Moment, type MomentLine, type Role, renderLines } from '../../core/moment.js';
 import { sessionKey } from '../../core/session-key.js';
 import { ends, head, squeeze } from '../../text/cut.js';
@@ -110,10 +110,7 @@ function isDistinctive(quote: string, letters: string, lineLetters: string): boo
 function toEvidence(quote: string, { moment, line: [role, text] }: Hit): Evidence {
   return {
     // What is stored is always the transcript's text, never the model's spelling of it.
-    quote: ends(text.includes(quote) ? quote : text, QUOTE_CHARS),
-    agent: moment.agent,
-    ...whenceOf(moment),
-    offset: moment.offset,
+    ...quoteAt(moment, ends(text.includes(quote) ? quote : text, QUOTE_CHARS)),
     moment: moment.id,
     voice: VOICES[role] ?? 'agent',
     context: head(renderLines(moment.lines), CONTEXT_CHARS),

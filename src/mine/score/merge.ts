@@ -1,7 +1,7 @@
 // Adds a duplicate to the candidate that says the same.
 
 import type { Evidence } from '../../../state/generated/candidate.js';
-import { type Candidate, isMined, type Mined } from '../../core/candidate.js';
+import { type Candidate, isMined, isUndecided, type Mined } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { uniqueBy } from '../../core/group.js';
 import { countSessionsIn } from '../../core/session-key.js';
@@ -33,7 +33,7 @@ export function mergeDuplicate(
       ? { ...known, evidence, occurrences: countSessionsIn(evidence) }
       : null;
   }
-  const isOpen = !known.edited && (known.status === 'scratch' || known.status === 'pending');
+  const isOpen = !known.edited && isUndecided(known);
   const isSound = lackOfGrounds(fresh) === null;
   const replaces =
     isOpen &&

@@ -1,13 +1,12 @@
 // Which candidates enter the queue. What the user has already, as a skill or in their instructions, does not.
 
-import { readFileSync } from 'node:fs';
 import type { Config } from '../../../state/generated/config.js';
 import { listSkills, type Named } from '../../agents/instructions/skills.js';
 import { Instructions, type Written, writtenAt } from '../../agents/instructions/written.js';
 import type { Candidate, Mined } from '../../core/candidate.js';
-import { ifReadable } from '../../core/errors.js';
 import { asString } from '../../core/json.js';
 import { memoize } from '../../core/memoize.js';
+import { readText } from '../../core/system/files.js';
 import type { Workspace } from '../../core/workspace.js';
 import { knownProjects } from '../../read/project/known.js';
 import { findRepository } from '../../read/project/repository.js';
@@ -108,7 +107,7 @@ function withSummary(text: Compared): Texts {
 }
 
 function readSkill({ name, path }: Named): { path: string; texts: Texts } {
-  const { fields, body } = splitFrontMatter(ifReadable(() => readFileSync(path, 'utf8')) ?? '');
+  const { fields, body } = splitFrontMatter(readText(path));
   const title = /^#+ +(.+)/.exec(body)?.[1] ?? name.replaceAll('-', ' ');
   return { path, texts: withSummary({ name, title, description: asString(fields.description), body }) };
 }

@@ -5,6 +5,7 @@ import type { ThemeFact } from '../../../state/generated/theme.js';
 import { groupBy } from '../../core/group.js';
 import { asList, asObject, asString } from '../../core/json.js';
 import type { Material } from '../../core/material.js';
+import { redactLines } from '../../core/moment.js';
 import type { Theme, Turn } from '../../core/theme.js';
 import { newThemeId, type Themes } from '../../find/themes/load.js';
 import { recordOfAnswer, shareAnswers, sourcesOf } from '../../find/themes/record.js';
@@ -102,7 +103,7 @@ export function planSorting({ gate, route, promptChars, settledBy, taken }: Plan
     // With their context, which a reviewer wants to see beside a quote.
     moments: waiting
       .filter(({ id }) => ids.has(id))
-      .map((turn) => ({ ...turn, lines: turn.lines.map(([role, text]) => [role, redact(text)]) })),
+      .map((turn) => ({ ...turn, lines: redactLines(turn.lines, redact) })),
     fullness: sizeOf(lines) / room,
     isAnswer: (reply) => sorts && themesIn(reply, lines.length).length > 0,
     accept(reply) {

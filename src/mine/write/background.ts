@@ -1,6 +1,6 @@
 // What the writer is told of the lessons that there are already.
 
-import { type Candidate, isMined } from '../../core/candidate.js';
+import { type Candidate, isMined, isUndecided } from '../../core/candidate.js';
 import { lackOfGrounds } from '../../core/eligibility.js';
 import { largestGroups, uniqueBy } from '../../core/group.js';
 import { type Material, materialOf } from '../../core/material.js';
@@ -76,7 +76,7 @@ export function lessonsSoFar(
 function waitingEdits(store: Store, lesson: string): { text: string; material: Material }[] {
   return listProposals(store).flatMap((edit) => {
     const { kind, targets, items, withdrawn } = edit.proposal;
-    const waits = kind === 'edit' && !withdrawn && (edit.status === 'pending' || edit.status === 'scratch');
+    const waits = kind === 'edit' && !withdrawn && isUndecided(edit);
     if (!waits || edit.edited || targets[0].lesson !== lesson) return [];
     // Unlike other proposals, this text is a model's own, and its sources are all on record.
     const material = { text: items[0].added, from: materialOf(edit).from, withheld: edit.withheld };

@@ -1,6 +1,6 @@
 // What the writer is shown of a theme or a mistake: counts, and not anecdotes.
 
-import { groupBy, largestGroups, uniqueBy } from '../../core/group.js';
+import { firstOfEach, groupBy, largestGroups, uniqueBy } from '../../core/group.js';
 import { materialOfMoment, materialOfTask } from '../../core/material.js';
 import { type Moment, type MomentLine, renderLines } from '../../core/moment.js';
 import { countSessions, sessionKey } from '../../core/session-key.js';
@@ -158,9 +158,9 @@ function dayOf(turn: Pick<Moment, 'time'> | undefined): string {
 export function describeMistake(mistake: Mistake, room: number, { redact }: Gate): Required<Line> {
   const { failures, sessions, command, fix, isSafeguard } = mistake;
   const latest = [...(fix ? [fix.example] : []), ...failures.toReversed()];
-  const examples = [...groupBy(latest, ({ command }) => command).values()]
+  const examples = firstOfEach(latest, ({ command }) => command)
     .slice(0, EXAMPLES)
-    .flatMap(([failure]) => (failure ? momentOfFailure(failure, redact) : []))
+    .map((failure) => momentOfFailure(failure, redact))
     .map((moment) => ({ moment, text: renderLines(moment.lines) }));
   const fitting = takeFitting(examples, Math.min(room, EXAMPLES_CHARS));
   const remedy = fix ? `What passed next, ${plural(fix.times, 'time')}: ${fix.line}` : 'No one fix followed.';

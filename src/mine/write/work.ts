@@ -1,7 +1,7 @@
 // The agent's work as the writer is shown it: substantial tasks and command sequences, the best first.
 
 import { materialOfMoment } from '../../core/material.js';
-import { type MomentLine, renderLines } from '../../core/moment.js';
+import { type MomentLine, redactLines, renderLines } from '../../core/moment.js';
 import { knownProjects } from '../../read/project/known.js';
 import { lastPart } from '../../read/project/paths.js';
 import { type BacklogMoment, waitingWork } from '../../store/backlog.js';
@@ -67,7 +67,7 @@ function render({ kind, sessions, outcome, project, lines }: BacklogMoment, { re
 /** Drops lines from the middle, and then shortens the one that is left. */
 function cutToFit(moment: BacklogMoment, limit: number, gate: Gate): BacklogMoment {
   const kept = moment.kind === 'procedure' ? condense(moment.lines) : moment.lines;
-  const cut = { ...moment, lines: kept.map(([role, text]): MomentLine => [role, gate.redact(text)]) };
+  const cut = { ...moment, lines: redactLines(kept, gate.redact) };
   while (render(cut, gate).length > limit && cut.lines.length > 1) cut.lines.splice(cut.lines.length >> 1, 1);
   const excess = render(cut, gate).length - limit;
   if (excess > 0) cut.lines = cut.lines.map(([role, text]) => [role, ends(text, Math.max(8, text.length - excess))]);

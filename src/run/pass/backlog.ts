@@ -1,4 +1,4 @@
-import { allowsOrigin, type ModelRoute, type Route } from '../../mine/backends/routes.js';
+import { allowsOrigin, isRouted, type ModelRoute, type Route } from '../../mine/backends/routes.js';
 import { countMoments } from '../../store/backlog.js';
 import { getMeta } from '../../store/meta.js';
 import type { Store } from '../../store/store.js';
@@ -15,7 +15,7 @@ export function countBacklog(store: Store, routes: Route[]): BacklogCounts {
   const themes = routes.length > 0 ? (getMeta(store, 'themes_mined')?.waiting ?? 0) : 0;
   const counts: BacklogCounts = { backlog: themes, seen_by_rules: 0, set_aside: 0 };
   for (const { state, origin, count } of countMoments(store)) {
-    const waits = state === 'new' || routes.some((route) => allowsOrigin(route, origin));
+    const waits = state === 'new' || isRouted(routes, origin);
     counts[state === 'aside' ? 'set_aside' : waits ? 'backlog' : 'seen_by_rules'] += count;
   }
   return counts;

@@ -5,8 +5,8 @@ import { describeSending } from '../../mine/backends/consent.js';
 import { Gate } from '../../mine/backends/gate.js';
 import { currentOutage } from '../../mine/backends/outage.js';
 import {
-  allowsOrigin,
   type Destination,
+  isRouted,
   type ModelRoute,
   openDestination,
   type Route,
@@ -69,7 +69,7 @@ export async function mineBacklog(
   const { themes } = recordThemes(store, workspace) ?? themesOf(store, workspace);
   // The rules write up what lies mostly outside every route.
   const isForRules = (places: { origin: string }[]): boolean =>
-    2 * places.filter(({ origin }) => plan.routes.some((route) => allowsOrigin(route, origin))).length < places.length;
+    2 * places.filter(({ origin }) => isRouted(plan.routes, origin)).length < places.length;
   const unroutedThemes = themes.filter(({ turns }) => isForRules(turns));
   const byThemes = mineThemes(store, unroutedThemes, workspace.host.now());
   const unroutedMistakes = mistakesOf(store, workspace).filter(({ failures }) => isForRules(failures));

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Action } from '../../core/action.js';
 import { type Json, mapTexts } from '../../core/json.js';
-import type { Moment, MomentLine, Place, Task } from '../../core/moment.js';
+import { type Moment, type Place, redactLines, type Task } from '../../core/moment.js';
 import type { Cursor, TranscriptFile } from '../../read/tail/cursor.js';
 import { fromRow, JSON_COLUMNS } from '../findings.js';
 import type { Store } from '../store.js';
@@ -25,9 +25,8 @@ const TABLES = {
 export function momentWithout(moment: Moment, erasure: Erasure): Moment | null {
   const hasVisited = erasure.coversVisit(moment);
   if (erasure.covers(moment) || (hasVisited && moment.kind !== 'said')) return null;
-  const lines = moment.lines
-    .filter(([role]) => !hasVisited || role === 'user' || role === 'script')
-    .map(([role, text]): MomentLine => [role, erasure.redact(text)]);
+  const kept = moment.lines.filter(([role]) => !hasVisited || role === 'user' || role === 'script');
+  const lines = redactLines(kept, erasure.redact);
   if (lines.some(([, text]) => erasure.holds(text))) return null;
   return { ...moment, lines, visited: hasVisited ? [] : moment.visited };
 }

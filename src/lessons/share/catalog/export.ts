@@ -6,6 +6,7 @@ import type { CatalogEntry } from '../../../../state/generated/catalog.js';
 import type { Form, Lesson, SkillFile } from '../../../../state/generated/lesson.js';
 import { FORMS } from '../../../agents/forms/table.js';
 import { SkillmineError } from '../../../core/errors.js';
+import { uniqueBy } from '../../../core/group.js';
 import type { Host } from '../../../core/host.js';
 import { gitEnv, runTool, type ToolResult } from '../../../core/system/run.js';
 import type { Workspace } from '../../../core/workspace.js';
@@ -128,7 +129,7 @@ class CatalogPlan {
     const dropped = old ? Object.keys(old.files).map((path) => this.locate(old, { path, content: null })) : [];
     const known = new Map(dropped.map(({ path }, index) => [path, Object.values(old?.files ?? {})[index]]));
     const written = next && entry ? next.files.map((file) => this.locate(entry, file)) : [];
-    const planned = [...new Map([...dropped, ...written].map((file) => [file.path, file])).values()].map((file) => {
+    const planned = uniqueBy([...dropped, ...written], ({ path }) => path).map((file) => {
       const present = readInside(this.root, file.path);
       const isFree = !present || this.changes.get(file.path)?.content === null;
       if (!isFree && !hasHash(present, known.get(file.path)) && !hasHash(present, hashOf(bytesOf(file))))

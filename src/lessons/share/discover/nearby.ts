@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path';
 import { listSkills } from '../../../agents/instructions/skills.js';
+import { uniqueBy } from '../../../core/group.js';
 import { asString } from '../../../core/json.js';
 import { readText } from '../../../core/system/files.js';
 import type { Workspace } from '../../../core/workspace.js';
@@ -70,5 +71,5 @@ function skillsOnDisk(workspace: Workspace, cwd: string): (Described & { folder:
     if (!text) return [];
     return { name, folder: dirname(dirname(path)), description: asString(splitFrontMatter(text).fields.description) };
   });
-  return [...new Map(skills.reverse().map((skill) => [skill.name, skill])).values()];
+  return uniqueBy(skills.reverse(), ({ name }) => name);
 }
