@@ -67,6 +67,15 @@ async function expectRead({ machine, project }, agent, words) {
   expect(machine.stored()).not.toContain('Prefer yarn');
 }
 
+async function expectResumeAndFork(client, opencode, replies) {
+  await opencode(['--title', 'Cart', REQUEST], replies);
+  await client.machine.pass();
+  await opencode(['-c', CORRECTION]);
+  await opencode(['-c', '--fork', FORKED]);
+  await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
+  expect(client.machine.said()).not.toContain(REQUEST);
+}
+
 describe('what the real client writes is read', () => {
   test.runIf(folderOf('pi'))('Pi, with a resume and a fork', { timeout: TIMEOUT }, async () => {
     const client = setUp('pi', (root) => ({ PI_CODING_AGENT_DIR: join(root, 'pi') }));
@@ -116,12 +125,7 @@ describe('what the real client writes is read', () => {
       { name: 'skill', input: { name: 'shop-tests' } },
       { name: 'task', input: { description: 'Callers', prompt: 'List every caller.', subagent_type: 'general' } },
     );
-    await opencode(['--title', 'Cart', REQUEST], replies);
-    await client.machine.pass();
-    await opencode(['-c', CORRECTION]);
-    await opencode(['-c', '--fork', FORKED]);
-    await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
-    expect(client.machine.said()).not.toContain(REQUEST);
+    await expectResumeAndFork(client, opencode, replies);
   });
 
   test.runIf(folderOf('opencode2'))(
@@ -136,12 +140,7 @@ describe('what the real client writes is read', () => {
         { name: 'skill', input: { id: 'shop-tests' } },
         { name: 'subagent', input: { description: 'Callers', prompt: 'List every caller.', agent: 'general' } },
       );
-      await opencode(['--title', 'Cart', REQUEST], replies);
-      await client.machine.pass();
-      await opencode(['-c', CORRECTION]);
-      await opencode(['-c', '--fork', FORKED]);
-      await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
-      expect(client.machine.said()).not.toContain(REQUEST);
+      await expectResumeAndFork(client, opencode, replies);
     },
   );
 

@@ -3,15 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createMachine } from '../support/machine.js';
 import { RULES, release, work } from '../support/patterns.js';
-import { claudeSession, codexSession, jsonl } from '../support/records.js';
-import { writeFile } from '../support/scratch.js';
-import { PR_COMMENTS, repeatsOf, withRepeats } from '../support/themes.js';
-
-const say = (machine, turns, steps = []) => {
-  for (const request of turns) work(machine, steps, { request });
-  return machine;
-};
-const pending = (machine) => machine.candidates().filter(({ status }) => status === 'pending');
+import { claudeSession, codexSession } from '../support/records.js';
+import { PR_COMMENTS, pending, repeatsOf, withRepeats, workOn } from '../support/themes.js';
 
 test('one request in five wordings is one row, in the user’s words, and no model is called', () => {
   const machine = withRepeats().useModel([]);
@@ -38,17 +31,20 @@ test.each([
     ['обнови документацию', 'обнови документацию проекта', 'и обнови документацию тоже', 'обновите документацию'],
   ],
 ])('a request in %s is found', (_, turns) => {
-  expect(repeatsOf(say(createMachine(RULES), turns))).toMatchObject([{ sessions: 4 }]);
+  expect(repeatsOf(workOn(createMachine(RULES), turns))).toMatchObject([{ sessions: 4 }]);
 });
 
 test('one word is a request only if the agent does the same upon it', () => {
-  const machine = say(say(createMachine(RULES), Array(3).fill('deploy'), ['fly deploy']), Array(3).fill('investigate'));
+  const machine = workOn(
+    workOn(createMachine(RULES), Array(3).fill('deploy'), ['fly deploy']),
+    Array(3).fill('investigate'),
+  );
   expect(repeatsOf(machine)).toMatchObject([{ label: 'deploy', sorted_by: 'words', steps: ['fly deploy'] }]);
 });
 
 test('a remark is one row in any of its endings, and a report of what the user did is none', () => {
   const turns = ['lint is failing', 'lint fails', 'lint failing', 'I merged the PR', 'merged the PR', 'Merged the PR.'];
-  expect(repeatsOf(say(createMachine(RULES), turns))).toMatchObject([{ label: 'lint fails', sessions: 3 }]);
+  expect(repeatsOf(workOn(createMachine(RULES), turns))).toMatchObject([{ label: 'lint fails', sessions: 3 }]);
 });
 
 test('a label keeps its numbers, file names and negation, and a row holds no turn that says otherwise', async () => {
@@ -61,7 +57,7 @@ test('a label keeps its numbers, file names and negation, and a row holds no tur
     'nicht auf master pushen',
     'auf master pushen',
   ];
-  const machine = say(
+  const machine = workOn(
     createMachine(RULES),
     wishes.flatMap((words) => Array(4).fill(words)),
   );
@@ -79,8 +75,8 @@ test('a label keeps its numbers, file names and negation, and a row holds no tur
 test('courtesies give no row, and a remark or steps that fall short of their name give no candidate', async () => {
   const machine = createMachine(RULES);
   for (const words of ['muchas gracias', 'vielen Dank!', 'большое спасибо', 'worth fixing the flake'])
-    say(machine, Array(4).fill(words));
-  say(machine, Array(4).fill('commit and push'), ['git commit -m Done']);
+    workOn(machine, Array(4).fill(words));
+  workOn(machine, Array(4).fill('commit and push'), ['git commit -m Done']);
   await machine.pass();
   expect(
     repeatsOf(machine)
@@ -124,9 +120,9 @@ test('go-aheads, pastes, commands that exist and a product’s name give no cand
     '/release patch',
     'ERROR pool exhausted at db.ts:12\n> npm test',
   ])
-    say(machine, Array(6).fill(words));
+    workOn(machine, Array(6).fill(words));
   const verbs = ['Tidy', 'Translate', 'Measure', 'Restyle', 'Explain', 'Shorten', 'Redesign', 'Profile'];
-  say(
+  workOn(
     machine,
     verbs.map((verb) => `${verb} the basket page`),
     [{ edit: 'basket.tsx' }],
@@ -155,7 +151,7 @@ test('a request becomes a command with its usual steps, and grows without a seco
 });
 
 test('a wish becomes a rule, and one that was rejected does not come back', async () => {
-  const machine = say(createMachine(RULES), [
+  const machine = workOn(createMachine(RULES), [
     'don’t mock the database',
     'no, do not mock the database',
     'please don’t mock the database here',
@@ -166,7 +162,7 @@ test('a wish becomes a rule, and one that was rejected does not come back', asyn
     { form: 'rule', category: 'preference', title: expect.stringMatching(/^(?:Don't|Do not|Stop) mock/) },
   ]);
   machine.run('review', 'reject', pending(machine)[0].id);
-  await say(machine, ['again: don’t mock the database']).pass();
+  await workOn(machine, ['again: don’t mock the database']).pass();
   expect(pending(machine)).toEqual([]);
   const [{ id }] = repeatsOf(machine);
   const { lesson } = machine.run('repeats', 'keep', id).json();
@@ -185,12 +181,12 @@ test('what is both a theme and a command sequence gives one candidate', async ()
 });
 
 test('ids and dismissals outlive growth and the loss of the index', async () => {
-  const machine = say(withRepeats(), Array(4).fill('squash the commits'), ['git commit --squash HEAD']);
+  const machine = workOn(withRepeats(), Array(4).fill('squash the commits'), ['git commit --squash HEAD']);
   await machine.pass();
   const ids = Object.fromEntries(repeatsOf(machine).map(({ label, id }) => [label, id]));
   expect(machine.run('repeats', 'dismiss', ids['squash the commits']).status).toBe(0);
   expect(pending(machine).map(({ title }) => title)).toEqual(['Address the PR comments']);
-  say(machine, ['squash those commits first', 'squash all commits']);
+  workOn(machine, ['squash those commits first', 'squash all commits']);
   for (const suffix of ['', '-wal', '-shm']) rmSync(join(machine.paths.state, `index.db${suffix}`), { force: true });
   await machine.pass();
   expect(repeatsOf(machine).map(({ id }) => id)).toEqual([ids['address the PR comments']]);
@@ -239,7 +235,11 @@ test.each([
   '---\nname: heron\ndescription: x\n---\nFeed the heron daily.',
   `You are an expert code reviewer. Feed the heron daily. ${'Look at each line. '.repeat(30)}`,
 ])('a program’s words are not the user’s: %s', async (text) => {
-  const machine = say(createMachine(RULES), [text, '<div>center this box</div>', '<note>x</note> is what I get, why?']);
+  const machine = workOn(createMachine(RULES), [
+    text,
+    '<div>center this box</div>',
+    '<note>x</note> is what I get, why?',
+  ]);
   await machine.pass();
   expect(machine.said().sort()).toEqual(['<div>center this box</div>', '<note>x</note> is what I get, why?']);
 });
@@ -260,128 +260,19 @@ test('the turns of a headless session that a program runs are not the user’s, 
   expect(machine.said()).toEqual(['no, use pnpm here']);
 });
 
-const typed = (display, day, extra = {}) => ({
-  display,
-  timestamp: Date.UTC(2025, 5, day),
-  project: '/work/shop',
-  sessionId: `old-${day}`,
-  ...extra,
-});
-const writeHistory = (machine, agent, records) =>
-  writeFile(join(machine.home, `.${agent}/history.jsonl`), jsonl(records));
-
-test('prompt history counts each turn once, is never sent, and can be turned off', async () => {
-  const machine = createMachine().useModel([]);
-  const session = claudeSession();
-  const turn = session.user('rebase onto trunk');
-  const twin = { timestamp: Date.parse(turn.timestamp) - 900 };
-  const records = [1, 2, 3].map((day) => typed(`rebase onto trunk, heron${day}`, day));
-  writeHistory(machine, 'claude', [
-    ...records,
-    typed('rebase onto trunk', 4, { ...twin, sessionId: session.id }),
-    typed('!ls', 5),
-    typed('/model opus', 5),
-  ]);
-  expect(repeatsOf(machine)).toMatchObject([{ turns: 4 }]);
-  machine.writeClaude(session.id, [turn, session.agent('Done.')]);
-  writeHistory(machine, 'claude', [...records, typed('rebase onto trunk', 4, { ...twin, sessionId: undefined })]);
-  await machine.configure({ model_judge: true }).pass();
-  expect(repeatsOf(machine)).toMatchObject([{ turns: 4, sessions: 4 }]);
-  expect(machine.prompts().join()).toContain('rebase onto trunk');
-  expect(machine.prompts().join()).not.toContain('heron');
-  expect(machine.said()).toHaveLength(4);
-  expect(repeatsOf(machine.configure({ prompt_history: false }))).toEqual([]);
-});
-
-test('a past prompt of unknown project is not stored while anything is excluded, or after a project is forgotten', () => {
-  const lines = [1, 2, 3].map((day) => ({
-    session_id: `old-${day}`,
-    ts: Date.UTC(2025, 5, day) / 1000,
-    text: 'feed the zanzibar heron',
-  }));
-  const machine = createMachine(RULES);
-  const session = codexSession({ cwd: '/work/secret' });
-  machine.writeCodex(session.id, [session.meta(), session.user('tidy up'), session.agent('Done.')]);
-  writeHistory(machine, 'codex', lines);
-  expect(repeatsOf(machine)).toMatchObject([{ sessions: 3, projects: [] }]);
-  expect(repeatsOf(machine.configure({ exclude_projects: ['/work/other'] }))).toEqual([]);
-  expect(machine.stored()).not.toContain('zanzibar');
-  expect(repeatsOf(machine.configure({ exclude_projects: [] }))).toHaveLength(1);
-  machine.run('forget', '--project', '/work/secret', '--yes');
-  writeHistory(machine, 'codex', lines.toReversed());
-  expect(repeatsOf(machine)).toEqual([]);
-  expect(machine.stored()).not.toContain('zanzibar');
-});
-
-test('two lessons that share turns keep their own counts, however often the list is made', () => {
-  const both = Array(4).fill('create a PR and run a review');
-  const machine = say(createMachine(RULES), [...both, 'create a PR', 'create the PR', 'run a review on the parser']);
-  for (const title of ['Create a PR', 'Run a review'])
-    machine.run('lessons', 'add', '--edits', '-', '--as', 'rule', '--scope', 'global', {
-      input: JSON.stringify({ name: title.toLowerCase().replaceAll(' ', '-'), title, body: `${title}.` }),
-    });
-  for (const round of [1, 2]) {
-    say(machine, [`tidy page ${round}`]).run('repeats');
-    const report = machine.run('report', '--json').json();
-    expect(Object.fromEntries(report.map(({ name, said }) => [name, said.length]))).toEqual({
-      'create-a-pr': 6,
-      'run-a-review': 5,
-    });
-  }
-});
-
 test('moving a turn out of a small group leaves its other turns there', () => {
-  const machine = say(createMachine(RULES), Array(3).fill('update the screenshots'));
+  const machine = workOn(createMachine(RULES), Array(3).fill('update the screenshots'));
   const [{ id, evidence }] = repeatsOf(machine);
   expect(machine.run('repeats', 'move', evidence[0].id, '--none').status).toBe(0);
   expect(repeatsOf(machine)).toMatchObject([{ id, turns: 2 }]);
 });
 
-test('a rule that the user wrote is counted in its own words, and is not offered again', async () => {
-  const machine = createMachine(RULES);
-  const input = JSON.stringify({ name: 'use-yarn', body: 'Use yarn for installs, not npm.' });
-  machine.run('lessons', 'add', '--edits', '-', '--as', 'rule', '--scope', 'global', { input });
-  say(machine, [...Array(2).fill('Use yarn for installs, not npm'), 'I told you, use yarn, not npm', 'use yarn']);
-  await machine.pass();
-  expect(machine.run('report', '--json').json()[0].said).toHaveLength(4);
-  expect(pending(machine)).toEqual([]);
-});
-
-test('a lesson from a small group of words does not take over the wide theme that its turns are sorted into', async () => {
-  const others = ['parser', 'mail', 'cart', 'login', 'search', 'footer', 'invoice', 'cache'];
-  const machine = say(createMachine(RULES), [
-    ...Array(3).fill('commit to master directly'),
-    ...others.map((part) => `save the ${part} upstream`),
-  ]);
-  const { id } = repeatsOf(machine).find(({ label }) => label.includes('master'));
-  machine.run('repeats', 'keep', id);
-  machine.run('review', 'install', pending(machine)[0].id, '--scope', 'global');
-  machine.useModel((prompt) => {
-    const turns = [...prompt.matchAll(/^\[(\d+)\] (?:commit|save)/gm)].map(([, n]) => Number(n));
-    return { candidates: [], themes: [{ id: 'push', label: 'Commit and push', kind: 'request', turns }] };
-  });
-  await machine.pass();
-  expect(machine.run('report', '--json').json()[0].said).toHaveLength(3);
-  expect(repeatsOf(machine)[0]).toMatchObject({ label: 'Commit and push', sessions: 11, lesson: null });
-});
-
 test('a keep that is undone stays out of the queue', async () => {
-  const machine = say(createMachine(RULES), Array(3).fill('update the screenshots'));
+  const machine = workOn(createMachine(RULES), Array(3).fill('update the screenshots'));
   machine.run('repeats', 'keep', repeatsOf(machine)[0].id);
   machine.run('review', 'undo');
   await machine.pass();
   expect(pending(machine)).toEqual([]);
   machine.run('repeats', 'keep', repeatsOf(machine)[0].id);
   expect(pending(machine)).toHaveLength(1);
-});
-
-test.each([
-  ['commit this', true],
-  ['do not commit this', false],
-  ["don't commit yet", false],
-])('the prompt "%s" recalls the steps for a commit: %s', (prompt, isRecalled) => {
-  const machine = createMachine(RULES);
-  const input = JSON.stringify({ name: 'commit', body: 'Stage by name.', said: ['commit this', 'commit'] });
-  machine.run('lessons', 'add', '--edits', '-', '--as', 'command', '--scope', 'global', { input });
-  expect(machine.run('recall', prompt).stdout.includes('Stage by name')).toBe(isRecalled);
 });

@@ -1,49 +1,13 @@
-import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { appendFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codexDialect } from '../../adapters/codex/hook.js';
-import { cursorDialect } from '../../adapters/cursor/hook.js';
-import { geminiDialect } from '../../adapters/gemini/hook.js';
 import { commonDialect } from '../../adapters/hook.js';
-import { answerHook } from '../../src/hooks/answer.js';
-import { loadSetting } from '../../src/hooks/setting.js';
 import { needleFor } from '../../src/store/erase/needle.js';
 import { createHooked } from '../support/hooks.js';
-import { codexSession, jsonl } from '../support/records.js';
+import { jsonl } from '../support/records.js';
 import { writeFile } from '../support/scratch.js';
-
-const LINT = { require: 'make lint', before: 'git push' };
-const TEST = { require: 'make test', before: 'stop' };
-const AMEND = { forbid: 'git commit --amend' };
-
-/** A session in a repository, answered in this process. */
-async function setUp(check, { dialect = commonDialect, ownProject = false } = {}) {
-  const machine = await createHooked([]);
-  const { project, home } = machine;
-  for (const folder of [project, join(home, 'other')]) writeFile(join(folder, '.git/config'), '');
-  mkdirSync(join(project, 'src'));
-  const scope = ownProject && { scope: 'project', project_id: project, project_path: project };
-  machine.append([{ name: 'the-rule', body: 'Keep the rule.', check, ...scope }]);
-  const send = async (name, fields = {}) => {
-    const event = dialect.read({ hook_event_name: name, session_id: 's', cwd: project, ...fields }, {});
-    const setting = loadSetting(machine.host, machine.paths, []);
-    return (event && dialect.write(event, answerHook(setting, 'agent', dialect, event))) ?? {};
-  };
-  const bash = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, ...more });
-  const write = (path) => ({ tool_name: 'Write', tool_input: { file_path: path } });
-  const decision = async (call) => (await send('PreToolUse', call)).hookSpecificOutput?.permissionDecision;
-  return {
-    ...machine,
-    send,
-    bash,
-    isBlocked: async (command, more) => (await decision(bash(command, more))) === 'deny',
-    isEditBlocked: async (path) => (await decision(write(path))) === 'deny',
-    edit: (path = 'src/a.ts') => send('PostToolUse', write(path)),
-    pass: (command, more) => send('PostToolUse', bash(command, more)),
-    fail: (command) => send('PostToolUseFailure', bash(command)),
-    stop: () => send('Stop', { stop_hook_active: true }),
-  };
-}
+import { AMEND, LINT, setUp, TEST } from './checked-session.js';
 
 describe('forbid', () => {
   test('the agent is told the lesson, and the block is logged without the command', async () => {
@@ -337,76 +301,6 @@ describe('forbid_text', () => {
   });
 });
 
-describe('each agent', () => {
-  test('Codex’s patches are read, and its statuses come from the transcript', async () => {
-    const { send, isBlocked, pass, home, project } = await setUp([LINT, { forbid_edit: 'gen' }], {
-      dialect: codexDialect,
-    });
-    const transcript = { transcript_path: writeFile(join(home, 'rollout.jsonl'), '') };
-    const record = (item) => appendFileSync(transcript.transcript_path, jsonl([codexSession().item(item)]));
-    const lint = (id, code) =>
-      record({
-        type: 'CommandExecution',
-        id,
-        command: ['sh', '-lc', 'make lint'],
-        cwd: encodeURI(`file://${project}`),
-        exit_code: code,
-      });
-    const patch = (line) => ({
-      tool_name: 'apply_patch',
-      tool_input: { command: `*** Begin Patch\n${line}\n*** End Patch` },
-    });
-    expect(await send('PreToolUse', patch('*** Update File: a\n*** Move to: gen/a'))).not.toEqual({});
-
-    lint('earlier', 0);
-    record({ type: 'FileChange' });
-    await send('PostToolUse', patch('*** Add File: src/a.ts'));
-    lint('failed', 2);
-    await pass('make lint', { ...transcript, tool_use_id: 'failed' });
-    expect(await isBlocked('git push', transcript)).toBe(true);
-    await pass('make lint', { ...transcript, tool_use_id: 'not-recorded' });
-    expect(await isBlocked('git push', transcript)).toBe(true);
-    lint('ended-with-no-event', 0);
-    record({ type: 'CommandExecution', command: ['sh', '-lc', 'ls'], exit_code: 0, stdout: 'a\n'.repeat(100_000) });
-    expect(await isBlocked('git push', transcript)).toBe(false);
-  });
-
-  test('Gemini CLI', async () => {
-    const { send } = await setUp([LINT, { ...AMEND, action: 'warn' }], { dialect: geminiDialect });
-    const shell = (command, llmContent) => ({
-      tool_name: 'run_shell_command',
-      tool_input: { command },
-      tool_response: { llmContent },
-    });
-    await send('AfterTool', { tool_name: 'replace', tool_input: { file_path: 'a.ts' } });
-    await send('AfterTool', shell('make lint', 'Output: bad\nExit Code: 2\nProcess Group PGID: 8'));
-    expect(await send('BeforeTool', shell('git push'))).toMatchObject({ decision: 'deny' });
-    await send('AfterTool', shell('make lint', 'Output: fine'));
-    expect(await send('BeforeTool', shell('git push'))).toEqual({});
-    expect((await send('AfterTool', shell('git commit --amend'))).hookSpecificOutput.additionalContext).toContain(
-      'Keep',
-    );
-  });
-
-  test('Cursor', async () => {
-    const { send, project } = await setUp([{ ...LINT, action: 'ask' }, TEST], { dialect: cursorDialect });
-    const common = { cwd: '', workspace_roots: [project] };
-    const lint = (exitCode) => ({
-      ...common,
-      tool_name: 'Shell',
-      tool_input: { command: 'make lint' },
-      tool_output: JSON.stringify({ exitCode }),
-    });
-    await send('afterFileEdit', { ...common, file_path: join(project, 'a.ts') });
-    await send('postToolUse', lint(1));
-    expect(await send('beforeShellExecution', { ...common, command: 'git push' })).toMatchObject({ permission: 'ask' });
-    await send('postToolUse', lint(0));
-    expect(await send('beforeShellExecution', { ...common, command: 'git push' })).toEqual({});
-    expect(await send('stop', { ...common, status: 'aborted' })).toEqual({});
-    expect((await send('stop', { ...common, status: 'completed' })).followup_message).toContain('make test');
-  });
-});
-
 test('whatever is wrong, the built hook lets the tool run', async () => {
   const { run, paths, project } = await createHooked([{ check: AMEND }]);
   const event = {
@@ -422,14 +316,4 @@ test('whatever is wrong, the built hook lets the tool run', async () => {
   writeFile(paths.config, '{');
   expect(hook()).toMatchObject({ status: 0, stdout: '', stderr: '' });
   expect(run('hook', 'cursor', { input: '{' })).toMatchObject({ status: 0, stdout: '{}\n' });
-});
-
-test('a lesson is recalled again after compaction', async () => {
-  const { prompt, send } = await createHooked();
-  expect([prompt('Install a dependency'), prompt('Install a dependency')]).toEqual([
-    expect.stringContaining('pnpm'),
-    '',
-  ]);
-  send({ hook_event_name: 'SessionStart', source: 'compact' });
-  expect(prompt('Install a dependency')).toContain('pnpm');
 });

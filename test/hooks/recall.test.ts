@@ -5,6 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { findFitting, recall } from '../../src/hooks/recall.js';
 import { withLessonsInForce } from '../../src/store/in-force.js';
 import { createHooked } from '../support/hooks.js';
+import { createMachine } from '../support/machine.js';
+import { RULES } from '../support/patterns.js';
 import { scratchDir, writeFile } from '../support/scratch.js';
 import { fillerLessons, lessons, measure, promptsOf } from './labelled.mjs';
 
@@ -175,4 +177,25 @@ describe('what is injected', () => {
     expect(readdirSync(folder).length).toBeLessThanOrEqual(450);
     expect(readdirSync(folder)).toContain(own);
   });
+});
+
+test('a lesson is recalled again after compaction', async () => {
+  const { prompt, send } = await createHooked();
+  expect([prompt('Install a dependency'), prompt('Install a dependency')]).toEqual([
+    expect.stringContaining('pnpm'),
+    '',
+  ]);
+  send({ hook_event_name: 'SessionStart', source: 'compact' });
+  expect(prompt('Install a dependency')).toContain('pnpm');
+});
+
+test.each([
+  ['commit this', true],
+  ['do not commit this', false],
+  ["don't commit yet", false],
+])('the prompt "%s" recalls the steps for a commit: %s', (prompt, isRecalled) => {
+  const machine = createMachine(RULES);
+  const input = JSON.stringify({ name: 'commit', body: 'Stage by name.', said: ['commit this', 'commit'] });
+  machine.run('lessons', 'add', '--edits', '-', '--as', 'command', '--scope', 'global', { input });
+  expect(machine.run('recall', prompt).stdout.includes('Stage by name')).toBe(isRecalled);
 });

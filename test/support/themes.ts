@@ -64,3 +64,10 @@ export const SKIPS = [
   'we never disable one',
 ];
 export const NO_SKIPS = { id: 'no-skips', label: 'Never skip a test', kind: 'wish', when: SKIPS };
+
+export const workOn = (machine, turns, steps = []) => {
+  for (const request of turns) work(machine, steps, { request });
+  return machine;
+};
+
+export const pending = (machine) => machine.candidates().filter(({ status }) => status === 'pending');
