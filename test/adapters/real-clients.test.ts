@@ -72,7 +72,7 @@ async function expectResumeAndFork(client, opencode, replies) {
   await client.machine.pass();
   await opencode(['-c', CORRECTION]);
   await opencode(['-c', '--fork', FORKED]);
-  await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
+  await expectRead(client, 'opencode', [CORRECTION, FORKED]);
   expect(client.machine.said()).not.toContain(REQUEST);
 }
 
@@ -156,7 +156,7 @@ describe('what the real client writes is read', () => {
     await client.machine.pass();
     await client.run(['run', '--standalone', '-c', CORRECTION], [], 'opencode2');
     await client.run(['run', '--standalone', '-c', '--fork', FORKED], [], 'opencode2');
-    await expectRead(client, 'opencode', [REQUEST, CORRECTION, FORKED]);
+    await expectRead(client, 'opencode', [CORRECTION, FORKED]);
     expect(fixesIn(client.machine)).toHaveLength(1);
   });
 
@@ -183,7 +183,7 @@ describe('what the real client writes is read', () => {
     await client.run(['--allow-all-tools', '-p', REQUEST], replies);
     await client.machine.pass();
     await client.run(['--allow-all-tools', '--continue', '-p', CORRECTION]);
-    await expectRead(client, 'copilot', [REQUEST, CORRECTION]);
+    await expectRead(client, 'copilot', [CORRECTION]);
     expect(client.machine.said()).toEqual([CORRECTION]);
   });
 });
